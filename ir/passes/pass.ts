@@ -1,0 +1,22 @@
+import type { Diagnostics } from "../../support/diagnostics.ts";
+import type { CodeOptions } from "../../support/options.ts";
+import type { Position } from "../../support/source.ts";
+import type { Target } from "../../support/target.ts";
+import type { IrFunction, Module } from "../ir.ts";
+
+export interface PassContext {
+  readonly module: Module;
+  readonly target: Target;
+  readonly options: CodeOptions;
+  readonly diagnostics: Diagnostics;
+  /** Tells the user why the code is as it is. Absent unless remarks were asked for: call it as `remark?.(…)`. */
+  readonly remark: ((position: Position, message: string) => void) | undefined;
+}
+
+/**
+ * A pass returns whether it changed anything. It is given, and must leave, valid IR with no pending replacement, and
+ * with the order of blocks and their predecessors as `analyzeCfg` sets them.
+ */
+export type Pass =
+  | { readonly name: string; readonly scope: "function"; run(fn: IrFunction, context: PassContext): boolean }
+  | { readonly name: string; readonly scope: "module"; run(context: PassContext): boolean };

@@ -1,0 +1,115 @@
+import type { Location, Position, SourceMap } from "./source.ts";
+
+export type Severity = "error" | "warning" | "remark" | "note";
+
+export interface Diagnostic {
+  severity: Severity;
+  message: string;
+  location: Location | undefined;
+  notes: Diagnostic[];
+}
+
+export interface Note {
+  position: Position;
+  message: string;
+}
+
+/**
+ * A fault in the user's input, thrown to abandon one statement or declaration and caught where the stage can go on.
+ * Overload resolution throws and drops these by the hundred, so it is not an `Error`, which would record a stack.
+ */
+export class SourceError {
+  readonly position: Position;
+  readonly message: string;
+  readonly notes: Note[];
+
+  constructor(position: Position, message: string, notes: Note[] = []) {
+    this.position = position;
+    this.message = message;
+    this.notes = notes;
+  }
+}
+
+/** What the public API throws for bad input. */
+export class CompileError extends Error {
+  override readonly name = "CompileError";
+  readonly diagnostics: Diagnostic[];
+
+  constructor(diagnostics: Diagnostic[]) {
+    super(diagnostics.map(formatDiagnostic).join("\n"));
+    this.diagnostics = diagnostics;
+  }
+}
+
+/** A bug in hiplet, never the user's fault. */
+export class InternalError extends Error {
+  override readonly name = "InternalError";
+}
+
+export function bug(message: string): never {
+  throw new InternalError(message);
+}
+
+/** Ends a switch that must be exhaustive. */
+export function unreachable(value: never): never {
+  return bug(`unhandled case ${String(value)}`);
+}
+
+const MAX_ERRORS = 20;
+
+/** Collects the diagnostics of one compile. */
+export class Diagnostics {
+  readonly sources: SourceMap;
+  readonly list: Diagnostic[] = [];
+  errorCount = 0;
+  private readonly seen = new Set<string>();
+
+  constructor(sources: SourceMap) {
+    this.sources = sources;
+  }
+
+  report(severity: Severity, position: Position, message: string, notes: readonly Note[] = []): void {
+    // Instantiation, inlining and unrolling all visit one place many times.
+    const key = `${position} ${message}`;
+    if (this.seen.has(key)) return;
+    this.seen.add(key);
+    const located = notes.map((note) => this.locate("note", note.position, note.message, []));
+    this.list.push(this.locate(severity, position, message, located));
+    if (severity === "error" && ++this.errorCount >= MAX_ERRORS) throw new CompileError(this.list);
+  }
+
+  error({ position, message, notes }: SourceError): void {
+    this.report("error", position, message, notes);
+  }
+
+  /** Runs `action`, and records the fault in the input that it throws, if any. */
+  recover<T>(action: () => T): T | undefined {
+    try {
+      return action();
+    } catch (thrown) {
+      if (!(thrown instanceof SourceError)) throw thrown;
+      this.error(thrown);
+      return undefined;
+    }
+  }
+
+  throwIfFailed(): void {
+    if (this.errorCount > 0) throw new CompileError(this.list);
+  }
+
+  private locate(severity: Severity, position: Position, message: string, notes: Diagnostic[]): Diagnostic {
+    return { severity, message, location: this.sources.locate(position), notes };
+  }
+}
+
+/** `file:line:column: error: message`, then the line and a caret, then the notes. */
+export function formatDiagnostic({ severity, message, location, notes }: Diagnostic): string {
+  const place = location ? `${location.file}:${location.line}:${location.column}` : "hiplet";
+  const lines = [`${place}: ${severity}: ${message}`];
+  if (location) {
+    const number = String(location.line).padStart(5);
+    const indent = location.lineText.slice(0, location.column - 1).replace(/[^\t]/g, " ");
+    lines.push(`${number} | ${location.lineText}`, `${" ".repeat(number.length)} | ${indent}^`);
+  }
+  return [...lines, ...notes.map(formatDiagnostic)].join("\n");
+}
