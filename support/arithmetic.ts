@@ -156,6 +156,9 @@ export function convert(conversion: Conversion, from: ScalarKind, to: ScalarKind
       return ROUND[to as FloatKind](value as number);
     case "fptoui":
     case "fptosi":
+      // The hardware makes 0 of a NaN, unless either side has 64 bits.
+      if (Number.isNaN(value) && (from === "f64" || to === "i64"))
+        return to === "i64" ? -(2n ** 63n) : wrap(to as IntegerKind, 1 << 31);
       return saturate(to as IntegerKind, conversion === "fptosi", value as number);
     case "uitofp":
       return integerToFloat(to as FloatKind, asUnsigned(from as IntegerKind, value));
@@ -176,7 +179,6 @@ function saturate(kind: IntegerKind, signed: boolean, value: number): Scalar {
     const [low, high] = signed ? [-(2 ** 31), 2 ** 31 - 1] : [0, 2 ** 32 - 1];
     return wrap(kind, Math.min(Math.max(whole, low), high));
   }
-  if (Number.isNaN(whole)) return -(2n ** 63n);
   if (whole >= (signed ? 2 ** 63 : 2 ** 64)) return signed ? 2n ** 63n - 1n : -1n;
   return wrap(kind, BigInt(Math.max(whole, signed ? -(2 ** 63) : 0)));
 }
