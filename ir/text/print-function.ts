@@ -1,0 +1,279 @@
+/** A function as text. Parameters, variables and blocks keep their names; other values are numbered afresh. */
+import {
+  type Block,
+  Flag,
+  type Instruction,
+  type IrFunction,
+  type LaunchBounds,
+  type MemoryScope,
+  type Parameter,
+  successorsOf,
+  type Value,
+} from "../ir.ts";
+import { OPCODES } from "../opcodes.ts";
+import { sizeOf, type Type, VOID } from "../types.ts";
+import type { Dialect } from "./dialect.ts";
+import { FLAG_KEYWORDS, FLAG_METADATA, quote, spellConstant, spellName, spellType } from "./spelling.ts";
+import { HELPER_PREFIX, variantOf } from "./variants.ts";
+
+/** What the functions refer to, for the module to define after them. */
+export interface Needs {
+  helpers: Set<string>;
+  metadata: string[];
+}
+
+/** The reader knows without being told that these are not null. */
+export function isObjectAddress(value: Value): boolean {
+  return value.op === "alloca" || value.op === "global" || (value.op === "parameter" && value.inPlace !== undefined);
+}
+
+export class FunctionPrinter {
+  private readonly fn: IrFunction;
+  private readonly dialect: Dialect;
+  private readonly needs: Needs;
+  private readonly valueNames: string[] = [];
+  private readonly blockNames: string[] = [];
+  /** Each name taken, and the last suffix that made a twin of it unique. */
+  private readonly taken = new Map<string, number>();
+  private nextNumber = 0;
+  /** The loop hints of the headers printed so far, so a branch to one of these is a back edge. */
+  private readonly loopHints = new Map<Block, number>();
+
+  constructor(fn: IrFunction, dialect: Dialect, needs: Needs) {
+    this.fn = fn;
+    this.dialect = dialect;
+    this.needs = needs;
+  }
+
+  print(): string {
+    this.nameEverything();
+    const blocks = this.fn.blocks.map((block) => this.block(block));
+    return `${this.head()} {\n${blocks.join("\n\n")}\n}`;
+  }
+
+  private nameEverything(): void {
+    for (const { id, name } of this.fn.parameters) this.valueNames[id] = this.fresh(name);
+    for (const [index, block] of this.fn.blocks.entries()) {
+      this.blockNames[block.id] = this.fresh(block.name || (index === 0 ? "entry" : "block"));
+      for (const instruction of block.instructions) {
+        // LLVM's cmpxchg gives a pair, which takes the number before the old value's.
+        if (instruction.op === "cmpxchg") this.nextNumber++;
+        const name = instruction.op === "alloca" ? instruction.detail.name : "";
+        if (instruction.type !== VOID) this.valueNames[instruction.id] = this.fresh(name);
+      }
+    }
+  }
+
+  private fresh(wish: string): string {
+    if (/^\d*$/.test(wish)) return String(this.nextNumber++);
+    let name = wish;
+    let suffix = this.taken.get(wish) ?? 0;
+    while (this.taken.has(name)) name = `${wish}.${++suffix}`;
+    this.taken.set(name, 0).set(wish, suffix);
+    return spellName(name);
+  }
+
+  private head(): string {
+    const { kernel, returnType, symbol, parameters, inline } = this.fn;
+    const words = [
+      "define",
+      kernel ? this.dialect.kernelConvention : "internal",
+      this.type(returnType),
+      `@${spellName(symbol)}(${parameters.map((parameter) => this.parameter(parameter)).join(", ")})`,
+    ];
+    if (inline !== "default") words.push(inline === "always" ? "alwaysinline" : "noinline");
+    for (const [bound, [attribute, prefix]] of Object.entries(this.dialect.launchBounds)) {
+      const limit = kernel?.[bound as keyof LaunchBounds];
+      if (limit !== undefined) words.push(`"${attribute}"="${prefix}${limit}"`);
+    }
+    return `${words.join(" ")} #0`;
+  }
+
+  private parameter(parameter: Parameter): string {
+    const { type, noAlias, inPlace } = parameter;
+    const bytes = inPlace ? ` ${this.dialect.inPlaceAttribute}([${inPlace.size} x i8]) align ${inPlace.align}` : "";
+    return `${this.type(type)}${noAlias ? " noalias" : ""}${bytes} ${this.value(parameter)}`;
+  }
+
+  private block(block: Block): string {
+    if (block.unroll !== undefined) {
+      const { metadata } = this.needs;
+      this.loopHints.set(block, metadata.length);
+      metadata.push(`distinct !{!${metadata.length}, !{${spellUnroll(block.unroll)}}}`);
+    }
+    const lines = block.instructions.map((instruction) => `  ${this.line(instruction)}`);
+    return `${this.blockNames[block.id]}:\n${lines.join("\n")}`;
+  }
+
+  private line(instruction: Instruction): string {
+    const operation = this.operation(instruction) + this.attachments(instruction);
+    if (instruction.type === VOID) return operation;
+    const result = this.value(instruction);
+    if (instruction.op !== "cmpxchg") return `${result} = ${operation}`;
+    const pair = `%${Number(this.valueNames[instruction.id]) - 1}`;
+    return `${pair} = ${operation}\n  ${result} = extractvalue { ${this.type(instruction.type)}, i1 } ${pair}, 0`;
+  }
+
+  private operation(instruction: Instruction): string {
+    const { op, operands, targets, type } = instruction;
+    const [first, second] = operands;
+    const opcode = op + spellFlags(instruction.flags);
+    switch (instruction.op) {
+      case "icmp":
+      case "fcmp":
+        return `${op} ${instruction.detail} ${this.typed(first)}, ${this.value(second)}`;
+      case "fneg":
+      case "select":
+      case "extractelement":
+      case "insertelement":
+        return `${op} ${this.list(operands)}`;
+      case "extractvalue":
+      case "insertvalue":
+        return `${op} ${this.list(operands)}, ${instruction.detail}`;
+      case "phi":
+        return `phi ${this.type(type)} ${this.incoming(instruction).join(", ")}`;
+      case "gep":
+        return `getelementptr inbounds ${spellBytes(instruction.detail.stride)}, ${this.list(operands)}`;
+      case "alloca": {
+        const { size, align } = instruction.detail;
+        const { number } = this.dialect.target.spaces.private;
+        return `alloca ${spellBytes(size)}, align ${align}${number === 0 ? "" : `, addrspace(${number})`}`;
+      }
+      case "load":
+        return `${opcode} ${this.type(type)}, ${this.typed(first)}, align ${instruction.detail.align}`;
+      case "store":
+        return `${opcode} ${this.list([second, first])}, align ${instruction.detail.align}`;
+      case "atomicrmw": {
+        const { operator, scope } = instruction.detail;
+        return `${opcode} ${operator} ${this.list(operands)}${this.scope(scope)} monotonic, ${this.naturally(type)}`;
+      }
+      case "cmpxchg":
+        return `${opcode} ${this.list(operands)}${this.scope(instruction.detail.scope)} monotonic monotonic, ${this.naturally(type)}`;
+      case "fence":
+        return `fence${this.scope(instruction.detail.scope)} seq_cst`;
+      case "memcpy":
+        return this.memoryCall(instruction, [instruction.detail.align, instruction.detail.sourceAlign]);
+      case "memset":
+        return this.memoryCall(instruction, [instruction.detail.align]);
+      case "call": {
+        const call = this.call(type, this.value(first), operands.slice(1));
+        return first.op === "function" ? call : `${call} convergent`;
+      }
+      case "intrinsic":
+        return this.call(type, `@${this.intrinsic(variantOf(instruction))}`, operands);
+      case "asm": {
+        const template = `${quote(instruction.detail.text)}, ${quote(instruction.detail.constraints)}`;
+        if (instruction.flags & Flag.Volatile)
+          return `${this.call(type, `asm sideeffect ${template}`, operands)} convergent`;
+        return `${this.call(type, `asm ${template}`, operands)} memory(none)`;
+      }
+      case "br":
+        return `br ${this.label(targets[0])}`;
+      case "condbr":
+        return `br ${this.typed(first)}, ${this.label(targets[0])}, ${this.label(targets[1])}`;
+      case "switch": {
+        const cases = operands
+          .slice(1)
+          .map((value, index) => `    ${this.typed(value)}, ${this.label(targets[index + 1])}\n`);
+        return `switch ${this.typed(first)}, ${this.label(targets[0])} [\n${cases.join("")}  ]`;
+      }
+      case "ret":
+        return `ret ${first ? this.typed(first) : "void"}`;
+      case "unreachable":
+        return op;
+      default:
+        if (OPCODES[op].group === "cast") return `${op} ${this.typed(first)} to ${this.type(type)}`;
+        return `${opcode} ${this.typed(first)}, ${this.value(second)}`;
+    }
+  }
+
+  private attachments(instruction: Instruction): string {
+    const implied = instruction.op === "addrspacecast" && isObjectAddress(instruction.operands[0]) ? Flag.NonNull : 0;
+    let text = "";
+    for (const [name, flag] of FLAG_METADATA) if (instruction.flags & ~implied & flag) text += `, !${name} !{}`;
+    if (instruction.op === "gep" && instruction.detail.extent !== undefined) {
+      text += `, !hiplet.extent !{i64 ${instruction.detail.extent}}`;
+    }
+    const header =
+      instruction.op === "phi" ? undefined : instruction.targets.find((block) => this.loopHints.has(block));
+    return header ? `${text}, !llvm.loop !${this.loopHints.get(header)}` : text;
+  }
+
+  /** LLVM wants an entry for each edge, where the IR has one for each predecessor. */
+  private incoming({ operands, targets, block }: Instruction<"phi">): string[] {
+    return targets.flatMap((from, index) => {
+      const entry = `[ ${this.value(operands[index])}, %${this.blockNames[from.id]} ]`;
+      const edges = successorsOf(from).filter((successor) => successor === block).length;
+      return Array.from({ length: Math.max(edges, 1) }, () => entry);
+    });
+  }
+
+  private intrinsic(variant: string): string {
+    if (variant in this.dialect.native) return this.dialect.native[variant];
+    this.needs.helpers.add(variant);
+    return HELPER_PREFIX + variant;
+  }
+
+  private memoryCall({ op, operands, flags }: Instruction, aligns: number[]): string {
+    const { spaces } = this.dialect.target;
+    const overloads = operands.map(({ type }) => (type.kind === "pointer" ? `.p${spaces[type.space].number}` : ""));
+    const values = operands.map((operand, index) =>
+      index in aligns
+        ? `${this.type(operand.type)} align ${aligns[index]} ${this.value(operand)}`
+        : this.typed(operand),
+    );
+    return `call void @llvm.${op}${overloads.join("")}.i64(${values.join(", ")}, i1 ${(flags & Flag.Volatile) !== 0})`;
+  }
+
+  private call(result: Type, callee: string, values: Value[]): string {
+    return `call ${this.type(result)} ${callee}(${this.list(values)})`;
+  }
+
+  private scope(scope: MemoryScope): string {
+    const name = this.dialect.scopes[scope];
+    return name && ` syncscope("${name}")`;
+  }
+
+  private naturally(type: Type): string {
+    return `align ${sizeOf(type, this.dialect.target)}`;
+  }
+
+  private label(block: Block): string {
+    return `label %${this.blockNames[block.id]}`;
+  }
+
+  private list(values: Value[]): string {
+    return values.map((value) => this.typed(value)).join(", ");
+  }
+
+  private typed(value: Value): string {
+    return `${this.type(value.type)} ${this.value(value)}`;
+  }
+
+  private type(type: Type): string {
+    return spellType(type, this.dialect.target);
+  }
+
+  private value(value: Value): string {
+    if (value.op === "constant") return spellConstant(value, this.dialect.target);
+    if (value.op === "undef") return "undef";
+    if (value.op === "global" || value.op === "function") return `@${spellName(value.symbol)}`;
+    // Dumps of broken IR are the ones most needed.
+    return `%${this.valueNames[value.id] ?? "<missing>"}`;
+  }
+}
+
+function spellFlags(flags: number): string {
+  let text = "";
+  for (const [keyword, flag] of FLAG_KEYWORDS) if (flags & flag) text += ` ${keyword}`;
+  return text;
+}
+
+function spellBytes(count: number): string {
+  return count === 1 ? "i8" : `[${count} x i8]`;
+}
+
+function spellUnroll(unroll: number | "full"): string {
+  if (unroll === "full") return '!"llvm.loop.unroll.full"';
+  return unroll === 1 ? '!"llvm.loop.unroll.disable"' : `!"llvm.loop.unroll.count", i32 ${unroll}`;
+}

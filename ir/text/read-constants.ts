@@ -1,0 +1,212 @@
+/**
+ * LLVM's constants are trees, and the IR's are scalars. A tree is read into a `Literal`, which then becomes a
+ * variable's bytes here, or instructions in function-reader.ts.
+ */
+import { convert, type Scalar, wrap, writeScalar } from "../../support/arithmetic.ts";
+import type { Target } from "../../support/target.ts";
+import { constant, undef, zero } from "../create.ts";
+import type { Constant, Global, Initializer, IrFunction, Undefined } from "../ir.ts";
+import { fieldOffsets, I8, type PointerType, type ScalarType, sizeOf, type Type } from "../types.ts";
+import { memberOf, readPointerType, readType, strideOf } from "./read-types.ts";
+import type { Reader } from "./reader.ts";
+import { spellType, unquoteBytes } from "./spelling.ts";
+import { fail, type Token, unsupported } from "./tokens.ts";
+
+export type Literal =
+  | Constant
+  | Undefined
+  | Global
+  | IrFunction
+  | { op: "zeros"; type: Type }
+  | { op: "members"; type: Type; members: Literal[] }
+  | { op: "offset"; type: Type; base: Literal; bytes: number }
+  | { op: "addrspacecast" | "inttoptr" | "ptrtoint"; type: Type; operand: Literal };
+
+/** One index of a `getelementptr`: a constant number of bytes for a field, or else a multiple of the index. */
+export type Step = { type: Type } & ({ offset: number } | { stride: number });
+
+export function readTypedLiteral(reader: Reader): Literal {
+  return readLiteral(reader, readType(reader));
+}
+
+export function readLiteral(reader: Reader, type: Type): Literal {
+  const start = reader.cursor.token;
+  const literal = readAnyLiteral(reader, type);
+  checkType(start, literal.type, type, reader.dialect.target);
+  return literal;
+}
+
+export function checkType(at: Token, actual: Type, expected: Type, target: Target): void {
+  if (actual === expected) return;
+  fail(at, `expected a value of type '${spellType(expected, target)}', but this is '${spellType(actual, target)}'`);
+}
+
+function readAnyLiteral(reader: Reader, type: Type): Literal {
+  const { cursor } = reader;
+  const token = cursor.token;
+  if (token.kind === "global") return reader.symbols.get(cursor.next().text) ?? reader.importFunction(token);
+  if (token.kind === "number") return numberOf(cursor.next(), type);
+  if (token.kind === "mark") return readMembers(reader, type);
+  switch (cursor.take("word", "a value").text) {
+    case "true":
+    case "false":
+      return type.name === "i1" ? constant(type, Number(token.text === "true")) : fail(token, "expected an 'i1'");
+    case "undef":
+    case "poison":
+      return undef(type);
+    case "null":
+      return type.kind === "pointer" ? zero(type) : fail(token, "only a pointer can be null");
+    case "zeroinitializer":
+      return zerosOf(type);
+    case "c":
+      return membersOf(
+        token,
+        type,
+        Array.from(unquoteBytes(cursor.take("string", "a string").text), (byte) => constant(I8, byte)),
+        reader,
+      );
+    case "splat": {
+      const element = cursor.parenthesized(() => readTypedLiteral(reader));
+      return membersOf(
+        token,
+        type,
+        Array.from({ length: type.kind === "vector" ? type.length : 0 }, () => element),
+        reader,
+      );
+    }
+    case "getelementptr":
+      while (cursor.token.kind === "word") if (cursor.next().text === "inrange") cursor.skip();
+      return cursor.parenthesized(() => readOffset(reader));
+    case "addrspacecast":
+    case "inttoptr":
+    case "ptrtoint":
+      return cursor.parenthesized(() => readCast(token.text as "addrspacecast" | "inttoptr" | "ptrtoint", reader));
+    default:
+      return unsupported(token, `the constant '${token.text}'`);
+  }
+}
+
+export function zerosOf(type: Type): Literal {
+  return type.kind === "integer" || type.kind === "float" || type.kind === "pointer"
+    ? zero(type)
+    : { op: "zeros", type };
+}
+
+function numberOf(token: Token, type: Type): Constant {
+  const { text } = token;
+  if (type.kind === "integer" && /^-?\d+$/.test(text)) return constant(type, BigInt(text));
+  if (type.kind === "float") {
+    if (/^0xH[\da-f]{4}$/i.test(text))
+      return constant(type, convert("bitcast", "i16", "f16", parseInt(text.slice(3), 16)));
+    if (/^0x[\da-f]{1,16}$/i.test(text))
+      return constant(type, convert("bitcast", "i64", "f64", wrap("i64", BigInt(text))));
+    if (!text.startsWith("0x")) return constant(type, Number(text));
+  }
+  return fail(token, `'${text}' is not a constant of this type`);
+}
+
+function readMembers(reader: Reader, type: Type): Literal {
+  const { cursor } = reader;
+  const start = cursor.token;
+  const packed = cursor.is("<") && cursor.is("{", cursor.peek()) && cursor.accept("<");
+  const closer = cursor.accept("{")
+    ? "}"
+    : cursor.accept("[")
+      ? "]"
+      : cursor.accept("<")
+        ? ">"
+        : cursor.expected("a value");
+  const members = cursor.list(closer, () => readTypedLiteral(reader));
+  if (packed) cursor.expect(">");
+  return membersOf(start, type, members, reader);
+}
+
+function membersOf(at: Token, type: Type, members: Literal[], { dialect }: Reader): Literal {
+  const fits =
+    members.every((member, index) => member.type === memberOf(type, index)) && !memberOf(type, members.length);
+  if (fits && zerosOf(type).op === "zeros") return { op: "members", type, members };
+  return fail(at, `this constant is not a '${spellType(type, dialect.target)}'`);
+}
+
+function readOffset(reader: Reader): Literal {
+  const { cursor, dialect } = reader;
+  let step: Step = firstStep(readType(reader), dialect.target);
+  cursor.expect(",");
+  const base = readLiteral(reader, readPointerType(reader));
+  let bytes = 0;
+  for (let first = true; cursor.accept(","); first = false) {
+    const at = cursor.token;
+    const index = readTypedLiteral(reader);
+    if (index.op !== "constant" || index.type.kind !== "integer")
+      return unsupported(at, "an index that is not a number");
+    if (!first) step = stepInto(at, step.type, index.value, dialect.target);
+    bytes += "offset" in step ? step.offset : step.stride * Number(index.value);
+  }
+  return { op: "offset", type: base.type, base, bytes };
+}
+
+export function firstStep(type: Type, target: Target): Step {
+  return { type, stride: strideOf(type, target) };
+}
+
+/** `index` is undefined unless it is a constant. */
+export function stepInto(at: Token, type: Type, index: Scalar | undefined, target: Target): Step {
+  if (type.kind === "array" || type.kind === "vector") return firstStep(type.element, target);
+  const field = memberOf(type, Number(index));
+  if (type.kind !== "struct" || !field) return fail(at, `'${spellType(type, target)}' has no such member`);
+  return { type: field, offset: fieldOffsets(type, target)[Number(index)] };
+}
+
+function readCast(op: "addrspacecast" | "inttoptr" | "ptrtoint", reader: Reader): Literal {
+  const operand = readTypedLiteral(reader);
+  reader.cursor.expect("to");
+  const type = readType(reader);
+  if (operand.op === "constant" && type.kind === "pointer") {
+    const { nullValue } = reader.dialect.target.spaces[type.space];
+    if (op === "addrspacecast" ? operand.type.kind === "pointer" : Number(operand.value) === nullValue)
+      return zero(type);
+  }
+  return { op, type, operand };
+}
+
+export function initializerOf(literal: Literal, at: Token, target: Target): Initializer {
+  const scalars: { offset: number; type: ScalarType; value: Scalar }[] = [];
+  const relocations: Initializer["relocations"] = [];
+  const place = (part: Literal, offset: number): void => {
+    const { type } = part;
+    if (part.op === "members") {
+      const offsets = type.kind === "struct" ? fieldOffsets(type, target) : undefined;
+      for (const [index, member] of part.members.entries()) {
+        place(member, offset + (offsets?.[index] ?? index * sizeOf(member.type, target)));
+      }
+    } else if (part.op === "constant" && (type.kind === "integer" || type.kind === "float")) {
+      scalars.push({ offset, type, value: part.value });
+    } else if (part.op === "constant") {
+      if (target.spaces[(type as PointerType).space].nullValue === 0) return;
+      for (let byte = 0; byte < sizeOf(type, target); byte++)
+        scalars.push({ offset: offset + byte, type: I8, value: -1 });
+    } else if (part.op !== "zeros" && part.op !== "undef") {
+      relocations.push({ offset, ...addressOf(part, at) });
+    }
+  };
+  place(literal, 0);
+  const last = scalars.at(-1);
+  const bytes = new Uint8Array(last ? last.offset + sizeOf(last.type, target) : 0);
+  const view = new DataView(bytes.buffer);
+  for (const { offset, type, value } of scalars) writeScalar(view, offset, type.name, value);
+  return { bytes, relocations };
+}
+
+/** A generic address is all that an initialiser can hold. One in global memory has the same bits. */
+function addressOf(literal: Literal, at: Token): { target: Global | IrFunction; addend: number } {
+  let addend = 0;
+  let part = literal;
+  if (part.op === "ptrtoint" && part.type.name === "i64") part = part.operand;
+  const isFlat = part.type.name === "generic*" || part.type.name === "global*";
+  while (part.op === "offset" || part.op === "addrspacecast") {
+    if (part.op === "offset") addend += part.bytes;
+    part = part.op === "offset" ? part.base : part.operand;
+  }
+  if (isFlat && (part.op === "global" || part.op === "function")) return { target: part, addend };
+  return unsupported(at, "an initialiser that holds this kind of address");
+}
