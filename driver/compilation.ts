@@ -1,0 +1,129 @@
+/** The pipeline, in steps that the commands can run one by one: translate, optimize, describe, emit. */
+import { type Preprocessed, preprocess } from "../frontend/preprocess/preprocess.ts";
+import type { Module } from "../ir/ir.ts";
+import type { Pass } from "../ir/passes/pass.ts";
+import { pipelineFor } from "../ir/passes/pipeline.ts";
+import { type PassReport, runPasses } from "../ir/passes/runner.ts";
+import { verifyModule } from "../ir/verify.ts";
+import { CompileError, Diagnostics, InternalError, SourceError } from "../support/diagnostics.ts";
+import type { KernelSignature, VariableSignature } from "../support/signature.ts";
+import { NO_POSITION, type Position, SourceMap } from "../support/source.ts";
+import type { Target } from "../support/target.ts";
+import { dumpLlvm, printLlvm } from "../targets/llvm.ts";
+import { describeTarget } from "../targets/targets.ts";
+import { readIr } from "./ir-input.ts";
+import { applyLaunchLimits } from "./launch-limits.ts";
+import { type CompileOptions, resolveOptions, type Settings } from "./options.ts";
+
+/** A translated file: its IR, and what a launcher must know that the IR does not say. */
+export interface Unit {
+  module: Module;
+  kernels: KernelSignature[];
+  variables: VariableSignature[];
+  /** The paths of the files included. */
+  dependencies: string[];
+}
+
+/** Each step throws a `CompileError` for bad input, and an `InternalError` for a bug. */
+export class Compilation {
+  readonly settings: Settings;
+  readonly target: Target;
+  readonly diagnostics = new Diagnostics(new SourceMap());
+  private readonly source: string;
+  private module: Module | undefined;
+
+  constructor(source: string, options: CompileOptions) {
+    this.source = source;
+    this.settings = resolveOptions(source, options);
+    this.target = describeTarget(this.settings.arch, this.settings.addressMap);
+  }
+
+  preprocess(): Preprocessed {
+    const { settings, target, diagnostics } = this;
+    const language = settings.language === "llvm" ? undefined : settings.language;
+    return this.stage("preprocess", () => preprocess(this.source, { ...settings, language, target }, diagnostics));
+  }
+
+  /** Source or IR text to unoptimised IR. The library uses no inline PTX if the CPU is to run the IR. */
+  translate({ inlinePtx = true } = {}): Unit {
+    const unit = this.settings.language === "llvm" ? this.translateIr() : this.translateSource(inlinePtx);
+    applyLaunchLimits(unit, this.settings);
+    return unit;
+  }
+
+  /** Runs passes on the module in place. By default they are all that the settings call for, lowering included. */
+  optimize(module: Module, passes: readonly Pass[] = pipelineFor(this.settings)): void {
+    const { settings, target, diagnostics } = this;
+    const remark = (position: Position, message: string): void => diagnostics.report("remark", position, message);
+    const afterPass = (report: PassReport): void =>
+      settings.onStep?.({ ...report, kind: "pass", printIr: () => dumpLlvm(module, target) });
+    this.guard("the passes", () =>
+      runPasses(
+        passes,
+        { module, target, options: settings, diagnostics, remark: settings.remarks ? remark : undefined },
+        { afterPass: settings.onStep && afterPass, verify: settings.verify ? () => verifyModule(module) : undefined },
+      ),
+    );
+  }
+
+  /** The text of an optimised module, in the format that the settings name. */
+  emit(module: Module): string {
+    const { settings, target, diagnostics } = this;
+    return this.stage("emit", () => {
+      if (settings.emit === "llvm") return printLlvm(module, target);
+      if (target.family === "amdgcn") {
+        const what = settings.emit === "hsaco" ? "code objects" : "assembly";
+        throw new SourceError(NO_POSITION, `hiplet cannot emit AMDGCN ${what}; use --emit llvm, and give that to llc`);
+      }
+      if (settings.emit === "hsaco") throw new SourceError(NO_POSITION, `hsaco is AMD's format, not ${target.arch}'s`);
+      return emitPtx(module, target, diagnostics, settings);
+    });
+  }
+
+  private translateSource(inlinePtx: boolean): Unit {
+    const { settings, target, diagnostics } = this;
+    const preprocessed = this.preprocess();
+    const { fastMath, kernels } = settings;
+    const program = this.stage("analyze", () =>
+      analyze(preprocessed, { target, fastMath, kernels: [...kernels], inlinePtx }, diagnostics),
+    );
+    const generated = this.stage("codegen", () => this.adopt(generate(program, target, settings, diagnostics)));
+    return { ...generated, dependencies: preprocessed.dependencies };
+  }
+
+  private translateIr(): Unit {
+    const { settings, target, diagnostics } = this;
+    return this.stage("read", () => this.adopt(readIr(this.source, settings, target, diagnostics)));
+  }
+
+  private adopt<T extends { module: Module }>(translated: T): T {
+    this.diagnostics.throwIfFailed();
+    this.module = translated.module;
+    if (this.settings.verify) verifyModule(translated.module);
+    return translated;
+  }
+
+  private stage<T>(name: string, action: () => T): T {
+    const start = performance.now();
+    const result = this.guard(`'${name}'`, action);
+    const { module, target } = this;
+    const printIr = module && name !== "emit" ? (): string => dumpLlvm(module, target) : undefined;
+    this.settings.onStep?.({ name, kind: "stage", changed: true, milliseconds: performance.now() - start, printIr });
+    return result;
+  }
+
+  /** Sorts whatever goes wrong in `action` into the user's faults and ours. */
+  private guard<T>(place: string, action: () => T): T {
+    try {
+      const result = this.diagnostics.recover(action);
+      this.diagnostics.throwIfFailed();
+      return result as T;
+    } catch (thrown) {
+      if (thrown instanceof CompileError || thrown instanceof InternalError) throw thrown;
+      throw new InternalError(`in ${place}: ${thrown instanceof Error ? thrown.message : thrown}`, { cause: thrown });
+    }
+  }
+}
+
+// PENDING
+declare const emitPtx: Function, analyze: Function, generate: (...a: unknown[]) => Omit<Unit, "dependencies">;

@@ -1,0 +1,79 @@
+/** An `.ll` file as input: the module, and signatures as far as the IR shows them. */
+import { Files } from "../frontend/preprocess/files.ts";
+import type { Global, IrFunction, Module } from "../ir/ir.ts";
+import { alignOf, fieldOffsets, sizeOf, type Type } from "../ir/types.ts";
+import { alignUp } from "../support/arithmetic.ts";
+import { type Diagnostics, SourceError } from "../support/diagnostics.ts";
+import type { KernelSignature, Layout, ParameterSignature, VariableSignature } from "../support/signature.ts";
+import { NO_POSITION } from "../support/source.ts";
+import type { Target } from "../support/target.ts";
+import { parseLlvm } from "../targets/llvm.ts";
+import type { Settings } from "./options.ts";
+
+export function readIr(
+  text: string,
+  settings: Settings,
+  target: Target,
+  diagnostics: Diagnostics,
+): { module: Module; kernels: KernelSignature[]; variables: VariableSignature[]; dependencies: string[] } {
+  const module = parseLlvm(new Files(diagnostics.sources, [], undefined).add(settings.fileName, text), target);
+  if (settings.kernels.length > 0) keepOnly(module, settings.kernels);
+  return {
+    module,
+    kernels: module.functions.filter((fn) => fn.kernel).map((fn) => kernelSignature(fn, target)),
+    variables: module.globals.filter((global) => global.linkage === "external").flatMap(variableSignature),
+    dependencies: [],
+  };
+}
+
+function keepOnly(module: Module, symbols: readonly string[]): void {
+  const missing = symbols.find((symbol) => !module.functions.some((fn) => fn.kernel && fn.symbol === symbol));
+  if (missing !== undefined) throw new SourceError(NO_POSITION, `the IR has no kernel with the symbol '${missing}'`);
+  module.functions = module.functions.filter((fn) => !fn.kernel || symbols.includes(fn.symbol));
+}
+
+function kernelSignature({ symbol, parameters }: IrFunction, target: Target): KernelSignature {
+  let end = 0;
+  const signatures = parameters.map(({ name, type, inPlace }): ParameterSignature => {
+    const layout = inPlace ? bytes(inPlace.size) : layoutOf(type, target);
+    const align = inPlace?.align ?? alignOf(type, target);
+    const offset = alignUp(end, align);
+    end = offset + layout.size;
+    return { name, type: inPlace ? `[${inPlace.size} x i8]` : type.name, offset, size: layout.size, align, layout };
+  });
+  return { name: symbol, symbol, parameters: signatures, parameterBytes: end };
+}
+
+function variableSignature({ symbol, size, type: { space } }: Global): VariableSignature[] {
+  return space === "global" || space === "constant" ? [{ name: symbol, symbol, space, layout: bytes(size) }] : [];
+}
+
+function bytes(length: number): Layout {
+  return { kind: "array", element: { kind: "scalar", scalar: "i8", signed: false, size: 1 }, length, size: length };
+}
+
+/** The fields of a struct have no names in IR, so they go by their numbers. */
+function layoutOf(type: Type, target: Target): Layout {
+  const size = sizeOf(type, target);
+  switch (type.kind) {
+    case "integer":
+    case "float":
+      return { kind: "scalar", scalar: type.name, signed: type.name !== "i1", size };
+    case "pointer":
+      return { kind: "pointer", space: type.space === "global" ? "generic" : type.space, size };
+    case "vector":
+    case "array":
+      return { kind: "array", element: layoutOf(type.element, target), length: type.length, size };
+    case "struct": {
+      const offsets = fieldOffsets(type, target);
+      const fields = type.fields.map((field, at) => ({
+        name: `${at}`,
+        offset: offsets[at],
+        layout: layoutOf(field, target),
+      }));
+      return { kind: "record", fields, size };
+    }
+    case "void":
+      return bytes(0);
+  }
+}

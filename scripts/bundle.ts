@@ -1,0 +1,46 @@
+/** The two bundles of the package. */
+import { chmodSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { type BuildOptions, buildSync, type Metafile } from "esbuild";
+import manifest from "../package.json" with { type: "json" };
+
+export const ROOT = fileURLToPath(new URL("..", import.meta.url));
+
+const COMMON: BuildOptions = { absWorkingDir: ROOT, bundle: true, target: "node20", logLevel: "warning" };
+
+export function bundleApi(outdir: string): void {
+  buildSync({
+    ...COMMON,
+    entryPoints: { api: "driver/api.ts" },
+    outdir,
+    format: "esm",
+    splitting: true,
+    packages: "external",
+  });
+}
+
+/** One script with its dependencies inside, because finding and loading modules would take longer than a compile. */
+export function bundleCommand(outdir: string): Metafile {
+  const script: BuildOptions = { ...COMMON, platform: "node", format: "cjs" };
+  const launcher = join(outdir, "hiplet.cjs");
+  buildSync({
+    ...script,
+    entryPoints: ["driver/cli/launcher.ts"],
+    outfile: launcher,
+    define: { "import.meta.dirname": "__dirname" },
+  });
+  chmodSync(launcher, 0o755);
+  writeFileSync(join(outdir, "command.cache"), "");
+  return buildSync({
+    ...script,
+    entryPoints: ["driver/cli/main.ts"],
+    outfile: join(outdir, "command.js"),
+    external: Object.keys(manifest.optionalDependencies),
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "__filename" },
+    banner: { js: '(function (require, module, __filename) { "use strict";' },
+    footer: { js: "})" },
+    metafile: true,
+  }).metafile;
+}
