@@ -133,7 +133,7 @@ export class FunctionPrinter {
       case "phi":
         return `phi ${this.type(type)} ${this.incoming(instruction).join(", ")}`;
       case "gep":
-        return `getelementptr inbounds ${spellBytes(instruction.detail.stride)}, ${this.list(operands)}`;
+        return `getelementptr ${spellBytes(instruction.detail.stride)}, ${this.list(operands)}`;
       case "alloca": {
         const { size, align } = instruction.detail;
         const { number } = this.dialect.target.spaces.private;

@@ -17,7 +17,7 @@ entry:
   %copy = alloca [40 x i8], align 8, addrspace(5)
   call void @llvm.memcpy.p5.p101.i64(ptr addrspace(5) align 8 %copy, ptr addrspace(101) align 8 %args, i64 40, i1 false)
   call void @llvm.memset.p3.i64(ptr addrspace(3) align 16 @tile, i8 0, i64 256, i1 false)
-  %2 = getelementptr inbounds i8, ptr addrspace(5) %copy, i32 4, !hiplet.extent !{i64 32}
+  %2 = getelementptr i8, ptr addrspace(5) %copy, i32 4, !hiplet.extent !{i64 32}
   %3 = addrspacecast ptr addrspace(5) %2 to ptr, !hiplet.nonnull !{}
   %4 = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
   br label %loop
@@ -25,7 +25,7 @@ entry:
 loop:
   %5 = phi i32 [ 0, %entry ], [ %11, %loop ]
   %6 = phi float [ -0.0, %entry ], [ %10, %loop ]
-  %7 = getelementptr inbounds [4 x i8], ptr %3, i32 %5
+  %7 = getelementptr [4 x i8], ptr %3, i32 %5
   %8 = load volatile float, ptr %7, align 4
   %9 = fmul contract float %8, 0.10000000149011612, !hiplet.ftz !{}
   %10 = call float @hiplet.fma.zero.f32(float %9, float %8, float %6)
