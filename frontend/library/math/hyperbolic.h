@@ -1,0 +1,68 @@
+// Hyperbolic functions and their inverses.
+
+namespace __hiplet::math {
+
+// (exp(x) + sign · exp(-x)) / 2 for x >= 0. Both terms carry extra digits, which outlast the cancellation in sinh.
+template <class F> F exp_mean(F x, F sign) {
+  if (!(x < EXP_LIMIT<F>)) return x + INFINITE;
+  Exponential<F> power(x, 0);
+  Pair<F> inverse = Pair<F>{shift_exponent(sign, -2 * min(power.exponent, 40)), 0} / power.mantissa;
+  return scale((power.mantissa.high + inverse.high) + (power.mantissa.low + inverse.low), power.exponent - 1);
+}
+
+template <class F> F hyperbolic_sine(F x) {
+  return fabs(x) < F(sizeof(F) == 4 ? 0x1p-12 : 0x1p-27) ? x : copysign(exp_mean(fabs(x), F(-1)), x);
+}
+
+float accurate_tanh(float x) {
+  float size = fabsf(x), square = x * x;
+  float near_zero = fmaf(size * square, tanh_tail(square), size);
+  float near_one = fmaf(quick_reciprocal(quick_exp2(size * (2.0f * LOG2_E_F)) + 1.0f), -2.0f, 1.0f);
+  return copysignf(size < 0.85f ? near_zero : near_one, x);
+}
+
+// Past 2^30, x² + 1 and x² - 1 are x² in either format, and the logarithm is that of 2x.
+template <class F> F inverse_hyperbolic_sine(F x) {
+  F size = fabs(x);
+  bool huge = size > F(0x1p30);
+  F excess = fma(size, divide(size, 1 + square_root(fma(size, size, F(1)))), size);
+  return copysign(log1p(huge ? size - 1 : excess) + (huge ? F(LN2) : 0), x);
+}
+
+template <class F> F inverse_hyperbolic_cosine(F x) {
+  if (x < 1) return NOT_A_NUMBER;
+  bool huge = x > F(0x1p30);
+  F excess = add(x, F(-1));
+  return log1p(huge ? excess : excess + square_root(fma(x, x, F(-1)))) + (huge ? F(LN2) : 0);
+}
+
+template <class F> F inverse_hyperbolic_tangent(F x) {
+  F size = fabs(x);
+  return size > 1 ? NOT_A_NUMBER : copysign(F(0.5) * log1p(divide(2 * size, 1 - size)), x);
+}
+
+}
+
+float sinhf(float x) { return __hiplet::math::hyperbolic_sine(x); }
+double sinh(double x) { return __hiplet::math::hyperbolic_sine(x); }
+float coshf(float x) { return __hiplet::math::exp_mean(fabsf(x), 1.0f); }
+double cosh(double x) { return __hiplet::math::exp_mean(fabs(x), 1.0); }
+
+float tanhf(float x) {
+  if constexpr (__hiplet_fast_math) return __tanhf(x);
+  else return __hiplet::math::accurate_tanh(x);
+}
+
+double tanh(double x) {
+  using namespace __hiplet::math;
+  double size = fabs(x), square = x * x;
+  if (size >= 0.7) return copysign(fma(reciprocal(exp(2.0 * fmin(size, 20.0)) + 1.0), -2.0, 1.0), x);
+  return copysign(fma(size * square, tanh_tail(square), size), x);
+}
+
+float asinhf(float x) { return __hiplet::math::inverse_hyperbolic_sine(x); }
+double asinh(double x) { return __hiplet::math::inverse_hyperbolic_sine(x); }
+float acoshf(float x) { return __hiplet::math::inverse_hyperbolic_cosine(x); }
+double acosh(double x) { return __hiplet::math::inverse_hyperbolic_cosine(x); }
+float atanhf(float x) { return __hiplet::math::inverse_hyperbolic_tangent(x); }
+double atanh(double x) { return __hiplet::math::inverse_hyperbolic_tangent(x); }

@@ -1,0 +1,78 @@
+// Arcsine, arccosine and arctangent.
+
+namespace __hiplet::math {
+
+// asin(|x|) where |x| <= 1/2. Nearer to 1 its series converges badly, so there it is half of acos(|x|), which is
+// asin(√((1 - |x|) / 2)).
+template <class F> Pair<F> arc_series(F x) {
+  F square = fabs(x) <= F(0.5) ? x * x : fma(fabs(x), F(-0.5), F(0.5));
+  F head = fabs(x) <= F(0.5) ? fabs(x) : square_root(square);
+  return {head, head * square * asin_tail(square)};
+}
+
+// quarters · π/2 + factor · angle
+template <class F> F turned(F quarters, F factor, Pair<F> angle) {
+  Pair<F> half_pi = Pair<F>::of(HALF_PI, HALF_PI_LOW);
+  return fma(factor, angle.high, quarters * half_pi.high) + fma(factor, angle.low, quarters * half_pi.low);
+}
+
+template <class F> F arcsine(F x) {
+  Pair<F> arc = arc_series(x);
+  return copysign(fabs(x) <= F(0.5) ? arc.rounded() : turned(F(1), F(-2), arc), x);
+}
+
+template <class F> F arccosine(F x) {
+  bool central = fabs(x) <= F(0.5);
+  return turned<F>(central ? 1 : x < 0 ? 2 : 0, central ? -copysign(F(1), x) : copysign(F(2), x), arc_series(x));
+}
+
+// atan(slope) for a slope in [0, 1], or if `steep`, atan(1 / slope).
+float arctangent(float slope, bool steep) {
+  float square = slope * slope;
+  float angle = fmaf(slope * square, atan_tail(square), slope);
+  return steep ? HALF_PI_F - angle + HALF_PI_F_LOW : angle;
+}
+
+double arctangent(double slope, bool steep) {
+  double square = slope * slope;
+  double angle = __fma_rn(slope * square, atan_tail(square), slope);
+  return steep ? HALF_PI - angle + HALF_PI_LOW : angle;
+}
+
+}
+
+float asinf(float x) { return __hiplet::math::arcsine(x); }
+double asin(double x) { return __hiplet::math::arcsine(x); }
+float acosf(float x) { return __hiplet::math::arccosine(x); }
+double acos(double x) { return __hiplet::math::arccosine(x); }
+
+float atanf(float x) {
+  using namespace __hiplet::math;
+  bool steep = fabsf(x) > 1.0f;
+  return copysignf(arctangent(steep ? quick_reciprocal(fabsf(x)) : fabsf(x), steep), x);
+}
+
+double atan(double x) {
+  using namespace __hiplet::math;
+  bool steep = fabs(x) > 1.0;
+  return copysign(arctangent(steep ? reciprocal(fmin(fabs(x), 0x1p100)) : fabs(x), steep), x);
+}
+
+// Two zeros, or two infinities, have no quotient: the first count as flat and the second as a diagonal.
+float atan2f(float y, float x) {
+  using namespace __hiplet::math;
+  float across = fabsf(x), up = fabsf(y);
+  bool steep = up > across;
+  float slope = across == up ? (up == 0.0f ? 0.0f : 1.0f) : __fdiv_rn(steep ? across : up, steep ? up : across);
+  float angle = arctangent(slope, steep);
+  return copysignf(signbit(x) ? 2.0f * HALF_PI_F - (angle - 2.0f * HALF_PI_F_LOW) : angle, y);
+}
+
+double atan2(double y, double x) {
+  using namespace __hiplet::math;
+  double across = fabs(x), up = fabs(y);
+  bool steep = up > across;
+  double slope = across == up ? (up == 0.0 ? 0.0 : 1.0) : (steep ? across : up) / (steep ? up : across);
+  double angle = arctangent(slope, steep);
+  return copysign(signbit(x) ? 2.0 * HALF_PI - (angle - 2.0 * HALF_PI_LOW) : angle, y);
+}
