@@ -1,6 +1,7 @@
 /** The expression of an `#if`, in which every integer has 64 bits. */
 import { SourceError } from "../../support/diagnostics.ts";
 import type { Position } from "../../support/source.ts";
+import { readNumber, readQuoted } from "../literals.ts";
 import type { Token } from "../token.ts";
 import { translateAlternative } from "./alternative-tokens.ts";
 import type { Expander } from "./expander.ts";
@@ -189,13 +190,14 @@ function apply({ text, position }: Token, left: Value, right: Value, live: boole
   return integer(result, unsigned && typeof result === "bigint");
 }
 
-function integerValue({ text, position }: Token): Value {
-  const match = /^(0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)([ul]*)$/i.exec(text.replaceAll("'", ""));
-  if (!match) throw new SourceError(position, `'${text}' is not an integer, as a preprocessor expression needs`);
-  const value = BigInt(match[1].replace(/^0(?=\d)/, "0o"));
-  return integer(value, /u/i.test(match[2]) || value >= 2n ** 63n);
+function integerValue(token: Token): Value {
+  const literal = readNumber(token);
+  if (literal.kind === "float") throw new SourceError(token.position, "a preprocessor expression cannot have a float");
+  return integer(literal.value, literal.isUnsigned || literal.value >= 2n ** 63n);
 }
 
-function characterValue({ text }: Token): Value {
-  return integer(text.charCodeAt(1));
+function characterValue(token: Token): Value {
+  const bytes = readQuoted(token);
+  const value = bytes.reduce((high, byte) => (high << 8n) | BigInt(byte), 0n);
+  return integer(BigInt.asIntN(bytes.length === 1 ? 8 : 32, value));
 }

@@ -1,0 +1,69 @@
+/** nvcc's and ptxas's answers, kept on disk, since they take far longer than all else. */
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+export type Answer = { ok: true; output: string } | { ok: false; error: string };
+
+const TIMEOUT_MILLISECONDS = 120_000;
+
+export class Oracles {
+  private readonly cache: string;
+  private readonly arch: string;
+
+  constructor(cache: string, arch: string) {
+    this.cache = cache;
+    this.arch = arch;
+    mkdirSync(cache, { recursive: true });
+  }
+
+  /** Its PTX for a file. With `cachedOnly`, undefined if it has not been asked before. */
+  nvcc(path: string, flags: string[], cachedOnly: boolean): Answer | undefined {
+    const args = ["-ptx", "-x", "cu", "-w", "--expt-relaxed-constexpr", "--extended-lambda", ...flags, path];
+    const entry = this.entryFor([...args, readFileSync(path, "latin1")]);
+    if (cachedOnly && !existsSync(entry)) return undefined;
+    return remember(entry, (folder) => {
+      const answer = this.run("nvcc", [...args, "-o", "output.ptx"], folder);
+      return answer.ok ? { ok: true, output: readFileSync(join(folder, "output.ptx"), "utf8") } : answer;
+    });
+  }
+
+  ptxas(ptx: string): Answer {
+    return remember(this.entryFor([ptx]), (folder) => {
+      writeFileSync(join(folder, "input.ptx"), ptx);
+      return this.run("ptxas", ["-O0", "input.ptx"], folder);
+    });
+  }
+
+  private entryFor(question: string[]): string {
+    return join(
+      this.cache,
+      `${createHash("sha1")
+        .update([this.arch, ...question].join("\0"))
+        .digest("hex")}.json`,
+    );
+  }
+
+  private run(tool: string, args: string[], cwd: string): Answer {
+    const options = { cwd, encoding: "utf8", timeout: TIMEOUT_MILLISECONDS } as const;
+    const { status, stdout, stderr, error } = spawnSync(tool, [`-arch=${this.arch}`, ...args], options);
+    if (error && "code" in error && error.code === "ENOENT") throw new Error(`${tool} is not on the PATH`);
+    return status === 0 ? { ok: true, output: stdout } : { ok: false, error: stderr || `${tool} took too long` };
+  }
+}
+
+function remember(entry: string, ask: (scratchFolder: string) => Answer): Answer {
+  if (existsSync(entry)) return JSON.parse(readFileSync(entry, "utf8")) as Answer;
+  const folder = mkdtempSync(join(tmpdir(), "hiplet-"));
+  try {
+    const answer = ask(folder);
+    // Several runs may share a cache, and none must see half an entry.
+    writeFileSync(`${entry}.${process.pid}`, JSON.stringify(answer));
+    renameSync(`${entry}.${process.pid}`, entry);
+    return answer;
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
