@@ -13,10 +13,19 @@ export interface PassContext {
   readonly remark: ((position: Position, message: string) => void) | undefined;
 }
 
+/** Runs its passes again and again, until a round changes nothing. */
+export interface Repetition {
+  readonly name: string;
+  readonly scope: "repeat";
+  readonly passes: readonly Pass[];
+  readonly maxRounds: number;
+}
+
 /**
  * A pass returns whether it changed anything. It is given, and must leave, valid IR with no pending replacement, and
  * with the order of blocks and their predecessors as `analyzeCfg` sets them.
  */
 export type Pass =
+  | Repetition
   | { readonly name: string; readonly scope: "function"; run(fn: IrFunction, context: PassContext): boolean }
   | { readonly name: string; readonly scope: "module"; run(context: PassContext): boolean };

@@ -2,16 +2,25 @@
 import type { CodeOptions } from "../../support/options.ts";
 import type { Pass } from "./pass.ts";
 import { deadCode } from "./scalar/dead-code.ts";
+import { deadSymbols } from "./scalar/dead-symbols.ts";
+import { inline, inlineAlways } from "./scalar/inline.ts";
+import { simplifyCfg } from "./scalar/simplify-cfg.ts";
+import { simplify } from "./simplify/simplify.ts";
+import { sroa } from "./sroa/sroa.ts";
 
-const UNOPTIMIZED: readonly Pass[] = [];
+const UNOPTIMIZED: readonly Pass[] = [inlineAlways, deadSymbols];
 
-const OPTIMIZED: readonly Pass[] = [deadCode];
+const OPTIMIZED: readonly Pass[] = [inline, sroa, simplify, simplifyCfg, deadCode, deadSymbols];
 
 export function pipelineFor({ optimize }: CodeOptions): readonly Pass[] {
   return optimize === 0 ? UNOPTIMIZED : OPTIMIZED;
 }
 
+function withParts(pass: Pass): Pass[] {
+  return pass.scope === "repeat" ? [pass, ...pass.passes.flatMap(withParts)] : [pass];
+}
+
 /** Every pass by its name, for `hiplet opt` and `--print-after`. */
 export const PASSES: ReadonlyMap<string, Pass> = new Map(
-  [...OPTIMIZED, ...UNOPTIMIZED].map((pass) => [pass.name, pass]),
+  [...OPTIMIZED, ...UNOPTIMIZED].flatMap(withParts).map((pass) => [pass.name, pass]),
 );

@@ -1,7 +1,7 @@
 /** The one loop that runs passes. It owns dumps, timing, verification, and saying where a crash happened. */
 import { CompileError, InternalError, SourceError } from "../../support/diagnostics.ts";
 import type { IrFunction } from "../ir.ts";
-import type { Pass, PassContext } from "./pass.ts";
+import type { Pass, PassContext, Repetition } from "./pass.ts";
 
 export interface PassReport {
   readonly name: string;
@@ -12,46 +12,63 @@ export interface PassReport {
 export interface PassHooks {
   /** Called after every pass of the list, even one that had nothing to do: for `--print-after` and `--time-passes`. */
   afterPass?: (report: PassReport) => void;
-  /** Called after every pass that ran. What it throws is blamed on that pass. */
+  /** Called after every pass. What it throws is blamed on that pass. */
   verify?: () => void;
 }
 
 export function runPasses(passes: readonly Pass[], context: PassContext, hooks: PassHooks = {}): void {
-  const runner = new Runner(context, hooks.verify);
-  for (const pass of passes) {
-    const start = hooks.afterPass ? performance.now() : 0;
-    const changed = runner.run(pass);
-    hooks.afterPass?.({ name: pass.name, changed, milliseconds: performance.now() - start });
-  }
+  new Runner(context, hooks).runAll(passes);
 }
+
+type Step = Exclude<Pass, Repetition>;
 
 class Runner {
   private readonly context: PassContext;
-  private readonly verify: (() => void) | undefined;
+  private readonly hooks: PassHooks;
   /** For each function, the passes that have found nothing to do since it last changed. They are not run again. */
   private readonly settled = new Map<IrFunction, Set<Pass>>();
   private current: IrFunction | undefined;
 
-  constructor(context: PassContext, verify: (() => void) | undefined) {
+  constructor(context: PassContext, hooks: PassHooks) {
     this.context = context;
-    this.verify = verify;
+    this.hooks = hooks;
   }
 
-  run(pass: Pass): boolean {
+  runAll(passes: readonly Pass[]): boolean {
+    let changed = false;
+    for (const pass of passes) changed = (pass.scope === "repeat" ? this.repeat(pass) : this.run(pass)) || changed;
+    return changed;
+  }
+
+  private repeat({ passes, maxRounds }: Repetition): boolean {
+    let rounds = 0;
+    while (rounds < maxRounds && this.runAll(passes)) rounds++;
+    return rounds > 0;
+  }
+
+  private run(pass: Step): boolean {
+    const { afterPass, verify } = this.hooks;
+    const start = afterPass ? performance.now() : 0;
+    const changed = this.blaming(pass, () => this.apply(pass));
+    const milliseconds = afterPass ? performance.now() - start : 0;
+    if (verify) this.blaming(pass, verify);
+    afterPass?.({ name: pass.name, changed, milliseconds });
+    return changed;
+  }
+
+  private blaming<T>(pass: Step, action: () => T): T {
+    this.current = undefined;
     try {
-      const changed = this.apply(pass);
-      this.current = undefined;
-      this.verify?.();
-      return changed;
+      return action();
     } catch (thrown) {
       if (thrown instanceof SourceError || thrown instanceof CompileError) throw thrown;
-      const place = this.current ? ` on function '${this.current.symbol}'` : "";
+      const place = this.current ? ` on function '${(this.current as IrFunction).symbol}'` : "";
       const message = thrown instanceof Error ? thrown.message : String(thrown);
       throw new InternalError(`in pass '${pass.name}'${place}: ${message}`, { cause: thrown });
     }
   }
 
-  private apply(pass: Pass): boolean {
+  private apply(pass: Step): boolean {
     if (pass.scope === "module") {
       const changed = pass.run(this.context);
       if (changed) this.settled.clear();

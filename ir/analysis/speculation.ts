@@ -1,0 +1,60 @@
+/** What may run where the program would not have run it, and at what price. */
+import { decomposeAddress, smallConstant } from "./address.ts";
+import { Effect } from "../intrinsics.ts";
+import type { Instruction, Value } from "../ir.ts";
+import { effectsOf } from "../opcodes.ts";
+import { isNumber } from "../patterns.ts";
+
+export function canSpeculate(instruction: Instruction): boolean {
+  const { op, operands } = instruction;
+  // Assembly that claims to be pure may still load, or involve the whole warp.
+  if (op === "phi" || op === "alloca" || op === "asm") return false;
+  const effects = effectsOf(instruction);
+  if (effects !== Effect.Partial) return effects === Effect.None;
+  return op !== "intrinsic" && operands[1].op === "constant" && !isNumber(operands[1], 0) && !isNumber(operands[1], -1);
+}
+
+/** Whether so many bytes at the pointer are sure to lie inside a variable or a kernel's argument. */
+export function isDereferenceable(pointer: Value, bytes: number): boolean {
+  const { base, offset, indices } = decomposeAddress(pointer, true);
+  return indices.length === 0 && offset >= 0 && offset + bytes <= sizeOfObject(base);
+}
+
+function sizeOfObject(base: Value): number {
+  if (base.op === "alloca") return base.detail.size;
+  if (base.op === "global") return base.size;
+  return (base.op === "parameter" && base.inPlace?.size) || 0;
+}
+
+const COST_OF_DIVISION = 8;
+
+/** Roughly how many machine instructions it becomes. */
+export function costOf(instruction: Instruction): number {
+  switch (instruction.op) {
+    case "phi":
+    case "br":
+    case "alloca":
+    case "bitcast":
+    case "trunc":
+    case "fneg":
+    case "addrspacecast":
+    case "ptrtoint":
+    case "inttoptr":
+    case "extractvalue":
+    case "insertvalue":
+      return 0;
+    case "gep":
+      return smallConstant(instruction.operands[1]) === undefined ? 1 : 0;
+    case "udiv":
+    case "sdiv":
+    case "urem":
+    case "srem":
+    case "fdiv":
+    case "call":
+      return COST_OF_DIVISION;
+    case "intrinsic":
+      return instruction.detail.name === "sqrt" || instruction.detail.name === "rounded.div" ? COST_OF_DIVISION : 1;
+    default:
+      return 1;
+  }
+}

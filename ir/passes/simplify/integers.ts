@@ -1,0 +1,204 @@
+/** Rules for integer arithmetic. Each comment is one rule; `C` and `D` are constants. */
+import { evaluateBinary, type IntegerKind, type IntegerOperator } from "../../../support/arithmetic.ts";
+import { decomposeAddress, haveSameVariablePart } from "../../analysis/address.ts";
+import { fitsIn } from "../../analysis/facts.ts";
+import { constant, zero } from "../../create.ts";
+import { Flag, type Instruction, type Value } from "../../ir.ts";
+import { complemented, exactLog2, hasConstant, isAllOnes, isNumber } from "../../patterns.ts";
+import { FLOAT_INVERSE, INVERSE } from "../../predicates.ts";
+import { I1, I32, I64, type IntegerType } from "../../types.ts";
+import type { Simplifier } from "./simplifier.ts";
+
+const { NoSignedWrap, NoUnsignedWrap, Exact } = Flag;
+
+function widthOf(value: Value): number {
+  return (value.type as IntegerType).bits;
+}
+
+function negated(value: Value): Value | undefined {
+  return value.op === "sub" && isNumber(value.operands[0], 0) ? value.operands[1] : undefined;
+}
+
+/** (x op C) op D = x op (C op D). If neither step overflowed and `C op D` does not, nor does the one step. */
+function mergeConstants(simplifier: Simplifier, instruction: Instruction<IntegerOperator>): Value | undefined {
+  const { op, type, flags } = instruction;
+  const [left, right] = instruction.operands;
+  if (right.op !== "constant" || !hasConstant(left, op)) return undefined;
+  const [first, second] = [left.operands[1].value, right.value];
+  const merged = evaluateBinary(op, type.name as IntegerKind, first, second);
+  const exact = op === "add" ? Number(first) + Number(second) : Number(first) * Number(second);
+  const kept = fitsIn(type, { min: exact, max: exact }) ? flags & left.flags & NoSignedWrap : 0;
+  return simplifier.binary(op, left.operands[0], constant(type, merged), kept);
+}
+
+/** Records that the operands' ranges leave no room for overflow, which later lets an index be taken apart. */
+function inferFlags({ facts }: Simplifier, instruction: Instruction): undefined {
+  if (instruction.flags & NoSignedWrap || instruction.type === I1) return;
+  if (fitsIn(instruction.type, facts.unwrappedRange(instruction))) instruction.flags |= NoSignedWrap;
+}
+
+export function simplifyAdd(simplifier: Simplifier, add: Instruction<"add">): Value | undefined {
+  const [left, right] = add.operands;
+  if (isNumber(right, 0)) return left;
+  // (x - y) + y = x
+  if (left.op === "sub" && left.operands[1] === right) return left.operands[0];
+  if (right.op === "sub" && right.operands[1] === left) return right.operands[0];
+  // x + (0 - y) = x - y
+  const subtracted = negated(right);
+  if (subtracted)
+    return simplifier.binary("sub", left, subtracted, add.flags & (right as Instruction).flags & NoSignedWrap);
+  return inferFlags(simplifier, add) ?? mergeConstants(simplifier, add);
+}
+
+export function simplifySubtract(simplifier: Simplifier, subtract: Instruction<"sub">): Value | undefined {
+  const { type, flags } = subtract;
+  const [left, right] = subtract.operands;
+  if (left === right) return zero(type);
+  // x - C = x + -C, and only the least integer is its own negative
+  if (right.op === "constant") {
+    const negative = constant(type, -right.value);
+    return simplifier.binary("add", left, negative, negative === right ? 0 : flags & NoSignedWrap);
+  }
+  // (x + y) - y = x
+  if (left.op === "add" && left.operands[1] === right) return left.operands[0];
+  if (left.op === "add" && left.operands[0] === right) return left.operands[1];
+  // (x + y) - (x + z) = y - z
+  if (left.op === "add" && right.op === "add" && left.operands[0] === right.operands[0]) {
+    return simplifier.binary("sub", left.operands[1], right.operands[1]);
+  }
+  // x - (x - y) = y
+  if (right.op === "sub" && right.operands[0] === left) return right.operands[1];
+  // &p[C] - &p[D] = C - D
+  if (left.op === "ptrtoint" && right.op === "ptrtoint" && left.operands[0].type === right.operands[0].type) {
+    const [end, start] = [decomposeAddress(left.operands[0], true), decomposeAddress(right.operands[0], true)];
+    if (haveSameVariablePart(end, start)) return constant(type, end.offset - start.offset);
+  }
+  return inferFlags(simplifier, subtract);
+}
+
+export function simplifyMultiply(simplifier: Simplifier, multiply: Instruction<"mul">): Value | undefined {
+  const { type, flags } = multiply;
+  const [left, right] = multiply.operands;
+  if (isNumber(right, 0)) return right;
+  if (isNumber(right, -1)) return simplifier.binary("sub", zero(type), left, flags & NoSignedWrap);
+  // x * 2^n = x << n, but the sign bit as a factor is negative
+  const exponent = exactLog2(right);
+  if (exponent !== undefined) {
+    return simplifier.binary("shl", left, constant(type, exponent), exponent < widthOf(left) - 1 ? flags : 0);
+  }
+  return inferFlags(simplifier, multiply) ?? mergeConstants(simplifier, multiply);
+}
+
+export function simplifyDivide(simplifier: Simplifier, divide: Instruction<IntegerOperator>): Value | undefined {
+  const { facts } = simplifier;
+  const { op, type, flags } = divide;
+  const [left, right] = divide.operands;
+  const isRemainder = op === "urem" || op === "srem";
+  const [dividend, divisor] = [facts.of(left), facts.of(right)];
+  const exponent = exactLog2(right);
+  if (isNumber(right, 1)) return isRemainder ? zero(type) : left;
+  if (dividend.min >= 0 && dividend.max < divisor.min) return isRemainder ? left : zero(type);
+
+  if (op === "sdiv" || op === "srem") {
+    if (dividend.min >= 0 && divisor.min >= 0)
+      return simplifier.binary(isRemainder ? "urem" : "udiv", left, right, flags);
+    if (exponent === undefined || exponent > 30 || divisor.min < 0) return undefined;
+    if (!(flags & Exact) && dividend.bits & (2 ** exponent - 1)) return undefined;
+    return isRemainder ? zero(type) : simplifier.binary("ashr", left, constant(type, exponent), Exact);
+  }
+  if (exponent !== undefined && !isRemainder) return simplifier.binary("lshr", left, constant(type, exponent), flags);
+  // x % 2^n = x & (2^n - 1)
+  if (isRemainder && (exponent !== undefined || (right.op === "shl" && isNumber(right.operands[0], 1)))) {
+    return simplifier.binary("and", left, simplifier.binary("add", right, constant(type, -1)));
+  }
+  // No GPU divides 64-bit integers in hardware.
+  if (type === I64 && Math.min(dividend.min, divisor.min) >= 0 && Math.max(dividend.max, divisor.max) < 2 ** 32) {
+    const narrow = simplifier.binary(op, simplifier.cast("trunc", left, I32), simplifier.cast("trunc", right, I32));
+    return simplifier.cast("zext", narrow, I64);
+  }
+  return undefined;
+}
+
+export function simplifyShift(simplifier: Simplifier, shift: Instruction<"shl" | "lshr" | "ashr">): Value | undefined {
+  const { facts } = simplifier;
+  const { op, type, flags } = shift;
+  const [left, right] = shift.operands;
+  if (isNumber(left, 0) || isNumber(right, 0)) return left;
+  if (op === "ashr" && facts.isNonNegative(left)) return simplifier.binary("lshr", left, right, flags);
+  if (op === "shl") inferFlags(simplifier, shift);
+  const count = shiftCount(shift);
+  if (count === undefined) return undefined;
+
+  const earlier = shiftCount(left) ?? Infinity;
+  const [shifted] = earlier === Infinity ? [] : (left as Instruction).operands;
+  // (x << C) << D = x << (C + D)
+  if (left.op === op && earlier + count < widthOf(left)) {
+    return simplifier.binary(op, shifted, constant(type, earlier + count), flags & left.flags);
+  }
+  if (earlier === count && op === "shl") return simplifier.binary("and", shifted, constant(type, -(2 ** count)));
+  if (earlier === count && left.op === "shl") {
+    if (left.flags & (op === "ashr" ? NoSignedWrap : NoUnsignedWrap)) return shifted;
+    if (op === "lshr")
+      return simplifier.binary("and", shifted, constant(type, (1n << BigInt(widthOf(left) - count)) - 1n));
+  }
+  // (x | y) >> C = y >> C, if x is shifted out
+  if (op === "lshr" && left.op === "or") {
+    const index = left.operands.findIndex((part) => facts.isNonNegative(part) && facts.of(part).max < 2 ** count);
+    if (index >= 0) return simplifier.binary("lshr", left.operands[1 - index], right);
+  }
+  return undefined;
+}
+
+/** Of a shift by a constant that is less than the width. */
+function shiftCount(value: Value): number | undefined {
+  if (!hasConstant(value, "shl") && !hasConstant(value, "lshr") && !hasConstant(value, "ashr")) return undefined;
+  const count = Number(value.operands[1].value);
+  return count >= 0 && count < widthOf(value) ? count : undefined;
+}
+
+export function simplifyAnd(simplifier: Simplifier, and: Instruction<"and">): Value | undefined {
+  const [left, right] = and.operands;
+  if (left === right || isAllOnes(right)) return left;
+  if (isNumber(right, 0)) return right;
+  if (right.op !== "constant") return undefined;
+  // x & C = x, if x has no other bits
+  const { min, max, bits } = simplifier.facts.of(left);
+  const mask = simplifier.facts.of(right);
+  const hasHighBits = and.type === I64 && (min < 0 || max >= 2 ** 32);
+  if ((bits & ~mask.bits) === 0 && (!hasHighBits || (mask.max < 0 && mask.min >= -(2 ** 32)))) return left;
+  // (x | y) & C = x & C, if y has none of these bits
+  if (left.op === "or" && (and.type !== I64 || (mask.min >= 0 && mask.max < 2 ** 32))) {
+    const index = left.operands.findIndex((part) => (simplifier.facts.of(part).bits & mask.bits) === 0);
+    if (index >= 0) return simplifier.binary("and", left.operands[1 - index], right);
+  }
+  return mergeConstants(simplifier, and);
+}
+
+export function simplifyOr(simplifier: Simplifier, or: Instruction<"or">): Value | undefined {
+  const [left, right] = or.operands;
+  if (left === right || isNumber(right, 0)) return left;
+  if (isAllOnes(right)) return right;
+  return funnelShift(simplifier, left, right) ?? funnelShift(simplifier, right, left) ?? mergeConstants(simplifier, or);
+}
+
+/** x << C | y >> (32 - C) is one instruction, and a rotation where x is y. */
+function funnelShift(simplifier: Simplifier, high: Value, low: Value): Value | undefined {
+  if (high.type !== I32 || high.op !== "shl" || low.op !== "lshr") return undefined;
+  if ((shiftCount(high) ?? 0) + (shiftCount(low) ?? 0) !== 32) return undefined;
+  return simplifier.intrinsic("fshl", I32, [high.operands[0], low.operands[0], high.operands[1]]);
+}
+
+export function simplifyXor(simplifier: Simplifier, xor: Instruction<"xor">): Value | undefined {
+  const [left, right] = xor.operands;
+  if (left === right) return zero(xor.type);
+  if (isNumber(right, 0)) return left;
+  // (x ^ y) ^ y = x
+  if (left.op === "xor" && left.operands[1] === right) return left.operands[0];
+  if (left.op === "xor" && left.operands[0] === right) return left.operands[1];
+  // !(x < y) = x >= y
+  const test = complemented(xor);
+  if (test?.op === "icmp") return simplifier.icmp(INVERSE[test.detail], test.operands[0], test.operands[1]);
+  if (test?.op === "fcmp")
+    return simplifier.emit("fcmp", I1, [...test.operands], FLOAT_INVERSE[test.detail], test.flags);
+  return mergeConstants(simplifier, xor);
+}
