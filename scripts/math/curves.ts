@@ -128,6 +128,7 @@ export const SPECIAL: Polynomial[] = [
     name: "erfinv_center",
     meaning: "erfinv(y) = y + y P(w), where w = -log(1 - y²)",
     ranges: both(0, 4),
+    center: 1.5,
     value: (w) => erfinvRatio(w).sub(1),
     weight: (_, value) => 1 / (1 + value),
   },

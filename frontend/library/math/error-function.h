@@ -44,10 +44,12 @@ template <class F> F normal_distribution(F x) {
 // erfinv(y), given 1 - y² as well, which the caller may know more exactly than y.
 template <class F> F inverse_erf(F y, F complement) {
   F w = -log(complement);
-  if (w < 4) return fma(y, erfinv_center(w), y);
+  if (w < 4) return copysign(fma(y, erfinv_center(w), y), y);
   if (isinf(w)) return y * w;
-  F root = square_root(w);
-  return y * (root + (root < 4 ? erfinv_near_tail(root) : erfinv_far_tail(normal_rsqrt(root))));
+  F inverse = normal_rsqrt(w);
+  F root = multiply(w, inverse);
+  F tail = w < 16 ? erfinv_near_tail(root) : erfinv_far_tail(normal_rsqrt(root));
+  return fma(y, root, y * fma(fma(-root, root, w), F(0.5) * inverse, tail));
 }
 
 template <class F> F inverse_complementary_erf(F x) { return inverse_erf(add(F(1), -x), x * add(F(2), -x)); }

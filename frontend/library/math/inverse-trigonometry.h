@@ -26,17 +26,20 @@ template <class F> F arccosine(F x) {
   return turned<F>(central ? 1 : x < 0 ? 2 : 0, central ? -copysign(F(1), x) : copysign(F(2), x), arc_series(x));
 }
 
-// atan(slope) for a slope in [0, 1], or if `steep`, atan(1 / slope).
-float arctangent(float slope, bool steep) {
+// The direction of a point above the axis, from the ratio of its smaller coordinate to its larger. It is `steep` if
+// the larger is the height, and `behind` if it lies left of the origin.
+float direction(float slope, bool steep, bool behind) {
   float square = slope * slope;
   float angle = fmaf(slope * square, atan_tail(square), slope);
-  return steep ? HALF_PI_F - angle + HALF_PI_F_LOW : angle;
+  float quarters = steep ? 1.0f : behind ? 2.0f : 0.0f;
+  return fmaf(quarters, HALF_PI_F_LOW, fmaf(quarters, HALF_PI_F, steep == behind ? angle : -angle));
 }
 
-double arctangent(double slope, bool steep) {
+double direction(double slope, bool steep, bool behind) {
   double square = slope * slope;
   double angle = __fma_rn(slope * square, atan_tail(square), slope);
-  return steep ? HALF_PI - angle + HALF_PI_LOW : angle;
+  double quarters = steep ? 1.0 : behind ? 2.0 : 0.0;
+  return __fma_rn(quarters, HALF_PI_LOW, __fma_rn(quarters, HALF_PI, steep == behind ? angle : -angle));
 }
 
 }
@@ -49,13 +52,13 @@ double acos(double x) { return __hiplet::math::arccosine(x); }
 float atanf(float x) {
   using namespace __hiplet::math;
   bool steep = fabsf(x) > 1.0f;
-  return copysignf(arctangent(steep ? quick_reciprocal(fabsf(x)) : fabsf(x), steep), x);
+  return copysignf(direction(steep ? quick_reciprocal(fabsf(x)) : fabsf(x), steep, false), x);
 }
 
 double atan(double x) {
   using namespace __hiplet::math;
   bool steep = fabs(x) > 1.0;
-  return copysign(arctangent(steep ? reciprocal(fmin(fabs(x), 0x1p100)) : fabs(x), steep), x);
+  return copysign(direction(steep ? reciprocal(fmin(fabs(x), 0x1p100)) : fabs(x), steep, false), x);
 }
 
 // Two zeros, or two infinities, have no quotient: the first count as flat and the second as a diagonal.
@@ -64,8 +67,7 @@ float atan2f(float y, float x) {
   float across = fabsf(x), up = fabsf(y);
   bool steep = up > across;
   float slope = across == up ? (up == 0.0f ? 0.0f : 1.0f) : __fdiv_rn(steep ? across : up, steep ? up : across);
-  float angle = arctangent(slope, steep);
-  return copysignf(signbit(x) ? 2.0f * HALF_PI_F - (angle - 2.0f * HALF_PI_F_LOW) : angle, y);
+  return copysignf(direction(slope, steep, signbit(x)), y);
 }
 
 double atan2(double y, double x) {
@@ -73,6 +75,5 @@ double atan2(double y, double x) {
   double across = fabs(x), up = fabs(y);
   bool steep = up > across;
   double slope = across == up ? (up == 0.0 ? 0.0 : 1.0) : (steep ? across : up) / (steep ? up : across);
-  double angle = arctangent(slope, steep);
-  return copysign(signbit(x) ? 2.0 * HALF_PI - (angle - 2.0 * HALF_PI_LOW) : angle, y);
+  return copysign(direction(slope, steep, signbit(x)), y);
 }

@@ -55,14 +55,6 @@ double natural_log(double exponent, double fraction) {
 }
 
 // The logarithm in another base, from the logarithms of 2 and of e in that base.
-float log_in_base(float x, float of_two, float of_two_low, float of_e, float of_e_low) {
-  float exponent;
-  float fraction = log_reduce(x, 0.75f, exponent);
-  float small = fraction * fmaf(fraction * log1p_tail(fraction), of_e, of_e_low);
-  if (of_two_low != 0.0f) small = fmaf(exponent, of_two_low, small);
-  return checked_log(x, fmaf(exponent, of_two, fmaf(fraction, of_e, small)));
-}
-
 double log_in_base(double x, double of_two, double of_two_low, double of_e, double of_e_low) {
   double exponent, tail;
   double head = half_log(log_reduce(x, 0.75, exponent), tail);
@@ -104,7 +96,14 @@ double log(double x) {
 float log2f(float x) {
   using namespace __hiplet::math;
   if constexpr (__hiplet_fast_math) return __log2f(x);
-  else return log_in_base(x, 1.0f, 0.0f, LOG2_E_F, LOG2_E_F_LOW);
+  else {
+    float exponent;
+    float fraction = log_reduce(x, 0.75f, exponent);
+    // The exponent may cancel most of the linear term, so that term's rounding error is kept.
+    float linear = __fmul_rn(fraction, LOG2_E_F);
+    float rest = fmaf(fraction * log1p_tail(fraction), LOG2_E_F, LOG2_E_F_LOW);
+    return checked_log(x, (exponent + linear) + fmaf(fraction, rest, fmaf(fraction, LOG2_E_F, -linear)));
+  }
 }
 
 double log2(double x) {
@@ -115,7 +114,13 @@ double log2(double x) {
 float log10f(float x) {
   using namespace __hiplet::math;
   if constexpr (__hiplet_fast_math) return __log10f(x);
-  else return log_in_base(x, LOG10_2_F, LOG10_2_F_LOW, LOG10_E_F, LOG10_E_F_LOW);
+  else {
+    float exponent;
+    float fraction = log_reduce(x, 0.75f, exponent);
+    float rest = fmaf(fraction * log1p_tail(fraction), LOG10_E_F, LOG10_E_F_LOW);
+    float small = fmaf(fraction, rest, exponent * LOG10_2_F_LOW);
+    return checked_log(x, fmaf(exponent, LOG10_2_F, fmaf(fraction, LOG10_E_F, small)));
+  }
 }
 
 double log10(double x) {
