@@ -1,7 +1,25 @@
 /** Real numbers from MPFR, and the special functions that it lacks. */
-import { type CalculateTypeWithDestroy, type FloatType, init } from "gmp-wasm";
+import { type CalculateTypeWithDestroy, init } from "gmp-wasm";
 
-export type Real = FloatType;
+type Rounding = "floor" | "ceil" | "trunc" | "round" | "roundEven";
+type Algebraic = "neg" | "abs" | "sqrt" | "invSqrt" | "cbrt";
+type Elementary = `exp${"" | 2 | 10}` | "ln" | `log${2 | 10}` | `${"" | "a"}${"sin" | "cos" | "tan"}${"" | "h"}`;
+type Special = "erf" | "erfc" | "gamma" | "lngamma" | "digamma" | `${"j" | "y"}${0 | 1}`;
+type Binary = "add" | "sub" | "mul" | "div" | "pow" | "fmod" | "remainder";
+
+/** The library's own declaration of this type is circular, and TypeScript reads it as empty. */
+export interface Real
+  extends
+    Record<Rounding | Algebraic | Elementary | Special, () => Real>,
+    Record<Binary, (y: Real | number) => Real>,
+    Record<"jn" | "yn", (order: number) => Real> {
+  readonly mpfr_t: number;
+  isRegular(): boolean;
+  exponent(): number;
+  toNumber(): number;
+  toInteger(): { toString(radix: number): string };
+}
+
 export type Format = "float" | "double";
 
 export const DIGITS: Record<Format, number> = { float: 24, double: 53 };
@@ -22,26 +40,26 @@ export function withReals<Result>(bits: number, compute: () => Result): Result {
   }
 }
 
-export const real = (value: number | Real): Real => context.Float(value);
-export const pi = (): Real => context.Pi();
+export const real = (value: number | Real): Real => context.Float(value) as unknown as Real;
+export const pi = (): Real => context.Pi() as unknown as Real;
 export const square = (x: Real): Real => x.mul(x);
 
-function throughBinding(name: "mpfr_expm1" | "mpfr_log1p"): (x: Real) => Real {
-  return (x) => {
-    const result = real(0);
-    library.binding[name](result.mpfr_t, x.mpfr_t, 0);
-    return result;
-  };
-}
+const { binding } = library;
+const TO_NEAREST = 0;
+const signOfGamma = binding.malloc(4);
 
-export const expm1 = throughBinding("mpfr_expm1");
-export const log1p = throughBinding("mpfr_log1p");
-
-export function atan2(y: Real, x: Real): Real {
+/** For what only MPFR's own interface offers, which writes each result through a pointer. */
+function written(write: (result: number) => unknown): Real {
   const result = real(0);
-  library.binding.mpfr_atan2(result.mpfr_t, y.mpfr_t, x.mpfr_t, 0);
+  write(result.mpfr_t);
   return result;
 }
+
+export const expm1 = (x: Real): Real => written((out) => binding.mpfr_expm1(out, x.mpfr_t, TO_NEAREST));
+export const log1p = (x: Real): Real => written((out) => binding.mpfr_log1p(out, x.mpfr_t, TO_NEAREST));
+export const lgamma = (x: Real): Real => written((out) => binding.mpfr_lgamma(out, signOfGamma, x.mpfr_t, TO_NEAREST));
+export const atan2 = (y: Real, x: Real): Real =>
+  written((out) => binding.mpfr_atan2(out, y.mpfr_t, x.mpfr_t, TO_NEAREST));
 
 /** Sums terms, each made from the last, until they no longer count. */
 function series(first: Real, next: (term: Real, index: number) => Real): Real {
@@ -65,7 +83,7 @@ export function solve(guess: Real, step: (x: Real) => Real): Real {
 /** exp(x²) erfc(x). */
 export function erfcx(x: Real): Real {
   // From here on, the asymptotic series reaches the working precision before it diverges.
-  if (x.toNumber() < Math.sqrt(precision)) return x.erfc().mul(square(x).exp());
+  if (!(x.toNumber() > Math.sqrt(precision))) return x.erfc().mul(square(x).exp());
   const sum = series(real(1), (term, index) => term.mul(0.5 - index).div(square(x)));
   return sum.div(x.mul(pi().sqrt()));
 }

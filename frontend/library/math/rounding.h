@@ -23,7 +23,7 @@ template <class F> F split_whole(F x, F* whole) {
   return copysign(isinf(x) ? 0 : add(x, -trunc(x)), x);
 }
 
-// Takes any x >= 0 and y >= 0 to x mod y by long division, most of a mantissa at a time. The difference from the
+// x mod y for x >= y >= 0, by long division, most of a mantissa at a time. The difference from the
 // nearest multiple is smaller than the divisor and has no finer digits, so one fma finds it exactly.
 template <class F> __noinline__ F long_modulo(F x, F y) {
   if (!(x < INFINITE && y > 0)) return NOT_A_NUMBER;
@@ -64,6 +64,7 @@ double modf(double x, double* whole) { return __hiplet::math::split_whole(x, who
 // A short quotient needs one step of the long division, and no exact division.
 float fmodf(float x, float y) {
   float dividend = fabsf(x), divisor = fabsf(y);
+  if (dividend < divisor) return x;
   float quotient = rintf(dividend * __hiplet::math::quick_reciprocal(divisor));
   float rest = fmaf(-quotient, divisor, dividend);
   if (rest < 0.0f) rest += divisor;
@@ -73,6 +74,7 @@ float fmodf(float x, float y) {
 
 double fmod(double x, double y) {
   double dividend = fabs(x), divisor = fabs(y);
+  if (dividend < divisor) return x;
   double quotient = rint(dividend * __hiplet::math::reciprocal(divisor));
   double rest = fma(-quotient, divisor, dividend);
   if (rest < 0.0) rest += divisor;
