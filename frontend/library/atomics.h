@@ -1,5 +1,21 @@
 // Atomic operations. All are relaxed and give the old value.
 
+namespace __hiplet {
+template <class Bits>
+Bits compare_and_swap(Bits*, Bits expected, Bits desired) __attribute__((intrinsic("atomic.cmpxchg", "system")));
+
+// Replaces the value with `update` of it, for what the hardware has no instruction for.
+template <class T, class Update> T update_atomically(T* address, Update update) {
+  typedef bits_for<T> Bits;
+  Bits seen = *(volatile Bits*)address, expected;
+  do {
+    expected = seen;
+    seen = compare_and_swap((Bits*)address, expected, reinterpret<Bits, T>(update(reinterpret<T>(expected))));
+  } while (seen != expected);
+  return reinterpret<T>(seen);
+}
+}
+
 #define ATOMIC(name, type, operation, scope) type name(type*, type) __attribute__((intrinsic(operation, scope)));
 
 #define INTEGER_ATOMICS(name, signed_operation, unsigned_operation, scope)                                             \
@@ -40,3 +56,19 @@ ATOMICS(_block, "block")
 ATOMICS(_system, "system")
 
 COMPARE_AND_SWAP(atomicCAS, unsigned short, "device")
+
+// Templates, so that the commonest atomic does not bring in these types.
+template <class T> T atomicAdd(T* address, typename T::__small_float value) {
+  return __hiplet::add_atomically(address, value);
+}
+
+// Each element is added atomically, but not the whole.
+template <class Vector, class = typename Vector::__element> Vector atomicAdd(Vector* address, Vector value) {
+  static_assert(__is_same(Vector, float2) || __is_same(Vector, float4),
+                "atomicAdd takes only float2 and float4 vectors");
+  Vector old;
+  for (int index = 0; index < Vector::__size; index++) {
+    ((float*)&old)[index] = atomicAdd((float*)address + index, ((float*)&value)[index]);
+  }
+  return old;
+}

@@ -1,5 +1,15 @@
 // Conversions between floats and integers in a chosen rounding direction, and casts that keep the bits.
 
+namespace __hiplet {
+// The same bytes as another type of that size. Unlike the `bitcast` intrinsic, it takes classes too.
+template <class To, class From> To reinterpret(const From& from) {
+  static_assert(sizeof(To) == sizeof(From), "the two types must have the same size");
+  To to;
+  copy_bytes(&to, &from, sizeof to);
+  return to;
+}
+}
+
 #define BIT_CAST(name, from, to) constexpr to name(from) __attribute__((intrinsic("bitcast")));
 
 BIT_CAST(__float_as_int, float, int)

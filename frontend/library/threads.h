@@ -14,6 +14,11 @@ extern const dim3 blockDim __attribute__((intrinsic("block.size")));
 extern const dim3 gridDim __attribute__((intrinsic("grid.size")));
 constexpr int warpSize = __hiplet_warp_size;
 
+namespace __hiplet {
+unsigned rank_in_block() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
+unsigned threads_in_block() { return blockDim.x * blockDim.y * blockDim.z; }
+}
+
 void __syncthreads() __attribute__((intrinsic("barrier")));
 
 namespace __hiplet {

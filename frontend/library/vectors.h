@@ -1,22 +1,22 @@
 // The vector types and their `make_` functions. Vectors of two and four elements are aligned to their size, but
 // NVIDIA stops at 16 bytes.
 
-#define VECTOR_OF_4(name, type, alignment)                                                                             \
+// Templates over vectors recognise them by `__element` and `__size`.
+#define VECTOR(name, type, size, alignment, ...)                                                                       \
   struct __attribute__((vector_type)) alignas(alignment) name {                                                        \
-    type x, y, z, w;                                                                                                   \
-  };                                                                                                                   \
+    type __VA_ARGS__;                                                                                                  \
+    typedef type __element;                                                                                            \
+    static constexpr int __size = size;                                                                                \
+  };
+
+#define VECTOR_OF_4(name, type, alignment)                                                                             \
+  VECTOR(name, type, 4, alignment, x, y, z, w)                                                                         \
   constexpr name make_##name(type x, type y, type z, type w) { return {x, y, z, w}; }
 
 #define VECTORS(name, type, alignment_of_2, alignment_of_4)                                                            \
-  struct __attribute__((vector_type)) name##1 {                                                                        \
-    type x;                                                                                                            \
-  };                                                                                                                   \
-  struct __attribute__((vector_type)) alignas(alignment_of_2) name##2 {                                                \
-    type x, y;                                                                                                         \
-  };                                                                                                                   \
-  struct __attribute__((vector_type)) name##3 {                                                                        \
-    type x, y, z;                                                                                                      \
-  };                                                                                                                   \
+  VECTOR(name##1, type, 1, sizeof(type), x)                                                                            \
+  VECTOR(name##2, type, 2, alignment_of_2, x, y)                                                                       \
+  VECTOR(name##3, type, 3, sizeof(type), x, y, z)                                                                      \
   constexpr name##1 make_##name##1(type x) { return {x}; }                                                             \
   constexpr name##2 make_##name##2(type x, type y) { return {x, y}; }                                                  \
   constexpr name##3 make_##name##3(type x, type y, type z) { return {x, y, z}; }                                       \
