@@ -1,6 +1,12 @@
-/** `npm run build`: the package's files, in dist/ or the folder given. `--quick` leaves out types and bytecode. */
+/** `npm run build`: the package's files, in dist/ or the folder given. `--quick` makes only the two bundles. */
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import type { Metafile } from "esbuild";
+import { loadCommand } from "../driver/cli/load-command.ts";
 import { bundleApi, bundleCommand, ROOT } from "./bundle.ts";
 import generate from "./generate.ts";
 
@@ -8,10 +14,47 @@ const { values, positionals } = parseArgs({
   options: { quick: { type: "boolean" }, "generate-only": { type: "boolean" } },
   allowPositionals: true,
 });
-const outdir = resolve(positionals[0] ?? join(ROOT, "dist"));
 
 generate();
-if (!values["generate-only"]) {
+if (!values["generate-only"]) await build(resolve(positionals[0] ?? join(ROOT, "dist")));
+
+async function build(outdir: string): Promise<void> {
+  if (positionals.length === 0) rmSync(outdir, { recursive: true, force: true });
   bundleApi(outdir);
-  bundleCommand(outdir);
+  const bundled = bundleCommand(outdir);
+  if (values.quick) return;
+  writeLicences(outdir, bundled);
+  await saveBytecode(outdir);
+  writeTypes(outdir);
+}
+
+/** The licences of the packages that are inside the command's bundle. */
+function writeLicences(outdir: string, { inputs }: Metafile): void {
+  const folders = new Set(
+    Object.keys(inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
+  );
+  const licences = [...folders].map((folder) => {
+    const file = readdirSync(join(ROOT, folder)).find((name) => /^licen[cs]e/i.test(name))!;
+    return `${folder.replace(/^.*node_modules\//, "")}\n\n${readFileSync(join(ROOT, folder, file), "utf8")}`;
+  });
+  writeFileSync(join(outdir, "THIRD-PARTY-LICENSES.txt"), licences.join("\n\n"));
+}
+
+/** V8 compiles a function when it is first called, so compiling the samples first puts the whole pipeline in the cache. */
+async function saveBytecode(outdir: string): Promise<void> {
+  const { main, script } = loadCommand(outdir, createRequire(import.meta.url));
+  const scratch = mkdtempSync(join(tmpdir(), "hiplet-"));
+  const samples = readdirSync(join(ROOT, "samples"))
+    .filter((name) => /\.(cu|hip)$/.test(name))
+    .map((name) => join(ROOT, "samples", name));
+  await main([...samples, "-arch=sm_90", "-o", scratch]);
+  await main([...samples, "--emit", "llvm", "-o", scratch]);
+  rmSync(scratch, { recursive: true });
+  if (process.exitCode) throw new Error("the samples do not compile");
+  writeFileSync(join(outdir, "command.cache"), script.createCachedData());
+}
+
+function writeTypes(outdir: string): void {
+  const args = ["tsc", "--project", "scripts/tsconfig.types.json", "--outDir", join(outdir, "types")];
+  execFileSync("npx", args, { cwd: ROOT, stdio: "inherit" });
 }

@@ -3,7 +3,6 @@
  * The program that npm installs. Most of a short compile's time would go to parsing and compiling hiplet itself, so
  * this loads the bundled command together with the bytecode that the build saved. V8 ignores another version's.
  */
-import { readFileSync } from "node:fs";
 import { loadCommand } from "./load-command.ts";
 
-void loadCommand(import.meta.dirname, readFileSync(`${import.meta.dirname}/command.cache`)).main(process.argv.slice(2));
+void loadCommand(import.meta.dirname, require).main(process.argv.slice(2));

@@ -27,6 +27,8 @@ interface Frame {
   index: number;
   macro: Macro | undefined;
   sealed: boolean;
+  /** A space stood before something that expanded to nothing, and goes to the next token. `#` can tell. */
+  spaceOwed: boolean;
 }
 
 interface Call {
@@ -35,6 +37,7 @@ interface Call {
   args: Token[][];
   /** The arguments fully expanded, each when it is first needed. */
   expanded: (Token[] | undefined)[];
+  spaceOwed: boolean;
 }
 
 /** Stands for an empty operand of `##` until substitution ends. */
@@ -60,45 +63,39 @@ export class Expander {
 
   /** The next token, with macros expanded. */
   next(): Token | undefined {
-    // A replacement is spaced as the macro's name was. If it is empty, the following token gets that space.
-    let replaced: Token | undefined;
     for (;;) {
-      let token = this.nextUnexpanded();
+      const token = this.nextUnexpanded();
       if (!token) return undefined;
-      if (replaced) token = this.respace(token, replaced.spaceBefore || token.spaceBefore, replaced.startsLine);
       const macro = token.kind === "identifier" ? this.macros.get(token.text) : undefined;
       if (!macro || this.painted.has(token)) return token;
       if (this.active.has(macro)) return this.paint(token);
       if (macro.parameters && !this.acceptOpeningParenthesis()) return token;
-
-      const tokens = this.replacement(macro, token);
-      if (tokens.length > 0) tokens[0] = this.respace(tokens[0], token.spaceBefore, token.startsLine);
-      replaced = tokens.length > 0 ? undefined : token;
-      this.frames.push({ tokens, index: 0, macro, sealed: false });
-      this.active.add(macro);
+      this.expand(macro, token);
     }
   }
 
   nextUnexpanded(): Token | undefined {
     const { frames } = this;
-    while (frames.length > 0) {
-      const frame = frames[frames.length - 1];
-      if (frame.index < frame.tokens.length) return frame.tokens[frame.index++];
+    let spaceOwed = false;
+    let frame = frames.at(-1);
+    for (; frame && frame.index === frame.tokens.length; frame = frames.at(-1)) {
       if (frame.sealed) return undefined;
+      spaceOwed ||= frame.spaceOwed;
       this.pop();
     }
-    return this.host.read();
+    const token = frame ? frame.tokens[frame.index++] : this.host.read();
+    return token && spaceOwed ? this.respace(token, true, token.startsLine) : token;
   }
 
   /** Makes `tokens` the next to be read. */
   insert(tokens: readonly Token[]): void {
-    this.frames.push({ tokens, index: 0, macro: undefined, sealed: false });
+    this.frames.push({ tokens, index: 0, macro: undefined, sealed: false, spaceOwed: false });
   }
 
   /** Runs `action` with `tokens` as all the input that there is. */
   isolate<T>(tokens: readonly Token[], action: () => T): T {
     const depth = this.frames.length;
-    this.frames.push({ tokens, index: 0, macro: undefined, sealed: true });
+    this.frames.push({ tokens, index: 0, macro: undefined, sealed: true, spaceOwed: false });
     try {
       if (++this.nesting > LIMITS.nesting) {
         throw new SourceError(tokens[0]?.position ?? NO_POSITION, `macro calls nest more than ${LIMITS.nesting} deep`);
@@ -131,12 +128,15 @@ export class Expander {
     return false;
   }
 
-  private replacement(macro: Macro, use: Token): Token[] {
+  private expand(macro: Macro, use: Token): void {
     const args = macro.parameters ? this.readArguments(macro, macro.parameters.length, use) : [];
-    const supplied = this.host.expanding(macro, use, args);
-    if (supplied) return supplied;
-    const tokens = this.substitute(macro.parts, { macro, position: use.position, args, expanded: [] });
-    return tokens.includes(PLACEMARKER) ? tokens.filter((token) => token !== PLACEMARKER) : tokens;
+    const call: Call = { macro, position: use.position, args, expanded: [], spaceOwed: false };
+    let tokens = this.host.expanding(macro, use, args) ?? this.substitute(macro.parts, call);
+    if (tokens.includes(PLACEMARKER)) tokens = tokens.filter((token) => token !== PLACEMARKER);
+    if (tokens.length > 0) tokens[0] = this.respace(tokens[0], use.spaceBefore, use.startsLine);
+    const spaceOwed = tokens.length > 0 ? call.spaceOwed : use.spaceBefore;
+    this.frames.push({ tokens, index: 0, macro, sealed: false, spaceOwed });
+    this.active.add(macro);
   }
 
   private readArguments(macro: Macro, count: number, use: Token): Token[][] {
@@ -173,16 +173,18 @@ export class Expander {
       const touchesPaste = part.pasted || (index + 1 < parts.length && parts[index + 1].pasted);
       const operand = this.operand(part, call, touchesPaste);
       this.charge(Math.max(operand.length, 1), call);
+      const last = result.length - 1;
       if (part.pasted && isVariadic(part, call.macro) && parts[index - 1].token.text === ",") {
         // GNU's `, ## __VA_ARGS__` pastes nothing, and drops the comma if there are no such arguments.
-        if (operand === OMITTED) result[result.length - 1] = PLACEMARKER;
+        if (operand === OMITTED) result[last] = PLACEMARKER;
         else result.push(operand[0] ?? PLACEMARKER);
-      } else if (part.pasted) {
-        result[result.length - 1] = this.paste(result[result.length - 1], operand[0] ?? PLACEMARKER, call);
+      } else if (!part.pasted) {
+        call.spaceOwed ||= (part.hash ?? part.token).spaceBefore;
+        if (operand.length > 0) result.push(this.payOwedSpace(operand[0], call));
+        else if (touchesPaste) result.push(PLACEMARKER);
       } else if (operand.length > 0) {
-        result.push(this.respace(operand[0], (part.hash ?? part.token).spaceBefore, false));
-      } else if (touchesPaste) {
-        result.push(PLACEMARKER);
+        const left = result[last];
+        result[last] = left === PLACEMARKER ? this.payOwedSpace(operand[0], call) : this.paste(left, operand[0], call);
       }
       for (let rest = 1; rest < operand.length; rest++) result.push(operand[rest]);
     }
@@ -213,7 +215,6 @@ export class Expander {
   }
 
   private paste(left: Token, right: Token, call: Call): Token {
-    if (left === PLACEMARKER) return right;
     if (right === PLACEMARKER) return left;
     const text = this.joined(left.text + right.text, call);
     const tokens = text.startsWith("/*") ? [] : tokenize(text, NO_POSITION);
@@ -227,6 +228,12 @@ export class Expander {
     const copy = createToken(token.kind, token.text, token.position, token.spaceBefore, token.startsLine);
     this.painted.add(copy);
     return copy;
+  }
+
+  private payOwedSpace(token: Token, call: Call): Token {
+    const spaced = this.respace(token, call.spaceOwed, false);
+    call.spaceOwed = false;
+    return spaced;
   }
 
   private respace(token: Token, spaceBefore: boolean, startsLine: boolean): Token {

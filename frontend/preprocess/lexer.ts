@@ -22,6 +22,8 @@ const NUMBER = /\.?\d(?:[eEpP][+-]|'\w|[\w.])*/y;
 const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"(?:_\w*)?/y;
 const CHARACTER = /'[^'\\\n]*(?:\\.[^'\\\n]*)*'(?:_\w*)?/y;
 const RAW_STRING = /"([^\s()\\]{0,16})\([^]*?\)\1"(?:_\w*)?/y;
+/** An unclosed quote takes the rest of its line, as in `#error don't`. */
+const STRAY = /["'].*|[^]/uy;
 const LITERAL_PREFIX = /^(?:u8|[uUL])?R?$/;
 const UNICODE_LETTERS = /\p{ID_Continue}+/uy;
 
@@ -156,7 +158,7 @@ export class Lexer {
     if (code === QUOTE && this.accept(STRING)) return "string";
     if (code === APOSTROPHE && this.accept(CHARACTER)) return "character";
     if (code < 128 && this.scanPunctuator(code)) return "punctuator";
-    this.offset += text.codePointAt(offset) === code ? 1 : 2;
+    this.accept(STRAY);
     return "other";
   }
 

@@ -45,7 +45,7 @@ export class OpenFile {
 
   /** Watches each directive for the pattern of an include guard. */
   noteDirective(name: string, line: Token[]): void {
-    if (this.atStart && name !== "pragma") {
+    if (this.atStart) {
       this.atStart = false;
       this.guard = /^(?:ifndef |if ! ?defined ?\(? ?)(\w+) ?\)?$/.exec(`${name} ${spell(line)}`)?.[1];
     } else if (this.conditionals.length === 1 && name.startsWith("el")) {

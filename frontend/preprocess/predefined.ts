@@ -60,6 +60,7 @@ const EVERYWHERE = definitions(`
 const CPLUSPLUS_ON_LINUX = definitions(`
   __cplusplus 201703L
   __cpp_constexpr 201603L
+  __cpp_exceptions 199711L
   __cpp_fold_expressions 201603L
   __cpp_generic_lambdas 201304L
   __cpp_if_constexpr 201606L
@@ -70,6 +71,7 @@ const CPLUSPLUS_ON_LINUX = definitions(`
   __cpp_structured_bindings 201606L
   __cpp_variable_templates 201304L
   __cpp_variadic_templates 200704L
+  __EXCEPTIONS 1
   __linux__ 1
   __linux 1
   __gnu_linux__ 1
