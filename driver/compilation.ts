@@ -10,6 +10,7 @@ import type { KernelSignature, VariableSignature } from "../support/signature.ts
 import { NO_POSITION, type Position, SourceMap } from "../support/source.ts";
 import type { Target } from "../support/target.ts";
 import { dumpLlvm, printLlvm } from "../targets/llvm.ts";
+import { emitPtx } from "../targets/nvptx/emit.ts";
 import { describeTarget } from "../targets/targets.ts";
 import { readIr } from "./ir-input.ts";
 import { applyLaunchLimits } from "./launch-limits.ts";
@@ -126,4 +127,4 @@ export class Compilation {
 }
 
 // PENDING
-declare const emitPtx: Function, analyze: Function, generate: (...a: unknown[]) => Omit<Unit, "dependencies">;
+declare const analyze: Function, generate: (...a: unknown[]) => Omit<Unit, "dependencies">;

@@ -102,6 +102,7 @@ export const INTRINSICS = {
   "approx.log2": pure("f32 -> f32"),
   "approx.sin": pure("f32 -> f32"),
   "approx.cos": pure("f32 -> f32"),
+  "approx.tanh": pure("f32 -> f32"),
   "approx.sqrt": pure("f32 -> f32"),
   "approx.div": pure("f32 f32 -> f32"),
   /** For f64, a first guess that is good to 20 bits, with denormals flushed. */

@@ -125,6 +125,7 @@ const ROWS: Partial<Record<IntrinsicName, Row>> = {
   "approx.log2": approximation(Math.log2),
   "approx.sin": approximation(Math.sin),
   "approx.cos": approximation(Math.cos),
+  "approx.tanh": approximation(Math.tanh),
   "approx.sqrt": approximation(Math.sqrt),
   "approx.rcp": approximation((value) => 1 / value),
   "approx.rsqrt": approximation((value) => 1 / Math.sqrt(value)),

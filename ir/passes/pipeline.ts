@@ -1,5 +1,6 @@
 /** Which passes run, in which order. */
 import type { CodeOptions } from "../../support/options.ts";
+import { ARITHMETIC_LOWERING, LOWERING, OPTIMIZED_LOWERING } from "./lowering/phases.ts";
 import type { Pass } from "./pass.ts";
 import { deadCode } from "./scalar/dead-code.ts";
 import { deadSymbols } from "./scalar/dead-symbols.ts";
@@ -8,9 +9,19 @@ import { simplifyCfg } from "./scalar/simplify-cfg.ts";
 import { simplify } from "./simplify/simplify.ts";
 import { sroa } from "./sroa/sroa.ts";
 
-const UNOPTIMIZED: readonly Pass[] = [inlineAlways, deadSymbols];
+const UNOPTIMIZED: readonly Pass[] = [inlineAlways, deadSymbols, ...LOWERING];
 
-const OPTIMIZED: readonly Pass[] = [inline, sroa, simplify, simplifyCfg, deadCode, deadSymbols];
+const OPTIMIZED: readonly Pass[] = [
+  inline,
+  sroa,
+  simplify,
+  simplifyCfg,
+  ...ARITHMETIC_LOWERING,
+  simplify,
+  deadCode,
+  deadSymbols,
+  ...OPTIMIZED_LOWERING,
+];
 
 export function pipelineFor({ optimize }: CodeOptions): readonly Pass[] {
   return optimize === 0 ? UNOPTIMIZED : OPTIMIZED;

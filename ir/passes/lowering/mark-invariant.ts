@@ -1,0 +1,61 @@
+/**
+ * Marks the loads from global memory that nothing writes while the kernel runs, which may then go through a cache that
+ * is not kept coherent. That holds for an immutable variable, and for a `__restrict__` parameter that the kernel only
+ * loads through: every thread runs this same code, and `__restrict__` rules out a write through any other pointer.
+ */
+import { Flag, type Instruction, type IrFunction, isLocal, spaceOf, type Value } from "../../ir.ts";
+import { filled } from "../../tables.ts";
+import type { Pass } from "../pass.ts";
+
+export const markInvariant: Pass = { name: "mark-invariant", scope: "function", run: markInvariantLoads };
+
+/** A set of origins has a bit for each `__restrict__` parameter, and this one for anything else that may change. */
+const UNKNOWN = 1;
+const MAX_PARAMETERS = 29;
+
+function markInvariantLoads(fn: IrFunction): boolean {
+  const origins = filled(fn.valueCount, UNKNOWN);
+  const restricted = fn.kernel ? fn.parameters.filter(({ noAlias }) => noAlias).slice(0, MAX_PARAMETERS) : [];
+  restricted.forEach(({ id }, index) => (origins[id] = 2 << index));
+  const originsOf = (value: Value): number => {
+    if (value.type.kind !== "pointer") return 0;
+    if (isLocal(value)) return origins[value.id];
+    return value.op === "global" && !value.immutable ? UNKNOWN : 0;
+  };
+
+  const derived: Instruction[] = [];
+  const loads: Instruction[] = [];
+  /** Pointers that are written through, or that go where we cannot follow. */
+  const exposed: Value[] = [];
+  for (const block of fn.blocks) {
+    for (const instruction of block.instructions) {
+      if (instruction.op === "load") loads.push(instruction);
+      else if (derivesPointer(instruction)) derived.push(instruction);
+      else if (instruction.op !== "icmp") {
+        for (const operand of instruction.operands) if (operand.type.kind === "pointer") exposed.push(operand);
+      }
+    }
+  }
+
+  for (const { id } of derived) origins[id] = 0;
+  for (let again = true; again;) {
+    again = false;
+    for (const { id, operands } of derived) {
+      const before = origins[id];
+      for (const operand of operands) origins[id] |= originsOf(operand);
+      again ||= origins[id] !== before;
+    }
+  }
+
+  const written = exposed.reduce((all, pointer) => all | originsOf(pointer), UNKNOWN);
+  const invariant = loads.filter(
+    ({ flags, operands: [pointer] }) =>
+      !(flags & (Flag.Volatile | Flag.Invariant)) && spaceOf(pointer) === "global" && !(originsOf(pointer) & written),
+  );
+  for (const load of invariant) load.flags |= Flag.Invariant;
+  return invariant.length > 0;
+}
+
+function derivesPointer({ op, type }: Instruction): boolean {
+  return type.kind === "pointer" && (op === "gep" || op === "addrspacecast" || op === "phi" || op === "select");
+}

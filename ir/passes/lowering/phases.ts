@@ -1,0 +1,33 @@
+/** Where the lowering passes stand in the pipeline. They know a chip only by its description. */
+import type { Pass } from "../pass.ts";
+import { deadCode } from "../scalar/dead-code.ts";
+import { checkLimits } from "./check-limits.ts";
+import { contract } from "./contract.ts";
+import { divideByConstants } from "./divide-by-constants.ts";
+import { expandCopies } from "./expand-copies.ts";
+import { guardCasts } from "./guard-casts.ts";
+import { inferAlignment } from "./infer-alignment.ts";
+import { legalizeMemory } from "./legalize-memory.ts";
+import { markInvariant } from "./mark-invariant.ts";
+import { shareAddresses } from "./share-addresses.ts";
+import { shortenDivisions } from "./shorten-divisions.ts";
+
+/** Once every constant is known, and while value numbering and the loop passes are still to come. */
+export const ARITHMETIC_LOWERING: readonly Pass[] = [divideByConstants];
+
+/** The end of an unoptimised build: all that a back end cannot do without, and what changes results. */
+export const LOWERING: readonly Pass[] = [expandCopies, legalizeMemory, guardCasts, contract, checkLimits];
+
+/** The end of an optimised build. Simplifying after it would undo some of it. */
+export const OPTIMIZED_LOWERING: readonly Pass[] = [
+  inferAlignment,
+  expandCopies,
+  legalizeMemory,
+  markInvariant,
+  shareAddresses,
+  guardCasts,
+  shortenDivisions,
+  deadCode,
+  contract,
+  checkLimits,
+];

@@ -1,0 +1,144 @@
+import { type Instruction, type IrFunction, isLocal, type Local, type Value } from "../../ir/ir.ts";
+import { isComposite, leavesOf } from "../../ir/leaves.ts";
+import { emptyTable } from "../../ir/tables.ts";
+import type { Type } from "../../ir/types.ts";
+import type { Target } from "../../support/target.ts";
+import type { ModuleContext } from "./context.ts";
+import { NameScope } from "./names.ts";
+import { type Plan, planFunction } from "./plan.ts";
+import { classOf, immediateOf, isRegister, REGISTER_PREFIXES, type RegisterClass, zeroOf } from "./registers.ts";
+
+/** By length of opcode: the spaces that line up the operands. */
+const PADDING = Array.from({ length: 20 }, (_, length) => " ".repeat(20 - length));
+
+/**
+ * The text of one function's body, and where each of its values is. An operand is a register or an immediate.
+ *
+ * A result may share its register with one of the instruction's own operands (plan.ts), so code that takes several
+ * lines must not read an operand after it has written the result.
+ */
+export class Writer {
+  readonly fn: IrFunction;
+  readonly context: ModuleContext;
+  readonly target: Target;
+  readonly plan: Plan;
+  readonly scope = new NameScope();
+  body = "";
+  private readonly registerCounts: Record<RegisterClass, number> = { pred: 0, b16: 0, b32: 0, b64: 0, f32: 0, f64: 0 };
+  /** By value id. A scalar has an operand, a composite one for each leaf, and a variable's address a symbol. */
+  private readonly operands: (string | undefined)[];
+  private readonly leafLists: (readonly string[] | undefined)[];
+  private readonly symbols: (string | undefined)[];
+  /** The symbols whose addresses the current block has put into registers. */
+  private readonly addresses = new Map<string, string>();
+
+  constructor(fn: IrFunction, context: ModuleContext) {
+    this.fn = fn;
+    this.context = context;
+    this.target = context.target;
+    this.plan = planFunction(fn, context.target);
+    this.operands = emptyTable(fn.valueCount);
+    this.leafLists = emptyTable(fn.valueCount);
+    this.symbols = emptyTable(fn.valueCount);
+  }
+
+  /** `operands` are joined with commas already. */
+  emit(opcode: string, operands?: string): void {
+    this.body +=
+      operands === undefined ? `  ${opcode};\n` : `  ${opcode}${PADDING[opcode.length] ?? " "}${operands};\n`;
+  }
+
+  line(text: string): void {
+    this.body += `  ${text}\n`;
+  }
+
+  label(name: string): void {
+    this.body += `${name}:\n`;
+    this.addresses.clear();
+  }
+
+  /** Emits an instruction whose result goes to a new register. */
+  compute(kind: RegisterClass, opcode: string, sources: string): string {
+    const register = this.newRegister(kind);
+    this.emit(opcode, `${register}, ${sources}`);
+    return register;
+  }
+
+  /** Emits the instruction that gives `value`. */
+  define(value: Local, opcode: string, sources: string): void {
+    this.emit(opcode, `${this.resultOf(value)}, ${sources}`);
+  }
+
+  newRegister(kind: RegisterClass): string {
+    return REGISTER_PREFIXES[kind] + ++this.registerCounts[kind];
+  }
+
+  declareRegisters(): string {
+    const used = (Object.entries(this.registerCounts) as [RegisterClass, number][]).filter(([, count]) => count > 0);
+    return used.map(([kind, count]) => `  .reg .${kind} ${REGISTER_PREFIXES[kind]}<${count + 1}>;\n`).join("");
+  }
+
+  classOf(type: Type): RegisterClass {
+    return classOf(type, this.target);
+  }
+
+  /** The register to write a scalar to. */
+  resultOf(value: Local): string {
+    const home = this.plan.homes[value.id];
+    return (this.operands[value.id] ??= home ? this.resultOf(home) : this.newRegister(this.classOf(value.type)));
+  }
+
+  /** The registers to write each leaf to. */
+  resultsOf(value: Local): readonly string[] {
+    if (!isComposite(value.type)) return value.type.kind === "void" ? [] : [this.resultOf(value)];
+    return (this.leafLists[value.id] ??= this.leafTypes(value.type).map((type) =>
+      this.newRegister(this.classOf(type)),
+    ));
+  }
+
+  /** Says where the leaves of a value are, with no code. */
+  bind(value: Local, leaves: readonly string[]): void {
+    if (isComposite(value.type)) this.leafLists[value.id] = leaves;
+    else this.operands[value.id] = leaves[0];
+  }
+
+  /** Says that a value is the address of a variable. */
+  bindSymbol(value: Local, symbol: string): void {
+    this.symbols[value.id] = symbol;
+  }
+
+  symbolOf(value: Value): string | undefined {
+    if (isLocal(value)) return this.symbols[value.id];
+    return value.op === "global" || value.op === "function" ? this.context.nameOf(value) : undefined;
+  }
+
+  operand(value: Value): string {
+    if (value.op === "constant" || value.op === "undef") return immediateOf(value, this.target);
+    const symbol = this.symbolOf(value);
+    if (symbol === undefined) return this.resultOf(value as Local);
+    const kind = this.classOf(value.type);
+    if (!this.addresses.has(symbol)) this.addresses.set(symbol, this.compute(kind, `mov.u${kind.slice(1)}`, symbol));
+    return this.addresses.get(symbol)!;
+  }
+
+  /** For where PTX takes no immediate. */
+  register(value: Value): string {
+    const operand = this.operand(value);
+    const kind = this.classOf(value.type);
+    return isRegister(operand) ? operand : this.compute(kind, `mov.${kind}`, operand);
+  }
+
+  leaves(value: Value): readonly string[] {
+    if (!isComposite(value.type)) return [this.operand(value)];
+    return isLocal(value) ? this.resultsOf(value) : this.leafTypes(value.type).map(zeroOf);
+  }
+
+  leafTypes(type: Type): Type[] {
+    return leavesOf(type, this.target).map((leaf) => leaf.type);
+  }
+
+  /** The operand at `index`, if the instruction is to compute it itself. */
+  absorbed({ id, operands }: Instruction, index: 0 | 1): Instruction | undefined {
+    return (this.plan.absorbed[id] >> index) & 1 ? (operands[index] as Instruction) : undefined;
+  }
+}
