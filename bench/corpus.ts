@@ -33,7 +33,7 @@ const STAGES = ["is refused", "compiles", "passes ptxas", "has nvcc's kernels"] 
 interface Verdict {
   file: string;
   stage: (typeof STAGES)[number];
-  /** Whether nvcc's kernels are known. They are not for HIP. */
+  /** Whether nvcc's kernels are known. They are not where it lacks a header. */
   comparable: boolean;
   reason?: string;
   detail?: string;
@@ -62,7 +62,7 @@ const root = resolve(command.args[0]);
 const oracles = new Oracles(flags.cache, flags.arch);
 const hiplet = new CompilerThread(pathToFileURL(resolve(flags.build, "api.js")).href, flags.timeout);
 
-/** Undefined for a file that does not count: nvcc refuses it too, or finds no kernel in it. */
+/** Undefined for a file that does not count: it is broken or incomplete, or has no kernel. */
 async function judge(path: string): Promise<Verdict | undefined> {
   const own = makefileFlags(path, root);
   const includePaths = [...own.includePaths, ...flags.I.map((folder) => resolve(folder))];
@@ -70,7 +70,8 @@ async function judge(path: string): Promise<Verdict | undefined> {
   const nvccFlags = [...includePaths.map((folder) => `-I${folder}`), ...defines.map((macro) => `-D${macro}`)];
   const nvcc = oracles.nvcc(path, nvccFlags, flags.cachedOnly ?? false);
   const expected = nvcc?.ok ? ownKernels(nvcc.output) : undefined;
-  const isBroken = nvcc?.ok === false && !/error: hip\S*: No such file/.test(nvcc.error);
+  // Where nvcc only lacks a header, such as HIP's or cuBLAS's, the file may be sound.
+  const isBroken = nvcc?.ok === false && !nvcc.error.includes("No such file");
   if (flags.fillCache || isBroken || expected?.size === 0) return undefined;
 
   const known = { file: relative(root, path), comparable: expected !== undefined };
@@ -81,6 +82,7 @@ async function judge(path: string): Promise<Verdict | undefined> {
     defines,
     verify: flags.verify,
   });
+  if (!outcome.ok && nvcc?.ok === false && outcome.reason.includes("file not found")) return undefined;
   if (!outcome.ok) return { ...known, stage: "is refused", reason: outcome.reason, detail: outcome.detail };
   const { ptx, warnings, milliseconds } = outcome;
   const actual = ownKernels(ptx);
@@ -122,7 +124,7 @@ function differenceBetween(
 }
 
 function printSummary(verdicts: Verdict[], leftOut: number): void {
-  console.log(`${verdicts.length} files count; ${leftOut} more have no kernel, or nvcc refuses them.\n`);
+  console.log(`${verdicts.length} files count; ${leftOut} more are broken or incomplete, or have no kernel.\n`);
   for (const stage of STAGES.slice(1)) {
     const candidates = verdicts.filter(({ comparable }) => comparable || stage !== "has nvcc's kernels");
     const reached = candidates.filter((verdict) => STAGES.indexOf(verdict.stage) >= STAGES.indexOf(stage)).length;

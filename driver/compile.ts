@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../support/diagnostics.ts";
 import type { VariableSignature } from "../support/signature.ts";
+import { ptxSymbol } from "../targets/nvptx/names.ts";
 import { Compilation } from "./compilation.ts";
 import { describeKernels, type KernelDescription } from "./describe.ts";
 import type { CompileOptions } from "./options.ts";
@@ -25,10 +26,12 @@ export function compile(source: string, options: CompileOptions = {}): CompileRe
   compilation.optimize(module);
   const code = compilation.emit(module);
   const { list } = compilation.diagnostics;
+  const asInCode = <T extends { symbol: string }>(item: T): T =>
+    compilation.settings.emit === "asm" ? { ...item, symbol: ptxSymbol(item.symbol) } : item;
   return {
     code,
-    kernels: describeKernels(module, kernels),
-    variables,
+    kernels: describeKernels(module, kernels).map(asInCode),
+    variables: variables.map(asInCode),
     diagnostics: list.filter(({ severity }) => severity !== "remark"),
     remarks: list.filter(({ severity }) => severity === "remark"),
     dependencies,

@@ -1,7 +1,7 @@
 /** What each kernel of an optimised module needs in memory. */
 import { CallGraph, type CallNode } from "../ir/analysis/call-graph.ts";
-import type { Global, IrFunction, Module } from "../ir/ir.ts";
-import { alignUp } from "../support/arithmetic.ts";
+import { globalsReachedFrom, totalBytes } from "../ir/analysis/memory-use.ts";
+import type { Module } from "../ir/ir.ts";
 import { bug } from "../support/diagnostics.ts";
 import type { KernelSignature } from "../support/signature.ts";
 
@@ -22,7 +22,6 @@ export interface KernelDescription extends KernelSignature {
 export function describeKernels(module: Module, signatures: readonly KernelSignature[]): KernelDescription[] {
   const graph = new CallGraph(module);
   const functions = new Map(module.functions.map((fn) => [fn.symbol, fn]));
-  const globalsUsed = new Map(module.functions.map((fn) => [fn, globalsUsedBy(fn)]));
   const stackBytes = new Map<CallNode, number>();
   for (const node of graph.bottomUp) {
     const deepest = [...node.callees].reduce((most, callee) => Math.max(most, stackBytes.get(callee) ?? 0), 0);
@@ -32,31 +31,16 @@ export function describeKernels(module: Module, signatures: readonly KernelSigna
 
   return signatures.map((signature) => {
     const kernel = functions.get(signature.symbol) ?? bug(`the kernel '${signature.name}' is not in the module`);
-    const reached = graph.reachableFrom(kernel);
-    const globals = [...new Set(reached.flatMap((fn) => [...globalsUsed.get(fn)!]))];
+    const globals = globalsReachedFrom(kernel, graph);
     const fixed = globals.filter((global) => global.linkage !== "dynamic");
     return {
       ...signature,
       sharedBytes: totalBytes(fixed.filter((global) => global.type.space === "shared")),
       dynamicShared: fixed.length < globals.length,
       privateBytes: stackBytes.get(graph.nodeOf(kernel))!,
-      recursive: reached.some((fn) => graph.nodeOf(fn).recursive),
+      recursive: graph.reachableFrom(kernel).some((fn) => graph.nodeOf(fn).recursive),
       constantBytes: totalBytes(fixed.filter((global) => global.type.space === "constant")),
       maxThreads: kernel.kernel?.maxThreads,
     };
   });
-}
-
-function globalsUsedBy(fn: IrFunction): Set<Global> {
-  const used = new Set<Global>();
-  for (const block of fn.blocks) {
-    for (const { operands } of block.instructions) {
-      for (const operand of operands) if (operand.op === "global") used.add(operand);
-    }
-  }
-  return used;
-}
-
-function totalBytes(objects: readonly { size: number; align: number }[]): number {
-  return objects.reduce((end, { size, align }) => alignUp(end, align) + size, 0);
 }
