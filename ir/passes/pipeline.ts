@@ -1,5 +1,6 @@
 /** Which passes run, in which order. */
 import type { CodeOptions } from "../../support/options.ts";
+import { ARGUMENT_ABI, ARRAY_ABI, ENTRY_ABI, REMARK_ABI, UNOPTIMIZED_ABI } from "./abi/phases.ts";
 import { ARITHMETIC_LOWERING, LOWERING, OPTIMIZED_LOWERING } from "./lowering/phases.ts";
 import type { Pass } from "./pass.ts";
 import { deadCode } from "./scalar/dead-code.ts";
@@ -9,17 +10,22 @@ import { simplifyCfg } from "./scalar/simplify-cfg.ts";
 import { simplify } from "./simplify/simplify.ts";
 import { sroa } from "./sroa/sroa.ts";
 
-const UNOPTIMIZED: readonly Pass[] = [inlineAlways, deadSymbols, ...LOWERING];
+const UNOPTIMIZED: readonly Pass[] = [inlineAlways, deadSymbols, ...UNOPTIMIZED_ABI, ...LOWERING];
 
 const OPTIMIZED: readonly Pass[] = [
+  ...ENTRY_ABI,
   inline,
   sroa,
   simplify,
   simplifyCfg,
+  ...ARGUMENT_ABI,
+  simplify,
+  ...ARRAY_ABI,
   ...ARITHMETIC_LOWERING,
   simplify,
   deadCode,
   deadSymbols,
+  ...REMARK_ABI,
   ...OPTIMIZED_LOWERING,
 ];
 

@@ -1,0 +1,34 @@
+/** Sets of address spaces, as bits. */
+import type { AddressSpace } from "../../../../support/target.ts";
+
+export type SpaceSet = number;
+
+export const SPACE_BIT: Record<AddressSpace, SpaceSet> = {
+  global: 1,
+  shared: 2,
+  constant: 4,
+  private: 8,
+  parameter: 16,
+  generic: 31,
+};
+
+export const ALL_SPACES = SPACE_BIT.generic;
+export const NULL = 32;
+export const ANYWHERE = ALL_SPACES | NULL;
+
+/** Of an integer: it may be an ordinary number. */
+export const NUMBER = 64;
+/** Of an integer: it was made from addresses in a way that is not understood. */
+export const SCRAMBLED = 128;
+
+const SPECIFIC_SPACES = ["global", "shared", "constant", "private", "parameter"] as const;
+const SOLE_SPACES = new Map<SpaceSet, AddressSpace>(SPECIFIC_SPACES.map((space) => [SPACE_BIT[space], space]));
+
+/** The one space in the set. Null is in every space, so it does not count. */
+export function soleSpace(set: SpaceSet): AddressSpace | undefined {
+  return SOLE_SPACES.get(set & ALL_SPACES);
+}
+
+export function listSpaces(set: SpaceSet): AddressSpace[] {
+  return SPECIFIC_SPACES.filter((space) => set & SPACE_BIT[space]);
+}

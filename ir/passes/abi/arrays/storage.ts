@@ -1,0 +1,117 @@
+/** The places where a column of a table can be kept. */
+import { alignUp } from "../../../../support/arithmetic.ts";
+import { smallConstant } from "../../../analysis/address.ts";
+import type { Builder } from "../../../builder.ts";
+import { constant, undef } from "../../../create.ts";
+import type { Value } from "../../../ir.ts";
+import type { SsaBuilder, Variable } from "../../../ssa.ts";
+import { I32, integerType, type Type, vectorType } from "../../../types.ts";
+import type { Column } from "../analysis/table.ts";
+
+/** The width of a register, and of a bank of shared memory. */
+export const WORD = 4;
+
+/** Rows are i32s. */
+export interface Storage {
+  /** What the SSA builder has to be told of each access. */
+  readonly variables: Variable[];
+  load(builder: Builder, row: Value): Value;
+  store(builder: Builder, row: Value, value: Value): void;
+}
+
+/** Narrow cells share words. */
+export function wordsIn({ size }: Column, rows: number): number {
+  return alignUp(size * rows, WORD) / WORD;
+}
+
+export function inRegisters(column: Column, rows: number, ssa: SsaBuilder): Storage {
+  if (column.type.kind === "pointer" || rows === 1) return asScalars(column.type, rows, ssa);
+  if (column.size >= WORD || rows <= WORD) return asVector(column.type, rows, ssa);
+  const words = { start: 0, size: WORD, type: I32 };
+  return packed(column, inRegisters(words, wordsIn(column, rows), ssa));
+}
+
+function asVector(element: Type, rows: number, ssa: SsaBuilder): Storage {
+  const vector = ssa.declare(vectorType(element, rows));
+  const isOutside = (row: Value): boolean => (smallConstant(row) ?? 0) >>> 0 >= rows;
+  return {
+    variables: [vector],
+    load: (builder, row) =>
+      isOutside(row) ? undef(element) : builder.emit("extractelement", element, [vector.value, row], undefined),
+    store(builder, row, value) {
+      if (isOutside(row)) return;
+      ssa.write(vector, builder.emit("insertelement", vector.type, [vector.value, value, row], undefined));
+    },
+  };
+}
+
+/** For pointers, whose spaces and objects can be followed through selects. */
+function asScalars(type: Type, rows: number, ssa: SsaBuilder): Storage {
+  const variables = Array.from({ length: rows }, () => ssa.declare(type));
+  const choose = (builder: Builder, row: Value, index: number, ifChosen: Value, otherwise: Value): Value => {
+    if (row.op === "constant") return smallConstant(row) === index ? ifChosen : otherwise;
+    if (rows === 1 || otherwise.op === "undef") return ifChosen;
+    return builder.select(builder.icmp("eq", row, constant(I32, index)), ifChosen, otherwise);
+  };
+  return {
+    variables,
+    load: (builder, row) =>
+      variables.reduce((rest: Value, { value }, index) => choose(builder, row, index, value, rest), undef(type)),
+    store(builder, row, value) {
+      variables.forEach((variable, index) => ssa.write(variable, choose(builder, row, index, value, variable.value)));
+    },
+  };
+}
+
+function packed(column: Column, words: Storage): Storage {
+  const bits = integerType(8 * column.size);
+  const locate = (builder: Builder, row: Value): { word: Value; shift: Value } => {
+    const { word, part } = divideRow(builder, row, column);
+    return { word, shift: builder.binary("mul", part, constant(I32, bits.bits)) };
+  };
+  return {
+    variables: words.variables,
+    load(builder, row) {
+      const { word, shift } = locate(builder, row);
+      const low = builder.cast("trunc", builder.binary("lshr", words.load(builder, word), shift), bits);
+      return builder.cast("bitcast", low, column.type);
+    },
+    store(builder, row, value) {
+      const { word, shift } = locate(builder, row);
+      const mask = builder.binary("shl", constant(I32, 2 ** bits.bits - 1), shift);
+      const others = builder.binary("and", words.load(builder, word), builder.binary("xor", mask, constant(I32, -1)));
+      const placed = builder.binary("shl", builder.cast("zext", builder.cast("bitcast", value, bits), I32), shift);
+      words.store(builder, word, builder.binary("or", others, placed));
+    },
+  };
+}
+
+/** Which word a narrow cell is in, and which part of that word it is. */
+function divideRow(builder: Builder, row: Value, { size }: Column): { word: Value; part: Value } {
+  const perWord = WORD / size;
+  const known = smallConstant(row);
+  if (known !== undefined) {
+    return { word: constant(I32, Math.floor(known / perWord)), part: constant(I32, known % perWord) };
+  }
+  return {
+    word: builder.binary("lshr", row, constant(I32, Math.log2(perWord))),
+    part: builder.binary("and", row, constant(I32, perWord - 1)),
+  };
+}
+
+/**
+ * Laid out `[index][thread]`, where `own` is this thread's first word or wider cell. Whatever rows the lanes of a warp
+ * ask for, each stays in its own bank.
+ */
+export function interleaved(column: Column, own: Value, threads: number): Storage {
+  const addressOf = (builder: Builder, row: Value): Value => {
+    if (column.size >= WORD) return builder.gep(own, row, threads * column.size);
+    const { word, part } = divideRow(builder, row, column);
+    return builder.gep(builder.gep(own, word, threads * WORD), part, column.size);
+  };
+  return {
+    variables: [],
+    load: (builder, row) => builder.load(column.type, addressOf(builder, row), column.size),
+    store: (builder, row, value) => builder.store(addressOf(builder, row), value, column.size),
+  };
+}

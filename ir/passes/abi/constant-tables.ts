@@ -1,0 +1,91 @@
+/**
+ * Turns an array that is only ever given constants into a copy of constant data, which forward-copies then removes.
+ *
+ *     memset %t, 0, 32                        @t = constant [7, 9, 0, 0, 0, 0, 0, 0]
+ *     store 7, %t                     =>
+ *     store 9, (%t + 4)                       memcpy %t, @t, 32
+ *
+ * An address is no constant here: a shared one differs from launch to launch, and a table of them becomes selects.
+ */
+import { writeScalar } from "../../../support/arithmetic.ts";
+import { addGlobal } from "../../create.ts";
+import { type Constant, Flag, type Instruction } from "../../ir.ts";
+import type { ScalarType } from "../../types.ts";
+import type { Pass, PassContext } from "../pass.ts";
+import { canBeForwarded } from "./analysis/copies.ts";
+import { type Alloca, type Group, groupsOf, hasAlloca, type MemoryObject, type Port } from "./analysis/objects.ts";
+import { ParameterSummaries } from "./analysis/summaries.ts";
+import { constantLength, Usage } from "./analysis/usage.ts";
+import { Patch } from "./patch.ts";
+import { SymbolTable } from "./symbols.ts";
+
+export const constantTables: Pass = { name: "constant-tables", scope: "module", run };
+
+/** A select or two among constants is faster than a load. */
+const MAX_SELECTED_CONSTANTS = 4;
+
+function run({ module, target, options }: PassContext): boolean {
+  if (options.arrays !== "auto") return false;
+  const summaries = new ParameterSummaries(module, target);
+  const symbols = new SymbolTable(module);
+  let changed = false;
+  for (const fn of module.functions) {
+    if (!hasAlloca(fn) || !fn.blocks.some((block) => block.instructions.some(writesConstant))) continue;
+    const { objects, order } = summaries.analyzeAllocas(fn);
+    const tables = groupsOf(objects).filter((group) => isConstant(group, order));
+    if (tables.length === 0) continue;
+    const patch = new Patch(fn);
+    for (const object of tables.flatMap((group) => group.objects)) {
+      const { size, align, name } = object.root.detail;
+      const writes = writesTo(object);
+      const global = addGlobal(module, symbols.derive(fn.symbol, name), "global", size, align);
+      global.initializer = { bytes: contents(size, writes), relocations: [] };
+      global.immutable = true;
+      for (const { user } of writes) patch.remove(user);
+      patch.before(writes[0].user).memcpy(object.root, align, global, align, size);
+    }
+    patch.apply();
+    changed = true;
+  }
+  return changed;
+}
+
+function writesConstant(write: Instruction): boolean {
+  if (write.op !== "store" && (write.op !== "memset" || constantLength(write) === undefined)) return false;
+  const value = write.operands[1];
+  return value.op === "constant" && value.type.kind !== "pointer" && !(write.flags & Flag.Volatile);
+}
+
+function writesTo({ ports }: MemoryObject): Port[] {
+  return ports.filter(({ web }) => web.usage & Usage.Writes);
+}
+
+function isConstant(group: Group, order: number[]): boolean {
+  const writes = group.objects.map(writesTo);
+  if (!canBeForwarded(group) || !writes.flat().every(({ user }) => writesConstant(user))) return false;
+  const isSmall =
+    writes.flat().length <= MAX_SELECTED_CONSTANTS && writes.flat().every(({ user }) => user.op === "store");
+  if (isSmall && !(group.usage & (Usage.Passed | Usage.Mixed))) return false;
+  return group.objects.every((object) => isWrittenAtOnce(object, order));
+}
+
+/** Whether no read can see the object half written. */
+function isWrittenAtOnce(object: MemoryObject<Alloca>, order: number[]): boolean {
+  const writes = writesTo(object);
+  if (writes.length === 0 || !writes.every(({ start, end, summary }) => end - start === summary.end)) return false;
+  const [first, last] = [writes[0].user, writes.at(-1)!.user];
+  const isBetween = ({ id }: Instruction): boolean => order[id] > order[first.id] && order[id] < order[last.id];
+  const webs = new Set(object.ports.map(({ web }) => web).filter(({ usage }) => usage & Usage.Reads));
+  return first.block === last.block && ![...webs].some(({ uses }) => uses.some(({ user }) => isBetween(user)));
+}
+
+function contents(size: number, writes: Port[]): Uint8Array {
+  const bytes = new Uint8Array(size);
+  const view = new DataView(bytes.buffer);
+  for (const { user, start, end } of writes) {
+    const { type, value } = user.operands[1] as Constant;
+    if (user.op === "memset") bytes.fill(Number(value), start, end);
+    else writeScalar(view, start, (type as ScalarType).name, value);
+  }
+  return bytes;
+}

@@ -1,0 +1,115 @@
+/**
+ * Replaces generic pointers with specific ones, and clones a callee for each combination of spaces that it is given.
+ *
+ *     %p = addrspacecast shared %tile to generic          %q = gep shared %tile, %i
+ *     %q = gep %p, %i                              =>     call @sum$shared(shared %q)
+ *     call @sum(%q)
+ *
+ * analysis/spaces.ts finds the spaces, and narrow-pointers.ts rewrites each body.
+ */
+import type { AddressSpace } from "../../../support/target.ts";
+import { CallGraph } from "../../analysis/call-graph.ts";
+import { cloneFunction } from "../../clone.ts";
+import { addParameter } from "../../create.ts";
+import type { Instruction, IrFunction, Local } from "../../ir.ts";
+import { filled } from "../../tables.ts";
+import { POINTER } from "../../types.ts";
+import type { Pass, PassContext } from "../pass.ts";
+import { ALL_SPACES, soleSpace, SPACE_BIT, type SpaceSet } from "./analysis/space-sets.ts";
+import { calledInstances, type Instance, returnedSpaces, SpaceAnalysis, spacesIn } from "./analysis/spaces.ts";
+import { Narrowing } from "./narrow-pointers.ts";
+import { SymbolTable } from "./symbols.ts";
+
+export const inferSpaces: Pass = {
+  name: "infer-spaces",
+  scope: "module",
+  run: (context) => infer(context, ALL_SPACES),
+};
+
+/** Leaves private pointers generic, for as long as their objects may yet move to another space. */
+export const inferSettledSpaces: Pass = {
+  name: "infer-settled-spaces",
+  scope: "module",
+  run: (context) => infer(context, ALL_SPACES & ~SPACE_BIT.private),
+};
+
+function infer(context: PassContext, allowed: SpaceSet): boolean {
+  const { module, target } = context;
+  if (!module.functions.some(hasGenericPointer)) return false;
+  const { roots } = new SpaceAnalysis(context, new CallGraph(module), ALL_SPACES & ~allowed);
+  const bodies = assignBodies(roots, context, allowed);
+  // Originals come last, because their clones are matched with them value by value.
+  const narrowings = [...bodies].toReversed().map(([instance, body]) => {
+    const narrowing = new Narrowing(body, target, linkBody(instance, bodies), allowed);
+    if (!instance.isRoot) narrowSignature(instance, body, narrowing, allowed);
+    return narrowing;
+  });
+  // A function without an instance is called by dead code at most, and its own calls may no longer fit their callees.
+  const kept = new Set(bodies.values());
+  const count = module.functions.length;
+  module.functions = module.functions.filter((fn) => kept.has(fn));
+  const cloned = [...bodies].some(([instance, body]) => body !== instance.fn);
+  return narrowings.filter((narrowing) => narrowing.run()).length > 0 || cloned || module.functions.length < count;
+}
+
+function hasGenericPointer(fn: IrFunction): boolean {
+  const isGeneric = ({ type }: Local): boolean => type === POINTER.generic;
+  return fn.parameters.some(isGeneric) || fn.blocks.some((block) => block.instructions.some(isGeneric));
+}
+
+/** Gives a function to each instance that is really called: the original to the first, and clones to the rest. */
+function assignBodies(roots: Instance[], { module }: PassContext, allowed: SpaceSet): Map<Instance, IrFunction> {
+  const symbols = new SymbolTable(module);
+  const bodies = new Map<Instance, IrFunction>();
+  const taken = new Set<IrFunction>();
+  for (const instance of calledInstances(roots)) {
+    const { fn } = instance;
+    const spaces = parameterSpaces(instance, allowed).filter((space) => space !== undefined);
+    bodies.set(instance, taken.has(fn) ? cloneFunction(module, fn, symbols.derive(fn.symbol, ...spaces)) : fn);
+    taken.add(fn);
+  }
+  return bodies;
+}
+
+/** For each generic parameter, the space that it is to have. */
+function parameterSpaces(instance: Instance, allowed: SpaceSet): (AddressSpace | undefined)[] {
+  return instance.fn.parameters.map((parameter) =>
+    parameter.type === POINTER.generic ? spaceInSignature(spacesIn(instance, parameter), allowed) : undefined,
+  );
+}
+
+function spaceInSignature(set: SpaceSet, allowed: SpaceSet): AddressSpace {
+  return (!(set & ALL_SPACES & ~allowed) && soleSpace(set)) || "generic";
+}
+
+/** Points the calls in an instance's body at their callees' bodies. Returns the spaces of its values, by id. */
+function linkBody(instance: Instance, bodies: Map<Instance, IrFunction>): SpaceSet[] {
+  const body = bodies.get(instance)!;
+  const sets = filled(body.valueCount, 0);
+  const link = (original: Local, copy: Local): void => {
+    if (original.type === POINTER.generic) sets[copy.id] = spacesIn(instance, original);
+    const callee = original.op === "call" && instance.callees.get(original);
+    if (callee) (copy as Instruction).operands[0] = bodies.get(callee)!;
+  };
+  instance.fn.parameters.forEach((parameter, index) => link(parameter, body.parameters[index]));
+  instance.fn.blocks.forEach(({ instructions }, place) => {
+    instructions.forEach((instruction, index) => link(instruction, body.blocks[place].instructions[index]));
+  });
+  return sets;
+}
+
+function narrowSignature(instance: Instance, body: IrFunction, narrowing: Narrowing, allowed: SpaceSet): void {
+  const spaces = parameterSpaces(instance, allowed);
+  for (const [index, original] of body.parameters.splice(0).entries()) {
+    const space = spaces[index];
+    if (!space || space === "generic") {
+      body.parameters.push(original);
+      continue;
+    }
+    const specific = addParameter(body, POINTER[space], original.name, original.position);
+    specific.noAlias = original.noAlias;
+    narrowing.bindParameter(original, specific);
+  }
+  if (body.returnType === POINTER.generic)
+    body.returnType = POINTER[spaceInSignature(returnedSpaces(instance), allowed)];
+}

@@ -1,0 +1,44 @@
+/** The passes that decide where data lives, in the lists that the pipeline puts between its own. */
+import type { Pass } from "../pass.ts";
+import { coercePointers } from "./coerce-pointers.ts";
+import { constantTables } from "./constant-tables.ts";
+import { explainMemory } from "./explain-memory.ts";
+import { flattenOffsets } from "./flatten-offsets.ts";
+import { forwardCopies } from "./forward-copies.ts";
+import { inferSettledSpaces, inferSpaces } from "./infer-spaces.ts";
+import { promoteArguments, promoteArrayArguments } from "./promote-arguments.ts";
+import { promoteArrays } from "./promote-arrays.ts";
+import { splitArguments } from "./split-arguments.ts";
+import { splitFields } from "./split-fields.ts";
+
+/**
+ * Each of these makes work for the others: a callee that is cloned for parameter space can drop its own copies, and a
+ * closure that is passed by value lets go of the addresses that it held. A round reaches one call deeper.
+ */
+const dissolveObjects: Pass = {
+  name: "dissolve-objects",
+  scope: "repeat",
+  maxRounds: 16,
+  passes: [splitFields, forwardCopies, constantTables, inferSettledSpaces, promoteArguments, splitArguments],
+};
+
+/** A table of pointers that becomes selects lets go of the objects that they point at, hence the second round. */
+const placeArrays: Pass = {
+  name: "place-arrays",
+  scope: "repeat",
+  maxRounds: 4,
+  passes: [dissolveObjects, promoteArrayArguments, promoteArrays],
+};
+
+export const UNOPTIMIZED_ABI: readonly Pass[] = [coercePointers, flattenOffsets, explainMemory];
+
+export const ENTRY_ABI: readonly Pass[] = [coercePointers];
+
+/** After inlining and SROA. */
+export const ARGUMENT_ABI: readonly Pass[] = [dissolveObjects];
+
+/** After unrolling, which may have made every index a constant. */
+export const ARRAY_ABI: readonly Pass[] = [placeArrays, inferSpaces, flattenOffsets];
+
+/** Just before lowering. */
+export const REMARK_ABI: readonly Pass[] = [explainMemory];
