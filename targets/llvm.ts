@@ -7,9 +7,14 @@ import type { SourceFile } from "../support/source.ts";
 import type { Target } from "../support/target.ts";
 import { amdgcnDialect } from "./amdgcn/llvm.ts";
 import { nvptxDialect } from "./nvptx/llvm.ts";
+import { describeTarget } from "./targets.ts";
+
+const dialects = new Map<Target, Dialect>();
 
 export function dialectOf(target: Target): Dialect {
-  return target.family === "nvptx" ? nvptxDialect(target) : amdgcnDialect(target);
+  let dialect = dialects.get(target);
+  if (!dialect) dialects.set(target, (dialect = (target.family === "nvptx" ? nvptxDialect : amdgcnDialect)(target)));
+  return dialect;
 }
 
 /** A whole `.ll` file. */
@@ -22,7 +27,9 @@ export function dumpLlvm(module: Module, target: Target): string {
   return printDefinitions(module, dialectOf(target));
 }
 
-/** Gives valid IR, or throws a `SourceError`. */
+/** Gives valid IR, or throws a `SourceError`. Text that records its own address map is read by that one. */
 export function parseLlvm(file: SourceFile, target: Target, link?: Linker): Module {
-  return parseModule(file, dialectOf(target), link);
+  const isWholeFile = /^target triple/m.test(file.text);
+  const addressMap = file.text.includes('!"private-zero"') ? "private-zero" : "generic-zero";
+  return parseModule(file, dialectOf(isWholeFile ? describeTarget(target.arch, addressMap) : target), link);
 }

@@ -2,7 +2,13 @@
 import type { Target } from "../../support/target.ts";
 import type { LaunchBounds, MemoryScope } from "../ir.ts";
 
-export type Table = Readonly<Record<string, string>>;
+export type Table<Row = string> = Readonly<Record<string, Row>>;
+
+/** A few lines of IR text over the operands `%a`, `%b`, `%c` and `%d`. The last line gives the result. */
+export type Snippet = string;
+
+/** A snippet, or what picks one by the values of the constant operands. */
+export type Import = Snippet | ((constants: (number | undefined)[]) => Snippet | undefined);
 
 export interface Dialect {
   readonly target: Target;
@@ -13,31 +19,39 @@ export interface Dialect {
   readonly launchBounds: Record<keyof LaunchBounds, [attribute: string, prefix: string]>;
   /** The names of `syncscope`s. */
   readonly scopes: Record<MemoryScope, string>;
+  /** Whether to print round the plain forms that the back end gets wrong (see detours.ts). */
+  readonly needsDetours: boolean;
   /** By variant (see variants.ts): LLVM's intrinsic with the same operands and meaning. Used in both directions. */
   readonly native: Table;
-  /** By variant, for the others: the body of `@hiplet.VARIANT`, whose parameters are `%a`, `%b`, `%c` and `%d`. */
-  readonly bodies: Table;
-  /** By symbol: the declarations of the runtime's functions that those bodies call. */
-  readonly externals: Table;
-  /** By symbol: a definition over hiplet's intrinsics, for each function that other front ends only declare. */
-  readonly imports: Table;
+  /** By variant, for the others: the body of the function `@hiplet.VARIANT`. */
+  readonly bodies: Table<Snippet>;
+  /** By symbol: whole declarations and definitions of what those bodies refer to. */
+  readonly support: Table;
+  /**
+   * By symbol: what to read in place of a call that another front end wrote. `SYMBOL+12.i16` stands for a load at
+   * that offset from the pointer which the call gives.
+   */
+  readonly imports: Table<Import>;
 }
 
 /** Stamps out rows of a table. */
-export function forEach<Item>(items: readonly Item[], rows: (item: Item) => Table): Table {
+export function forEach<Item, Row>(
+  items: readonly Item[],
+  rows: (item: Item, index: number) => Table<Row>,
+): Table<Row> {
   return Object.assign({}, ...items.map(rows));
 }
 
-const sameName = (names: string[], types: string[]): Table =>
-  forEach(names, (name) => forEach(types, (type) => ({ [`${name}.${type}`]: `llvm.${name}.${type}` })));
+export function lookUp<Row>(table: Table<Row>, key: string): Row | undefined {
+  return Object.hasOwn(table, key) ? table[key] : undefined;
+}
 
-export const INTEGERS = ["i32", "i64"];
-export const FLOATS = ["f16", "f32", "f64"];
+export const AXES = ["x", "y", "z"];
+export const WORDS = ["i32", "i64"];
 
-/** The rows of `native` that hold for every back end. */
-export const COMMON_INTRINSICS: Table = {
-  ...sameName(["smin", "smax", "umin", "umax", "ctpop", "bitreverse"], INTEGERS),
-  ...sameName(["fshl", "fshr"], ["i32"]),
-  ...sameName(["fabs", "copysign", "minnum", "maxnum", "floor", "ceil", "trunc", "rint", "fma", "sqrt"], FLOATS),
-  trap: "llvm.trap",
-};
+/** Each as it is written in an intrinsic's name, and as a type. */
+export const FLOATS = [
+  ["f16", "half"],
+  ["f32", "float"],
+  ["f64", "double"],
+] as const;

@@ -1,10 +1,12 @@
 /** The state of reading one function: its names, and the values that stand for constants and for later definitions. */
 import { Builder } from "../builder.ts";
 import { constant, createBlock, createInstruction, undef } from "../create.ts";
-import { replace } from "../edit.ts";
-import { type Block, Flag, type Instruction, type IrFunction, type Value } from "../ir.ts";
-import { I32, type Type } from "../types.ts";
-import { checkType, type Literal, readLiteral, zerosOf } from "./read-constants.ts";
+import { replace, resolve } from "../edit.ts";
+import { type Block, Flag, type Instruction, type IrFunction, isInstruction, type Value } from "../ir.ts";
+import { I32, I64, type Type } from "../types.ts";
+import type { Snippet } from "./dialect.ts";
+import type { Literal } from "./literal.ts";
+import { checkType, readLiteral, zerosOf } from "./read-constants.ts";
 import { memberOf, readType } from "./read-types.ts";
 import type { Reader } from "./reader.ts";
 import { type Cursor, fail, type Token, unsupported } from "./tokens.ts";
@@ -23,6 +25,16 @@ export type ReadInstruction = (body: FunctionReader, head: Head) => Value | void
 /** An aggregate constant in a function costs an instruction for each member. */
 const MAX_CONSTANT_MEMBERS = 4096;
 
+/** Passed in, because reading an instruction may need a snippet, and reading a snippet needs instructions. */
+type Expand = (body: FunctionReader, snippet: Snippet, at: Token, type: Type, operands: Value[]) => Value;
+
+/** A place in a table that describes the launch, such as AMD's hidden arguments. It can only be loaded from. */
+export interface LaunchField {
+  table: string;
+  offset: number;
+  at: Token;
+}
+
 export class FunctionReader {
   readonly reader: Reader;
   readonly cursor: Cursor;
@@ -31,28 +43,54 @@ export class FunctionReader {
   /** Builds what goes before the entry block's own instructions: constant expressions and copies of arguments. */
   readonly prologue: Builder;
   /** Instructions that the text did not ask for as such, and that are dropped if nothing uses them. */
-  readonly optional = new Set<Value>();
+  readonly optional: Set<Value>;
+  readonly launchFields = new Map<Value, LaunchField>();
   /** The loop hint on each block's terminator. */
   readonly loopHints = new Map<Block, Block["unroll"]>();
+  private readonly expander: Expand;
   private readonly values = new Map<string, Value>();
   private readonly blocks = new Map<string, Block>();
   /** Names that are used but not defined yet, each with its first use. */
   private readonly awaited = new Map<Value | Block, Token>();
 
-  constructor(reader: Reader, fn: IrFunction) {
+  /** With `outer`, this adds to the function that it is reading, under names of its own. */
+  constructor(reader: Reader, fn: IrFunction, expander: Expand, outer?: FunctionReader) {
     this.reader = reader;
     this.cursor = reader.cursor;
     this.fn = fn;
-    this.prologue = new Builder(fn, createBlock(fn, ""));
-    this.prologue.position = fn.position;
-    this.builder = new Builder(fn, this.prologue.block);
+    this.expander = expander;
+    this.prologue = outer?.prologue ?? new Builder(fn, createBlock(fn, ""));
+    this.builder = outer?.builder ?? new Builder(fn, this.prologue.block);
+    this.optional = outer?.optional ?? new Set();
+  }
+
+  expand(snippet: Snippet, at: Token, type: Type, operands: Value[]): Value {
+    return this.expander(this, snippet, at, type, operands);
+  }
+
+  /** Marks a new instruction as optional. */
+  perhaps(value: Value): Value {
+    if (isInstruction(value)) this.optional.add(value);
+    return value;
+  }
+
+  /** The pointer behind a cast that the reader made itself. */
+  uncast(pointer: Value): Value {
+    return pointer.op === "addrspacecast" && this.optional.has(pointer) ? pointer.operands[0] : pointer;
+  }
+
+  /** A stand-in for the address of a launch field. */
+  launchPointer(at: Token, type: Type, offset: number, table: string): Value {
+    const pointer = this.perhaps(this.builder.emit("inttoptr", type, [undef(I64)], undefined));
+    this.launchFields.set(pointer, { table, offset, at });
+    return pointer;
   }
 
   define(name: Token, value: Value): void {
     const earlier = this.values.get(name.text);
     if (earlier) {
       const use = this.awaited.get(earlier) ?? fail(name, `redefinition of '%${name.text}'`);
-      if (value === earlier) fail(name, `'%${name.text}' is defined as itself`);
+      if (resolve(value) === earlier) fail(name, `'%${name.text}' is defined as itself`);
       checkType(use, value.type, earlier.type, this.reader.dialect.target);
       this.awaited.delete(earlier);
       replace(earlier as Instruction, value);

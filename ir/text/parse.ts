@@ -1,30 +1,48 @@
 /** LLVM's text to IR: what print.ts writes, and what other front ends write for plain kernels. */
-import { NO_POSITION, type Position, type SourceFile } from "../../support/source.ts";
-import { addGlobal, createModule } from "../create.ts";
-import type { IrFunction, Module } from "../ir.ts";
-import { alignOf, type Type } from "../types.ts";
+import type { SourceFile } from "../../support/source.ts";
+import type { Target } from "../../support/target.ts";
+import { addGlobal, createModule, undef } from "../create.ts";
+import type { Module } from "../ir.ts";
+import { alignOf, POINTER } from "../types.ts";
 import { InvalidIr, verifyModule } from "../verify.ts";
 import type { Dialect } from "./dialect.ts";
-import { recoverParameterSpace } from "./parameter-space.ts";
-import { acceptOperandComma, readAttachments, readAttributes } from "./read-annotations.ts";
-import { initializerOf, readLiteral } from "./read-constants.ts";
-import { readFunctionBody, readFunctionHead } from "./read-function.ts";
+import { initializerOf } from "./literal.ts";
+import { recoverParameterSpace, sharesNumber } from "./parameter-space.ts";
+import { acceptOperandComma, namedMetadata, readAttachments, readAttributes, rowsOf } from "./read-annotations.ts";
+import { readLiteral } from "./read-constants.ts";
+import { type Annotations, readFunctionBody, readFunctionHead } from "./read-function.ts";
 import { readAddressSpace, readType, strideOf } from "./read-types.ts";
 import { outlineOf, type Reader, type SymbolEntry } from "./reader.ts";
+import { FORMAT_VERSION } from "./spelling.ts";
 import { fail, type Token, unsupported } from "./tokens.ts";
 import { HELPER_PREFIX } from "./variants.ts";
 
 /** Gives bodies to those of the module's functions that have no blocks, where it can. */
 export type Linker = (module: Module) => void;
 
+/** Lists that keep symbols alive, and the marker by which clang tells one HIP file from another. */
+const BOOKKEEPING = /^(llvm\.(compiler\.)?used|__hip_cuid_\w*|__clang_gpu_used_external|__oclc_ABI_version)$/;
+
 /** Throws a `SourceError` for text that is malformed, or that says what the IR cannot. */
 export function parseModule(file: SourceFile, dialect: Dialect, link?: Linker): Module {
   const module = createModule();
-  readDefinitions(file.text, file.base, dialect, module);
+  const { cursor, outline } = outlineOf(file.text, file.base);
+  const reader: Reader = {
+    cursor,
+    outline,
+    dialect,
+    layout: layoutOf(outline.header.get("datalayout"), dialect.target),
+    module,
+    namedTypes: new Map(),
+    symbols: new Map(),
+    nativeVariants: new Map(Object.entries(dialect.native).map(([variant, symbol]) => [symbol, variant])),
+    parameterPointers: new Set(),
+  };
+  checkHeader(reader, file);
+  readDefinitions(reader);
   link?.(module);
-  for (const fn of module.functions) if (fn.blocks.length === 0) fail(fn, `'${fn.symbol}' is used but never defined`);
-  const { spaces } = dialect.target;
-  if (spaces.parameter.number === spaces.constant.number) recoverParameterSpace(module);
+  for (const fn of module.functions) if (fn.blocks.length === 0) fail(fn, `'${fn.symbol}' is called but never defined`);
+  if (sharesNumber(dialect.target)) recoverParameterSpace(module, reader.parameterPointers);
   try {
     verifyModule(module);
   } catch (thrown) {
@@ -34,83 +52,92 @@ export function parseModule(file: SourceFile, dialect: Dialect, link?: Linker): 
   return module;
 }
 
-function readDefinitions(source: string, base: Position, dialect: Dialect, module: Module): void {
-  const reader: Reader = {
-    ...outlineOf(source, base),
-    dialect,
-    module,
-    namedTypes: new Map(),
-    symbols: new Map(),
-    importFunction: (name) => importFunction(name, reader),
-  };
-  // Every head comes before any body or initialiser, since those may refer to anything.
+function checkHeader(reader: Reader, file: SourceFile): void {
+  const { arch, triple } = reader.dialect.target;
+  const stated = reader.outline.header.get("triple");
+  if (stated && stated.text.split("-")[0] !== triple.split("-")[0]) {
+    fail(stated, `this IR is for '${stated.text}', but ${arch} needs '${triple}'`);
+  }
+  for (const [version] of rowsOf(namedMetadata("hiplet.format", reader) ?? [])) {
+    if (Number(version) <= FORMAT_VERSION) continue;
+    fail(
+      { position: file.base },
+      `this IR has format ${version}, but this hiplet reads formats up to ${FORMAT_VERSION}`,
+    );
+  }
+}
+
+function layoutOf(dataLayout: Token | undefined, target: Target): Target {
+  if (!dataLayout) return target;
+  const spaces = Object.entries(target.spaces).map(([name, space]) => {
+    const isNarrow = new RegExp(`(^|-)p${space.number || "0?"}:32:`).test(dataLayout.text);
+    return [name, { ...space, pointerBits: isNarrow ? 32 : 64 }];
+  });
+  return { ...target, spaces: Object.fromEntries(spaces) };
+}
+
+/** Every head comes before any body or initialiser, since those may refer to anything. */
+function readDefinitions(reader: Reader): void {
+  const annotations = readAnnotations(reader);
   const unfinished: (() => void)[] = [];
-  for (const entry of reader.outline.symbols.values()) {
-    const symbol = entry.name.text;
-    if (entry.kind === "declare" || symbol.startsWith(HELPER_PREFIX) || /^llvm\.(compiler\.)?used$/.test(symbol))
-      continue;
+  for (const [symbol, entry] of reader.outline.symbols) {
+    if (entry.kind === "declare" || symbol.startsWith(HELPER_PREFIX) || BOOKKEEPING.test(symbol)) continue;
+    if (symbol.startsWith("llvm.")) unsupported(entry.name, `a definition of '${symbol}'`);
     if (entry.kind === "variable") {
-      unfinished.push(reader.cursor.at(entry.place, () => readVariableHead(reader, entry)));
+      unfinished.push(reader.cursor.at(entry.place, () => readVariableHead(reader, entry, annotations.get(symbol))));
       continue;
     }
-    const head = readFunctionHead(reader, entry);
+    const head = readFunctionHead(reader, entry, annotations.get(symbol) ?? new Map());
     reader.symbols.set(symbol, head.fn);
     unfinished.push(() => readFunctionBody(reader, head));
   }
   for (const finish of unfinished) finish();
 }
 
-function importFunction(name: Token, reader: Reader): IrFunction {
-  const { dialect, module, outline } = reader;
-  const known = (): IrFunction | undefined => module.functions.find(({ symbol }) => symbol === name.text);
-  if (!known() && Object.hasOwn(dialect.imports, name.text)) {
-    readDefinitions(dialect.imports[name.text], NO_POSITION, dialect, module);
+function readAnnotations(reader: Reader): Map<string, Annotations> {
+  const bySymbol = new Map<string, Annotations>();
+  for (const [symbol, ...pairs] of rowsOf(namedMetadata("nvvm.annotations", reader) ?? [])) {
+    const annotations = bySymbol.get(symbol) ?? new Map();
+    for (let index = 0; index + 1 < pairs.length; index += 2) annotations.set(pairs[index], pairs[index + 1]);
+    bySymbol.set(symbol, annotations);
   }
-  let fn = known();
-  if (!fn) {
-    if (/^(llvm|hiplet)\./.test(name.text)) unsupported(name, `the intrinsic '${name.text}'`);
-    const entry = outline.symbols.get(name.text) ?? fail(name, `use of undefined name '@${name.text}'`);
-    fn = readFunctionHead(reader, { ...entry, name }).fn;
-  }
-  reader.symbols.set(name.text, fn);
-  return fn;
+  return bySymbol;
 }
 
 /** Returns what reads the rest of the definition. */
-function readVariableHead(reader: Reader, { name }: SymbolEntry): () => void {
-  const { cursor, dialect } = reader;
-  if (name.text.startsWith("llvm.")) unsupported(name, `'${name.text}'`);
-  const { named } = readAttributes(reader);
-  const space = readAddressSpace(reader);
-  const isSetByHost = readAttributes(reader).named.has("externally_initialized") || named.has("externally_initialized");
+function readVariableHead(reader: Reader, { name }: SymbolEntry, annotations: Annotations | undefined): () => void {
+  const { cursor, layout } = reader;
+  const words = [...readAttributes(reader).named.keys()];
+  const stated = readAddressSpace(reader);
+  words.push(...readAttributes(reader).named.keys());
+  const has = (word: string): boolean => words.includes(word);
   const isConstant = cursor.accept("constant");
   if (!isConstant) cursor.expect("global");
-  const type: Type = readType(reader);
-  if (space !== "global" && space !== "shared" && space !== "constant")
-    unsupported(name, `a variable in ${space} space`);
-  const global = addGlobal(
-    reader.module,
-    name.text,
-    space,
-    strideOf(type, dialect.target),
-    alignOf(type, dialect.target),
-  );
-  const isDeclaration = named.has("external") || named.has("extern_weak");
-  if (isDeclaration && space !== "shared") fail(name, `'${name.text}' is declared but never defined`);
-  const isInternal = named.has("internal") || named.has("private") || space === "shared";
-  global.linkage = isDeclaration ? "dynamic" : isInternal ? "internal" : "external";
-  global.immutable = isConstant && !isSetByHost;
+  const type = readType(reader);
+  // NVPTX's front ends leave strings and other constant data in generic space, which the back end takes for global.
+  const space = stated === "generic" ? "global" : stated;
+  const isDeclaration = has("external") || has("extern_weak");
+  // Using another file's variable is an error, unless it is weak: CUDA's `threadIdx` is, and is never read.
+  if (isDeclaration && space !== "shared" && !has("extern_weak")) return () => {};
+
+  const global = addGlobal(reader.module, name.text, space, strideOf(type, layout), alignOf(type, layout));
+  const isInternal = has("internal") || has("private") || has("extern_weak") || space === "shared";
+  global.linkage = isDeclaration && space === "shared" ? "dynamic" : isInternal ? "internal" : "external";
+  global.immutable = isConstant && !has("externally_initialized");
   global.position = name.position;
-  reader.symbols.set(name.text, global);
+  reader.symbols.set(
+    name.text,
+    stated === space ? global : { op: "addrspacecast", type: POINTER[stated], operand: global },
+  );
 
   const place = cursor.index;
   return () =>
     cursor.at(place, () => {
       const start = cursor.token;
-      const literal = isDeclaration ? undefined : readLiteral(reader, type);
-      if (literal && space !== "shared") global.initializer = initializerOf(literal, start, dialect.target);
-      else if (literal && literal.op !== "undef") unsupported(start, "an initialiser for shared memory");
+      const literal = isDeclaration ? undef(type) : readLiteral(reader, type);
+      if (space !== "shared") global.initializer = initializerOf(literal, start, layout);
+      else if (literal.op !== "undef") unsupported(start, "an initialiser for shared memory");
       while (acceptOperandComma(reader)) global.align = readAttributes(reader).align ?? global.align;
-      global.managed = readAttachments(reader).has("hiplet.managed");
+      global.managed = readAttachments(reader).has("hiplet.managed") || annotations?.has("managed") === true;
     });
 }

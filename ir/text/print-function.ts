@@ -1,4 +1,5 @@
 /** A function as text. Parameters, variables and blocks keep their names; other values are numbered afresh. */
+import type { Position } from "../../support/source.ts";
 import {
   type Block,
   Flag,
@@ -11,20 +12,18 @@ import {
   type Value,
 } from "../ir.ts";
 import { OPCODES } from "../opcodes.ts";
-import { sizeOf, type Type, VOID } from "../types.ts";
+import { POINTER, sizeOf, type Type, VOID } from "../types.ts";
+import { castDetour, isObjectAddress, PARAMETER_ADDRESS, readDetour } from "./detours.ts";
 import type { Dialect } from "./dialect.ts";
+import { needsSpaceMark, PARAMETER_MARK } from "./parameter-space.ts";
 import { FLAG_KEYWORDS, FLAG_METADATA, quote, spellConstant, spellName, spellType } from "./spelling.ts";
 import { HELPER_PREFIX, variantOf } from "./variants.ts";
 
 /** What the functions refer to, for the module to define after them. */
 export interface Needs {
-  helpers: Set<string>;
+  /** Symbols, each with a place that calls it. */
+  helpers: Map<string, Position>;
   metadata: string[];
-}
-
-/** The reader knows without being told that these are not null. */
-export function isObjectAddress(value: Value): boolean {
-  return value.op === "alloca" || value.op === "global" || (value.op === "parameter" && value.inPlace !== undefined);
 }
 
 export class FunctionPrinter {
@@ -36,6 +35,8 @@ export class FunctionPrinter {
   /** Each name taken, and the last suffix that made a twin of it unique. */
   private readonly taken = new Map<string, number>();
   private nextNumber = 0;
+  /** The lines of the block being printed. One instruction may need several. */
+  private lines: string[] = [];
   /** The loop hints of the headers printed so far, so a branch to one of these is a back edge. */
   private readonly loopHints = new Map<Block, number>();
 
@@ -47,8 +48,9 @@ export class FunctionPrinter {
 
   print(): string {
     this.nameEverything();
+    const head = this.head();
     const blocks = this.fn.blocks.map((block) => this.block(block));
-    return `${this.head()} {\n${blocks.join("\n\n")}\n}`;
+    return `${head} {\n${blocks.join("\n\n")}\n}`;
   }
 
   private nameEverything(): void {
@@ -56,8 +58,6 @@ export class FunctionPrinter {
     for (const [index, block] of this.fn.blocks.entries()) {
       this.blockNames[block.id] = this.fresh(block.name || (index === 0 ? "entry" : "block"));
       for (const instruction of block.instructions) {
-        // LLVM's cmpxchg gives a pair, which takes the number before the old value's.
-        if (instruction.op === "cmpxchg") this.nextNumber++;
         const name = instruction.op === "alloca" ? instruction.detail.name : "";
         if (instruction.type !== VOID) this.valueNames[instruction.id] = this.fresh(name);
       }
@@ -91,8 +91,17 @@ export class FunctionPrinter {
 
   private parameter(parameter: Parameter): string {
     const { type, noAlias, inPlace } = parameter;
-    const bytes = inPlace ? ` ${this.dialect.inPlaceAttribute}([${inPlace.size} x i8]) align ${inPlace.align}` : "";
-    return `${this.type(type)}${noAlias ? " noalias" : ""}${bytes} ${this.value(parameter)}`;
+    const { inPlaceAttribute, needsDetours } = this.dialect;
+    const name = this.value(parameter);
+    const bytes = inPlace ? ` ${inPlaceAttribute}([${inPlace.size} x i8]) align ${inPlace.align}` : "";
+    const attributes = `${noAlias ? " noalias" : ""}${bytes}`;
+    if (!inPlace || !needsDetours) return `${this.type(type)}${attributes} ${name}`;
+    const inParameterSpace = this.temporary(
+      `${parameter.name || "argument"}.bytes`,
+      `addrspacecast ptr ${name} to ${this.type(type)}`,
+    );
+    this.valueNames[parameter.id] = inParameterSpace.slice(1);
+    return `ptr${attributes} "nvvm.grid_constant" ${name}`;
   }
 
   private block(block: Block): string {
@@ -101,17 +110,42 @@ export class FunctionPrinter {
       this.loopHints.set(block, metadata.length);
       metadata.push(`distinct !{!${metadata.length}, !{${spellUnroll(block.unroll)}}}`);
     }
-    const lines = block.instructions.map((instruction) => `  ${this.line(instruction)}`);
-    return `${this.blockNames[block.id]}:\n${lines.join("\n")}`;
+    for (const instruction of block.instructions) {
+      const operation = (this.detour(instruction) ?? this.operation(instruction)) + this.attachments(instruction);
+      this.lines.push(instruction.type === VOID ? operation : `${this.value(instruction)} = ${operation}`);
+    }
+    const text = `${this.blockNames[block.id]}:\n  ${this.lines.join("\n  ")}`;
+    this.lines = [];
+    return text;
   }
 
-  private line(instruction: Instruction): string {
-    const operation = this.operation(instruction) + this.attachments(instruction);
-    if (instruction.type === VOID) return operation;
-    const result = this.value(instruction);
-    if (instruction.op !== "cmpxchg") return `${result} = ${operation}`;
-    const pair = `%${Number(this.valueNames[instruction.id]) - 1}`;
-    return `${pair} = ${operation}\n  ${result} = extractvalue { ${this.type(instruction.type)}, i1 } ${pair}, 0`;
+  /** Adds a line that the IR has no instruction for, and gives the name of its result. */
+  private temporary(wish: string, operation: string): string {
+    const name = `%${this.fresh(wish)}`;
+    this.lines.push(`${name} = ${operation}`);
+    return name;
+  }
+
+  private detour(instruction: Instruction): string | undefined {
+    if (!this.dialect.needsDetours) return undefined;
+    const cast = castDetour(instruction, this.fn, this.dialect.target);
+    if (cast) return this.call(instruction.type, this.helper(cast, instruction), instruction.operands);
+    const source = readDetour(instruction, this.fn);
+    if (!source) return undefined;
+    const address = this.temporary(
+      "address",
+      this.call(POINTER.generic, this.helper(PARAMETER_ADDRESS, instruction), [source]),
+    );
+    const generic = {
+      ...source,
+      id: this.valueNames.push(address.slice(1)) - 1,
+      op: "parameter",
+      type: POINTER.generic,
+    } as Value;
+    return this.operation({
+      ...instruction,
+      operands: instruction.operands.map((each) => (each === source ? generic : each)),
+    });
   }
 
   private operation(instruction: Instruction): string {
@@ -147,8 +181,11 @@ export class FunctionPrinter {
         const { operator, scope } = instruction.detail;
         return `${opcode} ${operator} ${this.list(operands)}${this.scope(scope)} monotonic, ${this.naturally(type)}`;
       }
-      case "cmpxchg":
-        return `${opcode} ${this.list(operands)}${this.scope(instruction.detail.scope)} monotonic monotonic, ${this.naturally(type)}`;
+      case "cmpxchg": {
+        const ordering = `${this.scope(instruction.detail.scope)} monotonic monotonic`;
+        const pair = this.temporary("pair", `${opcode} ${this.list(operands)}${ordering}, ${this.naturally(type)}`);
+        return `extractvalue { ${this.type(type)}, i1 } ${pair}, 0`;
+      }
       case "fence":
         return `fence${this.scope(instruction.detail.scope)} seq_cst`;
       case "memcpy":
@@ -159,8 +196,11 @@ export class FunctionPrinter {
         const call = this.call(type, this.value(first), operands.slice(1));
         return first.op === "function" ? call : `${call} convergent`;
       }
-      case "intrinsic":
-        return this.call(type, `@${this.intrinsic(variantOf(instruction))}`, operands);
+      case "intrinsic": {
+        const variant = variantOf(instruction);
+        const native = this.dialect.native[variant];
+        return this.call(type, native ? `@${native}` : this.helper(HELPER_PREFIX + variant, instruction), operands);
+      }
       case "asm": {
         const template = `${quote(instruction.detail.text)}, ${quote(instruction.detail.constraints)}`;
         if (instruction.flags & Flag.Volatile)
@@ -191,6 +231,7 @@ export class FunctionPrinter {
     const implied = instruction.op === "addrspacecast" && isObjectAddress(instruction.operands[0]) ? Flag.NonNull : 0;
     let text = "";
     for (const [name, flag] of FLAG_METADATA) if (instruction.flags & ~implied & flag) text += `, !${name} !{}`;
+    if (needsSpaceMark(instruction, this.dialect.target)) text += `, !${PARAMETER_MARK} !{}`;
     if (instruction.op === "gep" && instruction.detail.extent !== undefined) {
       text += `, !hiplet.extent !{i64 ${instruction.detail.extent}}`;
     }
@@ -208,10 +249,9 @@ export class FunctionPrinter {
     });
   }
 
-  private intrinsic(variant: string): string {
-    if (variant in this.dialect.native) return this.dialect.native[variant];
-    this.needs.helpers.add(variant);
-    return HELPER_PREFIX + variant;
+  private helper(symbol: string, { position }: Instruction): string {
+    this.needs.helpers.set(symbol, position);
+    return `@${symbol}`;
   }
 
   private memoryCall({ op, operands, flags }: Instruction, aligns: number[]): string {

@@ -1,7 +1,9 @@
 /** IR to the text that LLVM 22 reads. docs/ir.md describes the format. */
-import { bug } from "../../support/diagnostics.ts";
+import { bug, SourceError } from "../../support/diagnostics.ts";
+import type { Position } from "../../support/source.ts";
 import type { Module } from "../ir.ts";
-import type { Dialect } from "./dialect.ts";
+import { VOID } from "../types.ts";
+import { type Dialect, lookUp } from "./dialect.ts";
 import { FunctionPrinter, type Needs } from "./print-function.ts";
 import { printGlobal } from "./print-global.ts";
 import { FORMAT_VERSION, spellType } from "./spelling.ts";
@@ -9,7 +11,7 @@ import { HELPER_PREFIX, parseVariant } from "./variants.ts";
 
 export function printModule(module: Module, dialect: Dialect): string {
   const { target } = dialect;
-  const needs: Needs = { helpers: new Set(), metadata: [] };
+  const needs: Needs = { helpers: new Map(), metadata: [] };
   const definitions = definitionsOf(module, dialect, needs);
   const addressMap = target.spaces.private.number === 0 ? "private-zero" : "generic-zero";
   const format = needs.metadata.push(`!{i32 ${FORMAT_VERSION}, !"${addressMap}"}`) - 1;
@@ -24,8 +26,8 @@ export function printModule(module: Module, dialect: Dialect): string {
 
 /** The variables and functions without what LLVM alone needs. The reader accepts this too. */
 export function printDefinitions(module: Module, dialect: Dialect): string {
-  const needs: Needs = { helpers: new Set(), metadata: [] };
-  return joinParagraphs([...definitionsOf(module, dialect, needs), printMetadata(needs)]);
+  const needs: Needs = { helpers: new Map(), metadata: [] };
+  return joinParagraphs([...definitionsOf(module, { ...dialect, needsDetours: false }, needs), printMetadata(needs)]);
 }
 
 function definitionsOf({ globals, functions }: Module, dialect: Dialect, needs: Needs): string[] {
@@ -35,23 +37,35 @@ function definitionsOf({ globals, functions }: Module, dialect: Dialect, needs: 
   ];
 }
 
-/** Defines each variant in `wanted`, and whatever those definitions call. */
-function printHelpers(wanted: Set<string>, dialect: Dialect, module: Module): string[] {
+/** Defines each wanted symbol, and whatever those definitions refer to. */
+function printHelpers(wanted: Needs["helpers"], dialect: Dialect, { functions }: Module): string[] {
   const definitions: string[] = [];
-  const externals = new Set<string>();
-  for (const variant of wanted) {
-    const body = dialect.bodies[variant] ?? "unreachable";
-    for (const [, symbol] of body.matchAll(/@([\w.]+)/g)) {
-      if (symbol.startsWith(HELPER_PREFIX)) wanted.add(symbol.slice(HELPER_PREFIX.length));
-      else if (symbol in dialect.externals && !module.functions.some((fn) => fn.symbol === symbol))
-        externals.add(symbol);
+  for (const [symbol, position] of wanted) {
+    const text =
+      lookUp(dialect.support, symbol) ?? defineVariant(symbol.slice(HELPER_PREFIX.length), dialect, position);
+    for (const [, used] of text.matchAll(/@([\w.]+)/g)) {
+      if (!used.startsWith("llvm.") && !functions.some((fn) => fn.symbol === used)) wanted.set(used, position);
     }
-    const { operands, result } = parseVariant(variant) ?? bug(`'${variant}' is not a variant of an intrinsic`);
-    const parameters = operands.map((type, index) => `${spellType(type, dialect.target)} %${"abcd"[index]}`);
-    const head = `${spellType(result, dialect.target)} @${HELPER_PREFIX}${variant}(${parameters.join(", ")})`;
-    definitions.push(`define internal ${head} alwaysinline #0 {\n${body.replace(/^\s*/gm, "  ")}\n}`);
+    definitions.push(indent(text));
   }
-  return [...definitions, [...externals].map((symbol) => dialect.externals[symbol]).join("\n")];
+  return definitions;
+}
+
+function defineVariant(variant: string, { bodies, target }: Dialect, position: Position): string {
+  if (!(variant in bodies)) throw new SourceError(position, `LLVM has no '${variant}' for ${target.arch}`);
+  const { operands, result } = parseVariant(variant) ?? bug(`'${variant}' is not a variant of an intrinsic`);
+  const parameters = operands.map((type, index) => `${spellType(type, target)} %${"abcd"[index]}`);
+  const type = spellType(result, target);
+  const body =
+    result === VOID
+      ? `${bodies[variant]}\nret void`
+      : `${bodies[variant].replace(/(\S.*)$/, "%result = $1")}\nret ${type} %result`;
+  return `define internal ${type} @${HELPER_PREFIX}${variant}(${parameters.join(", ")}) alwaysinline #0 {\n${body}\n}`;
+}
+
+function indent(definition: string): string {
+  const lines = definition.split("\n").map((line) => line.trim());
+  return lines.map((line, index) => (index === 0 || /^(\w+:|\})$/.test(line) ? line : `  ${line}`)).join("\n");
 }
 
 function printMetadata({ metadata }: Needs): string {

@@ -1,13 +1,17 @@
-/** Calls: of functions, of inline assembly, and of the intrinsics that the IR has instructions for. */
-import { constant, TRUE, undef } from "../create.ts";
-import { Flag, type Value } from "../ir.ts";
+/** Calls: of functions, of inline assembly, and of what the IR has instructions for. */
+import type { BinaryOperator } from "../../support/arithmetic.ts";
+import { addFunction, addParameter, constant, TRUE, undef } from "../create.ts";
+import { Flag, type IrFunction, type Value } from "../ir.ts";
 import { I64, POINTER, type Type, VOID } from "../types.ts";
+import { PARAMETER_ADDRESS } from "./detours.ts";
+import { lookUp } from "./dialect.ts";
 import type { FunctionReader } from "./function-reader.ts";
+import { laneCount, laneOf, laneType, perLane } from "./lanes.ts";
 import { readAttributes } from "./read-annotations.ts";
 import { readAddressSpace, readResultType, readType } from "./read-types.ts";
 import { unquote } from "./spelling.ts";
 import { fail, type Token, unsupported } from "./tokens.ts";
-import { HELPER_PREFIX, parseVariant, type Variant } from "./variants.ts";
+import { HELPER_PREFIX, parseVariant } from "./variants.ts";
 
 interface Arguments {
   values: Value[];
@@ -16,6 +20,7 @@ interface Arguments {
 
 /** These tell an optimiser or a debugger something, and do nothing. */
 const HINT = /^llvm\.(lifetime\.|dbg\.|invariant\.(start|end)|assume$|experimental\.noalias\.scope\.decl$|donothing$)/;
+const REDUCTION = /^llvm\.vector\.reduce\.(\w+)\./;
 
 export function readCall(body: FunctionReader): Value | void {
   const { cursor, reader, builder } = body;
@@ -26,28 +31,67 @@ export function readCall(body: FunctionReader): Value | void {
   if (cursor.accept("asm")) return readAssembly(body, type);
 
   const name = cursor.token;
-  const symbol = name.kind === "global" ? name.text : "";
-  if (HINT.test(symbol)) {
-    while (!cursor.token.startsLine && !cursor.is("}")) cursor.skip();
+  const isUndefined = name.kind === "global" && !reader.symbols.has(name.text);
+  if (isUndefined && HINT.test(name.text)) {
+    cursor.skipLine();
     return undef(type);
   }
-  const variant = variantNamed(symbol, body);
-  const memory = /^llvm\.(memcpy|memset)\./.exec(symbol)?.[1];
-  const callee = variant || memory ? void cursor.next() : body.value(POINTER.generic);
+  const callee = isUndefined ? void cursor.next() : body.value(POINTER.generic);
   const given = readArguments(body);
-  readAttributes(reader);
   if (callee) return builder.emit("call", type, [callee, ...given.values], undefined);
-  if (variant) return builder.intrinsic(variant.name, type, given.values, 0, variant.rounding);
-  return emitMemoryCall(body, name, memory === "memcpy", given);
+  if (/^llvm\.mem(cpy|move|set)\./.test(name.text)) return emitMemoryCall(body, name, given);
+  return callBuiltIn(body, name, name.text, type, given.values);
 }
 
-function variantNamed(symbol: string, { reader }: FunctionReader): Variant | undefined {
-  if (symbol.startsWith(HELPER_PREFIX)) return parseVariant(symbol.slice(HELPER_PREFIX.length));
-  const { native } = reader.dialect;
-  const variant = symbol.startsWith("llvm.") ? Object.keys(native).find((key) => native[key] === symbol) : undefined;
-  return variant === undefined ? undefined : parseVariant(variant);
+/** Calls something that the text does not define. */
+export function callBuiltIn(body: FunctionReader, at: Token, symbol: string, type: Type, values: Value[]): Value {
+  const { builder, reader } = body;
+  const { imports } = reader.dialect;
+  if (symbol === PARAMETER_ADDRESS && values.length === 1) return body.perhaps(builder.addressIn("generic", values[0]));
+
+  const variant = parseVariant(
+    symbol.startsWith(HELPER_PREFIX) ? symbol.slice(HELPER_PREFIX.length) : (reader.nativeVariants.get(symbol) ?? ""),
+  );
+  if (variant) return builder.intrinsic(variant.name, type, values, 0, variant.rounding);
+
+  const row = lookUp(imports, symbol);
+  if (row !== undefined) {
+    const constants = values.map((value) => (value.op === "constant" ? Number(value.value) : undefined));
+    const snippet =
+      typeof row === "string" ? row : (row(constants) ?? unsupported(at, `'${symbol}' with these arguments`));
+    return body.expand(snippet, at, type, values);
+  }
+
+  if (!/^(llvm\.|hiplet\.|frem\.)/.test(symbol))
+    return builder.emit("call", type, [declared(body, at, symbol, type, values), ...values], undefined);
+  if (REDUCTION.test(symbol) && values.length > 0) return reduce(body, at, symbol, type, values);
+  const scalar = symbol.replace(/\.v\d+(?=[if])/g, ".");
+  if (scalar !== symbol)
+    return perLane(body, values, (...lanes) => callBuiltIn(body, at, scalar, laneType(type), lanes));
+  if (!Object.keys(imports).some((key) => key.startsWith(`${symbol}+`))) unsupported(at, `the intrinsic '${symbol}'`);
+  return body.launchPointer(at, type, 0, symbol);
 }
 
+/** A function with no body, for the linker to fill. */
+function declared({ reader }: FunctionReader, at: Token, symbol: string, type: Type, values: Value[]): IrFunction {
+  const fn = addFunction(reader.module, symbol, type, at.position);
+  for (const value of values) addParameter(fn, value.type, "");
+  reader.symbols.set(symbol, fn);
+  return fn;
+}
+
+function reduce(body: FunctionReader, at: Token, symbol: string, type: Type, values: Value[]): Value {
+  const operator = REDUCTION.exec(symbol)?.[1] ?? "";
+  const lanes = values.flatMap((value) =>
+    Array.from({ length: laneCount(value.type) }, (_, index) => laneOf(body, value, index)),
+  );
+  if (/^(f?add|f?mul|and|or|xor)$/.test(operator))
+    return lanes.reduce((a, b) => body.builder.binary(operator as BinaryOperator, a, b));
+  const pairwise = `llvm.${operator.replace(/^f(min|max)$/, "$1num")}.${type.name}`;
+  return lanes.reduce((a, b) => callBuiltIn(body, at, pairwise, type, [a, b]));
+}
+
+/** With the attributes that follow them. */
 function readArguments(body: FunctionReader): Arguments {
   const aligns: number[] = [];
   body.cursor.expect("(");
@@ -56,17 +100,28 @@ function readArguments(body: FunctionReader): Arguments {
     aligns.push(readAttributes(body.reader).align ?? 1);
     return body.value(type);
   });
+  readAttributes(body.reader);
   return { values, aligns };
 }
 
-function emitMemoryCall({ builder }: FunctionReader, at: Token, copies: boolean, { values, aligns }: Arguments): void {
+function emitMemoryCall(body: FunctionReader, at: Token, { values, aligns }: Arguments): void {
+  const { builder } = body;
   if (values.length !== 4 || values[2].type.kind !== "integer") fail(at, `wrong arguments for '${at.text}'`);
   const [destination, source, count, volatile] = values;
   const length = count.op === "constant" ? constant(I64, count.value) : builder.cast("zext", count, I64);
-  const operands = [destination, source, length];
   const flags = volatile === TRUE ? Flag.Volatile : 0;
-  if (copies) builder.emit("memcpy", VOID, operands, { align: aligns[0], sourceAlign: aligns[1] }, flags);
-  else builder.emit("memset", VOID, operands, { align: aligns[0] }, flags);
+  if (at.text.startsWith("llvm.memset")) {
+    builder.emit("memset", VOID, [destination, source, length], { align: aligns[0] }, flags);
+  } else if (at.text.startsWith("llvm.memcpy")) {
+    const detail = { align: aligns[0], sourceAlign: aligns[1] };
+    builder.emit("memcpy", VOID, [destination, body.uncast(source), length], detail, flags);
+  } else {
+    const size = length.op === "constant" ? Number(length.value) : unsupported(at, "a 'memmove' of variable length");
+    const align = Math.max(aligns[0], aligns[1]);
+    const buffer = body.prologue.emit("alloca", POINTER.private, [], { size, align, name: "moved" });
+    builder.memcpy(buffer, align, source, aligns[1], size, flags);
+    builder.memcpy(destination, aligns[0], buffer, align, size, flags);
+  }
 }
 
 function readAssembly(body: FunctionReader, type: Type): Value {
@@ -75,8 +130,6 @@ function readAssembly(body: FunctionReader, type: Type): Value {
   const text = unquote(cursor.take("string", "the assembly text").text);
   cursor.expect(",");
   const constraints = unquote(cursor.take("string", "the constraints").text);
-  const { values } = readArguments(body);
-  readAttributes(body.reader);
   const flags = hasEffects || constraints.includes("~{memory}") ? Flag.Volatile : 0;
-  return body.builder.emit("asm", type, values, { text, constraints }, flags);
+  return body.builder.emit("asm", type, readArguments(body).values, { text, constraints }, flags);
 }

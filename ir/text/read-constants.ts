@@ -1,26 +1,14 @@
-/**
- * LLVM's constants are trees, and the IR's are scalars. A tree is read into a `Literal`, which then becomes a
- * variable's bytes here, or instructions in function-reader.ts.
- */
-import { convert, type Scalar, wrap, writeScalar } from "../../support/arithmetic.ts";
+/** Constants in text, and the steps of a `getelementptr`. */
+import { convert, type Scalar, wrap } from "../../support/arithmetic.ts";
 import type { Target } from "../../support/target.ts";
 import { constant, undef, zero } from "../create.ts";
-import type { Constant, Global, Initializer, IrFunction, Undefined } from "../ir.ts";
-import { fieldOffsets, I8, type PointerType, type ScalarType, sizeOf, type Type } from "../types.ts";
+import { fieldOffsets, I8, I64, type Type } from "../types.ts";
+import type { Literal } from "./literal.ts";
+import { WIDE } from "./odd-integers.ts";
 import { memberOf, readPointerType, readType, strideOf } from "./read-types.ts";
 import type { Reader } from "./reader.ts";
 import { spellType, unquoteBytes } from "./spelling.ts";
 import { fail, type Token, unsupported } from "./tokens.ts";
-
-export type Literal =
-  | Constant
-  | Undefined
-  | Global
-  | IrFunction
-  | { op: "zeros"; type: Type }
-  | { op: "members"; type: Type; members: Literal[] }
-  | { op: "offset"; type: Type; base: Literal; bytes: number }
-  | { op: "addrspacecast" | "inttoptr" | "ptrtoint"; type: Type; operand: Literal };
 
 /** One index of a `getelementptr`: a constant number of bytes for a field, or else a multiple of the index. */
 export type Step = { type: Type } & ({ offset: number } | { stride: number });
@@ -44,7 +32,8 @@ export function checkType(at: Token, actual: Type, expected: Type, target: Targe
 function readAnyLiteral(reader: Reader, type: Type): Literal {
   const { cursor } = reader;
   const token = cursor.token;
-  if (token.kind === "global") return reader.symbols.get(cursor.next().text) ?? reader.importFunction(token);
+  if (token.kind === "global")
+    return reader.symbols.get(cursor.next().text) ?? fail(token, `'${token.text}' is not defined in this file`);
   if (token.kind === "number") return numberOf(cursor.next(), type);
   if (token.kind === "mark") return readMembers(reader, type);
   switch (cursor.take("word", "a value").text) {
@@ -92,8 +81,11 @@ export function zerosOf(type: Type): Literal {
     : { op: "zeros", type };
 }
 
-function numberOf(token: Token, type: Type): Constant {
+function numberOf(token: Token, type: Type): Literal {
   const { text } = token;
+  if (type === WIDE && /^-?\d+$/.test(text)) {
+    return { op: "members", type, members: [0n, 64n].map((shift) => constant(I64, BigInt(text) >> shift)) };
+  }
   if (type.kind === "integer" && /^-?\d+$/.test(text)) return constant(type, BigInt(text));
   if (type.kind === "float") {
     if (/^0xH[\da-f]{4}$/i.test(text))
@@ -129,8 +121,8 @@ function membersOf(at: Token, type: Type, members: Literal[], { dialect }: Reade
 }
 
 function readOffset(reader: Reader): Literal {
-  const { cursor, dialect } = reader;
-  let step: Step = firstStep(readType(reader), dialect.target);
+  const { cursor, layout } = reader;
+  let step: Step = firstStep(readType(reader), layout);
   cursor.expect(",");
   const base = readLiteral(reader, readPointerType(reader));
   let bytes = 0;
@@ -139,9 +131,10 @@ function readOffset(reader: Reader): Literal {
     const index = readTypedLiteral(reader);
     if (index.op !== "constant" || index.type.kind !== "integer")
       return unsupported(at, "an index that is not a number");
-    if (!first) step = stepInto(at, step.type, index.value, dialect.target);
+    if (!first) step = stepInto(at, step.type, index.value, layout);
     bytes += "offset" in step ? step.offset : step.stride * Number(index.value);
   }
+  if (!Number.isSafeInteger(bytes)) fail(cursor.token, "this offset is out of range");
   return { op: "offset", type: base.type, base, bytes };
 }
 
@@ -167,46 +160,4 @@ function readCast(op: "addrspacecast" | "inttoptr" | "ptrtoint", reader: Reader)
       return zero(type);
   }
   return { op, type, operand };
-}
-
-export function initializerOf(literal: Literal, at: Token, target: Target): Initializer {
-  const scalars: { offset: number; type: ScalarType; value: Scalar }[] = [];
-  const relocations: Initializer["relocations"] = [];
-  const place = (part: Literal, offset: number): void => {
-    const { type } = part;
-    if (part.op === "members") {
-      const offsets = type.kind === "struct" ? fieldOffsets(type, target) : undefined;
-      for (const [index, member] of part.members.entries()) {
-        place(member, offset + (offsets?.[index] ?? index * sizeOf(member.type, target)));
-      }
-    } else if (part.op === "constant" && (type.kind === "integer" || type.kind === "float")) {
-      scalars.push({ offset, type, value: part.value });
-    } else if (part.op === "constant") {
-      if (target.spaces[(type as PointerType).space].nullValue === 0) return;
-      for (let byte = 0; byte < sizeOf(type, target); byte++)
-        scalars.push({ offset: offset + byte, type: I8, value: -1 });
-    } else if (part.op !== "zeros" && part.op !== "undef") {
-      relocations.push({ offset, ...addressOf(part, at) });
-    }
-  };
-  place(literal, 0);
-  const last = scalars.at(-1);
-  const bytes = new Uint8Array(last ? last.offset + sizeOf(last.type, target) : 0);
-  const view = new DataView(bytes.buffer);
-  for (const { offset, type, value } of scalars) writeScalar(view, offset, type.name, value);
-  return { bytes, relocations };
-}
-
-/** A generic address is all that an initialiser can hold. One in global memory has the same bits. */
-function addressOf(literal: Literal, at: Token): { target: Global | IrFunction; addend: number } {
-  let addend = 0;
-  let part = literal;
-  if (part.op === "ptrtoint" && part.type.name === "i64") part = part.operand;
-  const isFlat = part.type.name === "generic*" || part.type.name === "global*";
-  while (part.op === "offset" || part.op === "addrspacecast") {
-    if (part.op === "offset") addend += part.bytes;
-    part = part.op === "offset" ? part.base : part.operand;
-  }
-  if (isFlat && (part.op === "global" || part.op === "function")) return { target: part, addend };
-  return unsupported(at, "an initialiser that holds this kind of address");
 }

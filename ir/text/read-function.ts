@@ -15,7 +15,7 @@ import { OPCODES } from "../opcodes.ts";
 import { alignOf, POINTER, type Type } from "../types.ts";
 import { FunctionReader, nameOf } from "./function-reader.ts";
 import { type Attributes, readAttributes } from "./read-annotations.ts";
-import { readInstruction } from "./read-instruction.ts";
+import { expandSnippet, readInstruction } from "./read-instruction.ts";
 import { readAddressSpace, readResultType, readType, strideOf } from "./read-types.ts";
 import type { Reader, SymbolEntry } from "./reader.ts";
 import { fail, type Token, unsupported } from "./tokens.ts";
@@ -29,6 +29,9 @@ interface ParameterSyntax {
   copied: { size: number; align: number } | undefined;
 }
 
+/** What `!nvvm.annotations` says of a symbol. Front ends for LLVM 19 and earlier mark kernels there. */
+export type Annotations = Map<string, string>;
+
 export interface FunctionHead {
   fn: IrFunction;
   parameters: ParameterSyntax[];
@@ -36,11 +39,15 @@ export interface FunctionHead {
   end: number;
 }
 
-export function readFunctionHead(reader: Reader, { name, place }: SymbolEntry): FunctionHead {
+export function readFunctionHead(reader: Reader, { name, place }: SymbolEntry, annotations: Annotations): FunctionHead {
   const { cursor, dialect } = reader;
   return cursor.at(place, () => {
     while (cursor.token.kind === "metadata") cursor.next();
-    const isKernel = readAttributes(reader).named.has(dialect.kernelConvention);
+    const { named } = readAttributes(reader);
+    const convention = [...named.keys()].find((word) => word.endsWith("_kernel"));
+    if (convention && convention !== dialect.kernelConvention)
+      fail(name, `'${convention}' is not for ${dialect.target.arch}`);
+    const isKernel = convention !== undefined || annotations.has("kernel");
     const fn = addFunction(reader.module, name.text, readResultType(reader), name.position);
     cursor.take("global", "the function's name");
     cursor.expect("(");
@@ -55,6 +62,9 @@ export function readFunctionHead(reader: Reader, { name, place }: SymbolEntry): 
       readAddressSpace(reader);
       for (const [key, value] of readAttributes(reader).named) attributes.named.set(key, value);
     }
+    const extents = ["x", "y", "z"].flatMap((axis) => annotations.get(`maxntid${axis}`) ?? []);
+    for (const [key, value] of annotations) attributes.named.set(`nvvm.${key}`, value);
+    if (extents.length > 0) attributes.named.set("nvvm.maxntid", extents.join());
     if (isKernel) fn.kernel = launchBoundsOf(attributes, reader, name);
     // Unoptimised code from clang has `noinline` on everything, beside `optnone`.
     if (attributes.named.has("noinline") && !attributes.named.has("optnone")) fn.inline = "never";
@@ -74,8 +84,7 @@ function readParameter(reader: Reader, fn: IrFunction, isKernel: boolean, implic
   parameter.noAlias = named.has("noalias");
   if (!pointee) return { parameter, name, type, copied: undefined };
   if (type.kind !== "pointer") fail(start, "only a pointer can be 'byval' or 'byref'");
-  const { target } = reader.dialect;
-  const bytes = { size: strideOf(pointee, target), align: align ?? alignOf(pointee, target) };
+  const bytes = { size: strideOf(pointee, reader.layout), align: align ?? alignOf(pointee, reader.layout) };
   if (isKernel) {
     parameter.inPlace = bytes;
     if (named.has("byval")) parameter.type = POINTER.parameter;
@@ -103,7 +112,7 @@ function launchBoundsOf({ named }: Attributes, { dialect }: Reader, at: Token): 
 }
 
 export function readFunctionBody(reader: Reader, { fn, parameters, end }: FunctionHead): void {
-  const body = new FunctionReader(reader, fn);
+  const body = new FunctionReader(reader, fn, expandSnippet);
   for (const syntax of parameters) body.define(syntax.name, receive(body, syntax));
   const unnamed = parameters.findLast(({ name }) => nameOf(name) === "");
   reader.cursor.at(end, () => readBlocks(body, unnamed ? Number(unnamed.name.text) + 1 : 0));
@@ -116,13 +125,18 @@ export function readFunctionBody(reader: Reader, { fn, parameters, end }: Functi
   analyzeCfg(fn);
   dropUnused(fn, body.optional);
   placeLoopHints(fn, body.loopHints);
+  for (const instruction of body.launchFields.size > 0 ? fn.blocks.flatMap((block) => block.instructions) : []) {
+    const field = body.launchFields.get(instruction);
+    if (field) unsupported(field.at, `any use of '${field.table}' but a load at a constant offset`);
+  }
 }
 
 /** What the body sees of a parameter. The callee makes a `byval` copy, which serves indirect calls too. */
-function receive({ prologue }: FunctionReader, { parameter, type, copied }: ParameterSyntax): Value {
+function receive(body: FunctionReader, { parameter, type, copied }: ParameterSyntax): Value {
+  const { prologue } = body;
   if (type.kind !== "pointer") return parameter;
   prologue.position = parameter.position;
-  if (!copied) return prologue.addressIn(type.space, parameter);
+  if (!copied) return body.perhaps(prologue.addressIn(type.space, parameter));
   const copy = prologue.emit("alloca", POINTER.private, [], { ...copied, name: parameter.name });
   prologue.memcpy(copy, copied.align, parameter, copied.align, copied.size);
   return prologue.addressIn(type.space, copy);
@@ -138,8 +152,8 @@ function readBlocks(body: FunctionReader, entryNumber: number): void {
   body.startBlock(cursor.token.kind === "label" ? cursor.next() : { ...cursor.token, text: String(entryNumber) });
   for (;;) {
     while (!isClosed()) {
-      // A debug record.
-      if (cursor.token.kind === "group") cursor.next() && cursor.skip();
+      const isDebugRecord = cursor.token.kind === "group";
+      if (isDebugRecord) cursor.skipLine();
       else readInstruction(body);
     }
     if (cursor.accept("}")) return;

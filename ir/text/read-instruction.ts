@@ -1,68 +1,61 @@
 /** One instruction of text to one or a few of the IR's. Whether the types fit together is the verifier's question. */
-import {
-  type BinaryOperator,
-  FLOAT_COMPARISONS,
-  type FloatPredicate,
-  type IntegerPredicate,
-} from "../../support/arithmetic.ts";
-import { constant, FALSE, TRUE } from "../create.ts";
-import {
-  type Block,
-  type CastOperator,
-  Flag,
-  type Instruction,
-  isInstruction,
-  type Opcode,
-  type Value,
-} from "../ir.ts";
-import { OPCODES } from "../opcodes.ts";
-import { I32, type Type, VOID } from "../types.ts";
-import type { FunctionReader, Head, ReadInstruction } from "./function-reader.ts";
-import { isObjectAddress } from "./print-function.ts";
+import { SourceError } from "../../support/diagnostics.ts";
+import { NO_POSITION } from "../../support/source.ts";
+import { undef } from "../create.ts";
+import { type Block, Flag, type Instruction, isInstruction, type Value } from "../ir.ts";
+import { type Type, VOID } from "../types.ts";
+import { lookUp, type Snippet, type Table } from "./dialect.ts";
+import { FunctionReader, type ReadInstruction } from "./function-reader.ts";
+import { PARAMETER_MARK } from "./parameter-space.ts";
 import { acceptOperandComma, type Attachments, readAttachments, rowsOf, textsOf } from "./read-annotations.ts";
+import { ARITHMETIC_INSTRUCTIONS, readInteger } from "./read-arithmetic.ts";
 import { readCall } from "./read-call.ts";
 import { MEMORY_INSTRUCTIONS } from "./read-memory.ts";
 import { memberOf, readResultType, readType } from "./read-types.ts";
 import { FLAG_KEYWORDS, FLAG_METADATA } from "./spelling.ts";
-import { fail, unsupported } from "./tokens.ts";
+import { Cursor, fail, type Token, unsupported } from "./tokens.ts";
 
 /** Promises that the IR has no flag for. */
-const DROPPED_FLAGS = new Set([
-  "inbounds",
-  "nusw",
-  "disjoint",
-  "nneg",
-  "samesign",
-  "nnan",
-  "ninf",
-  "nsz",
-  "arcp",
-  "reassoc",
-  "weak",
-]);
-const INTEGER_PREDICATE = /^(eq|ne|[su][lg][te])$/;
+const DROPPED_FLAG = /^(inbounds|nusw|disjoint|nneg|samesign|nnan|ninf|nsz|arcp|reassoc|weak)$/;
 
-export function readInstruction(body: FunctionReader): void {
+export function readInstruction(body: FunctionReader): Value {
   const { cursor, builder } = body;
-  builder.position = cursor.token.position;
+  if (cursor.token.position !== NO_POSITION) builder.position = cursor.token.position;
   const name = cursor.token.kind === "local" ? cursor.next() : undefined;
   if (name) cursor.expect("=");
   if (cursor.is("tail") || cursor.is("notail")) cursor.next();
   const opcode = cursor.take("word", "an instruction");
-  const read = readerFor(opcode.text) ?? unsupported(opcode, `the instruction '${opcode.text}'`);
+  const read = lookUp(INSTRUCTIONS, opcode.text) ?? unsupported(opcode, `the instruction '${opcode.text}'`);
   const firstId = body.fn.valueCount;
-  const result = read(body, { opcode, name, flags: readFlags(body) });
+  const result = read(body, { opcode, name, flags: readFlags(body) }) ?? undef(VOID);
   const attachments = readAttachments(body.reader);
-  const last = builder.block.instructions.at(-1);
-  if (last && last.id >= firstId) attach(last, attachments, body);
-  if (name)
-    body.define(name, result && result.type !== VOID ? result : fail(name, "this instruction has no result to name"));
+  const subject = isInstruction(result) ? result : builder.block.instructions.at(-1);
+  if (subject && subject.id >= firstId) attach(subject, attachments, body);
+  if (name && result.type === VOID) fail(name, "this instruction has no result to name");
+  if (name) body.define(name, result);
+  return result;
 }
 
-function readerFor(opcode: string): ReadInstruction | undefined {
-  if (Object.hasOwn(INSTRUCTIONS, opcode)) return INSTRUCTIONS[opcode];
-  const group = Object.hasOwn(OPCODES, opcode) ? OPCODES[opcode as Opcode].group : undefined;
-  return group === "cast" ? readCast : group === "integer" || group === "float" ? readBinary : undefined;
+/** Reads one of a dialect's snippets as if it stood in the text at `at`. */
+export function expandSnippet(
+  outer: FunctionReader,
+  snippet: Snippet,
+  at: Token,
+  type: Type,
+  operands: Value[],
+): Value {
+  const cursor = new Cursor(snippet, NO_POSITION);
+  const body = new FunctionReader({ ...outer.reader, cursor }, outer.fn, expandSnippet, outer);
+  for (const [index, operand] of operands.slice(0, 4).entries()) body.define({ ...at, text: "abcd"[index] }, operand);
+  try {
+    let result = readInstruction(body);
+    while (cursor.token.kind !== "end") result = readInstruction(body);
+    body.checkAllDefined();
+    if (result.type === type) return result;
+  } catch (thrown) {
+    if (!(thrown instanceof SourceError)) throw thrown;
+  }
+  return fail(at, `'${at.text}' cannot be called with these arguments and this result`);
 }
 
 function readFlags({ cursor }: FunctionReader): number {
@@ -70,7 +63,7 @@ function readFlags({ cursor }: FunctionReader): number {
   for (let word = cursor.token; word.kind === "word"; word = cursor.token) {
     if (word.text === "fast") flags |= Flag.Contract | Flag.Approximate;
     else if (FLAG_KEYWORDS.has(word.text)) flags |= FLAG_KEYWORDS.get(word.text) ?? 0;
-    else if (!DROPPED_FLAGS.has(word.text)) break;
+    else if (!DROPPED_FLAG.test(word.text)) break;
     cursor.next();
   }
   return flags;
@@ -79,6 +72,7 @@ function readFlags({ cursor }: FunctionReader): number {
 function attach(instruction: Instruction, attachments: Attachments, body: FunctionReader): void {
   for (const [name, node] of attachments) {
     instruction.flags |= FLAG_METADATA.get(name) ?? 0;
+    if (name === PARAMETER_MARK) body.reader.parameterPointers.add(instruction);
     if (name === "llvm.loop") body.loopHints.set(instruction.block, unrollOf(rowsOf(node())));
     if (name === "hiplet.extent" && instruction.op === "gep") {
       instruction.detail = { stride: instruction.detail.stride, extent: Number(textsOf(node())[0]) };
@@ -95,25 +89,6 @@ function unrollOf(hints: string[][]): Block["unroll"] {
   return undefined;
 }
 
-function readPair(body: FunctionReader): [Value, Value] {
-  const left = body.typedValue();
-  body.cursor.expect(",");
-  return [left, body.value(left.type)];
-}
-
-function readBinary(body: FunctionReader, { opcode, flags }: Head): Value {
-  const op = opcode.text as BinaryOperator;
-  return body.builder.binary(op, ...readPair(body), flags & ~(op === "fdiv" ? Flag.Contract : Flag.Approximate));
-}
-
-function readCast(body: FunctionReader, { opcode }: Head): Value {
-  const value = body.typedValue();
-  body.cursor.expect("to");
-  const op = opcode.text as CastOperator;
-  const flags = op === "addrspacecast" && isObjectAddress(value) ? Flag.NonNull : 0;
-  return body.builder.cast(op, value, readType(body.reader), flags);
-}
-
 function readPhi(body: FunctionReader): Value {
   const { cursor } = body;
   const type = readType(body.reader);
@@ -126,13 +101,6 @@ function readPhi(body: FunctionReader): Value {
     cursor.expect("]");
   } while (acceptOperandComma(body.reader));
   return body.builder.phi(type, [...entries.values()], [...entries.keys()]);
-}
-
-function readLane(body: FunctionReader): Value {
-  const lane = body.nextValue();
-  if (lane.type.kind !== "integer") return lane;
-  if (lane.op === "constant") return constant(I32, lane.value);
-  return body.builder.cast(lane.type.bits > 32 ? "trunc" : "zext", lane, I32);
 }
 
 /** The indices that end `extractvalue` and `insertvalue`, checked against the aggregate's type. */
@@ -178,7 +146,7 @@ function readSwitch(body: FunctionReader): void {
   const operands: Value[] = [];
   const targets: Block[] = [];
   const readCase = (): void => {
-    operands.push(body.typedValue());
+    operands.push(readInteger(body, false));
     body.cursor.expect(",");
     targets.push(body.label());
   };
@@ -188,7 +156,8 @@ function readSwitch(body: FunctionReader): void {
   body.builder.emit("switch", VOID, operands, undefined, 0, targets);
 }
 
-const INSTRUCTIONS: Record<string, ReadInstruction> = {
+const INSTRUCTIONS: Table<ReadInstruction> = {
+  ...ARITHMETIC_INSTRUCTIONS,
   ...MEMORY_INSTRUCTIONS,
   call: readCall,
   phi: readPhi,
@@ -201,33 +170,6 @@ const INSTRUCTIONS: Record<string, ReadInstruction> = {
   unreachable: (body) => body.builder.emit("unreachable", VOID, [], undefined),
   // The IR has no poison, and its passes never give one undefined value two meanings.
   freeze: (body) => body.typedValue(),
-  fneg(body) {
-    const value = body.typedValue();
-    return body.builder.emit("fneg", value.type, [value], undefined);
-  },
-  icmp(body) {
-    const predicate = body.cursor.take("word", "a predicate");
-    if (!INTEGER_PREDICATE.test(predicate.text)) fail(predicate, `'${predicate.text}' is not a predicate of icmp`);
-    return body.builder.icmp(predicate.text as IntegerPredicate, ...readPair(body));
-  },
-  fcmp(body) {
-    const predicate = body.cursor.take("word", "a predicate");
-    const pair = readPair(body);
-    if (predicate.text === "true" || predicate.text === "false") return predicate.text === "true" ? TRUE : FALSE;
-    if (!Object.hasOwn(FLOAT_COMPARISONS, predicate.text))
-      fail(predicate, `'${predicate.text}' is not a predicate of fcmp`);
-    return body.builder.fcmp(predicate.text as FloatPredicate, ...pair);
-  },
-  select: (body) => body.builder.select(body.typedValue(), body.nextValue(), body.nextValue()),
-  extractelement(body, { opcode }) {
-    const vector = body.typedValue();
-    const type = memberOf(vector.type, 0) ?? fail(opcode, "expected a vector");
-    return body.builder.emit("extractelement", type, [vector, readLane(body)], undefined);
-  },
-  insertelement(body) {
-    const vector = body.typedValue();
-    return body.builder.emit("insertelement", vector.type, [vector, body.nextValue(), readLane(body)], undefined);
-  },
   extractvalue(body) {
     const aggregate = body.typedValue();
     return readPath(body, aggregate.type).reduce((value, index) => extract(body, value, index), aggregate);

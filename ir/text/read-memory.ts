@@ -1,12 +1,15 @@
 /** The instructions that make, compute with or use addresses. */
 import { undef } from "../create.ts";
 import { type AtomicOperator, Flag, type MemoryScope, type Value } from "../ir.ts";
-import { alignOf, I1, I32, POINTER, structType, type Type, VOID } from "../types.ts";
-import { type FunctionReader, type Head, nameOf, type ReadInstruction } from "./function-reader.ts";
-import { acceptOperandComma, readAlignment } from "./read-annotations.ts";
+import { alignOf, I1, I32, I64, POINTER, sizeOf, structType, type Type, VOID } from "../types.ts";
+import { lookUp, type Table } from "./dialect.ts";
+import { type FunctionReader, type Head, type LaunchField, nameOf, type ReadInstruction } from "./function-reader.ts";
+import { oddLoad, oddStore, oddWidth } from "./odd-integers.ts";
+import { acceptOperandComma, readAlignment, readAttachments } from "./read-annotations.ts";
+import { readInteger } from "./read-arithmetic.ts";
 import { firstStep, stepInto } from "./read-constants.ts";
 import { MAX_OBJECT_BYTES, readAddressSpace, readPointerType, readType, strideOf } from "./read-types.ts";
-import { fail, unsupported } from "./tokens.ts";
+import { fail, type Token, unsupported } from "./tokens.ts";
 
 const ATOMIC_OPERATOR = /^(xchg|add|sub|and|or|xor|u?min|u?max|fadd|uinc_wrap|udec_wrap)$/;
 const ORDERING = /^(unordered|monotonic|acquire|release|acq_rel|seq_cst)$/;
@@ -20,10 +23,9 @@ interface Ordering {
 
 function readAlloca(body: FunctionReader, { opcode, name }: Head): Value {
   const { cursor, reader, builder } = body;
-  const { target } = reader.dialect;
   const type = readType(reader);
-  let size = strideOf(type, target);
-  let align = alignOf(type, target);
+  let size = strideOf(type, reader.layout);
+  let align = alignOf(type, reader.layout);
   let space = readAddressSpace(reader);
   while (acceptOperandComma(reader)) {
     if (cursor.accept("align")) align = readAlignment(reader);
@@ -43,27 +45,30 @@ function readAlloca(body: FunctionReader, { opcode, name }: Head): Value {
  * A `gep` for each index, with runs of constants merged. None gets an extent: the types in LLVM's instruction only
  * give strides, and its optimiser freely indexes from one member into the next.
  */
-function readGetElementPointer(body: FunctionReader): Value {
+function readGetElementPointer(body: FunctionReader, { opcode }: Head): Value {
   const { cursor, reader, builder } = body;
-  let step = firstStep(readType(reader), reader.dialect.target);
+  let step = firstStep(readType(reader), reader.layout);
   cursor.expect(",");
   let pointer = body.value(readPointerType(reader));
+  const field = body.launchFields.get(pointer);
   let bytes = 0;
   for (let first = true; acceptOperandComma(reader); first = false) {
     const at = cursor.token;
-    const index = body.typedValue();
-    if (index.type.kind !== "integer") return unsupported(at, "an index that is not an integer");
+    const index = readInteger(body, true);
     const known = index.op === "constant" ? index.value : undefined;
-    if (!first) step = stepInto(at, step.type, known, reader.dialect.target);
+    if (!first) step = stepInto(at, step.type, known, reader.layout);
     const isAlone = first && !(cursor.is(",") && cursor.peek().kind !== "metadata");
     if ("offset" in step) bytes += step.offset;
-    else if (known !== undefined && !isAlone) bytes += step.stride * Number(known);
+    else if (known !== undefined && (field || !isAlone)) bytes += step.stride * Number(known);
     else {
-      const wide = index.type.bits < 32 ? builder.cast("sext", index, I32) : index;
+      const wide = index.type === I64 ? index : builder.cast("sext", index, I32);
       pointer = builder.gep(builder.offset(pointer, bytes), wide, step.stride);
       bytes = 0;
     }
   }
+  if (!Number.isSafeInteger(bytes)) fail(opcode, "this offset is out of range");
+  if (field && body.launchFields.has(pointer))
+    return body.launchPointer(field.at, pointer.type, field.offset + bytes, field.table);
   return builder.offset(pointer, bytes);
 }
 
@@ -106,29 +111,66 @@ function readAccessFlags({ cursor }: FunctionReader, flags: number): { atomic: b
   return { atomic, volatile: atomic ? Flag.Volatile : flags & Flag.Volatile };
 }
 
-export const MEMORY_INSTRUCTIONS: Record<string, ReadInstruction> = {
+function readLoad(body: FunctionReader, { opcode, flags }: Head): Value {
+  const { atomic, volatile } = readAccessFlags(body, flags);
+  const bits = oddWidth(body.cursor.token);
+  const type = readAccessedType(body, atomic);
+  const pointer = body.uncast(body.nextValue());
+  const ordering = atomic ? readOrdering(body) : undefined;
+  const align = readAlign(body, type);
+  const field = body.launchFields.get(pointer);
+  if (field) return loadLaunchField(body, opcode, field, type);
+  if (bits) return oddLoad(body, pointer, bits, align, volatile);
+  return ordered(body, ordering, () => body.builder.load(type, pointer, align, volatile));
+}
+
+function loadLaunchField(body: FunctionReader, at: Token, { table, offset }: LaunchField, type: Type): Value {
+  const snippet = lookUp(body.reader.dialect.imports, `${table}+${offset}.${type.name}`);
+  // A load's metadata says nothing of the instructions that take its place.
+  readAttachments(body.reader);
+  if (typeof snippet === "string") return body.expand(snippet, at, type, []);
+  return unsupported(at, `a load of ${type.name} from offset ${offset} of '${table}'`);
+}
+
+function readStore(body: FunctionReader, { flags }: Head): void {
+  const { atomic, volatile } = readAccessFlags(body, flags);
+  const bits = oddWidth(body.cursor.token);
+  const value = body.value(readAccessedType(body, atomic));
+  const pointer = body.nextValue();
+  const ordering = atomic ? readOrdering(body) : undefined;
+  const align = readAlign(body, value.type);
+  if (bits) oddStore(body, pointer, value, bits, align, volatile);
+  else ordered(body, ordering, () => body.builder.store(pointer, value, align, volatile));
+}
+
+/** Refuses a type whose value the IR would lay out in memory otherwise than the text does. */
+function readAccessedType({ cursor, reader }: FunctionReader, atomic: boolean): Type {
+  const at = cursor.token;
+  const type = readType(reader);
+  const differs = (part: Type): boolean => {
+    if (part.kind === "struct") return part.fields.some(differs);
+    if (part.kind === "vector" || part.kind === "array")
+      return (part.kind === "vector" && part.element === I1) || differs(part.element);
+    return part !== type && sizeOf(part, reader.layout) !== sizeOf(part, reader.dialect.target);
+  };
+  return differs(type) || (atomic && oddWidth(at)) ? unsupported(at, "this access to a value of this type") : type;
+}
+
+/** The value that an atomic operation takes. */
+function readAtomicOperand(body: FunctionReader): Value {
+  body.cursor.expect(",");
+  return body.value(readAccessedType(body, true));
+}
+
+export const MEMORY_INSTRUCTIONS: Table<ReadInstruction> = {
   alloca: readAlloca,
   getelementptr: readGetElementPointer,
-  load(body, { flags }) {
-    const { atomic, volatile } = readAccessFlags(body, flags);
-    const type = readType(body.reader);
-    const pointer = body.nextValue();
-    const ordering = atomic ? readOrdering(body) : undefined;
-    const align = readAlign(body, type);
-    return ordered(body, ordering, () => body.builder.load(type, pointer, align, volatile));
-  },
-  store(body, { flags }) {
-    const { atomic, volatile } = readAccessFlags(body, flags);
-    const value = body.typedValue();
-    const pointer = body.nextValue();
-    const ordering = atomic ? readOrdering(body) : undefined;
-    const align = readAlign(body, value.type);
-    ordered(body, ordering, () => body.builder.store(pointer, value, align, volatile));
-  },
+  load: readLoad,
+  store: readStore,
   atomicrmw(body, { flags }) {
     const word = body.cursor.take("word", "an operation");
     if (!ATOMIC_OPERATOR.test(word.text)) unsupported(word, `'atomicrmw ${word.text}'`);
-    const operands = [body.typedValue(), body.nextValue()];
+    const operands = [body.typedValue(), readAtomicOperand(body)];
     const ordering = readOrdering(body);
     const { type } = operands[1];
     readAlign(body, type);
@@ -137,7 +179,7 @@ export const MEMORY_INSTRUCTIONS: Record<string, ReadInstruction> = {
   },
   cmpxchg(body, { flags }) {
     const { builder } = body;
-    const operands = [body.typedValue(), body.nextValue(), body.nextValue()];
+    const operands = [body.typedValue(), readAtomicOperand(body), readAtomicOperand(body)];
     const ordering = readOrdering(body);
     const { type } = operands[1];
     readAlign(body, type);

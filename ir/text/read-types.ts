@@ -20,6 +20,7 @@ import {
   vectorType,
   VOID,
 } from "../types.ts";
+import { holderOf, oddWidth } from "./odd-integers.ts";
 import type { Reader } from "./reader.ts";
 import { spellType } from "./spelling.ts";
 import { type Cursor, fail, type Token, unsupported } from "./tokens.ts";
@@ -32,6 +33,7 @@ const TYPE_WORD =
 
 /** Named types can describe, in a few lines, a type that no machine could spell out. */
 const MAX_SPELLING = 1 << 16;
+const MAX_DEPTH = 64;
 const MAX_VECTOR_LENGTH = 1024;
 export const MAX_OBJECT_BYTES = 2 ** 31;
 
@@ -61,6 +63,8 @@ function readTypeAfter(first: Token, reader: Reader): Type {
   const { cursor } = reader;
   if (first.kind === "local") return namedType(first, reader);
   if (first.text === "ptr") return POINTER[readAddressSpace(reader)];
+  const bits = oddWidth(first);
+  if (bits) return holderOf(bits);
   if (first.kind === "word") return KEYWORDS.get(first.text) ?? unsupported(first, `the type '${first.text}'`);
   if (first.text === "{") return structType(cursor.list("}", () => readMember(reader)));
   if (first.text === "<" && cursor.accept("{")) {
@@ -70,6 +74,7 @@ function readTypeAfter(first: Token, reader: Reader): Type {
   }
   const length = cursor.count();
   cursor.expect("x");
+  if (first.text === "<" && oddWidth(cursor.token)) unsupported(cursor.token, `a vector of '${cursor.token.text}'`);
   const element = readMember(reader);
   cursor.expect(first.text === "[" ? "]" : ">");
   if (first.text === "[") {
@@ -87,6 +92,8 @@ function readMember(reader: Reader): Type {
   const start = reader.cursor.token;
   const type = readType(reader);
   const { target } = reader.dialect;
+  const isAlignedOtherwise = (oddWidth(start) ?? 0) > 64 && !target.dataLayout.includes("i128:128");
+  if (isAlignedOtherwise) unsupported(start, `'${start.text}' inside an aggregate`);
   if (strideOf(type, target) === sizeOf(type, target)) return type;
   return unsupported(start, `'${spellType(type, target)}' inside an aggregate`);
 }
@@ -98,6 +105,7 @@ function namedType(name: Token, reader: Reader): Type {
   if (known) return known;
   const place = outline.types.get(name.text) ?? fail(name, `use of undefined type '%${name.text}'`);
   namedTypes.set(name.text, null);
+  if (reader.cursor.detours > MAX_DEPTH) fail(name, "this type is nested too deeply");
   const type = cursor.at(place, () => {
     cursor.expect("type");
     return readType(reader);

@@ -3,9 +3,11 @@
  * may use anything before its definition, so types, attributes and metadata are read when they are first needed.
  */
 import type { Position } from "../../support/source.ts";
-import type { Global, IrFunction, Module } from "../ir.ts";
+import type { Target } from "../../support/target.ts";
+import type { Module, Value } from "../ir.ts";
 import type { Type } from "../types.ts";
 import type { Dialect } from "./dialect.ts";
+import type { Literal } from "./literal.ts";
 import { Cursor, fail, type Token, unsupported } from "./tokens.ts";
 
 /** The index of the token that follows `=`, `define` or `declare`. */
@@ -20,13 +22,16 @@ export interface SymbolEntry {
 export interface Reader {
   readonly cursor: Cursor;
   readonly dialect: Dialect;
+  /** The target, with pointers as wide as the text says. */
+  readonly layout: Target;
   readonly module: Module;
   readonly outline: Outline;
   /** Null while the type's own definition is being read. */
   readonly namedTypes: Map<string, Type | null>;
-  readonly symbols: Map<string, Global | IrFunction>;
-  /** The function that a declared or undeclared name stands for. */
-  importFunction(name: Token): IrFunction;
+  readonly symbols: Map<string, Literal>;
+  /** The inverse of the dialect's `native`. */
+  readonly nativeVariants: Map<string, string>;
+  readonly parameterPointers: Set<Value>;
 }
 
 export interface Outline {
@@ -34,6 +39,8 @@ export interface Outline {
   groups: Map<string, Place>;
   metadata: Map<string, Place>;
   symbols: Map<string, SymbolEntry>;
+  /** `triple`, `datalayout` and `source_filename`. */
+  header: Map<string, Token>;
 }
 
 const KEYWORDS = ["define", "declare", "attributes", "target", "source_filename", "module"];
@@ -46,7 +53,13 @@ function startsEntity(cursor: Cursor): boolean {
 
 export function outlineOf(source: string, base: Position): { cursor: Cursor; outline: Outline } {
   const cursor = new Cursor(source, base);
-  const outline: Outline = { types: new Map(), groups: new Map(), metadata: new Map(), symbols: new Map() };
+  const outline: Outline = {
+    types: new Map(),
+    groups: new Map(),
+    metadata: new Map(),
+    symbols: new Map(),
+    header: new Map(),
+  };
   while (cursor.token.kind !== "end") {
     if (!startsEntity(cursor)) cursor.expected("a definition");
     outlineEntity(cursor, outline);
@@ -79,6 +92,7 @@ function outlineEntity(cursor: Cursor, outline: Outline): void {
     else if (name.kind === "local") record(outline.types, name, place);
     else if (name.kind === "group") record(outline.groups, name, place);
     else if (name.kind === "metadata") record(outline.metadata, name, place);
+    else if (name.kind === "word") record(outline.header, name, cursor.token);
   }
   do cursor.skip();
   while (!cursor.token.startsLine && !startsEntity(cursor));

@@ -35,7 +35,7 @@ const SIGILS: Record<string, Token["kind"]> = {
 const CLOSERS: Record<string, string | undefined> = { "(": ")", "[": "]", "{": "}", "<": ">" };
 
 /** Keeps the reader's recursion, which follows brackets, far from the end of the stack. */
-const MAX_DEPTH = 200;
+const MAX_DEPTH = 32;
 
 const nameOf = (spelling: string): string => (spelling.startsWith('"') ? unquote(spelling.slice(1, -1)) : spelling);
 
@@ -89,6 +89,8 @@ export function unsupported(at: { position: Position }, what: string): never {
 export class Cursor {
   private readonly tokens: Token[];
   index = 0;
+  /** How many calls of `at` are under way. */
+  detours = 0;
 
   constructor(source: string, base: Position) {
     this.tokens = tokenize(source, base);
@@ -162,11 +164,19 @@ export class Cursor {
     } while (depth > 0);
   }
 
+  /** Passes the rest of an instruction. */
+  skipLine(): void {
+    do this.skip();
+    while (!this.token.startsLine && !this.is("}"));
+  }
+
   /** Reads somewhere else, then comes back. */
   at<Result>(index: number, read: () => Result): Result {
     const saved = this.index;
     this.index = index;
+    this.detours++;
     const result = read();
+    this.detours--;
     this.index = saved;
     return result;
   }

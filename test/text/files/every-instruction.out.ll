@@ -28,7 +28,7 @@ loop:
   %7 = getelementptr [4 x i8], ptr %3, i32 %5
   %8 = load volatile float, ptr %7, align 4
   %9 = fmul contract float %8, 0.10000000149011612, !hiplet.ftz !{}
-  %10 = call float @hiplet.fma.zero.f32(float %9, float %8, float %6)
+  %10 = call float @llvm.nvvm.fma.rz.f(float %9, float %8, float %6)
   %11 = add nsw i32 %5, 1
   %12 = icmp slt i32 %11, %n
   br i1 %12, label %loop, label %choose, !llvm.loop !0
@@ -43,17 +43,17 @@ choose:
 swap:
   %13 = call { i32, float } @pair(i32 %n)
   %14 = extractvalue { i32, float } %13, 0
-  %15 = cmpxchg ptr %out, i32 0, i32 %14 syncscope("device") monotonic monotonic, align 4
-  %16 = extractvalue { i32, i1 } %15, 0
-  %17 = atomicrmw add ptr %out, i32 %16 syncscope("block") monotonic, align 4
+  %pair = cmpxchg ptr %out, i32 0, i32 %14 syncscope("device") monotonic monotonic, align 4
+  %15 = extractvalue { i32, i1 } %pair, 0
+  %16 = atomicrmw add ptr %out, i32 %15 syncscope("block") monotonic, align 4
   fence seq_cst
-  %18 = call i32 asm "mov.u32 $0, %laneid;", "=r"() memory(none)
+  %17 = call i32 asm "mov.u32 $0, %laneid;", "=r"() memory(none)
   br label %done
 
 done:
-  %19 = phi i32 [ 0, %choose ], [ 0, %choose ], [ %18, %swap ]
-  %20 = insertelement <2 x float> %1, float %10, i32 %19
-  store <2 x float> %20, ptr %out, align 8
+  %18 = phi i32 [ 0, %choose ], [ 0, %choose ], [ %17, %swap ]
+  %19 = insertelement <2 x float> %1, float %10, i32 %18
+  store <2 x float> %19, ptr %out, align 8
   ret void
 }
 

@@ -1,0 +1,70 @@
+/**
+ * LLVM's NVPTX back end gets three plain forms wrong, so the text for it takes a detour round each:
+ *
+ * - It crashes on a `byval` parameter in parameter space. The parameter is printed generic, and cast at once.
+ * - Its `addrspacecast` does not map null to null. A cast whose operand may be null calls `@hiplet.cast.FROM.TO`.
+ * - Outside a kernel, it reads parameter space with a plain `ld.param`, which there means the stack. Such a read goes
+ *   through the generic address that `@hiplet.kernel.parameter` gives, in assembly that no pass can see through.
+ *
+ * The reader turns each back into the plain form.
+ */
+import type { AddressSpace, Target } from "../../support/target.ts";
+import { zero } from "../create.ts";
+import { Flag, type Instruction, type IrFunction, spaceOf, type Value } from "../ir.ts";
+import { POINTER } from "../types.ts";
+import { forEach, type Table } from "./dialect.ts";
+import { spellConstant, spellType } from "./spelling.ts";
+
+export const PARAMETER_ADDRESS = "hiplet.kernel.parameter";
+
+/** A cast of one of these needs no mark to say that it is not null. */
+export function isObjectAddress(value: Value): boolean {
+  return value.op === "alloca" || value.op === "global" || (value.op === "parameter" && value.inPlace !== undefined);
+}
+
+/** The function to call in place of this instruction, if there is one. */
+export function castDetour(cast: Instruction, fn: IrFunction, { spaces }: Target): string | undefined {
+  if (cast.op !== "addrspacecast") return undefined;
+  const [from, to] = [spaceOf(cast.operands[0]), spaceOf(cast)];
+  const mayBeNull = !(cast.flags & Flag.NonNull) && !isObjectAddress(cast.operands[0]);
+  const isWrong =
+    (mayBeNull && spaces[from].nullValue !== spaces[to].nullValue) || (from === "parameter" && !fn.kernel);
+  return isWrong ? `hiplet.cast.${from}.${to}` : undefined;
+}
+
+/** The pointer that this instruction must read through `PARAMETER_ADDRESS`, if there is one. */
+export function readDetour({ op, operands }: Instruction, fn: IrFunction): Value | undefined {
+  const source = op === "load" ? operands[0] : op === "memcpy" ? operands[1] : undefined;
+  return source?.type === POINTER.parameter && !fn.kernel ? source : undefined;
+}
+
+function forEachCast(rows: (from: AddressSpace, to: AddressSpace) => string): Table {
+  return forEach(["shared", "constant", "private", "parameter"] as const, (space) => ({
+    [`hiplet.cast.${space}.generic`]: rows(space, "generic"),
+    [`hiplet.cast.generic.${space}`]: rows("generic", space),
+  }));
+}
+
+export function detourDefinitions(target: Target): Table {
+  const type = (space: AddressSpace): string => spellType(POINTER[space], target);
+  const nullIn = (space: AddressSpace): string => spellConstant(zero(POINTER[space]), target);
+  return {
+    ...forEachCast(
+      (from, to) => `define internal ${type(to)} @hiplet.cast.${from}.${to}(${type(from)} %a) alwaysinline #0 {
+        %isNull = icmp eq ${type(from)} %a, ${nullIn(from)}
+        %cast = ${from === "parameter" ? `call ptr @${PARAMETER_ADDRESS}(${type(from)} %a)` : `addrspacecast ${type(from)} %a to ${type(to)}`}
+        %result = select i1 %isNull, ${type(to)} ${nullIn(to)}, ${type(to)} %cast
+        ret ${type(to)} %result
+      }`,
+    ),
+    [PARAMETER_ADDRESS]: `define internal ptr @${PARAMETER_ADDRESS}(${type("parameter")} %a) alwaysinline #0 {
+        %result = call ptr asm "cvta.param.u64 $0, $1;", "=l,l"(${type("parameter")} %a) memory(none)
+        ret ptr %result
+      }`,
+  };
+}
+
+export function detourImports(target: Target): Table {
+  const type = (space: AddressSpace): string => spellType(POINTER[space], target);
+  return forEachCast((from, to) => `addrspacecast ${type(from)} %a to ${type(to)}`);
+}
