@@ -13,6 +13,7 @@ import { readLiteral } from "./read-constants.ts";
 import { type Annotations, readFunctionBody, readFunctionHead } from "./read-function.ts";
 import { readAddressSpace, readType, strideOf } from "./read-types.ts";
 import { outlineOf, type Reader, type SymbolEntry } from "./reader.ts";
+import { buildSharedTables } from "./shared-tables.ts";
 import { FORMAT_VERSION } from "./spelling.ts";
 import { fail, type Token, unsupported } from "./tokens.ts";
 import { HELPER_PREFIX } from "./variants.ts";
@@ -42,6 +43,7 @@ export function parseModule(file: SourceFile, dialect: Dialect, link?: Linker): 
   readDefinitions(reader);
   link?.(module);
   for (const fn of module.functions) if (fn.blocks.length === 0) fail(fn, `'${fn.symbol}' is called but never defined`);
+  buildSharedTables(module);
   if (sharesNumber(dialect.target)) recoverParameterSpace(module, reader.parameterPointers);
   try {
     verifyModule(module);

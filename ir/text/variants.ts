@@ -39,7 +39,10 @@ export function variantOf({ detail, type, operands }: Instruction<"intrinsic">):
 }
 
 export function parseVariant(variant: string): Variant | undefined {
-  const [, name = "", rounding, suffixes = ""] = VARIANT.exec(variant) ?? [];
+  // `shuffle.down` has no rounding.
+  const [, name = "", rounding, suffixes = ""] = Object.hasOwn(INTRINSICS, variant)
+    ? ["", variant]
+    : (VARIANT.exec(variant) ?? []);
   if (!Object.hasOwn(INTRINSICS, name)) return undefined;
   const slots = slotsOf(name as IntrinsicName);
   const chosen = suffixes.split(".").slice(1);

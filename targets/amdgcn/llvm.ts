@@ -150,6 +150,14 @@ function arithmeticBodies(): Table {
       %selectors = bitcast <4 x i8> %bytes to i32
       call i32 @llvm.amdgcn.perm(i32 %b, i32 %a, i32 %selectors)`,
     ...forEach(["exp2", "log2", "sin", "cos"], (name) => ({ [`approx.${name}`]: approximate(name) })),
+    "approx.tanh": `%scaled = fmul float %a, 0x4007154760000000
+      %power = call float @hiplet.approx.exp2(float %scaled)
+      %sum = fadd float %power, 1.0
+      %share = call float @hiplet.approx.div(float 2.0, float %sum)
+      %far = fsub float 1.0, %share
+      %size = call float @llvm.fabs.f32(float %a)
+      %isSmall = fcmp olt float %size, 0.015625
+      select i1 %isSmall, float %a, float %far`,
     // A stated error, unlike `afn`, keeps denormals.
     "approx.sqrt": "call float @llvm.sqrt.f32(float %a), !fpmath !{float 1.0}",
     "approx.div": "fdiv float %a, %b, !fpmath !{float 2.5}",

@@ -33,6 +33,17 @@ function threadImports(): Table<Import> {
     (call: Snippet): Import =>
     ([barrier]) =>
       barrier === 0 ? call : undefined;
+  const namedBarrier = (opcode: string): Snippet => `call void asm sideeffect "${opcode}.sync $0;", "r"(i32 %a)`;
+  const reductions = {
+    add: "add.s32",
+    min: "min.s32",
+    max: "max.s32",
+    umin: "min.u32",
+    umax: "max.u32",
+    and: "and.b32",
+    or: "or.b32",
+    xor: "xor.b32",
+  };
   const lanesBelow = (own: number): Snippet => `%lane = call i32 @hiplet.lane.id()
     %bit = shl i32 ${own}, %lane
     add i32 %bit, -1`;
@@ -42,13 +53,18 @@ function threadImports(): Table<Import> {
     "read.ptx.sreg.lanemask.lt": lanesBelow(1),
     "read.ptx.sreg.lanemask.le": lanesBelow(2),
     barrier0: "call void @hiplet.barrier()",
-    "barrier.cta.sync.aligned.all": firstBarrier("call void @hiplet.barrier()"),
+    "barrier.cta.sync.aligned.all": ([barrier]) =>
+      barrier === 0 ? "call void @hiplet.barrier()" : namedBarrier("bar"),
+    "barrier.cta.sync.all": namedBarrier("barrier"),
     "barrier.cta.red.popc.aligned.all": firstBarrier("call i32 @hiplet.barrier.count(i1 %b)"),
     "barrier.cta.red.and.aligned.all": firstBarrier("call i1 @hiplet.barrier.and(i1 %b)"),
     "barrier.cta.red.or.aligned.all": firstBarrier("call i1 @hiplet.barrier.or(i1 %b)"),
     "membar.cta": 'fence syncscope("block") seq_cst',
     "membar.gl": 'fence syncscope("device") seq_cst',
     "membar.sys": "fence seq_cst",
+    ...forEach(Object.entries(reductions), ([name, operation]) => ({
+      [`redux.sync.${name}`]: `call i32 asm sideeffect "redux.sync.${operation} $0, $1, $2;", "=r,r,r"(i32 %a, i32 %b)`,
+    })),
     "bar.warp.sync": withMask("call void @hiplet.warp.barrier(i64 %mask)"),
     activemask: asMask("call i64 @hiplet.warp.active()"),
     "vote.ballot.sync": withMask(asMask("call i64 @hiplet.warp.ballot(i64 %mask, i1 %b)")),
