@@ -11,6 +11,7 @@ import { legalizeMemory } from "./legalize-memory.ts";
 import { markInvariant } from "./mark-invariant.ts";
 import { shareAddresses } from "./share-addresses.ts";
 import { shortenDivisions } from "./shorten-divisions.ts";
+import { vectorize } from "./vectorize.ts";
 
 /** Once every constant is known, and while value numbering and the loop passes are still to come. */
 export const ARITHMETIC_LOWERING: readonly Pass[] = [divideByConstants];
@@ -25,6 +26,7 @@ export const OPTIMIZED_LOWERING: readonly Pass[] = [
   legalizeMemory,
   markInvariant,
   shareAddresses,
+  vectorize,
   guardCasts,
   shortenDivisions,
   deadCode,

@@ -1,0 +1,31 @@
+; passes: mark-invariant
+@table = internal addrspace(1) constant [2 x i32] [i32 1, i32 2]
+@counter = addrspace(1) global i32 0
+
+; Only the loads from %read, round a loop too, and from @table are invariant.
+define ptx_kernel void @kernel(ptr addrspace(1) noalias %read, ptr addrspace(1) noalias %written, ptr addrspace(1) noalias %published, ptr addrspace(1) %plain, i1 %flag) {
+entry:
+  br label %loop
+loop:
+  %walker = phi ptr addrspace(1) [ %read, %entry ], [ %next, %loop ]
+  %drifter = phi ptr addrspace(1) [ %read, %entry ], [ %plain, %loop ]
+  %a = load i32, ptr addrspace(1) %walker
+  %b = load i32, ptr addrspace(1) %drifter
+  %next = getelementptr i32, ptr addrspace(1) %walker, i32 1
+  br i1 %flag, label %loop, label %done
+done:
+  %c = load i32, ptr addrspace(1) @table
+  %d = load i32, ptr addrspace(1) @counter
+  %e = load volatile i32, ptr addrspace(1) %read
+  %f = load i32, ptr addrspace(1) %written
+  %g = load i32, ptr addrspace(1) %published
+  %either = select i1 %flag, ptr addrspace(1) %written, ptr addrspace(1) %plain
+  store ptr addrspace(1) %published, ptr addrspace(1) %either
+  ret void
+}
+
+; The caller may write what a device function only reads.
+define i32 @callee(ptr addrspace(1) noalias %p) {
+  %x = load i32, ptr addrspace(1) %p
+  ret i32 %x
+}
