@@ -28,7 +28,7 @@ export class SharedBudget {
     this.threads = alignUp(maxThreads ?? target.maxBlockThreads, target.warpSize);
     this.likelyThreads = Math.min(this.threads, maxThreads ? LIKELY_THREADS.bounded : LIKELY_THREADS.unbounded);
     this.limit = this.bytesForEachOf(fn.kernel?.minBlocks ?? 1);
-    if (!fn.kernel || graph.nodeOf(fn).callers.length > 0) {
+    if (!fn.kernel) {
       this.obstacle = "only a kernel's own arrays can move there";
       return;
     }

@@ -1,0 +1,3 @@
+import { testIrFiles } from "../support/ir.ts";
+
+testIrFiles(new URL("passes", import.meta.url));
