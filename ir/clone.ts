@@ -25,6 +25,14 @@ export class Cloner {
     this.blocks[original.id] = copy;
   }
 
+  /** From now on these blocks and their values stand for themselves again. */
+  forget(originals: readonly Block[]): void {
+    for (const block of originals) {
+      this.blocks[block.id] = undefined;
+      for (const { id } of block.instructions) this.values[id] = undefined;
+    }
+  }
+
   copyOf(value: Value): Value {
     return (isLocal(value) && this.values[value.id]) || value;
   }

@@ -1,29 +1,37 @@
 /** Which passes run, in which order. */
 import type { CodeOptions } from "../../support/options.ts";
 import { ARGUMENT_ABI, ARRAY_ABI, ENTRY_ABI, REMARK_ABI, UNOPTIMIZED_ABI } from "./abi/phases.ts";
+import { hoistInvariants } from "./loops/hoist.ts";
+import { rotateLoops } from "./loops/rotate.ts";
+import { unrollLoops } from "./loops/unroll.ts";
 import { ARITHMETIC_LOWERING, LOWERING, OPTIMIZED_LOWERING } from "./lowering/phases.ts";
 import type { Pass } from "./pass.ts";
-import { deadCode } from "./scalar/dead-code.ts";
+import { deadStores } from "./scalar/dead-stores.ts";
 import { deadSymbols } from "./scalar/dead-symbols.ts";
 import { inline, inlineAlways } from "./scalar/inline.ts";
 import { simplifyCfg } from "./scalar/simplify-cfg.ts";
-import { simplify } from "./simplify/simplify.ts";
+import { threadJumps } from "./scalar/thread-jumps.ts";
+import { numberValues, simplify } from "./simplify/simplify.ts";
 import { sroa } from "./sroa/sroa.ts";
 
 const UNOPTIMIZED: readonly Pass[] = [inlineAlways, deadSymbols, ...UNOPTIMIZED_ABI, ...LOWERING];
 
+/** From what codegen emits to SSA values. Inlining runs again for calls through pointers that have become known. */
+const CANONICALIZE: readonly Pass[] = [inline, sroa, simplify, simplifyCfg, numberValues, inline, sroa];
+
+const LOOPS: readonly Pass[] = [threadJumps, rotateLoops, numberValues, simplifyCfg, hoistInvariants, deadStores];
+
 const OPTIMIZED: readonly Pass[] = [
   ...ENTRY_ABI,
-  inline,
-  sroa,
-  simplify,
-  simplifyCfg,
+  ...CANONICALIZE,
   ...ARGUMENT_ABI,
   simplify,
+  unrollLoops,
   ...ARRAY_ABI,
   ...ARITHMETIC_LOWERING,
-  simplify,
-  deadCode,
+  ...LOOPS,
+  numberValues,
+  simplifyCfg,
   deadSymbols,
   ...REMARK_ABI,
   ...OPTIMIZED_LOWERING,

@@ -130,8 +130,8 @@ class Cleaner {
     const branch = terminatorOf(block);
     if (branch.op !== "condbr") return false;
     const [first, second] = branch.targets;
-    const join = (armEnd(first) ?? first) === second ? second : armEnd(second) === first ? first : armEnd(first);
-    if (!join || join.predecessors.length > MAX_PREDECESSORS) return false;
+    const join = armEnd(second) === first ? first : armEnd(first);
+    if (!join || first === second || join.predecessors.length > MAX_PREDECESSORS) return false;
     const arms = branch.targets.filter((target) => target !== join);
     if (arms.some((arm) => armEnd(arm) !== join)) return false;
 

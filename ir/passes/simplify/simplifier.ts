@@ -15,6 +15,7 @@ import {
   simplifySpaceCast,
   simplifyTruncation,
 } from "./casts.ts";
+import { Choices } from "./choices.ts";
 import { simplifyComparison, simplifyIntrinsic, simplifySelect } from "./conditions.ts";
 import { simplifyFloat, simplifyFloatComparison, simplifyFloatTruncation } from "./floats.ts";
 import { foldConstants, foldLoad } from "./fold.ts";
@@ -38,6 +39,7 @@ export class Simplifier extends Builder {
   readonly target: Target;
   readonly facts: Facts;
   private readonly computed: ValueTable;
+  private readonly choices = new Choices(this);
   private readonly dominators: DominatorTree | undefined;
 
   /** Without `dominators`, values are reused only within a block. */
@@ -156,7 +158,9 @@ export class Simplifier extends Builder {
       case "intrinsic":
         return simplifyIntrinsic(this, instruction);
       case "load":
-        return foldLoad(this, instruction);
+        return foldLoad(this, instruction) ?? this.choices.load(instruction);
+      case "store":
+        return this.choices.store(instruction);
       default:
         return undefined;
     }

@@ -28,12 +28,20 @@ import { emptyTable } from "../../tables.ts";
 import { I1 } from "../../types.ts";
 import type { Pass, PassContext } from "../pass.ts";
 import { removeDeadCode } from "../scalar/dead-code.ts";
+import { KnownMemory } from "./known-memory.ts";
 import { Simplifier } from "./simplifier.ts";
 
 export const simplify: Pass = { name: "simplify", scope: "function", run: simplifyFunction };
 
-export function simplifyFunction(fn: IrFunction, context: PassContext): boolean {
-  const changed = new Walk(fn, context).run();
+/** The same, and a load is replaced by what was last loaded from or stored to its address. */
+export const numberValues: Pass = {
+  name: "number-values",
+  scope: "function",
+  run: (fn, context) => simplifyFunction(fn, context, new KnownMemory(fn, context.target)),
+};
+
+export function simplifyFunction(fn: IrFunction, context: PassContext, memory?: KnownMemory): boolean {
+  const changed = new Walk(fn, context, memory).run();
   return removeDeadCode(fn) || changed;
 }
 
@@ -50,12 +58,14 @@ class Walk {
   private readonly states: ("dead" | "live" | "folded" | undefined)[];
   /** By the id of a condition: its value in the blocks that one block dominates. */
   private readonly assumptions: ({ block: Block; value: Value } | undefined)[];
+  private readonly memory: KnownMemory | undefined;
   private phis: Instruction[] = [];
   private changed = false;
   private lostEdges = false;
 
-  constructor(fn: IrFunction, { target }: PassContext) {
+  constructor(fn: IrFunction, { target }: PassContext, memory: KnownMemory | undefined) {
     this.fn = fn;
+    this.memory = memory;
     this.dominators = new DominatorTree(fn);
     this.simplifier = new Simplifier(fn, target, this.dominators);
     this.states = emptyTable(fn.blockCount);
@@ -109,7 +119,7 @@ class Walk {
       this.updateOperands(instruction);
       if (instruction.targets.length > 0) this.visitBranch(instruction);
       else if (hasNoEffect(instruction)) this.changed = true;
-      else this.standFor(instruction, simplifier.add(instruction));
+      else this.standFor(instruction, this.memory?.visit(instruction, simplifier) ?? simplifier.add(instruction));
     }
     this.states[block.id] ??= "live";
   }

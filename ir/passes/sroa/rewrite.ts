@@ -6,11 +6,12 @@ import { Builder } from "../../builder.ts";
 import { constant, undef } from "../../create.ts";
 import { applyReplacements, replace, resolve } from "../../edit.ts";
 import { type Instruction, type IrFunction, type Value } from "../../ir.ts";
+import { isComposite, membersOf } from "../../leaves.ts";
 import { extractBytes, insertBytes, repeatByte } from "../../reinterpret.ts";
 import { SsaBuilder } from "../../ssa.ts";
 import { I32, I64, integerType, POINTER, sizeOf, type Type, VOID } from "../../types.ts";
 import { type Layout, type Piece, widestScalar } from "./layout.ts";
-import { elementsOf, isSplittable, type Slot, type SlotUses } from "./slots.ts";
+import { isSplittable, type Slot, type SlotUses } from "./slots.ts";
 
 /** The memory that an instruction accesses: at `offset` in a split alloca or, with no layout, at `pointer`. */
 interface Side {
@@ -122,9 +123,8 @@ export class Rewriter {
     if (this.isInMemory(side, at, sizeOf(type, target))) {
       return builder.load(type, this.addressOf(side, at), this.alignmentOf(side, at));
     }
-    const elements = elementsOf(type, target);
-    if (elements) {
-      return elements.reduce((whole: Value, element, index) => {
+    if (isComposite(type)) {
+      return membersOf(type, target).reduce((whole: Value, element, index) => {
         const part = this.load(side, at + element.offset, element.type);
         if (type.kind !== "vector") return builder.insertValue(whole, part, index);
         return builder.emit("insertelement", type, [whole, part, constant(I32, index)], undefined);
@@ -140,9 +140,8 @@ export class Rewriter {
     if (this.isInMemory(side, at, sizeOf(value.type, target))) {
       return builder.store(this.addressOf(side, at), value, this.alignmentOf(side, at));
     }
-    const elements = elementsOf(value.type, target);
-    if (elements) {
-      return elements.forEach(({ offset, type }, index) => {
+    if (isComposite(value.type)) {
+      return membersOf(value.type, target).forEach(({ offset, type }, index) => {
         const part =
           value.type.kind === "vector"
             ? builder.emit("extractelement", type, [value, constant(I32, index)], undefined)

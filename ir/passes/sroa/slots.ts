@@ -2,8 +2,9 @@
 import type { Target } from "../../../support/target.ts";
 import { smallConstant } from "../../analysis/address.ts";
 import { type Block, Flag, type Instruction, type IrFunction, type Value } from "../../ir.ts";
+import { isComposite, leavesOf } from "../../leaves.ts";
 import { emptyTable } from "../../tables.ts";
-import { fieldOffsets, sizeOf, type Type } from "../../types.ts";
+import { sizeOf, type Type } from "../../types.ts";
 
 /** Bytes of an alloca. */
 export interface Range {
@@ -102,9 +103,10 @@ export class SlotUses {
   }
 
   private addAccesses(slot: Slot, start: number, type: Type, block: Block, writes: boolean): void {
-    const elements = elementsOf(type, this.target);
-    if (!elements) slot.accesses.push({ start, end: start + sizeOf(type, this.target), block, writes, type });
-    else for (const element of elements) this.addAccesses(slot, start + element.offset, element.type, block, writes);
+    if (!isComposite(type)) slot.accesses.push({ start, end: start + sizeOf(type, this.target), block, writes, type });
+    else
+      for (const leaf of leavesOf(type, this.target, start))
+        this.addAccesses(slot, leaf.offset, leaf.type, block, writes);
   }
 }
 
@@ -125,15 +127,4 @@ export function isSplittable({ op, operands, flags }: Instruction): boolean {
     default:
       return false;
   }
-}
-
-/** The direct parts of a struct, array or vector. */
-export function elementsOf(type: Type, target: Target): { offset: number; type: Type }[] | undefined {
-  if (type.kind === "struct") {
-    const offsets = fieldOffsets(type, target);
-    return type.fields.map((field, index) => ({ offset: offsets[index], type: field }));
-  }
-  if (type.kind !== "array" && type.kind !== "vector") return undefined;
-  const size = sizeOf(type.element, target);
-  return Array.from({ length: type.length }, (_, index) => ({ offset: index * size, type: type.element }));
 }

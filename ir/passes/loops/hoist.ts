@@ -1,0 +1,198 @@
+/**
+ * Loop-invariant code motion. What gives the same value in every iteration is computed before the loop, and a location
+ * that the loop keeps updating lives in a register meanwhile:
+ *
+ *     do *out += a[i] * (x * y);      =>      t = x * y; r = *out;  do r += a[i] * t;  *out = r;
+ *
+ * A load moves only if it cannot fault where the loop would not have, and a store only if the loop was sure to make it:
+ * another thread may own the location otherwise.
+ */
+import { AliasAnalysis, isPlainAccess, isReadOnly, type Location } from "../../analysis/alias.ts";
+import { analyzeCfg } from "../../analysis/cfg.ts";
+import type { Loop } from "../../analysis/loops.ts";
+import { canSpeculate, isDereferenceable } from "../../analysis/speculation.ts";
+import { Builder } from "../../builder.ts";
+import { createInstruction } from "../../create.ts";
+import { splitEdge } from "../../edges.ts";
+import { Effect } from "../../intrinsics.ts";
+import { type Block, Flag, type Instruction, type IrFunction, successorsOf, type Value } from "../../ir.ts";
+import { effectsOf } from "../../opcodes.ts";
+import { POINTER, type Type } from "../../types.ts";
+import type { Pass, PassContext } from "../pass.ts";
+import { splitAllocas } from "../sroa/sroa.ts";
+import { editDisjointLoops, type Loops, preheaderOf, prepareLoops } from "./prepare.ts";
+
+export const hoistInvariants: Pass = { name: "hoist-invariants", scope: "function", run: hoist };
+
+/** In a loop with more writes than this, only loads of memory that is never written move. */
+const MAX_WRITERS = 256;
+const MAX_PROMOTED_LOCATIONS = 64;
+/** Each round promotes out of one more level of loops. */
+const MAX_ROUNDS = 4;
+
+function hoist(fn: IrFunction, context: PassContext): boolean {
+  let changed = false;
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const loops = prepareLoops(fn);
+    if (!loops) break;
+    const aliases = new AliasAnalysis(fn, context.target);
+    const motions = new Map(loops.forest.loops.map((loop) => [loop, new Motion(fn, loops, aliases, loop)]));
+    for (const motion of motions.values()) changed = motion.hoist() || loops.changed || changed;
+    if (!editDisjointLoops(loops.forest, (loop) => motions.get(loop)!.promote())) break;
+    analyzeCfg(fn);
+    changed = splitAllocas(fn, context);
+  }
+  return changed;
+}
+
+class Motion {
+  private readonly fn: IrFunction;
+  private readonly loops: Loops;
+  private readonly aliases: AliasAnalysis;
+  private readonly loop: Loop;
+  private readonly writers: Instruction[];
+  private readonly exiting: Block[];
+  /** The last block that every iteration reaches before it can leave the loop. */
+  private readonly lastCertain: Block;
+
+  constructor(fn: IrFunction, loops: Loops, aliases: AliasAnalysis, loop: Loop) {
+    this.fn = fn;
+    this.loops = loops;
+    this.aliases = aliases;
+    this.loop = loop;
+    this.writers = this.withEffect(Effect.Writes);
+    this.exiting = loops.forest.exitingBlocks(loop);
+    this.lastCertain = this.exiting.reduceRight(
+      (last, block) => loops.dominators.commonDominator(last, block),
+      loop.latches[0],
+    );
+  }
+
+  /** Inner loops have been done, so only this loop's own blocks can hold anything invariant. */
+  hoist(): boolean {
+    const { forest } = this.loops;
+    const preheader = preheaderOf(this.loop);
+    const hoisted: Instruction[] = [];
+    for (const block of this.loop.blocks) {
+      if (forest.loopOf(block) !== this.loop) continue;
+      const before = hoisted.length;
+      for (const instruction of block.instructions) {
+        if (!instruction.operands.every((operand) => forest.isInvariant(this.loop, operand))) continue;
+        if (!this.canHoist(instruction)) continue;
+        instruction.block = preheader;
+        hoisted.push(instruction);
+      }
+      if (hoisted.length > before) block.instructions = block.instructions.filter((kept) => kept.block === block);
+    }
+    if (hoisted.length === 0) return false;
+    const terminator = preheader.instructions.pop()!;
+    preheader.instructions = preheader.instructions.concat(hoisted, terminator);
+    return true;
+  }
+
+  /** Gives each promoted location an alloca, which SROA then turns into phis. */
+  promote(): boolean {
+    if (this.writers.length > MAX_WRITERS) return false;
+    const stores = this.writers.filter(
+      (writer) => isPlainAccess(writer) && this.loops.forest.isInvariant(this.loop, writer.operands[0]),
+    );
+    if (stores.length === 0) return false;
+    const readers = this.withEffect(Effect.Reads);
+    const firstStores = [...new Map(stores.map((store) => [store.operands[0], store])).values()];
+    const plans = firstStores.slice(0, MAX_PROMOTED_LOCATIONS).flatMap((store) => this.plan(store, readers) ?? []);
+    if (plans.length === 0) return false;
+
+    const exits = plans.some(({ sinks }) => sinks) ? this.splitExits() : [];
+    const slots = new Map<Instruction, { slot: Value; keepsStore: boolean }>();
+    for (const { location, type, accesses, sinks } of plans) {
+      const align = Math.min(...accesses.map(({ detail }) => detail.align));
+      const slot = this.allocate(location.size, align);
+      this.copyAtEnd(preheaderOf(this.loop), slot, location.pointer, type, align);
+      if (sinks) for (const exit of exits) this.copyAtEnd(exit, location.pointer, slot, type, align);
+      for (const access of accesses) slots.set(access, { slot, keepsStore: !sinks && access.op === "store" });
+    }
+    const builder = new Builder(this.fn);
+    for (const block of this.loop.blocks) {
+      for (const instruction of builder.rebuild(block)) {
+        builder.keep(instruction);
+        const promoted = slots.get(instruction);
+        if (promoted?.keepsStore) builder.store(promoted.slot, instruction.operands[1], 1);
+        else if (promoted) instruction.operands[0] = promoted.slot;
+      }
+    }
+    return true;
+  }
+
+  /** Where something else may read the location, its loads can go but its stores must stay. */
+  private plan(store: Instruction, readers: Instruction[]): Promotion | undefined {
+    const location = this.aliases.locationOf(store);
+    const { type } = store.operands[1];
+    const isOurs = (other: Instruction): other is Instruction<"load" | "store"> =>
+      isPlainAccess(other) && other.operands[0] === location.pointer && (other.operands[1] ?? other).type === type;
+    if (this.writers.some((writer) => !isOurs(writer) && this.aliases.mayWrite(writer, location))) return undefined;
+    const [loads, stores] = [readers.filter(isOurs), this.writers.filter(isOurs)];
+    const sinks =
+      stores.some((own) => this.isCertain(own)) &&
+      !readers.some((reader) => !isOurs(reader) && this.aliases.mayRead(reader, location));
+    if (!sinks && !loads.some((load) => this.canLoadEarly(load))) return undefined;
+    return { location, type, accesses: [...loads, ...stores], sinks };
+  }
+
+  private canHoist(instruction: Instruction): boolean {
+    if (canSpeculate(instruction)) return true;
+    if (effectsOf(instruction) === Effect.Partial) return this.isCertain(instruction);
+    if (instruction.op !== "load" || !isPlainAccess(instruction) || !this.canLoadEarly(instruction)) return false;
+    const location = this.aliases.locationOf(instruction);
+    if (instruction.flags & Flag.Invariant || isReadOnly(location)) return true;
+    return (
+      this.writers.length <= MAX_WRITERS && !this.writers.some((writer) => this.aliases.mayWrite(writer, location))
+    );
+  }
+
+  private canLoadEarly(load: Instruction): boolean {
+    return this.isCertain(load) || isDereferenceable(load.operands[0], this.aliases.locationOf(load).size);
+  }
+
+  private isCertain({ block }: Instruction): boolean {
+    return this.loops.dominators.dominates(block, this.lastCertain);
+  }
+
+  private withEffect(effect: number): Instruction[] {
+    const found: Instruction[] = [];
+    for (const { instructions } of this.loop.blocks) {
+      for (const instruction of instructions) if (effectsOf(instruction) & effect) found.push(instruction);
+    }
+    return found;
+  }
+
+  private splitExits(): Block[] {
+    const isOutside = (block: Block): boolean => !this.loops.forest.contains(this.loop, block);
+    return this.exiting.flatMap((from) =>
+      [...new Set(successorsOf(from).filter(isOutside))].map((to) => splitEdge(this.fn, from, to)),
+    );
+  }
+
+  private allocate(size: number, align: number): Value {
+    const [entry] = this.fn.blocks;
+    const detail = { size, align, name: "promoted" };
+    const slot = createInstruction(this.fn, entry, "alloca", POINTER.private, [], detail, this.fn.position);
+    entry.instructions.unshift(slot);
+    return slot;
+  }
+
+  private copyAtEnd(block: Block, to: Value, from: Value, type: Type, align: number): void {
+    const builder = new Builder(this.fn, block);
+    const terminator = block.instructions.pop()!;
+    builder.position = terminator.position;
+    builder.store(to, builder.load(type, from, align), align);
+    builder.keep(terminator);
+  }
+}
+
+interface Promotion {
+  readonly location: Location;
+  readonly type: Type;
+  readonly accesses: Instruction<"load" | "store">[];
+  /** The stores move out of the loop too. */
+  readonly sinks: boolean;
+}

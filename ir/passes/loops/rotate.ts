@@ -1,0 +1,36 @@
+/**
+ * Moves a loop's test to its end, so that an iteration takes one branch and its body is sure to run once it is entered.
+ *
+ *     while (i < n) body;      =>      if (i < n) do body; while (i < n);
+ */
+import { Duplicator, isConvergent } from "../../duplicate.ts";
+import { type IrFunction, successorsOf, terminatorOf } from "../../ir.ts";
+import type { Pass } from "../pass.ts";
+import { costOfBlocks, preheaderOf, prepareLoops } from "./prepare.ts";
+
+export const rotateLoops: Pass = { name: "rotate-loops", scope: "function", run: rotate };
+
+const MAX_HEADER_COST = 16;
+
+function rotate(fn: IrFunction): boolean {
+  const loops = prepareLoops(fn);
+  if (!loops) return false;
+  const { forest } = loops;
+  const chosen = forest.loops.filter((loop) => {
+    const { header, latches } = loop;
+    if (terminatorOf(latches[0]).op !== "br" || terminatorOf(header).op !== "condbr") return false;
+    const exits = successorsOf(header).some((successor) => !forest.contains(loop, successor));
+    return exits && costOfBlocks([header]) <= MAX_HEADER_COST && !isConvergent(header);
+  });
+  if (chosen.length === 0) return loops.changed;
+
+  const duplicator = new Duplicator(fn);
+  for (const loop of chosen) {
+    const { header } = loop;
+    successorsOf(header).find((successor) => forest.contains(loop, successor))!.unroll = header.unroll;
+    header.unroll = undefined;
+    duplicator.peel([header], preheaderOf(loop));
+  }
+  duplicator.finish();
+  return true;
+}

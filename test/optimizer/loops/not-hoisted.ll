@@ -1,0 +1,36 @@
+; passes: hoist-invariants
+
+@token = internal addrspace(3) global i32 undef
+
+define void @guarded_load_division_and_store(ptr noalias %p, ptr noalias %q, i32 %d, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %mine = icmp eq i32 %i, %d
+  br i1 %mine, label %then, label %latch
+then:
+  %value = load i32, ptr %p
+  %quotient = udiv i32 %n, %d
+  %sum = add i32 %value, %quotient
+  store i32 %sum, ptr %q
+  br label %latch
+latch:
+  %next = add nsw i32 %i, 1
+  %go = icmp slt i32 %next, %n
+  br i1 %go, label %loop, label %done
+done:
+  ret void
+}
+
+define void @waits_for_another_thread() {
+entry:
+  br label %loop
+loop:
+  call void @hiplet.barrier()
+  %value = load i32, ptr addrspace(3) @token
+  %go = icmp eq i32 %value, 0
+  br i1 %go, label %loop, label %done
+done:
+  ret void
+}

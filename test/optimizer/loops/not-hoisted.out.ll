@@ -1,0 +1,40 @@
+@token = internal addrspace(3) global [4 x i8] undef, align 4
+
+define internal void @guarded_load_division_and_store(ptr noalias %p, ptr noalias %q, i32 %d, i32 %n) #0 {
+entry:
+  br label %loop
+
+loop:
+  %0 = phi i32 [ 0, %entry ], [ %5, %latch ]
+  %1 = icmp eq i32 %0, %d
+  br i1 %1, label %then, label %latch
+
+then:
+  %2 = load i32, ptr %p, align 4
+  %3 = udiv i32 %n, %d
+  %4 = add i32 %2, %3
+  store i32 %4, ptr %q, align 4
+  br label %latch
+
+latch:
+  %5 = add nsw i32 %0, 1
+  %6 = icmp slt i32 %5, %n
+  br i1 %6, label %loop, label %done
+
+done:
+  ret void
+}
+
+define internal void @waits_for_another_thread() #0 {
+entry:
+  br label %loop
+
+loop:
+  call void @hiplet.barrier()
+  %0 = load i32, ptr addrspace(3) @token, align 4
+  %1 = icmp eq i32 %0, 0
+  br i1 %1, label %loop, label %done
+
+done:
+  ret void
+}

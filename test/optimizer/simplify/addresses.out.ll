@@ -1,0 +1,29 @@
+@table = internal addrspace(1) constant [3 x i32] [i32 10, i32 20, i32 30], align 4
+@tunable = addrspace(4) externally_initialized global [1 x i32] [i32 5], align 4
+@tile = internal addrspace(3) global [64 x i8] undef, align 4
+
+define internal i32 @only_what_the_host_cannot_write_folds() #0 {
+entry:
+  %0 = load i32, ptr addrspace(4) @tunable, align 4
+  %1 = add i32 %0, 20
+  ret i32 %1
+}
+
+define internal ptr @offsets_merge_but_keep_an_extent(ptr %p) #0 {
+entry:
+  %0 = getelementptr i8, ptr %p, i32 12, !hiplet.extent !{i64 32}
+  %1 = getelementptr i8, ptr %0, i32 8
+  ret ptr %1
+}
+
+define internal i1 @first_shared_variable_is_not_null() #0 {
+entry:
+  ret i1 false
+}
+
+define internal ptr @round_trip_that_names_a_space_stays(ptr %p) #0 {
+entry:
+  %0 = addrspacecast ptr %p to ptr addrspace(1)
+  %1 = addrspacecast ptr addrspace(1) %0 to ptr
+  ret ptr %1
+}

@@ -1,0 +1,61 @@
+define internal i32 @constants_merge(i32 %x) #0 {
+entry:
+  %0 = add nsw i32 %x, -7
+  %1 = shl nsw i32 %0, 3
+  ret i32 %1
+}
+
+define internal i32 @merged_constant_overflows_so_the_flag_goes(i32 %x) #0 {
+entry:
+  %0 = add i32 %x, -2147483647
+  ret i32 %0
+}
+
+define internal i32 @least_integer_has_no_negative(i32 %x) #0 {
+entry:
+  %0 = add i32 %x, -2147483648
+  ret i32 %0
+}
+
+define internal i32 @same_value_in_either_order(i32 %x, i32 %y) #0 {
+entry:
+  ret i32 0
+}
+
+define internal i32 @division_by_zero_and_signed_halving_stay(i32 %x) #0 {
+entry:
+  %0 = udiv i32 1, 0
+  %1 = sdiv i32 %x, 2
+  %2 = add nsw i32 %0, %1
+  ret i32 %2
+}
+
+define internal i32 @rotation(i32 %x) #0 {
+entry:
+  %0 = call i32 @llvm.fshl.i32(i32 %x, i32 %x, i32 13)
+  ret i32 %0
+}
+
+define internal i64 @mask_that_clears_only_high_bits_stays(i64 %x) #0 {
+entry:
+  %0 = and i64 %x, 4294967295
+  ret i64 %0
+}
+
+define internal i1 @comparison_that_may_wrap_stays(i32 %x) #0 {
+entry:
+  %0 = add i32 %x, 1
+  %1 = icmp slt i32 %x, %0
+  ret i1 %1
+}
+
+define internal i1 @comparison_that_cannot_wrap(i32 %x) #0 {
+entry:
+  ret i1 true
+}
+
+define internal i32 @minimum(i32 %x, i32 %y) #0 {
+entry:
+  %0 = call i32 @llvm.umin.i32(i32 %x, i32 %y)
+  ret i32 %0
+}
