@@ -2,6 +2,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { DEFAULT_STRATEGIES, STRATEGIES, type Strategies } from "../../support/options.ts";
 import { ARCHITECTURES, DEFAULT_ARCH } from "../../targets/targets.ts";
+import { flagOf } from "../compare/choices.ts";
 import { type CompileOptions, LANGUAGES } from "../options.ts";
 import { readInclude } from "./io.ts";
 
@@ -47,11 +48,6 @@ export function wholeNumber(text: string): number {
 function collectThreadLimit(text: string, earlier: Record<string, number> = {}): Record<string, number> {
   const split = text.lastIndexOf("=");
   return { ...earlier, [split < 0 ? "*" : text.slice(0, split)]: wholeNumber(text.slice(split + 1)) };
-}
-
-/** `structArgs` is `--struct-args`. */
-export function flagOf(option: string): string {
-  return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 
 /** A command that gives the strategies' flags another meaning passes `strategies: false`. */

@@ -14,6 +14,8 @@ interface Subcommand {
 
 const SUBCOMMANDS: Record<string, Subcommand> = {
   compile: { summary: "Compile the device code of CUDA and HIP files.", load: () => import("../commands/compile.ts") },
+  compare: { summary: "Set the ABI strategies side by side.", load: () => import("../commands/compare.ts") },
+  opt: { summary: "Run chosen passes on LLVM IR.", load: () => import("../commands/opt.ts") },
 };
 
 const EXIT = { badInput: 1, badUsage: 2, bug: 3 };

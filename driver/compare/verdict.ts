@@ -1,0 +1,138 @@
+/** Which of a kernel's rows is best, and why the others differ from it. */
+import type { Strategies } from "../../support/options.ts";
+import { type Choice, differences, labelOf } from "./choices.ts";
+import type { Figures } from "./figures.ts";
+
+export interface Measurements {
+  /** For each thread, as the assembler allocates them. Null where unknown. */
+  registers?: number | null;
+  /** Bytes that each thread stores because registers ran out. Null where unknown. */
+  spillBytes?: number | null;
+  /** What one launch on the CPU executed, summed over its threads. */
+  executed?: { instructions: number; bytesBySpace: Record<string, number> };
+  /** The median time of a launch on a GPU. */
+  gpuMilliseconds?: number;
+}
+
+export interface Row extends Figures, Measurements {
+  options: Strategies;
+  label: string;
+  /** For the whole file. */
+  compileMilliseconds: number;
+  /** No row is better. Several may be as good. */
+  best: boolean;
+}
+
+/** Launches whose times are this close count as equally fast. */
+const TIMING_NOISE = 1.03;
+
+function count(amount: number, thing: string): string {
+  return `${amount.toLocaleString("en")} ${thing}${amount === 1 ? "" : thing.endsWith("s") ? "es" : "s"}`;
+}
+
+interface Criterion {
+  of(row: Row): number;
+  /** What a row has that has this much more than the best. */
+  excess(amount: number, more: string): string;
+}
+
+/** From the costliest kind of waste to the cheapest. */
+const CRITERIA: Criterion[] = [
+  {
+    of: (row) => row.privateBytes,
+    excess: (bytes, more) => `${count(bytes, `${more}byte`)} of private memory in each thread`,
+  },
+  { of: (row) => row.spillBytes ?? 0, excess: (bytes, more) => `${count(bytes, `${more}byte`)} of spills` },
+  { of: (row) => row.genericAccesses, excess: (accesses, more) => count(accesses, `${more}generic access`) },
+  {
+    of: (row) => row.executed?.instructions ?? 0,
+    excess: (amount) => `${count(amount, "more instruction")} to execute`,
+  },
+  { of: (row) => row.instructions, excess: (amount) => count(amount, "more instruction") },
+  { of: (row) => row.sharedBytes, excess: (bytes, more) => `${count(bytes, `${more}byte`)} of shared memory` },
+];
+
+const CAUSES: { [Each in Choice]: Record<Strategies[Each], string> } = {
+  coerce: {
+    none: "nothing says that the host's pointers are global",
+    backend: "a pass has to cast the pointer arguments to global",
+    frontend: "the pointer arguments are declared global",
+  },
+  structArgs: {
+    direct: "the struct arrives as a value that is stored field by field",
+    copy: "every thread copies the whole struct",
+    "in-place": "one write to the struct, or one use that is not a plain load, copies all of it",
+    split: "the struct is split into the fields that are written and the rest",
+  },
+  arrays: {
+    memory: "whatever is indexed at run time stays in private memory",
+    registers: "an indexed array can only become registers, chosen among by selects",
+    shared: "an indexed array can only move to shared memory, if there is room",
+    auto: "the cost model also weighs occupancy and how often each access runs",
+  },
+  addressMap: { "generic-zero": "generic space is numbered 0", "private-zero": "private space is numbered 0" },
+};
+
+/** A measured time decides alone. */
+export function markBest(rows: Row[]): Row[] {
+  let best = rows;
+  const fastest = Math.min(...rows.map((row) => row.gpuMilliseconds ?? Infinity));
+  if (fastest < Infinity) best = rows.filter((row) => (row.gpuMilliseconds ?? Infinity) <= fastest * TIMING_NOISE);
+  else {
+    for (const { of } of CRITERIA) {
+      const least = Math.min(...best.map(of));
+      best = best.filter((row) => of(row) === least);
+    }
+  }
+  return rows.map((row) => ({ ...row, best: best.includes(row) }));
+}
+
+export function explain(rows: Row[]): string[] {
+  if (rows.length === 1) return [];
+  const [winner, ...equals] = rows.filter((row) => row.best);
+  const losers = rows
+    .filter((row) => !row.best)
+    .map((row) => ({ row, choices: differences(row.options, winner.options) }));
+  // A row that only adds changes to another loser's has nothing new to say.
+  const repeats = ({ row, choices }: (typeof losers)[number]): boolean =>
+    losers.some(
+      (other) =>
+        other.choices.length < choices.length &&
+        other.choices.every((choice) => other.row.options[choice] === row.options[choice]),
+    );
+  const sentences = losers
+    .filter((loser) => !repeats(loser))
+    .map(({ row, choices }) => explainLoss(row, winner, choices));
+  if (losers.length === 0) sentences.push("No strategy here does better than another.");
+  for (const row of equals) {
+    const choices = differences(row.options, winner.options);
+    const extra = row.passes.filter((pass) => !winner.passes.includes(pass));
+    if (choices.length === 1 && extra.length > 0) {
+      sentences.push(`${labelOf(row.options, choices)} does as well, but leaves work for ${listOf(extra)}.`);
+    }
+  }
+  const left = CRITERIA.slice(0, 3).filter(({ of }) => of(winner) > 0);
+  if (left.length > 0) {
+    sentences.push(
+      `Even the best has ${listOf(left.map(({ of, excess }) => excess(of(winner), "")))}; --remarks says why.`,
+    );
+  }
+  return sentences;
+}
+
+function listOf(items: string[]): string {
+  return new Intl.ListFormat("en-GB").format(items);
+}
+
+function explainLoss(row: Row, winner: Row, choices: Choice[]): string {
+  const costs = CRITERIA.filter(({ of }) => of(row) > of(winner))
+    .slice(0, 2)
+    .map(({ of, excess }) => excess(of(row) - of(winner), of(winner) > 0 ? "more " : ""));
+  const slowdown = (row.gpuMilliseconds ?? NaN) / (winner.gpuMilliseconds ?? NaN);
+  const effects = [
+    ...(slowdown > 1 ? [`takes ${slowdown.toFixed(2)} times as long`] : []),
+    ...(costs.length > 0 ? [`has ${listOf(costs)}`] : []),
+  ];
+  const causes = choices.map((choice) => (CAUSES[choice] as Record<string, string>)[row.options[choice]]);
+  return `${labelOf(row.options, choices)} ${effects.join(" and ")}: ${causes.join("; ")}.`;
+}
