@@ -1,4 +1,6 @@
 /** The pipeline, in steps that the commands can run one by one: translate, optimize, describe, emit. */
+import { generate } from "../codegen/codegen.ts";
+import { analyze } from "../frontend/frontend.ts";
 import { type Preprocessed, preprocess } from "../frontend/preprocess/preprocess.ts";
 import type { Module } from "../ir/ir.ts";
 import type { Pass } from "../ir/passes/pass.ts";
@@ -125,6 +127,3 @@ export class Compilation {
     }
   }
 }
-
-// PENDING
-declare const analyze: Function, generate: (...a: unknown[]) => Omit<Unit, "dependencies">;

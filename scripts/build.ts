@@ -15,7 +15,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
 });
 
-generate();
+await generate();
 if (!values["generate-only"]) await build(resolve(positionals[0] ?? join(ROOT, "dist")));
 
 async function build(outdir: string): Promise<void> {

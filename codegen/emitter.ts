@@ -1,0 +1,94 @@
+/** The state of one function while it is being emitted: its blocks, and the places of its variables. */
+import { alignOf, sizeOf } from "../frontend/ast/demand.ts";
+import type { Field, Variable } from "../frontend/ast/entities.ts";
+import { analyzeCfg } from "../ir/analysis/cfg.ts";
+import { Builder } from "../ir/builder.ts";
+import { createBlock, createInstruction } from "../ir/create.ts";
+import type { Block, Instruction, IrFunction, Value } from "../ir/ir.ts";
+import { POINTER } from "../ir/types.ts";
+import type { CodeOptions } from "../support/options.ts";
+import type { Position } from "../support/source.ts";
+import type { Target } from "../support/target.ts";
+import type { Symbols } from "./symbols.ts";
+
+/** Where an object is. The pointer is in the object's real space for as long as that is known. */
+export interface Place {
+  readonly pointer: Value;
+  readonly align: number;
+  readonly bits?: Field["bits"];
+}
+
+export interface ModuleContext {
+  readonly symbols: Symbols;
+  readonly target: Target;
+  readonly options: CodeOptions;
+}
+
+export class FunctionEmitter implements ModuleContext {
+  readonly symbols: Symbols;
+  readonly target: Target;
+  readonly options: CodeOptions;
+  readonly builder: Builder;
+  /** What goes before everything else in the entry block. */
+  readonly prologue: Instruction[] = [];
+  private readonly places = new Map<Variable, Place>();
+
+  constructor(fn: IrFunction, { symbols, target, options }: ModuleContext) {
+    this.symbols = symbols;
+    this.target = target;
+    this.options = options;
+    fn.blocks.push(createBlock(fn, "entry"));
+    this.builder = new Builder(fn);
+    this.builder.position = fn.position;
+  }
+
+  createBlock(name: string): Block {
+    return createBlock(this.builder.fn, name);
+  }
+
+  /** Goes on in `block`. The current one has its terminator already. */
+  start(block: Block): void {
+    this.builder.fn.blocks.push(block);
+    this.builder.block = block;
+  }
+
+  fallInto(block: Block): void {
+    this.builder.jump(block);
+    this.start(block);
+  }
+
+  /** After a jump or a return: whatever follows is dropped at the end, unless a label leads into it. */
+  startUnreachable(): void {
+    this.start(this.createBlock("dead"));
+  }
+
+  allocate(size: number, align: number, name: string, position: Position): Place {
+    const { fn } = this.builder;
+    const pointer = createInstruction(fn, fn.blocks[0], "alloca", POINTER.private, [], { size, align, name }, position);
+    this.prologue.push(pointer);
+    return { pointer, align };
+  }
+
+  placeOf(variable: Variable): Place {
+    if (variable.storage !== "local") {
+      const global = this.symbols.globalFor(variable);
+      return { pointer: global, align: global.align };
+    }
+    const { type, name, position, align = 1 } = variable;
+    return (
+      this.places.get(variable) ??
+      this.bind(variable, this.allocate(sizeOf(type), Math.max(alignOf(type), align), name, position))
+    );
+  }
+
+  bind(variable: Variable, place: Place): Place {
+    this.places.set(variable, place);
+    return place;
+  }
+
+  finish(): void {
+    const { fn } = this.builder;
+    fn.blocks[0].instructions = [...this.prologue, ...fn.blocks[0].instructions];
+    analyzeCfg(fn);
+  }
+}

@@ -1,0 +1,275 @@
+/** Symbols by the Itanium C++ ABI, so that host code built by nvcc or hipcc finds the kernels that it launches. */
+import { argumentKey } from "../frontend/ast/compare.ts";
+import { withMembers } from "../frontend/ast/demand.ts";
+import type {
+  Context,
+  DependentValue,
+  Instance,
+  Record,
+  Routine,
+  TemplateArgument,
+  Variable,
+} from "../frontend/ast/entities.ts";
+import type { Expression } from "../frontend/ast/tree.ts";
+import { CONST, type FunctionType, representation, type Type, unqualified, VOLATILE } from "../frontend/ast/types.ts";
+import { CONSTRUCTOR, DESTRUCTOR } from "../frontend/syntax/syntax.ts";
+import { asUnsigned, type IntegerKind } from "../support/arithmetic.ts";
+import type { Target } from "../support/target.ts";
+
+interface Named {
+  name: string;
+  parent: Context | undefined;
+  instance?: Instance;
+}
+
+const OPERATORS: Partial<globalThis.Record<string, string>> = {
+  "+": "pl",
+  "-": "mi",
+  "*": "ml",
+  "/": "dv",
+  "%": "rm",
+  "&": "an",
+  "|": "or",
+  "^": "eo",
+  "<<": "ls",
+  ">>": "rs",
+  "==": "eq",
+  "!=": "ne",
+  "<": "lt",
+  ">": "gt",
+  "<=": "le",
+  ">=": "ge",
+  "&&": "aa",
+  "||": "oo",
+  "=": "aS",
+  "()": "cl",
+  "[]": "ix",
+};
+
+export interface Mangled {
+  symbol: string;
+  /** False if the signature holds an expression that other compilers spell in their own ways. */
+  isExact: boolean;
+}
+
+export function mangleRoutine(routine: Routine, target: Target): Mangled {
+  if (routine.isExternC) return { symbol: routine.name, isExact: true };
+  const mangler = new Mangler(target);
+  return { symbol: `_Z${mangler.encoding(routine)}`, isExact: mangler.isExact };
+}
+
+export function mangleVariable(variable: Variable, target: Target): string {
+  const isPlain = variable.parent.kind === "namespace" && !variable.parent.parent && !variable.instance;
+  return isPlain ? variable.name : `_Z${new Mangler(target).name(variable)}`;
+}
+
+const sourceName = (name: string): string => `${new TextEncoder().encode(name).length}${name}`;
+const isGlobal = (context: Context | undefined): boolean => context?.kind === "namespace" && !context.parent;
+const isStd = (context: Context | undefined): boolean =>
+  context?.kind === "namespace" && context.name === "std" && isGlobal(context.parent);
+
+/** One symbol's worth of state: each component that has been spelled once is referred to by number after that. */
+class Mangler {
+  isExact = true;
+  private readonly target: Target;
+  private readonly seen: unknown[] = [];
+
+  constructor(target: Target) {
+    this.target = target;
+  }
+
+  encoding(routine: Routine): string {
+    const name = this.name(routine, routine.object ? qualifierCodes(routine.object.qualifiers) : "");
+    const { type } = routine.instance?.template.signature ?? routine;
+    const hasResult = routine.instance && routine.name !== CONSTRUCTOR;
+    return `${name}${hasResult ? this.type(type.result) : ""}${this.parameters(type)}`;
+  }
+
+  name(entity: Named, qualifiers = ""): string {
+    const { parent } = entity;
+    if (parent?.kind === "routine")
+      return `Z${parent.isExternC ? sourceName(parent.name) : this.encoding(parent)}E${this.unqualified(entity)}`;
+    const path = this.path(entity);
+    return isGlobal(parent) || isStd(parent) ? path : `N${qualifiers}${path}E`;
+  }
+
+  /** The entity's own name after those of all that holds it, with its template arguments. */
+  private path(entity: Named): string {
+    const spell = (): string => this.prefix(entity.parent) + this.unqualified(entity);
+    return entity.instance
+      ? this.shared(entity.instance.template, spell) + this.arguments(entity.instance.arguments)
+      : spell();
+  }
+
+  private prefix(context: Context | undefined): string {
+    if (!context || isGlobal(context)) return "";
+    if (isStd(context)) return "St";
+    return this.shared(context, () => this.path(context));
+  }
+
+  private unqualified({ name, parent }: Named): string {
+    if (name === CONSTRUCTOR) return "C1";
+    if (name === DESTRUCTOR) return "D1";
+    if (/^operator\b/.test(name)) return OPERATORS[name.slice("operator".length)] ?? sourceName("operator");
+    return name ? sourceName(name) : parent?.kind === "namespace" ? sourceName("_GLOBAL__N_1") : "Ut_";
+  }
+
+  private shared(key: unknown, spell: () => string): string {
+    const index = this.seen.indexOf(key);
+    if (index >= 0) return `S${index > 0 ? (index - 1).toString(36).toUpperCase() : ""}_`;
+    const spelled = spell();
+    this.seen.push(key);
+    return spelled;
+  }
+
+  private parameters({ parameters, isVariadic }: FunctionType): string {
+    return parameters.map((parameter) => this.type(parameter)).join("") + (isVariadic ? "z" : "") || "v";
+  }
+
+  private type(type: Type): string {
+    const key = (): string => argumentKey({ kind: "type", type });
+    const qualifiers = type.kind === "array" ? "" : qualifierCodes(type.qualifiers);
+    if (qualifiers) return this.shared(key(), () => qualifiers + this.type(unqualified(type)));
+    switch (type.kind) {
+      case "void":
+        return "v";
+      case "nullptr":
+        return "Dn";
+      case "arithmetic":
+        return type.mangled;
+      case "record":
+        return this.shared(type.record, () => this.vector(type.record) ?? this.name(type.record));
+      case "enum":
+        return this.shared(type.enumeration, () => this.name(type.enumeration));
+      default:
+        return this.shared(key(), () => this.compound(type));
+    }
+  }
+
+  private compound(type: Type): string {
+    switch (type.kind) {
+      case "pointer":
+        return `P${this.type(type.target)}`;
+      case "reference":
+        return `${type.isRvalue ? "O" : "R"}${this.type(type.target)}`;
+      case "array":
+        return `A${typeof type.length === "object" ? this.dependent(type.length) : (type.length ?? "")}_${this.type(type.element)}`;
+      case "function":
+        return `F${this.type(type.result)}${this.parameters(type)}E`;
+      case "expansion":
+        return `Dp${this.type(type.pattern)}`;
+      case "parameter":
+        return parameterCode(type.parameter.index);
+      case "specialization":
+        return isGlobal(type.template.parent) || isStd(type.template.parent) || type.template.placeholder
+          ? this.dependentPath(type)
+          : `N${this.dependentPath(type)}E`;
+      default:
+        return `N${this.dependentPath(type)}E`;
+    }
+  }
+
+  /** `A<T>::B` without the `N…E` around it. */
+  private dependentPath(type: Type): string {
+    if (type.kind === "specialization") {
+      const { template } = type;
+      return (
+        this.shared(template, () =>
+          template.placeholder ? parameterCode(template.placeholder.index) : this.path(template),
+        ) + this.arguments(type.arguments)
+      );
+    }
+    if (type.kind !== "opaque" || !type.owner) return this.inexact();
+    const { owner } = type;
+    const prefix =
+      owner.kind === "parameter"
+        ? this.type(owner)
+        : this.shared(argumentKey({ kind: "type", type: owner }), () => this.dependentPath(owner));
+    return prefix + sourceName(type.name) + (type.arguments ? this.arguments(type.arguments) : "");
+  }
+
+  /** In HIP for AMD, `float4` is `HIP_vector_type<float, 4u>`. */
+  private vector(record: Record): string | undefined {
+    if (this.target.family !== "amdgcn" || !withMembers(record).traits.isVector) return undefined;
+    const template = this.shared("HIP_vector_type", () => sourceName("HIP_vector_type"));
+    return `${template}I${this.type(record.fields[0].type)}Lj${record.fields.length}EE`;
+  }
+
+  private arguments(list: TemplateArgument[]): string {
+    return `I${list.map((argument) => this.argument(argument)).join("")}E`;
+  }
+
+  private argument(argument: TemplateArgument): string {
+    switch (argument.kind) {
+      case "type":
+        return this.type(argument.type);
+      case "value":
+        return this.value(argument.value);
+      case "dependentValue":
+        return `X${this.dependent(argument)}E`;
+      case "template":
+        return this.shared(argument, () =>
+          argument.placeholder ? parameterCode(argument.placeholder.index) : this.name(argument),
+        );
+      case "pack":
+        return `J${argument.elements.map((element) => this.argument(element)).join("")}E`;
+      case "expansion": {
+        const { pattern } = argument;
+        return pattern.kind === "type"
+          ? this.type({ kind: "expansion", qualifiers: 0, pattern: pattern.type })
+          : `Xsp${this.dependent(pattern as DependentValue)}E`;
+      }
+    }
+  }
+
+  private value(value: Expression): string {
+    if (value.kind === "constant") {
+      const { scalar, isSigned } = representation(value.type);
+      return `L${this.type(value.type)}${String(isSigned ? value.value : asUnsigned(scalar as IntegerKind, value.value)).replace("-", "n")}E`;
+    }
+    const target = value.kind === "address" ? value.operand : value;
+    const name =
+      target.kind === "routine"
+        ? this.encoding(target.routine)
+        : target.kind === "variable"
+          ? this.name(target.variable)
+          : this.inexact();
+    return value.type.kind === "reference" ? `L_Z${name}E` : `XadL_Z${name}EE`;
+  }
+
+  /** Arithmetic over template parameters and small literals, which is what kernels' signatures hold. */
+  private dependent({ parameter, source }: DependentValue): string {
+    if (parameter || !source) return parameter ? parameterCode(parameter.index) : this.inexact();
+    const { syntax, scope } = source;
+    const spell = (part: typeof syntax): string =>
+      this.dependent({ kind: "dependentValue", parameter: undefined, source: { syntax: part, scope } });
+    if (syntax.kind === "parenthesized") return spell(syntax.operand);
+    if (syntax.kind === "chain")
+      return (
+        syntax.links
+          .toReversed()
+          .map(({ operator }) => OPERATORS[operator])
+          .join("") +
+        spell(syntax.first) +
+        syntax.links.map(({ operand }) => spell(operand)).join("")
+      );
+    const argument = scope.sema.checkTemplateArgument(syntax, scope);
+    if (argument.kind === "dependentValue" && argument.parameter) return parameterCode(argument.parameter.index);
+    return argument.kind === "operand" && argument.operand.kind === "constant"
+      ? this.value(argument.operand)
+      : this.inexact();
+  }
+
+  private inexact(): string {
+    this.isExact = false;
+    return sourceName("_");
+  }
+}
+
+function qualifierCodes(qualifiers: number): string {
+  return `${qualifiers & VOLATILE ? "V" : ""}${qualifiers & CONST ? "K" : ""}`;
+}
+
+function parameterCode(index: number): string {
+  return `T${index > 0 ? index - 1 : ""}_`;
+}

@@ -1,0 +1,41 @@
+/** Describes kernels and variables for whoever launches them. */
+import { alignOf, sizeOf, withMembers } from "../frontend/ast/demand.ts";
+import type { Record, Routine } from "../frontend/ast/entities.ts";
+import { qualifiedName, spell } from "../frontend/ast/spelling.ts";
+import { isAggregate, recordOf, representation, type Type } from "../frontend/ast/types.ts";
+import type * as ir from "../ir/types.ts";
+import { alignUp } from "../support/arithmetic.ts";
+import type { FieldLayout, KernelSignature, Layout } from "../support/signature.ts";
+import type { Target } from "../support/target.ts";
+import { valueType } from "./types.ts";
+
+export function layoutOf(type: Type, target: Target): Layout {
+  const size = sizeOf(type);
+  if (type.kind === "array")
+    return { kind: "array", element: layoutOf(type.element, target), length: Number(type.length ?? 0), size };
+  if (type.kind === "record") return { kind: "record", fields: fieldsOf(type.record, 0, target), size };
+  if (type.kind === "arithmetic" || type.kind === "enum")
+    return { kind: "scalar", scalar: representation(type).scalar, signed: representation(type).isSigned, size };
+  const { space } = valueType(type) as ir.PointerType;
+  return { kind: "pointer", space, size: target.spaces[space].pointerBits / 8 };
+}
+
+function fieldsOf(record: Record, start: number, target: Target): FieldLayout[] {
+  return [...withMembers(record).bases, ...record.fields].flatMap(({ name, type, offset, bits }) => {
+    if (!name && type.kind === "record") return fieldsOf(recordOf(type)!, start + offset, target);
+    return { name, offset: start + offset, layout: layoutOf(type, target), ...(bits && { bits }) };
+  });
+}
+
+export function describeKernel(kernel: Routine, symbol: string, target: Target): KernelSignature {
+  let end = 0;
+  const parameters = kernel.parameters.map(({ name }, index) => {
+    const type = kernel.type.parameters[index];
+    const layout = layoutOf(type, target);
+    const align = isAggregate(type) ? alignOf(type) : layout.size;
+    const offset = alignUp(end, align);
+    end = offset + layout.size;
+    return { name, type: spell(type), offset, size: layout.size, align, layout };
+  });
+  return { name: qualifiedName(kernel), symbol, parameters, parameterBytes: end };
+}

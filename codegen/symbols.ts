@@ -1,0 +1,112 @@
+/** The module's functions and globals, each made when it is first referred to. */
+import { alignOf, sizeOf, valueOf } from "../frontend/ast/demand.ts";
+import type { Routine, Variable } from "../frontend/ast/entities.ts";
+import { CONST, innermostElement, VOLATILE } from "../frontend/ast/types.ts";
+import { bytesOf, type MemoryObject, objectOf, type Pointer } from "../frontend/constants/memory.ts";
+import { addFunction, addGlobal, createModule } from "../ir/create.ts";
+import type { Global, Initializer, IrFunction } from "../ir/ir.ts";
+import type { Target } from "../support/target.ts";
+import { returnTypeOf } from "./abi/calls.ts";
+import { mangleRoutine, mangleVariable } from "./mangle.ts";
+
+export class Symbols {
+  readonly module = createModule();
+  /** Every function that has been referred to. It grows as bodies are emitted. */
+  readonly functions = new Map<Routine, IrFunction>();
+  private readonly target: Target;
+  private readonly globals = new Map<Variable | MemoryObject | string, Global>();
+  private readonly counts = new Map<string, number>();
+
+  constructor(target: Target) {
+    this.target = target;
+  }
+
+  /** The first to ask for a symbol gets it as it is, so those that the host looks up are asked for first. */
+  unique(symbol: string): string {
+    const count = this.counts.get(symbol) ?? 0;
+    this.counts.set(symbol, count + 1);
+    return count === 0 ? symbol : this.unique(`${symbol}$${count}`);
+  }
+
+  functionFor(routine: Routine): IrFunction {
+    let fn = this.functions.get(routine);
+    if (!fn) {
+      const symbol = routine.isLibrary ? routine.name.replace(/\W+/g, "_") : mangleRoutine(routine, this.target).symbol;
+      fn = addFunction(this.module, this.unique(symbol), returnTypeOf(routine.type), routine.position);
+      fn.inline = routine.inline;
+      this.functions.set(routine, fn);
+    }
+    return fn;
+  }
+
+  globalFor(variable: Variable): Global {
+    let global = this.globals.get(variable);
+    if (global) return global;
+    const { storage, type, isExtern, position, parent } = variable;
+    const isDynamic = storage === "shared" && isExtern;
+    // Dynamic shared memory is cast to all kinds of types, and hardware aligns it for the widest.
+    const align = Math.max(
+      alignOf(innermostElement(type)),
+      type.align ?? 1,
+      variable.align ?? 1,
+      isDynamic ? this.target.maxAccessBytes : 1,
+    );
+    const symbol = this.unique((isDynamic ? variable.name : mangleVariable(variable, this.target)) || "unnamed");
+    global = addGlobal(
+      this.module,
+      symbol,
+      storage === "shared" || storage === "constant" ? storage : "global",
+      isDynamic ? 0 : sizeOf(type),
+      align,
+    );
+    this.globals.set(variable, global);
+    global.position = position;
+    global.managed = storage === "managed";
+    global.linkage = isDynamic
+      ? "dynamic"
+      : storage === "shared" || storage === "data" || parent.kind === "routine"
+        ? "internal"
+        : "external";
+    if (storage === "shared") return global;
+    const value = valueOf(variable);
+    global.immutable =
+      storage === "data" ||
+      (value !== undefined &&
+        (variable.isConstexpr || (storage === "global" && (type.qualifiers & (CONST | VOLATILE)) === CONST)));
+    global.initializer = value ? this.initializerOf(value) : { bytes: new Uint8Array(), relocations: [] };
+    return global;
+  }
+
+  stringFor(bytes: Uint8Array): Global {
+    return this.dataFor(objectOf(bytes), "string", 1, bytes.join());
+  }
+
+  /** An unnamed constant. Those with one `key` are the same. */
+  dataFor(object: MemoryObject, name: string, align: number, key: MemoryObject | string = object): Global {
+    let global = this.globals.get(key);
+    if (!global) {
+      this.globals.set(
+        key,
+        (global = addGlobal(this.module, this.unique(`__${name}`), "global", object.view.byteLength, align)),
+      );
+      global.immutable = true;
+      global.initializer = this.initializerOf(object);
+    }
+    return global;
+  }
+
+  private initializerOf(object: MemoryObject): Initializer {
+    const addressOf = ({ target }: Pointer): Global | IrFunction =>
+      !("kind" in target)
+        ? this.dataFor(target, "data", this.target.maxAccessBytes)
+        : target.kind === "routine"
+          ? this.functionFor(target)
+          : this.globalFor(target);
+    const relocations = [...object.pointers].map(([offset, pointer]) => ({
+      offset,
+      target: addressOf(pointer),
+      addend: pointer.offset,
+    }));
+    return { bytes: bytesOf(object), relocations: relocations.toSorted((a, b) => a.offset - b.offset) };
+  }
+}

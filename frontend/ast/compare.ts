@@ -1,0 +1,172 @@
+/** Identity of types and template arguments, and what template parameters they mention. */
+import { Later } from "../syntax/cursor.ts";
+import type { DependentValue, TemplateArgument, TemplateParameter } from "./entities.ts";
+import type { Expression } from "./tree.ts";
+import type { Type } from "./types.ts";
+
+export function sameType(a: Type, b: Type): boolean {
+  return a.qualifiers === b.qualifiers && sameUnqualified(a, b);
+}
+
+export function sameUnqualified(a: Type, b: Type): boolean {
+  if (a === b) return true;
+  switch (a.kind) {
+    case "arithmetic":
+      return b.kind === "arithmetic" && a.name === b.name;
+    case "record":
+      return b.kind === "record" && a.record === b.record;
+    case "pointer":
+      return b.kind === "pointer" && sameType(a.target, b.target);
+    case "array":
+      return b.kind === "array" && lengthKey(a.length) === lengthKey(b.length) && sameUnqualified(a.element, b.element);
+    default:
+      return a.kind === b.kind && shapeKey(a) === shapeKey(b);
+  }
+}
+
+export function sameTypes(a: Type[], b: Type[]): boolean {
+  return a.length === b.length && a.every((type, index) => sameType(type, b[index]));
+}
+
+/** Equal for equal arguments. Template parameters count by their place, so that redeclarations match. */
+export function argumentsKey(list: readonly TemplateArgument[]): string {
+  return list.map(argumentKey).join();
+}
+
+export function argumentKey(argument: TemplateArgument): string {
+  switch (argument.kind) {
+    case "type":
+      return typeKey(argument.type);
+    case "value":
+      return valueKey(argument.value);
+    case "dependentValue":
+      return argument.parameter ? `$${argument.parameter.index}` : expressionKey(argument);
+    case "template":
+      return argument.placeholder ? `$${argument.placeholder.index}` : identity(argument);
+    case "pack":
+      return `{${argumentsKey(argument.elements)}}`;
+    case "expansion":
+      return `${argumentKey(argument.pattern)}...`;
+  }
+}
+
+function typeKey(type: Type): string {
+  return `${type.qualifiers}${shapeKey(type)}`;
+}
+
+function shapeKey(type: Type): string {
+  switch (type.kind) {
+    case "void":
+    case "nullptr":
+      return type.kind;
+    case "arithmetic":
+      return type.name;
+    case "record":
+      return identity(type.record);
+    case "enum":
+      return identity(type.enumeration);
+    case "pointer":
+      return `*${typeKey(type.target)}`;
+    case "reference":
+      return `${type.isRvalue ? "&&" : "&"}${typeKey(type.target)}`;
+    case "array":
+      return `[${lengthKey(type.length)}]${typeKey(type.element)}`;
+    case "function":
+      return `(${type.parameters.map(typeKey).join()}${type.isVariadic ? "+" : ""})${typeKey(type.result)}`;
+    case "parameter":
+      return `$${type.parameter.index}`;
+    case "specialization":
+      return `${argumentKey(type.template)}<${argumentsKey(type.arguments)}>`;
+    case "opaque":
+      return `${type.owner ? typeKey(type.owner) : ""}::${type.name}<${argumentsKey(type.arguments ?? [])}>`;
+    case "expansion":
+      return `${typeKey(type.pattern)}...`;
+  }
+}
+
+function lengthKey(length: number | DependentValue | undefined): string {
+  return typeof length === "object" ? argumentKey(length) : String(length);
+}
+
+function valueKey(value: Expression): string {
+  if (value.kind === "constant") return `=${value.value}`;
+  if (value.kind === "routine") return identity(value.routine);
+  return value.kind === "variable" ? identity(value.variable) : "operand" in value ? valueKey(value.operand) : "";
+}
+
+/** The syntax itself, with the names of template parameters replaced by what they stand for. */
+function expressionKey({ source }: DependentValue): string {
+  const rename = (name: string): string => {
+    for (let scope = source?.scope; scope; scope = scope.parent) {
+      const bound = scope.kind === "template" ? scope.names.get(name)?.[0] : undefined;
+      if (bound) return argumentKey(bound as TemplateArgument);
+    }
+    return name;
+  };
+  return JSON.stringify(source?.syntax, (key, value: unknown) => {
+    if (value instanceof Later) return value.tokens.map((token) => rename(token.text));
+    if (key === "position" || key === "spaceBefore" || key === "startsLine") return undefined;
+    return typeof value === "string" ? rename(value) : value;
+  });
+}
+
+const identities = new WeakMap<object, string>();
+let identityCount = 0;
+
+function identity(entity: object): string {
+  let key = identities.get(entity);
+  if (!key) identities.set(entity, (key = `#${identityCount++}`));
+  return key;
+}
+
+type Test = (parameter: TemplateParameter | undefined) => boolean;
+
+/** Whether `test` holds of some template parameter in `type`. A part that nothing is deduced from counts as undefined. */
+export function mentions(type: Type, test: Test): boolean {
+  switch (type.kind) {
+    case "pointer":
+    case "reference":
+      return mentions(type.target, test);
+    case "array":
+      return (typeof type.length === "object" && test(type.length.parameter)) || mentions(type.element, test);
+    case "function":
+      return mentions(type.result, test) || type.parameters.some((parameter) => mentions(parameter, test));
+    case "parameter":
+      return test(type.parameter);
+    case "specialization":
+      return argumentMentions(type.template, test) || type.arguments.some((each) => argumentMentions(each, test));
+    case "opaque":
+      return test(undefined);
+    case "expansion":
+      return mentions(type.pattern, test);
+    default:
+      return false;
+  }
+}
+
+export function argumentMentions(argument: TemplateArgument, test: Test): boolean {
+  switch (argument.kind) {
+    case "type":
+      return mentions(argument.type, test);
+    case "value":
+      return false;
+    case "dependentValue":
+      return test(argument.parameter);
+    case "template":
+      return argument.placeholder !== undefined && test(argument.placeholder);
+    case "pack":
+      return argument.elements.some((element) => argumentMentions(element, test));
+    case "expansion":
+      return argumentMentions(argument.pattern, test);
+  }
+}
+
+const always = (): boolean => true;
+
+export function isDependent(type: Type): boolean {
+  return mentions(type, always);
+}
+
+export function isDependentArgument(argument: TemplateArgument): boolean {
+  return argumentMentions(argument, always);
+}

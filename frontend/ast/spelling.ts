@@ -1,0 +1,110 @@
+/** Types and names as C++ spells them, for diagnostics and for naming kernels. */
+import { asUnsigned, type IntegerKind } from "../../support/arithmetic.ts";
+import { CONSTRUCTOR, CONVERSION, DESTRUCTOR } from "../syntax/syntax.ts";
+import type { Context, Instance, Routine, TemplateArgument } from "./entities.ts";
+import type { Expression } from "./tree.ts";
+import { CONST, isBool, representation, spaceOf, type Type, VOLATILE } from "./types.ts";
+
+/** `inner` is the declarator so far, which C writes in the middle of its type. */
+export function spell(type: Type, inner = ""): string {
+  const space = spaceOf(type);
+  const qualifiers = [
+    type.qualifiers & CONST && "const",
+    type.qualifiers & VOLATILE && "volatile",
+    space !== "generic" && `__${space === "shared" ? "local" : space}`,
+  ];
+  const words = (...parts: (string | 0 | false)[]): string => parts.filter(Boolean).join(" ");
+  switch (type.kind) {
+    case "pointer":
+    case "reference": {
+      const declarator = `${type.kind === "pointer" ? "*" : type.isRvalue ? "&&" : "&"}${words(...qualifiers, inner)}`;
+      return spell(
+        type.target,
+        type.target.kind === "array" || type.target.kind === "function" ? `(${declarator})` : declarator,
+      );
+    }
+    case "array":
+      return spell(
+        type.element,
+        `${inner}[${typeof type.length === "object" ? spellArgument(type.length) : (type.length ?? "")}]`,
+      );
+    case "function":
+      return spell(
+        type.result,
+        `${inner}(${[...type.parameters.map((each) => spell(each)), ...(type.isVariadic ? ["..."] : [])].join(", ")})`,
+      );
+    case "expansion":
+      return `${spell(type.pattern, inner)}...`;
+    default:
+      return words(...qualifiers, baseName(type), inner).replace(" [", "[");
+  }
+}
+
+function baseName(type: Type): string {
+  switch (type.kind) {
+    case "arithmetic":
+      return type.name;
+    case "record":
+      return qualifiedName(type.record);
+    case "enum":
+      return qualifiedName(type.enumeration);
+    case "parameter":
+      return type.parameter.name;
+    case "specialization":
+      return `${type.template.name}${spellArguments(type.arguments)}`;
+    case "opaque":
+      return type.owner ? `${spell(type.owner)}::${type.name}` : type.name;
+    default:
+      return type.kind === "nullptr" ? "std::nullptr_t" : "void";
+  }
+}
+
+interface Named {
+  name: string;
+  parent: Context | undefined;
+  instance?: Instance;
+}
+
+export function qualifiedName({ name, parent, instance }: Named): string {
+  const outer = parent && parent.kind !== "routine" && (parent.name || parent.parent) ? qualifiedName(parent) : "";
+  const own = name === CONSTRUCTOR ? parent!.name : name === DESTRUCTOR ? `~${parent!.name}` : name;
+  const isUnnamedNamespace = parent?.kind === "namespace" && !parent.name;
+  const prefix = isUnnamedNamespace ? outer.replace(/\(unnamed\)$/, "") : outer && `${outer}::`;
+  return `${prefix}${own || "(unnamed)"}${instance ? spellArguments(instance.arguments) : ""}`;
+}
+
+export function spellArguments(list: TemplateArgument[]): string {
+  return `<${list.map(spellArgument).filter(Boolean).join(", ")}>`;
+}
+
+function spellArgument(argument: TemplateArgument): string {
+  switch (argument.kind) {
+    case "type":
+      return spell(argument.type);
+    case "value":
+      return spellValue(argument.value);
+    case "dependentValue":
+      return argument.parameter?.name ?? "(expression)";
+    case "template":
+      return qualifiedName(argument);
+    case "pack":
+      return spellArguments(argument.elements).slice(1, -1);
+    case "expansion":
+      return `${spellArgument(argument.pattern)}...`;
+  }
+}
+
+function spellValue(value: Expression): string {
+  if (value.kind === "routine") return qualifiedName(value.routine);
+  if (value.kind === "variable") return `&${qualifiedName(value.variable)}`;
+  if (value.kind !== "constant") return "operand" in value ? spellValue(value.operand) : "";
+  if (isBool(value.type)) return String(value.value === 1);
+  const { scalar, isSigned } = representation(value.type);
+  const number = String(isSigned ? value.value : asUnsigned(scalar as IntegerKind, value.value));
+  return value.type.kind === "enum" ? `(${spell(value.type)})${number}` : number;
+}
+
+export function spellSignature(routine: Routine): string {
+  const name = routine.name === CONVERSION ? `operator ${spell(routine.type.result)}` : qualifiedName(routine);
+  return `${name}(${routine.type.parameters.map((parameter) => spell(parameter)).join(", ")})`;
+}

@@ -1,0 +1,435 @@
+/** Runs the typed tree at compile time: `constexpr`, array bounds, template arguments and static initialisers. */
+import { convert, evaluateBinary, type IntegerKind, type Scalar, wrap } from "../../support/arithmetic.ts";
+import { SourceError } from "../../support/diagnostics.ts";
+import type { Position } from "../../support/source.ts";
+import { holds, isDivision } from "../ast/build.ts";
+import { checkedBodyOf, dataSizeOf, sizeOf, valueOf } from "../ast/demand.ts";
+import type { Field, Routine, Variable } from "../ast/entities.ts";
+import {
+  discardedOperands,
+  type Expression,
+  type ExpressionOf,
+  type Link,
+  type Statement,
+  type StatementOf,
+  unchain,
+} from "../ast/tree.ts";
+import { CONST, isAggregate, type PointerType, representation, type Type, VOLATILE } from "../ast/types.ts";
+import {
+  clear,
+  copy,
+  createObject,
+  type MemoryObject,
+  objectOf,
+  type Pointer,
+  read,
+  type Value,
+  write,
+} from "./memory.ts";
+
+export const MAX_CONSTEXPR_STEPS = 1 << 20;
+export const MAX_CONSTEXPR_DEPTH = 512;
+
+/** Why an expression has no value at compile time. */
+export class NotConstant extends SourceError {}
+
+/**
+ * The bytes that `value` initialises. A device variable's initialiser may call any function, since nothing could run
+ * it on the device.
+ */
+export function evaluateObject(value: Expression, allowsAnyCall = false): MemoryObject {
+  const object = createObject(sizeOf(value.type));
+  new Evaluator(allowsAnyCall).initialize({ target: object, offset: 0 }, value);
+  return object;
+}
+
+export function evaluateScalar(value: Expression): Value {
+  return value.kind === "constant" ? value.value : new Evaluator(false).value(value);
+}
+
+/** The result of `evaluate`, or undefined if it turns out not to be constant. */
+export function ifConstant<T>(evaluate: () => T): T | undefined {
+  try {
+    return evaluate();
+  } catch (thrown) {
+    if (thrown instanceof SourceError) return undefined;
+    throw thrown;
+  }
+}
+
+interface Place extends Pointer {
+  readonly bits?: Field["bits"];
+}
+
+interface Frame {
+  readonly locals: Map<Variable, Pointer>;
+  readonly resultPlace: Pointer | undefined;
+  result: Value;
+}
+
+type Completion = "next" | "break" | "continue" | "return";
+
+class Evaluator {
+  private readonly allowsAnyCall: boolean;
+  private frame: Frame = { locals: new Map(), resultPlace: undefined, result: 0 };
+  private steps = 0;
+  private depth = 0;
+  /** The leaves of the `update` being computed. */
+  private previous: Value = 0;
+  private operand: Value = 0;
+
+  constructor(allowsAnyCall: boolean) {
+    this.allowsAnyCall = allowsAnyCall;
+  }
+
+  value(expression: Expression): Value {
+    const { type, position } = expression;
+    switch (expression.kind) {
+      case "constant":
+        return expression.value;
+      case "load":
+        return this.load(this.place(expression.operand), expression.operand);
+      case "address":
+      case "decay":
+        return this.place(expression.operand);
+      case "negate":
+        return -(this.value(expression.operand) as number);
+      case "convert":
+      case "binary":
+      case "compare":
+      case "and":
+      case "or":
+      case "index": {
+        const { first, links } = unchain(expression as Link);
+        return links.reduce((left, link) => this.applyLink(link, left), this.value(first));
+      }
+      case "difference": {
+        const [left, right] = [this.pointer(expression.left), this.pointer(expression.right)];
+        if (left.target !== right.target)
+          throw new NotConstant(position, "subtracted pointers are not in the same object");
+        return BigInt((left.offset - right.offset) / strideOf(expression.left.type));
+      }
+      case "rebase": {
+        const pointer = this.value(expression.operand);
+        return typeof pointer === "object" ? advance(pointer, expression.bytes) : pointer;
+      }
+      case "comma":
+      case "conditional":
+        return this.value(this.choose(expression));
+      case "update":
+        return this.update(expression).value;
+      case "previous":
+      case "operand":
+        return this[expression.kind];
+      case "call":
+        return this.call(expression, undefined);
+      case "emplace": {
+        const target = this.pointer(expression.target);
+        this.initialize(target, expression.value);
+        return target;
+      }
+      case "intrinsic":
+        if (expression.name === "bitcast") {
+          const [operand] = expression.arguments;
+          const [from, to] = [representation(operand.type).scalar, representation(type).scalar];
+          const bits = this.scalar(operand);
+          const result = convert("bitcast", from, to, bits);
+          // Only one NaN can be held as a number.
+          if (Object.is(convert("bitcast", to, from, result), bits)) return result;
+        }
+    }
+    throw new NotConstant(position, "this has a value only on the device");
+  }
+
+  initialize(place: Place, value: Expression): void {
+    if (!isAggregate(value.type)) return this.store(place, value.type, this.value(value), value.position);
+    const size = dataSizeOf(value.type);
+    const object = this.writable(place, size, value.position);
+    switch (value.kind) {
+      case "load": {
+        const source = this.place(value.operand);
+        if (size > 0) copy(object, place.offset, this.readable(source, size, value.position), source.offset, size);
+        return;
+      }
+      case "aggregate":
+        if (value.isZeroed) clear(object, place.offset, size);
+        if (value.self) this.bind(value.self, place, value.position);
+        for (const { offset, bits, count, value: part } of value.parts) {
+          for (let index = 0; index < count; index++) {
+            this.initialize({ ...advance(place, offset + index * sizeOf(part.type)), bits }, part);
+          }
+        }
+        return;
+      case "construct":
+        if (value.isZeroed) clear(object, place.offset, size);
+        return void this.invoke(
+          value.routine,
+          [place, ...this.evaluateArguments(value.arguments)],
+          undefined,
+          value.position,
+        );
+      case "call":
+        return void this.call(value, place);
+      case "comma":
+      case "conditional":
+        return this.initialize(place, this.choose(value));
+      default:
+        throw new NotConstant(value.position, "this has a value only on the device");
+    }
+  }
+
+  private place(expression: Expression): Place {
+    const { position } = expression;
+    switch (expression.kind) {
+      case "variable":
+        return this.frame.locals.get(expression.variable) ?? { target: expression.variable, offset: 0 };
+      case "routine":
+        return { target: expression.routine, offset: 0 };
+      case "string":
+        return { target: objectOf(expression.bytes), offset: 0 };
+      case "member":
+        return { ...advance(this.place(expression.object), expression.field.offset), bits: expression.field.bits };
+      case "dereference":
+        return this.pointer(expression.operand);
+      case "temporary":
+        return this.declare(expression.variable, expression.value);
+      case "comma":
+      case "conditional":
+        return this.place(this.choose(expression));
+      case "assign": {
+        const { type } = expression.value;
+        const source = createObject(sizeOf(type));
+        this.initialize({ target: source, offset: 0 }, expression.value);
+        const target = this.place(expression.target);
+        if (isAggregate(type))
+          copy(this.writable(target, dataSizeOf(type), position), target.offset, source, 0, dataSizeOf(type));
+        else this.store(target, type, read(source, 0, type), position);
+        return target;
+      }
+      case "update":
+        return this.update(expression).place;
+      default:
+        throw new NotConstant(position, "this has a value only on the device");
+    }
+  }
+
+  /** Runs what a comma or a conditional does first, and gives the operand that is its result. */
+  private choose(expression: Expression): Expression {
+    if (expression.kind === "conditional")
+      return this.value(expression.condition) ? expression.ifTrue : expression.ifFalse;
+    const comma = expression as ExpressionOf<"comma">;
+    for (const operand of discardedOperands(comma)) this.discard(operand);
+    return comma.right;
+  }
+
+  private discard(expression: Expression): void {
+    if (expression.category !== "prvalue") this.place(expression);
+    else if (isAggregate(expression.type))
+      this.initialize({ target: createObject(sizeOf(expression.type)), offset: 0 }, expression);
+    else this.value(expression);
+  }
+
+  private applyLink(link: Link, left: Value): Value {
+    const { position } = link;
+    const { scalar } = representation(link.type);
+    switch (link.kind) {
+      case "and":
+        return left && this.value(link.right);
+      case "or":
+        return left || this.value(link.right);
+      case "index":
+        if (typeof left !== "object") throw new NotConstant(position, "arithmetic on a null pointer");
+        return advance(left, Number(this.value(link.right)) * strideOf(link.type));
+      case "convert":
+        if (link.conversion === "retype") return left;
+        if (link.conversion === "ptrtoint" || link.conversion === "inttoptr")
+          return wrap(scalar as IntegerKind, asScalar(left, position));
+        return convert(link.conversion, representation(link.operand.type).scalar, scalar, left as Scalar);
+      case "binary": {
+        const right = this.scalar(link.right);
+        if (isDivision(link.operator) && !right) throw new NotConstant(position, "division by zero");
+        return evaluateBinary(link.operator, scalar, left as Scalar, right);
+      }
+      case "compare": {
+        const right = this.value(link.right);
+        if (typeof left !== "object" && typeof right !== "object") {
+          return Number(holds(link.predicate, representation(link.left.type).scalar, left, right));
+        }
+        const isSameObject = typeof left === "object" && typeof right === "object" && left.target === right.target;
+        if (isSameObject) return Number(holds(link.predicate, "i32", left.offset, right.offset));
+        if (link.predicate === "eq" || link.predicate === "ne") return Number(link.predicate === "ne");
+        throw new NotConstant(position, "compared pointers are not in the same object");
+      }
+    }
+  }
+
+  private update(expression: ExpressionOf<"update">): { place: Place; value: Value } {
+    const operand = this.value(expression.operand);
+    const place = this.place(expression.target);
+    const previous = this.load(place, expression.target);
+    [this.previous, this.operand] = [previous, operand];
+    this.store(place, expression.target.type, this.value(expression.compute), expression.position);
+    return { place, value: previous };
+  }
+
+  private call({ callee, arguments: list, position }: ExpressionOf<"call">, resultPlace: Pointer | undefined): Value {
+    const routine = "category" in callee ? (this.pointer(callee).target as Routine) : callee;
+    return this.invoke(routine, this.evaluateArguments(list), resultPlace, position);
+  }
+
+  private evaluateArguments(list: Expression[]): Value[] {
+    return list.map((argument) => (argument.category === "prvalue" ? this.value(argument) : this.place(argument)));
+  }
+
+  private invoke(routine: Routine, values: Value[], resultPlace: Pointer | undefined, position: Position): Value {
+    if (!routine.isConstexpr && !this.allowsAnyCall) {
+      throw new NotConstant(
+        position,
+        `non-constexpr function '${routine.name}' cannot be used in a constant expression`,
+      );
+    }
+    if (++this.depth > MAX_CONSTEXPR_DEPTH)
+      throw new NotConstant(position, `constexpr calls are nested more than ${MAX_CONSTEXPR_DEPTH} deep`);
+    const body = checkedBodyOf(routine, position);
+    const caller = this.frame;
+    const frame = (this.frame = { locals: new Map(), resultPlace, result: 0 });
+    const parameters = body.self ? [body.self, ...routine.parameters] : routine.parameters;
+    parameters.forEach((parameter, index) => {
+      if (parameter.type.kind === "record") frame.locals.set(parameter, values[index]);
+      else this.bind(parameter, values[index], position);
+    });
+    this.runAll(body.statements);
+    this.frame = caller;
+    this.depth--;
+    return frame.result;
+  }
+
+  private runAll(statements: Statement[], start = 0): Completion {
+    for (let index = start; index < statements.length; index++) {
+      const completion = this.run(statements[index]);
+      if (completion !== "next") return completion;
+    }
+    return "next";
+  }
+
+  private run(statement: Statement): Completion {
+    if (++this.steps > MAX_CONSTEXPR_STEPS) {
+      throw new NotConstant(statement.position, `constexpr evaluation takes more than ${MAX_CONSTEXPR_STEPS} steps`);
+    }
+    switch (statement.kind) {
+      case "block":
+        return this.runAll(statement.statements);
+      case "declare":
+        this.declare(statement.variable, statement.value);
+        return "next";
+      case "expression":
+        this.discard(statement.value);
+        return "next";
+      case "if": {
+        const taken = statement.arms.find((arm) => this.value(arm.condition))?.body ?? statement.otherwise;
+        return taken ? this.run(taken) : "next";
+      }
+      case "loop":
+        return this.runLoop(statement);
+      case "switch":
+        return this.runSwitch(statement);
+      case "label":
+        return "next";
+      case "break":
+      case "continue":
+        return statement.kind;
+      case "return": {
+        const { frame } = this;
+        if (statement.value && frame.resultPlace) this.initialize(frame.resultPlace, statement.value);
+        else if (statement.value) frame.result = this.value(statement.value);
+        return "return";
+      }
+      default:
+        throw new NotConstant(statement.position, `'${statement.kind}' cannot be used in a constant expression`);
+    }
+  }
+
+  private runLoop({ condition, testsFirst, step, body }: StatementOf<"loop">): Completion {
+    for (let skipsTest = !testsFirst; skipsTest || !condition || this.value(condition); skipsTest = false) {
+      const completion = this.run(body);
+      if (completion === "break") break;
+      if (completion === "return") return completion;
+      if (step) this.discard(step);
+    }
+    return "next";
+  }
+
+  private runSwitch({ value, cases, otherwise, body, position }: StatementOf<"switch">): Completion {
+    const label = cases.get(this.scalar(value)) ?? otherwise;
+    if (!label) return "next";
+    const statements = body.kind === "block" ? body.statements : [];
+    const start = statements.findIndex((statement) => statement.kind === "label" && statement.label === label);
+    if (start < 0)
+      throw new NotConstant(position, "a case label inside another statement cannot be used in a constant expression");
+    const completion = this.runAll(statements, start);
+    return completion === "break" ? "next" : completion;
+  }
+
+  private declare(variable: Variable, value: Expression | undefined): Pointer {
+    const place = { target: createObject(sizeOf(variable.type)), offset: 0 };
+    this.frame.locals.set(variable, place);
+    if (value) this.initialize(place, value);
+    return place;
+  }
+
+  private bind(variable: Variable, value: Value, position: Position): void {
+    this.store(this.declare(variable, undefined), variable.type, value, position);
+  }
+
+  private scalar(expression: Expression): Scalar {
+    return asScalar(this.value(expression), expression.position);
+  }
+
+  private pointer(expression: Expression): Pointer {
+    const value = this.value(expression);
+    if (typeof value !== "object") throw new NotConstant(expression.position, "dereference of a null pointer");
+    return value;
+  }
+
+  private load(place: Place, { type, position }: Expression): Value {
+    if (type.qualifiers & VOLATILE) throw new NotConstant(position, "read of a volatile object");
+    return read(this.readable(place, place.bits ? 1 : sizeOf(type), position), place.offset, type, place.bits);
+  }
+
+  private store(place: Place, type: Type, value: Value, position: Position): void {
+    write(this.writable(place, place.bits ? 1 : sizeOf(type), position), place.offset, type, value, place.bits);
+  }
+
+  private readable({ target, offset }: Pointer, size: number, position: Position): MemoryObject {
+    if (!("kind" in target)) return this.writable({ target, offset }, size, position);
+    const isFixed = target.kind === "variable" && (target.type.qualifiers & CONST || target.isConstexpr);
+    const object = isFixed && valueOf(target, position);
+    if (!object)
+      throw new NotConstant(
+        position,
+        `read of non-constexpr variable '${target.name}' is not allowed in a constant expression`,
+      );
+    return this.writable({ target: object, offset }, size, position);
+  }
+
+  private writable({ target, offset }: Pointer, size: number, position: Position): MemoryObject {
+    if ("kind" in target)
+      throw new NotConstant(position, `'${target.name}' cannot be modified in a constant expression`);
+    if (offset < 0 || offset + size > target.view.byteLength)
+      throw new NotConstant(position, "access outside the bounds of an object");
+    return target;
+  }
+}
+
+function advance({ target, offset }: Pointer, bytes: number): Pointer {
+  return { target, offset: offset + bytes };
+}
+
+function strideOf(pointer: Type): number {
+  return sizeOf((pointer as PointerType).target);
+}
+
+function asScalar(value: Value, position: Position): Scalar {
+  if (typeof value === "object") throw new NotConstant(position, "an address has no numeric value at compile time");
+  return value;
+}

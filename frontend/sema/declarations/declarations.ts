@@ -1,0 +1,189 @@
+/** Declarations, in any scope. */
+import { SourceError } from "../../../support/diagnostics.ts";
+import { sameType } from "../../ast/compare.ts";
+import { withMembers } from "../../ast/demand.ts";
+import type { Namespace, Record } from "../../ast/entities.ts";
+import { spell } from "../../ast/spelling.ts";
+import type { Type } from "../../ast/types.ts";
+import { readText } from "../../literals.ts";
+import * as S from "../../syntax/syntax.ts";
+import { checkConstantCondition } from "../expressions/expressions.ts";
+import { fieldOf } from "../expressions/references.ts";
+import { checkInitializer } from "../initialization/initialize.ts";
+import { earlierDeclarations, introduce, refuseRedefinition } from "../names/lookup.ts";
+import { findName, resolveQualifier } from "../names/resolve.ts";
+import { declarativeScope, fail, type Scope } from "../scope.ts";
+import { declareBindings } from "./bindings.ts";
+import { applyDeclarator, isRestrict, resolveType, specifiedType } from "./declarators.ts";
+import { homeOf } from "./definitions.ts";
+import { declareFunction, declaresFunction } from "./functions.ts";
+import { findAttribute, modifiersOf, requestedAlignment } from "./modifiers.ts";
+import { anonymousMembers, declareField } from "./records.ts";
+import { declareInstantiation, declareTemplate } from "./templates.ts";
+import { defineVariable, introduceVariable, makeVariable } from "./variables.ts";
+
+export class FailedAssertion extends SourceError {}
+
+export function declare(syntax: S.Declaration, scope: Scope): void {
+  const { position } = syntax;
+  switch (syntax.kind) {
+    case "simple":
+      return declareSimple(syntax, scope);
+    case "template":
+      return declareTemplate(syntax, scope);
+    case "instantiation":
+      return declareInstantiation(syntax, scope);
+    case "linkage":
+      return declare(syntax.declaration, { ...scope, isExternC: syntax.isC });
+    case "alias":
+      return declareAlias(syntax.name, resolveType(syntax.type, scope), syntax, scope);
+    case "using":
+      return declareUsing(syntax.name, scope);
+    case "usingDirective": {
+      const namespace = resolveNamespace(syntax.name, scope);
+      if (scope.kind === "namespace") scope.namespace.usingDirectives.push({ namespace, order: scope.horizon });
+      else (scope.usingDirectives ??= []).push(namespace);
+      return;
+    }
+    case "namespaceAlias":
+      return introduce(scope, syntax.name, resolveNamespace(syntax.target, scope));
+    case "staticAssert":
+      if (checkConstantCondition(syntax.condition, scope)) return;
+      throw new FailedAssertion(
+        position,
+        `static assertion failed${syntax.message ? `: ${readText(syntax.message)}` : ""}`,
+      );
+    case "access":
+      return scope.kind === "record" ? undefined : fail(position, "an access specifier is allowed only in a class");
+    default:
+      fail(position, "a namespace or linkage block is not allowed here");
+  }
+}
+
+function resolveNamespace(name: S.Name, scope: Scope): Namespace {
+  const owner = resolveQualifier(name, scope);
+  return owner.kind === "namespace" ? owner : fail(name.position, `'${name.text}' is not a namespace`);
+}
+
+function declareUsing(name: S.Name, scope: Scope): void {
+  const owner = name.qualifier && resolveQualifier(name.qualifier, scope);
+  const isConstructors =
+    scope.kind === "record" &&
+    owner?.kind === "record" &&
+    (name.text === name.qualifier!.text || name.text === owner.record.name);
+  if (!isConstructors) return findName(name, scope).forEach((entity) => introduce(scope, name.text, entity));
+  for (const entity of withMembers(owner.record).members.get(S.CONSTRUCTOR) ?? []) {
+    const [first] = entity.kind === "routine" ? entity.type.parameters : [owner];
+    const isSpecial =
+      !first || (first.kind === "reference" && first.target.kind === "record" && first.target.record === owner.record);
+    if (!isSpecial) introduce(scope, S.CONSTRUCTOR, entity);
+  }
+}
+
+function declareAlias(name: string, type: Type, { position }: { position: number }, scope: Scope): void {
+  const earlier = earlierDeclarations(scope, name).find((entity) => entity.kind === "type");
+  if (earlier && !sameType(earlier.type, type))
+    fail(position, `typedef redefinition with different types ('${spell(type)}' vs '${spell(earlier.type)}')`);
+  if (!earlier) refuseRedefinition(scope, name, position);
+  // An unnamed class or enumeration takes the first name that it is given.
+  const tag = type.kind === "record" ? type.record : type.kind === "enum" ? type.enumeration : undefined;
+  if (tag && !tag.name) tag.name = name;
+  introduce(scope, name, { kind: "type", type });
+}
+
+function declareSimple({ specifiers: written, declarators: first }: S.SimpleDeclaration, scope: Scope): void {
+  if (!first && written.keywords.includes("friend")) return;
+  const specifiers = withTrailingAttributes(written);
+  const isTypedef = specifiers.keywords.includes("typedef");
+  // A function's result is resolved with the rest of its signature, where host code is treated kindly.
+  const isFunctionFirst =
+    first &&
+    !isTypedef &&
+    declaresFunction(first.declarator) &&
+    specifiers.type?.kind !== "record" &&
+    specifiers.type?.kind !== "enum";
+  let base = isFunctionFirst ? undefined : specifiedType(specifiers, scope, !first);
+  if (!first && base?.kind === "record" && !base.record.name) declareAnonymous(base.record, specifiers, scope);
+
+  for (let next = first; next; next = next.tail && scope.sema.parse(next.tail, scope).next) {
+    if (declaresFunction(next.declarator) && !isTypedef) declareFunction(specifiers, next, scope, base);
+    else declareObject((base ??= specifiedType(specifiers, scope)), specifiers, next, scope);
+  }
+}
+
+/** In `struct {…} __attribute__((packed)) x`, the attribute is the struct's. */
+function withTrailingAttributes(specifiers: S.Specifiers): S.Specifiers {
+  const { type, attributes } = specifiers;
+  if (type?.kind !== "record" || !type.body || attributes.length === 0) return specifiers;
+  const trailing = attributes.filter(({ position }) => position >= type.position);
+  return {
+    ...specifiers,
+    attributes: attributes.filter((each) => !trailing.includes(each)),
+    type: { ...type, attributes: [...type.attributes, ...trailing] },
+  };
+}
+
+function declareObject(
+  base: Type,
+  specifiers: S.Specifiers,
+  { declarator, tail: later }: S.Declarators,
+  outer: Scope,
+): void {
+  const scope = homeOf(declarator.name, outer);
+  const { type } = applyDeclarator(base, specifiers, declarator, scope);
+  const modifiers = modifiersOf(specifiers, declarator);
+  const { name, position, bindings } = declarator;
+  const tail = (): S.DeclaratorTail | undefined => later && scope.sema.parse(later, scope);
+  if (bindings) {
+    const initializer = tail()?.initializer ?? fail(position, "a structured binding requires an initializer");
+    return declareBindings(bindings, type, checkInitializer(initializer, position, scope), scope);
+  }
+  if (modifiers.keywords.includes("typedef")) {
+    if (findAttribute(declarator.attributes, "packed"))
+      scope.sema.diagnostics.report("warning", position, "'packed' on a typedef is ignored");
+    const align = requestedAlignment(modifiers.attributes, scope);
+    return declareAlias(name!.text, align ? { ...type, align } : type, declarator, scope);
+  }
+  if (type.kind === "function") fail(position, "a function must be declared with its own list of parameters");
+  if (declarativeScope(outer).kind === "record" && !modifiers.keywords.includes("static"))
+    return void declareField(declarator, type, modifiers, tail(), scope);
+  if (!name) fail(position, "expected a name");
+
+  const variable = introduceVariable(
+    makeVariable(name.text, type, modifiers, position, scope),
+    name.qualifier !== undefined,
+    scope,
+  );
+  variable.isRestrict = isRestrict(specifiers, declarator);
+  const { initializer, bitWidth, special } = tail() ?? {};
+  if (bitWidth || special) fail(position, "expected ';' after the declaration");
+  // `constexpr int A::n;` only gives a home to what the class has initialised.
+  if (initializer || !name.qualifier || !(variable.define ?? variable.value))
+    defineVariable(variable, initializer, scope);
+}
+
+/** `union { int a; float b; };` lends its members to the scope around it. */
+function declareAnonymous(record: Record, specifiers: S.Specifiers, scope: Scope): void {
+  const { position } = record;
+  const members = anonymousMembers(record);
+  if (scope.kind === "record") {
+    const declarator: S.Declarator = {
+      position,
+      name: undefined,
+      bindings: undefined,
+      derivations: [],
+      attributes: [],
+      isPack: false,
+    };
+    record.anonymousField = declareField(declarator, record.type, specifiers, undefined, scope);
+    return members.forEach((field) => introduce(scope, field.name, field));
+  }
+  const variable = makeVariable("", record.type, specifiers, position, scope);
+  defineVariable(variable, undefined, scope);
+  for (const field of members)
+    introduce(scope, field.name, {
+      kind: "binding",
+      variable,
+      project: (whole) => fieldOf(whole, field, whole.position, scope),
+    });
+}

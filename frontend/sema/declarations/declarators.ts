@@ -1,0 +1,219 @@
+/** The type that specifiers and a declarator spell. */
+import type { Position } from "../../../support/source.ts";
+import { isDependent } from "../../ast/compare.ts";
+import { createVariable } from "../../ast/create.ts";
+import type { Routine, TypeEntity, Variable } from "../../ast/entities.ts";
+import { spell } from "../../ast/spelling.ts";
+import {
+  addQualifiers,
+  ARITHMETIC_TYPES,
+  arrayOf,
+  type ArrayType,
+  CONST,
+  decayed,
+  type FunctionType,
+  opaqueType,
+  pointerTo,
+  referenceTo,
+  spaceOf,
+  spaceQualifier,
+  type Type,
+  VOID,
+  VOLATILE,
+} from "../../ast/types.ts";
+import { Later } from "../../syntax/cursor.ts";
+import type * as S from "../../syntax/syntax.ts";
+import { checkInteger } from "../expressions/expressions.ts";
+import { lookUp } from "../names/lookup.ts";
+import { checkTemplateArgument, resolveTypeName } from "../names/resolve.ts";
+import { bind, fail, ifValid, innerScope, type Scope, unlessDependent } from "../scope.ts";
+import { placeholderType } from "../templates/arguments.ts";
+import { AUTO } from "../templates/deduction.ts";
+import { currentElement, expand } from "../templates/packs.ts";
+
+const QUALIFIERS: Record<string, number | undefined> = {
+  const: CONST,
+  volatile: VOLATILE,
+  __global: spaceQualifier("global"),
+  __local: spaceQualifier("shared"),
+  __constant: spaceQualifier("constant"),
+  __private: spaceQualifier("private"),
+};
+
+export function qualifiersIn(keywords: string[]): number {
+  return keywords.reduce((qualifiers, keyword) => qualifiers | (QUALIFIERS[keyword] ?? 0), 0);
+}
+
+/** With `standsAlone`, no declarator follows, so `struct S` declares `S` afresh. */
+export function specifiedType({ type, keywords, position }: S.Specifiers, scope: Scope, standsAlone = false): Type {
+  if (!type) return VOID;
+  const named =
+    type.kind === "builtin"
+      ? builtinType(type.words, position)
+      : type.kind === "named"
+        ? resolveTypeName(type.name, scope)
+        : scope.sema.declareTag(type, scope, standsAlone);
+  return addQualifiers(named, qualifiersIn(keywords));
+}
+
+function builtinType(words: string[], position: Position): Type {
+  const simple = words.length === 1 && ARITHMETIC_TYPES.get(words[0]);
+  if (simple) return simple;
+  if (words.includes("__int128")) fail(position, "'__int128' is not supported");
+  const signs: string[] = words.filter((word) => word === "signed" || word === "unsigned");
+  const sizes: string[] = words.filter((word) => word === "short" || word === "long");
+  const [base = "int", ...excess] = words.filter((word) => !signs.includes(word) && !sizes.includes(word));
+  const sign = signs[0] === "signed" && base !== "char" ? [] : signs;
+  const name = [...sign, ...sizes, ...(base === "int" && sizes.length > 0 ? [] : [base]), ...excess].join(" ");
+  if (name === "void") return VOID;
+  if (name === "auto") return placeholderType(AUTO);
+  return ARITHMETIC_TYPES.get(name) ?? fail(position, `'${words.join(" ")}' is not a type`);
+}
+
+export type Signature = Pick<Routine, "parameters" | "scope" | "defaults">;
+
+/** `signature` is present if the declarator declares a function. */
+export function applyDeclarator(
+  base: Type,
+  specifiers: S.Specifiers,
+  { derivations }: S.Declarator,
+  scope: Scope,
+): { type: Type; signature: Signature | undefined } {
+  let type = base;
+  let signature: Signature | undefined;
+  let { keywords } = specifiers;
+  for (const derivation of derivations) {
+    const { kind, position } = derivation;
+    signature = undefined;
+    if (kind === "array") {
+      if (type.kind === "void" || type.kind === "reference" || type.kind === "function")
+        fail(position, `an array cannot have elements of type '${spell(type)}'`);
+      type = arrayOf(type, derivation.length && arrayLength(derivation.length, scope));
+    } else if (kind === "function") {
+      ({ type, signature } = applyParameters(type, derivation, scope));
+    } else if (kind === "*") {
+      if (type.kind === "reference") fail(position, "a pointer to a reference is not allowed");
+      type = addQualifiers(pointerTo(inDefaultSpace(type, keywords, scope)), qualifiersIn(derivation.keywords));
+      ({ keywords } = derivation);
+    } else {
+      if (type.kind === "void") fail(position, "cannot form a reference to 'void'");
+      type = referenceTo(type, kind === "&&");
+    }
+  }
+  return { type, signature };
+}
+
+/** In OpenCL, a pointer that names no address space points to private memory. */
+function inDefaultSpace(target: Type, keywords: string[], scope: Scope): Type {
+  const isDefault =
+    scope.sema.language === "cl" &&
+    scope.horizon >= 0 &&
+    spaceOf(target) === "generic" &&
+    !keywords.includes("__generic");
+  return isDefault ? addQualifiers(target, spaceQualifier("private")) : target;
+}
+
+function arrayLength(syntax: S.Expression, scope: Scope): ArrayType["length"] {
+  const length = unlessDependent(() => Number(checkInteger(syntax, scope).value));
+  if (length === undefined) {
+    const argument = checkTemplateArgument(syntax, scope);
+    return argument.kind === "dependentValue"
+      ? argument
+      : { kind: "dependentValue", parameter: undefined, source: { syntax, scope } };
+  }
+  return length < 0 ? fail(syntax.position, "array size is negative") : length;
+}
+
+export function resolveType({ specifiers, declarator }: S.TypeId, scope: Scope): Type {
+  return applyDeclarator(specifiedType(specifiers, scope), specifiers, declarator, scope).type;
+}
+
+export function isRestrict(specifiers: S.Specifiers, { derivations }: S.Declarator): boolean {
+  const last = derivations.at(-1) ?? specifiers;
+  return "keywords" in last && last.keywords.includes("__restrict__");
+}
+
+export function parametersOf({ list }: S.FunctionSuffix, scope: Scope): S.ParameterList {
+  return (list instanceof Later ? scope.sema.parse(list, scope) : list) ?? { parameters: [], isVariadic: false };
+}
+
+export function isAutoParameter({ specifiers: { type } }: S.Parameter): boolean {
+  return type?.kind === "builtin" && type.words[0] === "auto";
+}
+
+/** The name that a generic lambda gives to the type of its `auto` parameter at `index`. */
+export function inventedName(index: number): string {
+  return `auto:${index}`;
+}
+
+function applyParameters(
+  declaredResult: Type,
+  syntax: S.FunctionSuffix,
+  outer: Scope,
+): { type: FunctionType; signature: Signature } {
+  const list = parametersOf(syntax, outer);
+  const scope = innerScope(outer);
+  const signature: Signature = { parameters: [], scope, defaults: [] };
+  const types: Type[] = [];
+  let { isVariadic } = list;
+  list.parameters.forEach((parameter, index) => {
+    const { declarator, defaultValue } = parameter;
+    const declare = (inner: Scope): Variable => declareParameter(parameter, index, inner);
+    const { elements, isPattern } = declarator.isPack
+      ? expand(scope, declare)
+      : { elements: [declare(scope)], isPattern: false };
+    if (elements[0]?.type.kind === "void") {
+      if (list.parameters.length > 1 || declarator.name)
+        fail(declarator.position, "a parameter cannot have type 'void'");
+      return;
+    }
+    // In `f(int...)`, with no pack in sight, the dots are C's.
+    const isPack = declarator.isPack && !(isPattern && !isDependent(elements[0].type));
+    isVariadic ||= declarator.isPack && !isPack;
+    if (declarator.name && scope.names.has(declarator.name.text))
+      fail(declarator.position, `redefinition of parameter '${declarator.name.text}'`);
+    if (declarator.name)
+      bind(scope, declarator.name.text, isPack ? { kind: "variables", elements, isPattern } : elements[0]);
+    for (const variable of elements) {
+      signature.parameters.push(variable);
+      signature.defaults.push(defaultValue && { syntax: defaultValue, scope: outer });
+      types.push(
+        isPack && isPattern
+          ? { kind: "expansion", qualifiers: 0, pattern: decayed(variable.type) }
+          : decayed(variable.type),
+      );
+    }
+  });
+  const result = syntax.trailingResult ? resolveType(syntax.trailingResult, scope) : declaredResult;
+  if (result.kind === "array" || result.kind === "function")
+    fail(syntax.position, `a function cannot return '${spell(result)}'`);
+  return { type: { kind: "function", qualifiers: 0, result, parameters: types, isVariadic }, signature };
+}
+
+function declareParameter(parameter: S.Parameter, index: number, scope: Scope): Variable {
+  const { specifiers, declarator } = parameter;
+  const resolve = (): Type =>
+    applyDeclarator(
+      isAutoParameter(parameter) ? inventedType(specifiers, index, scope) : specifiedType(specifiers, scope),
+      specifiers,
+      declarator,
+      scope,
+    ).type;
+  const written = scope.isHost ? (ifValid(resolve) ?? opaqueType("unknown")) : resolve();
+  const type =
+    written.kind === "array"
+      ? pointerTo(inDefaultSpace(written.element, specifiers.keywords, scope))
+      : written.kind === "function"
+        ? pointerTo(written)
+        : written;
+  const variable = createVariable(declarator.name?.text ?? "", type, declarator.position, scope.context);
+  variable.isRestrict = isRestrict(specifiers, declarator);
+  variable.isGridConstant = specifiers.keywords.includes("__grid_constant__");
+  return variable;
+}
+
+function inventedType({ position, keywords }: S.Specifiers, index: number, scope: Scope): Type {
+  const name = inventedName(index);
+  const entity = lookUp(scope, name)[0] ?? fail(position, "'auto' is not allowed in a function's parameters");
+  return addQualifiers((currentElement(entity, name, scope, position) as TypeEntity).type, qualifiersIn(keywords));
+}

@@ -1,0 +1,95 @@
+/** Enumerations. */
+import { asUnsigned, type IntegerKind } from "../../../support/arithmetic.ts";
+import { constant } from "../../ast/build.ts";
+import type { Enumeration } from "../../ast/entities.ts";
+import { spell } from "../../ast/spelling.ts";
+import type { Expression } from "../../ast/tree.ts";
+import {
+  type ArithmeticType,
+  bitsOf,
+  INT,
+  isIntegral,
+  LONG,
+  representation,
+  SIZE,
+  type Type,
+  UNSIGNED,
+  unqualified,
+} from "../../ast/types.ts";
+import type * as S from "../../syntax/syntax.ts";
+import { checkInteger } from "../expressions/expressions.ts";
+import { promotedType } from "../initialization/values.ts";
+import { earlierDeclarations, introduce, refuseRedefinition } from "../names/lookup.ts";
+import { resolveTypeName } from "../names/resolve.ts";
+import { addEntity, fail, innerScope, type Scope } from "../scope.ts";
+import { specifiedType } from "./declarators.ts";
+import { findAttribute } from "./modifiers.ts";
+
+export function declareEnum(syntax: S.EnumSpecifier, scope: Scope, standsAlone: boolean): Type {
+  const { name, isScoped, body, position } = syntax;
+  if (name && !body && !standsAlone) return resolveTypeName(name, scope, "types");
+  if (findAttribute(syntax.attributes, "packed"))
+    fail(position, "a packed enumeration is not supported; give it an underlying type");
+  const written = syntax.underlying && unqualified(specifiedType(syntax.underlying, scope));
+  if (written && (written.kind !== "arithmetic" || !isIntegral(written)))
+    return fail(position, `non-integral type '${spell(written)}' is an invalid underlying type`);
+
+  const earlier =
+    name && earlierDeclarations(scope, name.text).find((entity) => entity.kind === "type" && entity.isTag);
+  const underlying = written ?? INT;
+  const enumeration: Enumeration =
+    earlier?.kind === "type" && earlier.type.kind === "enum"
+      ? earlier.type.enumeration
+      : {
+          name: name?.text ?? "",
+          position,
+          parent: scope.context,
+          isScoped,
+          isFixed: isScoped || written !== undefined,
+          underlying,
+          promoted: promotedType(underlying) as ArithmeticType,
+          members: new Map(),
+        };
+  const type: Type = { kind: "enum", qualifiers: 0, enumeration };
+  if (name && !earlier) introduce(scope, name.text, { kind: "type", type, isTag: true });
+  if (body?.enumerators) defineEnumerators(enumeration, type, scope.sema.parse(body.enumerators, scope), scope);
+  return type;
+}
+
+function fits(type: ArithmeticType, value: bigint): boolean {
+  return value === (type.isSigned ? BigInt.asIntN : BigInt.asUintN)(bitsOf(type), value);
+}
+
+function defineEnumerators(enumeration: Enumeration, type: Type, enumerators: S.Enumerator[], outer: Scope): void {
+  const scope = innerScope(outer);
+  scope.names = enumeration.members;
+  const narrowest = (values: bigint[], types: ArithmeticType[]): ArithmeticType =>
+    types.find((each) => values.every((value) => fits(each, value))) ?? LONG;
+  const values: bigint[] = [];
+  // Until the closing brace, an enumerator has an integer type.
+  const entities = enumerators.map(({ name, position, value: syntax }) => {
+    const given = syntax && checkInteger(syntax, scope);
+    const { scalar, isSigned } = representation(given?.type ?? INT);
+    const value = given
+      ? BigInt(isSigned ? given.value : asUnsigned(scalar as IntegerKind, given.value))
+      : (values.at(-1) ?? -1n) + 1n;
+    if (enumeration.isFixed && !fits(enumeration.underlying, value))
+      fail(position, `enumerator value ${value} is not representable in '${spell(enumeration.underlying)}'`);
+    values.push(value);
+    const early = enumeration.isFixed
+      ? enumeration.underlying
+      : given
+        ? representation(given.type)
+        : narrowest([value], [INT, UNSIGNED, LONG]);
+    const entity: { kind: "value"; value: Expression } = { kind: "value", value: constant(early, value, position) };
+    refuseRedefinition(enumeration.isScoped ? scope : outer, name, position);
+    addEntity(enumeration.members, name, entity);
+    if (!enumeration.isScoped) introduce(outer, name, entity);
+    return entity;
+  });
+  if (!enumeration.isFixed) {
+    enumeration.underlying = narrowest(values, [UNSIGNED, INT, SIZE]);
+    enumeration.promoted = narrowest(values, [INT, UNSIGNED, LONG, SIZE]);
+  }
+  entities.forEach((entity, index) => (entity.value = constant(type, values[index], entity.value.position)));
+}

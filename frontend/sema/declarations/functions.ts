@@ -1,0 +1,214 @@
+/** Declaring functions, and joining a function's declarations with its definition. */
+import { load, storageOf } from "../../ast/build.ts";
+import { sameType, sameTypes } from "../../ast/compare.ts";
+import { createRoutine } from "../../ast/create.ts";
+import type { Body, Entity, Record, Routine } from "../../ast/entities.ts";
+import { spellSignature } from "../../ast/spelling.ts";
+import type { Expression, Statement } from "../../ast/tree.ts";
+import type { Type } from "../../ast/types.ts";
+import * as S from "../../syntax/syntax.ts";
+import { earlierDeclarations, introduce, isCallable } from "../names/lookup.ts";
+import { addEntity, declarativeScope, fail, innerScope, type Scope } from "../scope.ts";
+import { isAuto } from "../templates/deduction.ts";
+import { applyDeclarator, qualifiersIn, resolveType, specifiedType } from "./declarators.ts";
+import { findDefinitions, homeOf } from "./definitions.ts";
+import { findAttribute, integerArguments, modifiersOf, stringArguments } from "./modifiers.ts";
+
+export function declaresFunction({ derivations }: S.Declarator): boolean {
+  return derivations.at(-1)?.kind === "function";
+}
+
+function sideOf(keywords: string[], scope: Scope): Routine["side"] {
+  if (keywords.includes("__global__") || keywords.includes("__kernel")) return "kernel";
+  if (keywords.includes("__device__")) return keywords.includes("__host__") ? "both" : "device";
+  if (keywords.includes("__host__")) return "host";
+  if (scope.horizon < 0 || keywords.includes("constexpr")) return "both";
+  return scope.sema.language === "cl" ? "device" : "host";
+}
+
+/** The function that a declarator spells, not yet added to any scope. `base` is the specifiers' type, if known. */
+export function makeRoutine(
+  specifiers: S.Specifiers,
+  { declarator, tail, body }: S.Declarators,
+  outer: Scope,
+  base?: Type,
+): Routine {
+  const { keywords, attributes } = modifiersOf(specifiers, declarator);
+  const name = declarator.name ?? fail(declarator.position, "expected the name of a function");
+  const side = sideOf(keywords, outer);
+  const written = innerScope(outer, outer.kind === "template" ? "template" : "block");
+  written.isHost = side === "host";
+  const scope = homeOf(name, written);
+  const isFriend = keywords.includes("friend");
+  const parent = isFriend || scope.context.kind === "routine" ? scope.namespace : scope.context;
+
+  const isConstructor = !specifiers.type && name.text === parent.name && parent.kind === "record";
+  if (!specifiers.type && !isConstructor && name.text !== S.CONVERSION && name.text !== S.DESTRUCTOR)
+    fail(name.position, "a type specifier is required for all declarations");
+  const result =
+    name.text === S.CONVERSION
+      ? resolveType(name.operand as S.TypeId, scope)
+      : (base ?? specifiedType(specifiers, written));
+  const { type, signature } = applyDeclarator(result, specifiers, declarator, scope);
+  if (type.kind !== "function" || !signature)
+    return fail(name.position, "a function must be declared with its own list of parameters");
+  if (side === "kernel" && type.result.kind !== "void" && type.result.kind !== "opaque")
+    fail(name.position, "a __global__ function must have a void return type");
+
+  const routine = Object.assign(
+    createRoutine(isConstructor ? S.CONSTRUCTOR : name.text, type, name.position, parent, scope),
+    signature,
+  );
+  const suffix = declarator.derivations.at(-1) as S.FunctionSuffix;
+  if (parent.kind === "record" && !keywords.includes("static")) {
+    routine.object = {
+      qualifiers: qualifiersIn(suffix.keywords),
+      reference: (["&", "&&"] as const).find((sigil) => suffix.keywords.includes(sigil)),
+    };
+  }
+  routine.special = tail && outer.sema.parse(tail, scope).special;
+  routine.side = routine.special ? "both" : side;
+  routine.isConstexpr = keywords.includes("constexpr");
+  routine.isExplicit = keywords.includes("explicit");
+  routine.isExternC = outer.isExternC && parent.kind === "namespace";
+  routine.inline = keywords.includes("__noinline__")
+    ? "never"
+    : keywords.includes("__forceinline__") || routine.isLibrary
+      ? "always"
+      : "default";
+  if (attributes.length > 0) applyAttributes(routine, attributes);
+  if (body) setDefinition(routine, routine, () => outer.sema.parse(body, routine.scope));
+  return routine;
+}
+
+function applyAttributes(routine: Routine, attributes: S.Attribute[]): void {
+  const { scope } = routine;
+  const [intrinsic, unavailable, bounds] = ["intrinsic", "unavailable", "launch_bounds"].map((name) =>
+    findAttribute(attributes, name),
+  );
+  if (intrinsic && routine.isLibrary) {
+    routine.intrinsic = stringArguments(intrinsic, scope);
+    routine.define = () => (routine.body = intrinsicBody(routine));
+  }
+  routine.unavailable = unavailable && (stringArguments(unavailable, scope)[0] ?? "it is marked unavailable");
+  routine.launchBounds = bounds && ((): number[] => integerArguments(bounds, scope));
+  const size = findAttribute(attributes, "reqd_work_group_size");
+  if (size) routine.launchBounds = () => [integerArguments(size, scope).reduce((a, b) => a * b, 1)];
+}
+
+/** A call of an intrinsic needs no body, but a pointer to one does. */
+function intrinsicBody({ intrinsic, parameters, type: { result }, position }: Routine): Body {
+  const [name, ...modifiers] = intrinsic!;
+  const list = parameters.map((parameter) => load(storageOf(parameter, position)));
+  const value: Expression = {
+    kind: "intrinsic",
+    type: result,
+    category: "prvalue",
+    position,
+    name,
+    modifiers,
+    arguments: list,
+  };
+  const statement: Statement =
+    result.kind === "void"
+      ? { kind: "expression", position, value }
+      : { kind: "return", position, value, cleanups: [] };
+  return { self: undefined, statements: [statement], uses: [], errors: [], isComplete: true };
+}
+
+const bodies = new WeakMap<Routine, () => S.FunctionBody>();
+
+/** Makes `routine` be defined by the body that was written with the declaration `source`. */
+export function setDefinition(routine: Routine, source: Routine, body = bodies.get(source)): void {
+  if (!body) return;
+  if (routine === source) bodies.set(source, body);
+  routine.parameters = source.parameters;
+  routine.scope = source.scope;
+  routine.define = () => source.scope.sema.checkBody(routine, body);
+}
+
+/** Adds to `routine` what another declaration of it says. */
+export function mergeDeclaration(routine: Routine, other: Routine): void {
+  routine.defaults = other.defaults.map((value, index) => routine.defaults[index] ?? value);
+  routine.launchBounds = other.launchBounds ?? routine.launchBounds;
+  routine.special ??= other.special;
+  if (other.inline !== "default") routine.inline = other.inline;
+  if (other.side !== "host" && other.side !== routine.side)
+    routine.side = routine.side === "host" ? other.side : other.side === "kernel" ? "kernel" : "both";
+  setDefinition(routine, other);
+}
+
+export function sameSignature(a: Routine, b: Routine): boolean {
+  const sameObject =
+    !a.object ||
+    !b.object ||
+    (a.object.qualifiers === b.object.qualifiers && a.object.reference === b.object.reference);
+  return (
+    sameObject &&
+    sameTypes(a.type.parameters, b.type.parameters) &&
+    (a.name !== S.CONVERSION || sameType(a.type.result, b.type.result))
+  );
+}
+
+export function isDefined(routine: Routine): boolean {
+  return routine.define !== undefined || routine.body !== undefined;
+}
+
+/** A friend is known only to argument-dependent lookup, unless it is declared outside its class too. */
+export function addFriend(record: Record, name: string, definition?: Entity): void {
+  if (definition) addEntity(record.friends, name, definition);
+  else if (!record.friends.has(name)) record.friends.set(name, []);
+}
+
+export function declareFunction(specifiers: S.Specifiers, declarators: S.Declarators, scope: Scope, base?: Type): void {
+  const { declarator, body } = declarators;
+  const { sema } = scope;
+  const befriending = specifiers.keywords.includes("friend") && scope.context.kind === "record" && scope.context;
+  if (befriending && !body) return addFriend(befriending, declarator.name!.text);
+
+  const declared = makeRoutine(specifiers, declarators, scope, base);
+  const { name, position, parent } = declared;
+  const home = homeOf(declarator.name, scope);
+  const others =
+    parent.kind === "namespace" && declarativeScope(home).kind !== "namespace"
+      ? (parent.slots.get(name)?.entries.map(({ entity }) => entity) ?? [])
+      : earlierDeclarations(home, name);
+  if (
+    others.some((entity) => entity.kind === "variable" || entity.kind === "field") &&
+    declarativeScope(home).kind !== "block"
+  ) {
+    fail(position, `redefinition of '${name}' as a different kind of symbol`);
+  }
+  // A host and a device function may have the same parameters.
+  const isOtherSide = (other: Routine): boolean =>
+    isDefined(other) && isDefined(declared) && (other.side === "host") !== (declared.side === "host");
+  const earlier = others
+    .filter(isCallable)
+    .find(
+      (other): other is Routine =>
+        other.kind === "routine" &&
+        other.parent === parent &&
+        other.isLibrary === declared.isLibrary &&
+        sameSignature(other, declared) &&
+        !isOtherSide(other),
+    );
+
+  if (earlier) {
+    if (isDefined(earlier) && isDefined(declared)) fail(position, `redefinition of '${name}'`);
+    if (!sameType(earlier.type.result, declared.type.result) && !isAuto(declared.type.result))
+      fail(position, "functions that differ only in their return type cannot be overloaded");
+    mergeDeclaration(earlier, declared);
+  } else if (declarator.name!.qualifier) {
+    fail(position, `out-of-line definition of '${spellSignature(declared)}' does not match any declaration`);
+  } else {
+    // In a class template, a member that has its own definition may still be specialised.
+    if (!body || scope.isInTemplate) declared.findDefinition = () => findDefinitions(sema, declared);
+    if (befriending) addFriend(befriending, name, declared);
+  }
+  const routine = earlier ?? declared;
+  if (!befriending && (!earlier || declarativeScope(home).kind === "block")) introduce(home, name, routine);
+
+  if (!body || scope.isInTemplate || routine.isLibrary || scope.frame) return;
+  if (routine.side === "host") sema.hostRoutines.push({ routine, body });
+  else if (routine.side !== "both") sema.roots.push(routine);
+}

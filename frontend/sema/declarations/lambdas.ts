@@ -1,0 +1,228 @@
+/** A lambda is an unnamed class, which gains a field as its body meets each variable from outside. */
+import { alignUp } from "../../../support/arithmetic.ts";
+import type { Position } from "../../../support/source.ts";
+import {
+  address,
+  aggregate,
+  dereference,
+  fieldPart,
+  load,
+  member,
+  storageOf,
+  throughReference,
+} from "../../ast/build.ts";
+import { isDependent } from "../../ast/compare.ts";
+import { createField, createRecord, createVariable } from "../../ast/create.ts";
+import { alignOf, bodyOf, sizeOf } from "../../ast/demand.ts";
+import type { Entity, Field, Record, Routine, TemplateHead, Variable } from "../../ast/entities.ts";
+import type { Expression, Part } from "../../ast/tree.ts";
+import { referenceTo, type Type, unqualified } from "../../ast/types.ts";
+import type * as S from "../../syntax/syntax.ts";
+import { plainName } from "../expressions/calls.ts";
+import { thisPointer, variableReference } from "../expressions/references.ts";
+import { applyInitializer, checkInitializer, copyOf } from "../initialization/initialize.ts";
+import { lookUp } from "../names/lookup.ts";
+import { addEntity, bind, type Closure, fail, innerScope, recordUse, type Scope } from "../scope.ts";
+import { bindParameters, placeholderType } from "../templates/arguments.ts";
+import { AUTO, deduceAuto } from "../templates/deduction.ts";
+import { inventedName, isAutoParameter, parametersOf } from "./declarators.ts";
+import { makeRoutine, setDefinition } from "./functions.ts";
+import { addSpecialMembers } from "./special-members.ts";
+import { createTemplate, placeholder } from "./templates.ts";
+
+class Captures implements Closure {
+  readonly record: Record;
+  readonly parts: Part[] = [];
+  /** `&` or `=`, for as long as more may be captured. */
+  byDefault: string | undefined;
+  private readonly outer: Scope;
+  private readonly fields = new Map<Variable | "this", Field>();
+
+  constructor(position: Position, outer: Scope) {
+    this.record = createRecord("", position, outer.context);
+    this.outer = outer;
+  }
+
+  capture(variable: Variable | "this", scope: Scope, position: Position): Expression {
+    const name = variable === "this" ? variable : variable.name;
+    const field =
+      this.fields.get(variable) ??
+      this.add(
+        variable,
+        this.byDefault ??
+          fail(position, `'${name}' cannot be implicitly captured in a lambda with no capture-default specified`),
+        position,
+      );
+    const place = member(dereference(load(storageOf(scope.frame!.body.self!, position))), field, position);
+    if (variable !== "this") return throughReference(place);
+    return field.type.kind === "record" ? address(place) : load(place);
+  }
+
+  /** `sigil` is `&` for a reference, and `*` for a copy of `*this`. */
+  add(variable: Variable | "this", sigil: string | undefined, position: Position): Field {
+    const { outer } = this;
+    if (this.fields.has(variable)) return this.fields.get(variable)!;
+    if (variable === "this")
+      return this.hold(
+        variable,
+        sigil === "*" ? copyOf(dereference(thisPointer(position, outer)), outer) : thisPointer(position, outer),
+      );
+    const source = variableReference(variable, position, outer);
+    return this.hold(variable, sigil === "&" ? address(source, referenceTo(source.type)) : copyOf(source, outer));
+  }
+
+  hold(variable: Variable | "this", value: Expression): Field {
+    const { record } = this;
+    const field = createField(
+      variable === "this" ? "" : variable.name,
+      unqualified(value.type),
+      value.position,
+      record,
+    );
+    field.offset = alignUp(record.dataSize, alignOf(field.type));
+    record.align = Math.max(record.align, alignOf(field.type));
+    record.dataSize = field.offset + sizeOf(field.type);
+    record.fields.push(field);
+    this.fields.set(variable, field);
+    this.parts.push(fieldPart(field, value));
+    return field;
+  }
+}
+
+/** The local variables behind a name: one, a pack's, or none. */
+function localsOf(entity: Entity | undefined): Variable[] {
+  const variables =
+    entity?.kind === "variable"
+      ? [entity]
+      : entity?.kind === "binding"
+        ? [entity.variable]
+        : entity?.kind === "variables"
+          ? entity.elements
+          : [];
+  return variables.filter(({ storage }) => storage === "local");
+}
+
+export function checkLambda(syntax: S.Lambda, outer: Scope): Expression {
+  const { position } = syntax;
+  const captures = new Captures(position, outer);
+  const { record } = captures;
+  const scope = innerScope(outer);
+  scope.closure = captures;
+  scope.context = record;
+  for (const capture of syntax.captures) addCapture(capture, captures, scope, outer);
+
+  const parameters = syntax.signature ? parametersOf(syntax.signature, scope).parameters : [];
+  if (parameters.some(isAutoParameter)) {
+    addEntity(record.members, "operator()", genericOperator(syntax, parameters, scope));
+    if (captures.byDefault) captureAllMentioned(syntax, captures, outer);
+  } else {
+    const routine = callOperator(syntax, scope);
+    addEntity(record.members, "operator()", routine);
+    recordUse(outer, routine, position);
+    bodyOf(routine);
+  }
+
+  captures.byDefault = undefined;
+  addSpecialMembers(record, false, scope);
+  record.traits.isAggregate = false;
+  record.size = alignUp(record.dataSize || 1, record.align);
+  record.state = "complete";
+  return aggregate(record.type, captures.parts, false, position);
+}
+
+function addCapture(
+  { name, sigil, initializer: syntax, position }: S.Capture,
+  captures: Captures,
+  scope: Scope,
+  outer: Scope,
+): void {
+  if (name === undefined) return void (captures.byDefault = sigil);
+  if (name === "this") return void captures.add(name, sigil, position);
+  if (!syntax) {
+    const [entity] = lookUp(outer, name);
+    if (!entity) fail(position, `use of undeclared identifier '${name}'`);
+    return localsOf(entity).forEach((variable) => captures.add(variable, sigil, position));
+  }
+  const initializer = checkInitializer(syntax, position, outer);
+  const [first] = initializer.operands;
+  const pattern: Type = sigil ? referenceTo(placeholderType(AUTO)) : placeholderType(AUTO);
+  const variable = createVariable(
+    name,
+    deduceAuto(pattern, first.kind === "list" ? first.elements[0] : first),
+    position,
+    captures.record,
+  );
+  captures.hold(variable, applyInitializer(variable.type, initializer, outer));
+  bind(scope, name, variable);
+}
+
+/** A generic lambda's body is checked only when it is called, so what it captures is judged from its tokens. */
+function captureAllMentioned({ body }: S.Lambda, captures: Captures, outer: Scope): void {
+  body?.tokens.forEach(({ kind, text, position }, index, tokens) => {
+    if (kind !== "identifier" || /^(\.|->|::)$/.test(tokens[index - 1]?.text)) return;
+    const [entity] = lookUp(outer, text);
+    const isMember =
+      entity?.kind === "field" ||
+      (entity?.kind === "routine" && entity.object) ||
+      (entity?.kind === "template" && entity.signature?.object);
+    if ((text === "this" || isMember) && outer.self) captures.add("this", undefined, position);
+    for (const variable of localsOf(entity))
+      if (!isDependent(variable.type)) captures.add(variable, captures.byDefault, position);
+  });
+}
+
+function callOperator({ position, signature, body }: S.Lambda, scope: Scope): Routine {
+  const written = signature?.keywords ?? [];
+  const keywords = written.includes("mutable") ? written : [...written, "const"];
+  const suffix: S.FunctionSuffix = {
+    kind: "function",
+    position,
+    list: signature?.list,
+    keywords,
+    attributes: signature?.attributes ?? [],
+    trailingResult: signature?.trailingResult,
+  };
+  const specifiers: S.Specifiers = {
+    position,
+    type: { kind: "builtin", words: ["auto"] },
+    keywords: [scope.isHost ? "__host__" : "constexpr"],
+    attributes: [],
+  };
+  const declarator: S.Declarator = {
+    position,
+    name: plainName("operator()", position),
+    bindings: undefined,
+    derivations: [suffix],
+    attributes: [],
+    isPack: false,
+  };
+  const routine = makeRoutine(specifiers, { declarator, tail: undefined, body: undefined }, scope);
+  if (scope.isHost) routine.side = "host";
+  setDefinition(routine, routine, () => ({ initializers: [], statements: body ? scope.sema.parse(body, scope) : [] }));
+  return routine;
+}
+
+function genericOperator(syntax: S.Lambda, parameters: S.Parameter[], outer: Scope): Entity {
+  const head: TemplateHead = { parameters: [], outer };
+  parameters.forEach((parameter, index) => {
+    if (isAutoParameter(parameter))
+      head.parameters.push({
+        name: inventedName(index),
+        index: head.parameters.length,
+        isPack: parameter.declarator.isPack,
+        syntax: undefined,
+        head,
+      });
+  });
+  const template = createTemplate("function", "operator()", syntax.position, head, outer, (instance) =>
+    Object.assign(callOperator(syntax, bindParameters(head, instance.arguments)), { instance }),
+  );
+  template.signature = callOperator(
+    syntax,
+    bindParameters(
+      head,
+      head.parameters.map((parameter) => placeholder(parameter, outer)),
+    ),
+  );
+  return template;
+}

@@ -1,0 +1,77 @@
+/** The keywords and attributes of a declaration, wherever in it they stand. */
+import { alignOf } from "../../ast/demand.ts";
+import { readText } from "../../literals.ts";
+import type * as S from "../../syntax/syntax.ts";
+import { checkInteger } from "../expressions/expressions.ts";
+import { fail, type Scope } from "../scope.ts";
+
+/** Attributes that are other spellings of keywords. */
+const KEYWORDS = new Map([
+  ...["global", "device", "host", "shared", "constant", "managed", "noinline"].map(
+    (name) => [name, `__${name}__`] as const,
+  ),
+  ["always_inline", "__forceinline__"],
+]);
+
+/** Attributes that would change what the code means if they were ignored, as all other unknown ones are. */
+const REFUSED = new Set([
+  "vector_size",
+  "ext_vector_type",
+  "address_space",
+  "mode",
+  "cleanup",
+  "no_unique_address",
+  "cluster_dims",
+]);
+
+export function modifiersOf(specifiers: S.Specifiers, declarator?: S.Declarator): S.Modifiers {
+  const keywords = [...specifiers.keywords];
+  const attributes = [...specifiers.attributes, ...(declarator?.attributes ?? [])];
+  for (const derivation of declarator?.derivations ?? []) {
+    if (derivation.kind === "array") continue;
+    keywords.push(...derivation.keywords.filter((keyword) => keyword.endsWith("__") && keyword !== "__restrict__"));
+    attributes.push(...derivation.attributes);
+  }
+  for (const { name, position } of attributes) {
+    if (REFUSED.has(name)) fail(position, `the attribute '${name}' is not supported`);
+    if (KEYWORDS.has(name)) keywords.push(KEYWORDS.get(name)!);
+  }
+  return { keywords, attributes };
+}
+
+export function findAttribute(attributes: S.Attribute[], name: string): S.Attribute | undefined {
+  return attributes.find((attribute) => attribute.name === name);
+}
+
+function argumentsOf(attribute: S.Attribute, scope: Scope): (S.TypeId | S.Expression)[] {
+  return attribute.arguments ? scope.sema.parse(attribute.arguments, scope) : [];
+}
+
+export function integerArguments(attribute: S.Attribute, scope: Scope): number[] {
+  return argumentsOf(attribute, scope).map((argument) =>
+    argument.kind === "type"
+      ? alignOf(scope.sema.resolveType(argument, scope))
+      : Number(checkInteger(argument, scope).value),
+  );
+}
+
+export function stringArguments(attribute: S.Attribute, scope: Scope): string[] {
+  return argumentsOf(attribute, scope).map((argument) =>
+    argument.kind === "strings" ? readText(argument.tokens) : fail(argument.position, "expected a string"),
+  );
+}
+
+/** What `aligned` with no argument means. */
+const LARGEST_ALIGNMENT = 16;
+
+export function requestedAlignment(attributes: S.Attribute[], scope: Scope): number | undefined {
+  let largest: number | undefined;
+  for (const attribute of attributes) {
+    if (attribute.name !== "aligned" && attribute.name !== "align" && attribute.name !== "alignas") continue;
+    const [alignment = LARGEST_ALIGNMENT] = integerArguments(attribute, scope);
+    if (alignment < 0 || alignment > 2 ** 28 || alignment & (alignment - 1))
+      fail(attribute.position, "requested alignment is not a power of 2");
+    if (alignment > (largest ?? 0)) largest = alignment;
+  }
+  return largest;
+}

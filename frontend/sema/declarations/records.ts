@@ -1,0 +1,176 @@
+/** Structs, classes and unions. A definition is read only when something needs the class to be complete. */
+import { SourceError } from "../../../support/diagnostics.ts";
+import { createField, createRecord } from "../../ast/create.ts";
+import { isComplete, requireComplete, sizeOf, withMembers } from "../../ast/demand.ts";
+import type { Field, Record } from "../../ast/entities.ts";
+import { spell } from "../../ast/spelling.ts";
+import { bitsOf, isFloating, recordOf, type Type, unqualified } from "../../ast/types.ts";
+import type { Later } from "../../syntax/cursor.ts";
+import { outline } from "../../syntax/outline.ts";
+import * as S from "../../syntax/syntax.ts";
+import { checkInteger } from "../expressions/expressions.ts";
+import { earlierDeclarations, introduce, lookUp, refuseRedefinition } from "../names/lookup.ts";
+import { resolveTypeName } from "../names/resolve.ts";
+import { addEntity, attempt, fail, namespaceScope, recordScope, type Scope, unevaluated } from "../scope.ts";
+import { expandAll } from "../templates/packs.ts";
+import { findDefinitions, homeOf } from "./definitions.ts";
+import { layOut } from "./layout.ts";
+import { findAttribute, requestedAlignment } from "./modifiers.ts";
+import { addSpecialMembers } from "./special-members.ts";
+import { MAX_OBJECT_BYTES } from "./variables.ts";
+
+export function declareRecord(syntax: S.RecordSpecifier, outer: Scope, standsAlone: boolean): Type {
+  const { name, body, position } = syntax;
+  const isMention = name && !body && !standsAlone;
+  if (isMention && (name.qualifier || lookUp(outer, name.text, "types").length > 0))
+    return resolveTypeName(name, outer, "types");
+  // `struct S* p`, with no S in sight, declares one outside any class or function.
+  const scope = isMention ? namespaceScope(outer.sema, outer.namespace, outer.horizon) : homeOf(name, outer);
+  const tag = name && earlierDeclarations(scope, name.text).find((entity) => entity.kind === "type" && entity.isTag);
+  let record =
+    tag?.kind === "type"
+      ? (recordOf(tag.type) ?? fail(position, `'${name!.text}' was declared as an enumeration`))
+      : undefined;
+  if (record && body && definitions.has(record)) fail(position, `redefinition of '${record.name}'`);
+  if (!record) {
+    const created = (record = createRecord(name?.text ?? "", position, scope.context));
+    if (name) introduce(scope, name.text, { kind: "type", type: created.type, isTag: true });
+    created.define = () => {
+      findDefinitions(scope.sema, created);
+      withMembers(created);
+    };
+  }
+  if (body) {
+    const defined = record;
+    definitions.add(defined);
+    defined.define = () => defineRecord(defined, syntax, scope);
+    // A block goes on to declare more names, which the class must not see.
+    if (scope.frame) withMembers(defined);
+  }
+  return record.type;
+}
+
+const definitions = new WeakSet<Record>();
+
+/** A failure is kept on the record, and raised by whatever needs it. */
+export function defineRecord(record: Record, syntax: S.RecordSpecifier, outer: Scope): void {
+  const scope = recordScope(outer, record);
+  record.state = "defining";
+  record.isUnion = syntax.keyword === "union";
+  const result = attempt(() => unevaluated(scope, () => readDefinition(record, syntax, scope)));
+  if (result instanceof SourceError) record.error = result;
+  else record.state = "complete";
+}
+
+function readDefinition(
+  record: Record,
+  { keyword, attributes, body, position }: S.RecordSpecifier,
+  scope: Scope,
+): void {
+  const { bases, members } = body!;
+  if (record.name) addEntity(record.members, record.name, { kind: "type", type: record.type, isTag: true });
+  if (bases) addBases(record, bases, scope);
+
+  let isPublic = keyword !== "class";
+  let hasPrivateFields = false;
+  for (const member of members) {
+    const fieldCount = record.fields.length;
+    const declaration = declareMember(record, member, scope);
+    if (declaration?.kind === "access") ({ isPublic } = declaration);
+    hasPrivateFields ||= !isPublic && record.fields.length > fieldCount;
+  }
+
+  addSpecialMembers(record, hasPrivateFields, scope);
+  const maxAlign = scope.horizon >= 0 && members.length > 0 ? scope.sema.packingAt(members[0].start) : undefined;
+  layOut(record, {
+    align: requestedAlignment(attributes, scope),
+    isPacked: findAttribute(attributes, "packed") !== undefined,
+    maxAlign,
+  });
+  if (record.size > MAX_OBJECT_BYTES)
+    fail(position, `'${spell(record.type)}' is larger than the limit of ${MAX_OBJECT_BYTES} bytes`);
+  // An unnamed bit-field is only padding.
+  record.fields.splice(0, Infinity, ...record.fields.filter((field) => field.name || !field.bits));
+  record.traits.isVector = findAttribute(attributes, "vector_type") !== undefined;
+}
+
+function addBases(record: Record, syntax: Later<S.Base[]>, scope: Scope): void {
+  const { parent: outer } = scope;
+  const namesParameter = (name: S.Name): boolean => {
+    const text = JSON.stringify(name, (key, value: unknown) => (key === "stream" ? undefined : value));
+    for (let each = outer; each; each = each.parent)
+      if (
+        each.kind === "template" &&
+        [...each.names.keys()].some((parameter) => text.includes(`"text":"${parameter}"`))
+      )
+        return true;
+    return false;
+  };
+  expandAll(scope.sema.parse(syntax, outer!), outer!, ({ value: name, keywords }, inner) => {
+    if (keywords.includes("virtual")) fail(name.position, "virtual base classes are not supported");
+    const type = unqualified(resolveTypeName(name, inner, "types"));
+    if (type.kind !== "record") fail(name.position, "base specifier must name a class");
+    requireComplete(type, name.position, "base class");
+    const base = createField("", type, name.position, record);
+    record.bases.push(base);
+    if (scope.isInTemplate && namesParameter(name)) record.dependentBases.push(base);
+  });
+}
+
+/** A member that takes no room may fail without spoiling the class: host code often has such members. */
+function declareMember(record: Record, syntax: Later<S.Declaration>, scope: Scope): S.Declaration | undefined {
+  const result = attempt(() => {
+    const declaration = scope.sema.parse(syntax, scope);
+    scope.sema.declare(declaration, scope);
+    return declaration;
+  });
+  const { names, keywords, isFunction } = outline(syntax.stream, syntax.start);
+  if (keywords.includes("virtual")) fail(syntax.position, "virtual functions are not supported");
+  if (!(result instanceof SourceError)) return result;
+  if (!isFunction && !keywords.some((keyword) => TAKES_NO_ROOM.has(keyword))) throw result;
+  const isHost = !keywords.includes("__device__") && scope.horizon >= 0;
+  for (const name of names)
+    addEntity(record.members, name === record.name ? S.CONSTRUCTOR : name, { kind: "invalid", error: result, isHost });
+  return undefined;
+}
+
+const TAKES_NO_ROOM = new Set(["static", "typedef", "using", "template", "friend"]);
+
+export function declareField(
+  declarator: S.Declarator,
+  type: Type,
+  modifiers: S.Modifiers,
+  tail: S.DeclaratorTail | undefined,
+  scope: Scope,
+): Field {
+  const record = scope.context as Record;
+  const { position } = declarator;
+  const name = declarator.name?.text ?? "";
+  if (!isComplete(type.kind === "array" ? type.element : type))
+    fail(position, `field has incomplete type '${spell(type)}'`);
+  const field = createField(name, type, position, record, modifiers.keywords.includes("mutable"));
+  field.placement = {
+    align: requestedAlignment(modifiers.attributes, scope),
+    isPacked: findAttribute(modifiers.attributes, "packed") !== undefined,
+  };
+  field.defaultValue = tail?.initializer && { syntax: tail.initializer, scope };
+  if (tail?.bitWidth) {
+    const width = Number(checkInteger(tail.bitWidth, scope).value);
+    if ((type.kind !== "arithmetic" && type.kind !== "enum") || isFloating(type))
+      fail(position, `bit-field has non-integral type '${spell(type)}'`);
+    if (width < 0 || (width === 0 && name) || width > Math.max(bitsOf(type), 8 * sizeOf(type)))
+      fail(tail.bitWidth.position, `bit-field cannot have a width of ${width} bits`);
+    field.bits = { offset: 0, width };
+  }
+  if (name) {
+    refuseRedefinition(scope, name, position);
+    introduce(scope, name, field);
+  }
+  record.fields.push(field);
+  return field;
+}
+
+/** The named members of an anonymous struct or union, at any depth. */
+export function anonymousMembers(record: Record): Field[] {
+  return withMembers(record).fields.flatMap((field) => (field.name ? field : anonymousMembers(recordOf(field.type)!)));
+}

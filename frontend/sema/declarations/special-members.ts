@@ -1,0 +1,153 @@
+/** The constructors and assignments that a class gets without asking, and the traits that say which are trivial. */
+import type { Position } from "../../../support/source.ts";
+import { comma, dereference, load, member, sequence } from "../../ast/build.ts";
+import { sameUnqualified } from "../../ast/compare.ts";
+import { createRoutine } from "../../ast/create.ts";
+import type { Entity, Record, RecordTraits, Routine } from "../../ast/entities.ts";
+import type { Expression } from "../../ast/tree.ts";
+import {
+  addQualifiers,
+  CONST,
+  innermostElement,
+  recordOf,
+  referenceTo,
+  type Type,
+  VOID,
+  withoutReference,
+} from "../../ast/types.ts";
+import { CONSTRUCTOR, DESTRUCTOR } from "../../syntax/syntax.ts";
+import { assignment } from "../expressions/builtin-operators.ts";
+import { binaryOperator } from "../expressions/operators.ts";
+import { copyOf, initializeMembers } from "../initialization/initialize.ts";
+import { elementsOf, once, subobjectsOf } from "../initialization/values.ts";
+import { addEntity, type Scope } from "../scope.ts";
+
+const ASSIGNMENT = "operator=";
+
+type Role = "default" | "copy" | "move";
+
+/** Decides the class's traits, from its own declarations and from those of its parts. */
+export function addSpecialMembers(record: Record, hasPrivateFields: boolean, scope: Scope): void {
+  const own = (name: string): Entity[] =>
+    (record.members.get(name) ?? []).filter((entity) => !("parent" in entity) || entity.parent === record);
+  const [constructors, assignments, destructors] = [own(CONSTRUCTOR), own(ASSIGNMENT), own(DESTRUCTOR)];
+  const inRole = (list: Entity[], ...roles: Role[]): Routine[] =>
+    list.filter((each): each is Routine => each.kind === "routine" && roles.includes(roleOf(each, record)!));
+  const areDefaulted = (list: Entity[]): boolean =>
+    list.every((each) => each.kind === "routine" && each.special === "default");
+  const parts = subobjectsOf(record).flatMap((field) => recordOf(innermostElement(field.type)) ?? []);
+  const allParts = (trait: keyof RecordTraits): boolean => parts.every((part) => part.traits[trait]);
+  const hasDefaultValues = record.fields.some(
+    (field) =>
+      field.defaultValue || (field.name === "" && recordOf(field.type)?.fields.some((inner) => inner.defaultValue)),
+  );
+  const inherits = (record.members.get(CONSTRUCTOR)?.length ?? 0) > constructors.length;
+  const hasPlainDefault =
+    constructors.length === 0 ||
+    (inRole(constructors, "default").length > 0 && areDefaulted(inRole(constructors, "default")));
+
+  const { traits } = record;
+  traits.isAggregate =
+    !hasPrivateFields &&
+    !inherits &&
+    constructors.every((each) => each.kind === "routine" && each.special && !each.isExplicit);
+  traits.isEmpty = record.fields.length === 0 && allParts("isEmpty");
+  traits.trivialDefault = hasPlainDefault && !hasDefaultValues && (record.isUnion || allParts("trivialDefault"));
+  traits.trivialCopy = areDefaulted(inRole(constructors, "copy", "move")) && allParts("trivialCopy");
+  traits.trivialAssignment = areDefaulted(inRole(assignments, "copy", "move")) && allParts("trivialAssignment");
+  traits.trivialDestructor = areDefaulted(destructors) && allParts("trivialDestructor");
+  const isPlainData =
+    traits.trivialAssignment &&
+    traits.trivialDestructor &&
+    !hasPrivateFields &&
+    !hasDefaultValues &&
+    record.bases.length === 0;
+  traits.isPod =
+    isPlainData &&
+    constructors.length === 0 &&
+    allParts("isPod") &&
+    record.fields.every((field) => field.type.kind !== "reference");
+
+  const declaresMove = inRole([...constructors, ...assignments], "move").length > 0;
+  const declaresAny = inRole([...constructors, ...assignments], "copy", "move").length + destructors.length > 0;
+  const supply = (name: string, list: Entity[], role: Role, isImplied: boolean, expand: Routine["expand"]): void => {
+    const declared = inRole(list, role);
+    for (const routine of declared) if (routine.special === "default") routine.expand = expand;
+    if (declared.length > 0 || !isImplied) return;
+    const parameters =
+      role === "default"
+        ? []
+        : [role === "move" ? referenceTo(record.type, true) : referenceTo(addQualifiers(record.type, CONST))];
+    const result = name === ASSIGNMENT ? referenceTo(record.type) : VOID;
+    const routine = createRoutine(
+      name,
+      { kind: "function", qualifiers: 0, result, parameters, isVariadic: false },
+      record.position,
+      record,
+      scope,
+    );
+    routine.object = { qualifiers: 0, reference: undefined };
+    routine.special = role === "copy" && declaresMove ? "delete" : "default";
+    routine.expand = expand;
+    addEntity(record.members, name, routine);
+  };
+  supply(CONSTRUCTOR, constructors, "default", constructors.length === 0, (_, position, user) =>
+    initializeMembers(record, position, user, () => undefined),
+  );
+  for (const role of ["copy", "move"] as const) {
+    const source = (pointer: Expression): Expression => dereference(pointer, role === "move" ? "xvalue" : "lvalue");
+    const isImplied = role === "copy" || !declaresAny;
+    supply(CONSTRUCTOR, constructors, role, isImplied, ([from], position, user) =>
+      copyMembers(record, source(from), position, user),
+    );
+    supply(ASSIGNMENT, assignments, role, isImplied, ([to, from], position, user) =>
+      assignMembers(record, dereference(to), source(from), position, user),
+    );
+  }
+}
+
+function roleOf({ type: { parameters }, defaults }: Routine, record: Record): Role | undefined {
+  const required = parameters.filter((_, index) => !defaults[index]).length;
+  const [first]: (Type | undefined)[] = parameters;
+  if (required <= 1 && first && sameUnqualified(withoutReference(first), record.type))
+    return first.kind === "reference" && first.isRvalue ? "move" : "copy";
+  return required === 0 ? "default" : undefined;
+}
+
+function copyMembers(record: Record, source: Expression, position: Position, scope: Scope): Expression {
+  if (record.traits.trivialCopy) return load(source);
+  return once(source, scope, (from) =>
+    initializeMembers(record, position, scope, (field) => copyOf(member(from, field), scope)),
+  );
+}
+
+function assignMembers(
+  record: Record,
+  target: Expression,
+  source: Expression,
+  position: Position,
+  scope: Scope,
+): Expression {
+  if (record.traits.trivialAssignment) return assignment(target, load(source), position);
+  const assign = (to: Expression, from: Expression): Expression => {
+    const isPlain = recordOf(innermostElement(to.type))?.traits.trivialAssignment ?? true;
+    if (isPlain) return assignment(to, load(from), position);
+    if (to.type.kind !== "array") return binaryOperator("=", to, from, position, scope);
+    const elements = elementsOf(from);
+    return sequence(
+      elementsOf(to).map((element, index) => assign(element, elements[index])),
+      position,
+    );
+  };
+  return once(source, scope, (from) =>
+    once(target, scope, (to) =>
+      comma(
+        sequence(
+          subobjectsOf(record).map((field) => assign(member(to, field), member(from, field))),
+          position,
+        ),
+        to,
+      ),
+    ),
+  );
+}

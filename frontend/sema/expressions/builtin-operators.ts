@@ -1,0 +1,254 @@
+/** The operators on scalars. Each gives undefined if its operands do not suit it. */
+import type { BinaryOperator, FloatPredicate, IntegerPredicate } from "../../../support/arithmetic.ts";
+import type { Position } from "../../../support/source.ts";
+import { address, binary, compare, constant, dereference, index } from "../../ast/build.ts";
+import { sameUnqualified } from "../../ast/compare.ts";
+import { requireComplete } from "../../ast/demand.ts";
+import { spell } from "../../ast/spelling.ts";
+import type { Expression } from "../../ast/tree.ts";
+import {
+  addQualifiers,
+  ARITHMETIC_TYPES,
+  type ArithmeticType,
+  bitsOf,
+  BOOL,
+  CHAR,
+  CONST,
+  INT,
+  isFloating,
+  isIntegral,
+  isNumeric,
+  LONG,
+  pointerTo,
+  type PointerType,
+  representation,
+  spaceOf,
+  type Type,
+  unqualified,
+  VOLATILE,
+} from "../../ast/types.ts";
+import { applyInitializer, initialize } from "../initialization/initialize.ts";
+import { isNullConstant, standardConversion } from "../initialization/standard.ts";
+import { convertTo, promote, rvalue } from "../initialization/values.ts";
+import { fail, type Scope } from "../scope.ts";
+
+/** For each operator: its operation on signed integers, on unsigned ones, and on floats. */
+const ARITHMETIC: Record<string, [BinaryOperator, BinaryOperator, BinaryOperator?] | undefined> = {
+  "+": ["add", "add", "fadd"],
+  "-": ["sub", "sub", "fsub"],
+  "*": ["mul", "mul", "fmul"],
+  "/": ["sdiv", "udiv", "fdiv"],
+  "%": ["srem", "urem"],
+  "&": ["and", "and"],
+  "|": ["or", "or"],
+  "^": ["xor", "xor"],
+  "<<": ["shl", "shl"],
+  ">>": ["ashr", "lshr"],
+};
+
+const COMPARISONS: Record<string, [IntegerPredicate, IntegerPredicate, FloatPredicate] | undefined> = {
+  "==": ["eq", "eq", "oeq"],
+  "!=": ["ne", "ne", "une"],
+  "<": ["slt", "ult", "olt"],
+  "<=": ["sle", "ule", "ole"],
+  ">": ["sgt", "ugt", "ogt"],
+  ">=": ["sge", "uge", "oge"],
+};
+
+const variantFor = (type: Type): 0 | 1 | 2 => (isFloating(type) ? 2 : representation(type).isSigned ? 0 : 1);
+
+export function isCompoundAssignment(operator: string): boolean {
+  return operator.endsWith("=") && ARITHMETIC[operator.slice(0, -1)] !== undefined;
+}
+
+export function asCondition(value: Expression, scope: Scope): Expression {
+  return applyInitializer(BOOL, { isDirect: true, operands: [value], position: value.position }, scope);
+}
+
+/** The usual arithmetic conversions, of two promoted types. */
+function commonArithmetic(a: ArithmeticType, b: ArithmeticType): ArithmeticType {
+  const [higher, lower] = a.rank > b.rank || (a.rank === b.rank && !a.isSigned) ? [a, b] : [b, a];
+  const losesValues = !isFloating(higher) && higher.isSigned && !lower.isSigned && bitsOf(higher) === bitsOf(lower);
+  return losesValues ? ARITHMETIC_TYPES.get(`unsigned ${higher.name}`)! : higher;
+}
+
+/** Two scalar values converted to one type, as `==` and `?:` need them. */
+export function unify(left: Expression, right: Expression, scope: Scope): [Expression, Expression] | undefined {
+  if (isNumeric(left.type) && isNumeric(right.type)) {
+    const [a, b] = [promote(left), promote(right)];
+    const type = commonArithmetic(a.type as ArithmeticType, b.type as ArithmeticType);
+    return [convertTo(a, type), convertTo(b, type)];
+  }
+  if (sameUnqualified(left.type, right.type)) return [left, right];
+  const pointers = [left.type, right.type].filter((type) => type.kind === "pointer");
+  const qualifiers = pointers.reduce((all, { target }) => all | (target.qualifiers & (CONST | VOLATILE)), 0);
+  for (const { target } of pointers) {
+    const type = pointerTo(addQualifiers(target, qualifiers));
+    const [a, b] = [standardConversion(left, type, scope), standardConversion(right, type, scope)];
+    if (a && b) return [a.apply(), b.apply()];
+  }
+  return isNullConstant(left) && isNullConstant(right) ? [convertTo(left, right.type), right] : undefined;
+}
+
+/** Both operands are values already. */
+export function scalarBinary(
+  operator: string,
+  left: Expression,
+  right: Expression,
+  position: Position,
+  scope: Scope,
+): Expression | undefined {
+  const predicates = COMPARISONS[operator];
+  if (predicates) {
+    const pair = left.type.kind !== "void" && left.type.kind !== "record" && unify(left, right, scope);
+    return pair ? compare(predicates[variantFor(pair[0].type)], ...pair, position) : undefined;
+  }
+  if (!isNumeric(left.type) || !isNumeric(right.type)) return pointerArithmetic(operator, left, right, position);
+  const isShift = operator === "<<" || operator === ">>";
+  if (isShift && isFloating(right.type)) return undefined;
+  const [a, b] = isShift ? [promote(left), convertTo(right, promote(left).type)] : unify(left, right, scope)!;
+  const operation = ARITHMETIC[operator]?.[variantFor(a.type)];
+  return operation && binary(operation, a, b, position);
+}
+
+function pointerArithmetic(
+  operator: string,
+  left: Expression,
+  right: Expression,
+  position: Position,
+): Expression | undefined {
+  if (operator === "+" && right.type.kind === "pointer" && isIntegral(left.type))
+    return offsetPointer(right, left, false, position);
+  if (left.type.kind !== "pointer" || (operator !== "+" && operator !== "-")) return undefined;
+  if (isIntegral(right.type)) return offsetPointer(left, right, operator === "-", position);
+  if (operator !== "-" || right.type.kind !== "pointer" || !sameUnqualified(left.type.target, right.type.target))
+    return undefined;
+  requireComplete(left.type.target, position, "the operand of pointer arithmetic");
+  return { kind: "difference", type: LONG, category: "prvalue", position, left, right };
+}
+
+function offsetPointer(pointer: Expression, count: Expression, isBackwards: boolean, position: Position): Expression {
+  const { target } = pointer.type as PointerType;
+  // GNU C steps a `void*` by bytes, and nvcc follows it.
+  if (target.kind === "void")
+    return convertTo(
+      offsetPointer(
+        convertTo(pointer, pointerTo(addQualifiers(CHAR, target.qualifiers))),
+        count,
+        isBackwards,
+        position,
+      ),
+      pointer.type,
+    );
+  requireComplete(target, position, "the operand of pointer arithmetic");
+  const promoted = promote(count);
+  const steps = sameUnqualified(promoted.type, INT) && !isBackwards ? promoted : convertTo(promoted, LONG);
+  return index(pointer, isBackwards ? binary("sub", constant(LONG, 0, position), steps, position) : steps, position);
+}
+
+export function requireModifiable(target: Expression, position: Position): void {
+  const { type } = target;
+  if (target.category !== "lvalue" || type.kind === "function") fail(position, "expression is not assignable");
+  if (type.kind === "array") fail(position, `array type '${spell(type)}' is not assignable`);
+  const variable = enclosingVariable(target);
+  if (type.qualifiers & CONST || spaceOf(type) === "constant") {
+    fail(
+      position,
+      target.kind === "variable"
+        ? `cannot assign to variable '${target.variable.name}' with const-qualified type '${spell(type)}'`
+        : `cannot assign to a read-only location of type '${spell(type)}'`,
+    );
+  }
+  if (variable?.storage === "constant")
+    fail(position, `cannot assign to __constant__ variable '${variable.name}' in device code`);
+}
+
+function enclosingVariable(place: Expression): (Expression & { kind: "variable" })["variable"] | undefined {
+  if (place.kind === "variable") return place.variable;
+  if (place.kind === "member") return enclosingVariable(place.object);
+  const array = place.kind === "dereference" && place.operand.kind === "index" && place.operand.left;
+  return array && array.kind === "decay" ? enclosingVariable(array.operand) : undefined;
+}
+
+export function assignment(target: Expression, value: Expression, position: Position): Expression {
+  return { kind: "assign", type: target.type, category: "lvalue", position, target, value };
+}
+
+/** `target operator= operand`, and the increments. */
+export function update(
+  operator: string,
+  target: Expression,
+  operand: Expression,
+  givesPrevious: boolean,
+  position: Position,
+  scope: Scope,
+): Expression | undefined {
+  requireModifiable(target, position);
+  const type = unqualified(target.type);
+  const leaf = (kind: "previous" | "operand", of: Type): Expression => ({
+    kind,
+    type: of,
+    category: "prvalue",
+    position,
+  });
+  const isNarrowField = target.kind === "member" && (target.field.bits?.width ?? 32) < 32;
+  const previous = isNarrowField ? convertTo(leaf("previous", type), INT) : leaf("previous", type);
+  const result = scalarBinary(
+    operator,
+    previous,
+    operand.kind === "constant" ? operand : leaf("operand", operand.type),
+    position,
+    scope,
+  );
+  if (!result || type.kind === "enum") return undefined;
+  const compute = initialize(type, result, scope);
+  return {
+    kind: "update",
+    type: givesPrevious ? type : target.type,
+    category: givesPrevious ? "prvalue" : "lvalue",
+    position,
+    target,
+    operand,
+    compute,
+    givesPrevious,
+  };
+}
+
+export function scalarUnary(
+  operator: string,
+  operand: Expression,
+  isPostfix: boolean,
+  position: Position,
+  scope: Scope,
+): Expression | undefined {
+  switch (operator) {
+    case "++":
+    case "--":
+      return update(operator[0], operand, constant(INT, 1, position), isPostfix, position, scope);
+    case "!":
+      return binary("xor", asCondition(operand, scope), constant(BOOL, 1, position), position);
+    case "&":
+      if (operand.category !== "lvalue")
+        fail(position, `cannot take the address of an rvalue of type '${spell(operand.type)}'`);
+      if (operand.kind === "member" && operand.field.bits) fail(position, "address of bit-field requested");
+      return address(operand);
+  }
+  const value = rvalue(operand, scope);
+  if (value.type.kind === "pointer") {
+    return operator === "*" && value.type.target.kind !== "void"
+      ? dereference(value, "lvalue", position)
+      : operator === "+"
+        ? value
+        : undefined;
+  }
+  if (!isNumeric(value.type) || operator === "*") return undefined;
+  const promoted = promote(value);
+  const { type } = promoted;
+  if (operator === "+") return promoted;
+  if (operator === "~")
+    return isFloating(type) ? undefined : binary("xor", promoted, constant(type, -1, position), position);
+  if (!isFloating(type)) return binary("sub", constant(type, 0, position), promoted, position);
+  return promoted.kind === "constant"
+    ? constant(type, -promoted.value, position)
+    : { kind: "negate", type, category: "prvalue", position, operand: promoted };
+}

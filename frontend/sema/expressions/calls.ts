@@ -1,0 +1,118 @@
+/** Calls: of overloaded names, of members, through pointers, and of objects. */
+import type { Position } from "../../../support/source.ts";
+import { comma, nothing } from "../../ast/build.ts";
+import type { Entity, Record, Routine, Template } from "../../ast/entities.ts";
+import { spell } from "../../ast/spelling.ts";
+import type { Expression } from "../../ast/tree.ts";
+import type { Type } from "../../ast/types.ts";
+import type * as S from "../../syntax/syntax.ts";
+import { implicitConversion } from "../initialization/conversions.ts";
+import { initialize } from "../initialization/initialize.ts";
+import { callNode, invoke, passed } from "../initialization/invoke.ts";
+import { resolveOverloads } from "../initialization/overloads.ts";
+import { basePath, destroy, discarded, once, rvalue } from "../initialization/values.ts";
+import { isCallable, lookUp, lookUpByArguments, lookUpMember } from "../names/lookup.ts";
+import { usable } from "../names/resolve.ts";
+import { fail, recordUse, type Scope } from "../scope.ts";
+import { isExpression, type Operand, type OverloadSet } from "./operand.ts";
+import { asExpression, implicitObject, memberOf, refer } from "./references.ts";
+
+export function plainName(text: string, position: Position): S.Name {
+  return { position, qualifier: undefined, text, templateArguments: undefined, operand: undefined };
+}
+
+export function typesOf(operands: Operand[]): Type[] {
+  return operands.flatMap((operand) => (isExpression(operand) ? [operand.type] : []));
+}
+
+/** The callee of `name(operands)`, where the name is unqualified: the arguments may bring more functions. */
+export function findCallee(name: S.Name, operands: Operand[], scope: Scope): Operand {
+  const found = lookUp(scope, name.text);
+  const [first] = found;
+  const isOpen =
+    !first ||
+    (first.kind === "invalid" && first.isHost) ||
+    (isCallable(first) && (first as Routine | Template).parent.kind !== "record");
+  const associated = isOpen
+    ? lookUpByArguments(scope, name.text, typesOf(operands)).filter((entity) => !found.includes(entity))
+    : [];
+  const all: Entity[] = associated.length > 0 ? [...found.filter(isCallable), ...associated] : found;
+  if (all.length === 0 && HOST_ONLY.test(name.text))
+    fail(name.position, `'${name.text}' belongs to the host's runtime, which device code cannot call`);
+  return refer(usable(all, undefined, name, scope), name, undefined, scope);
+}
+
+const HOST_ONLY = /^(cuda|hip)[A-Z]/;
+
+export function call(
+  callee: Operand,
+  operands: Operand[],
+  position: Position,
+  scope: Scope,
+  isLaunch = false,
+): Expression {
+  if (callee.kind === "overloads") return callOverloads(callee, operands, scope, isLaunch);
+  const value = asExpression(callee, scope);
+  if (value.type.kind === "record" && lookUpMember(value.type.record, "operator()").length > 0)
+    return callMember(value, "operator()", operands, position, scope);
+  const pointer = rvalue(value, scope);
+  const type = pointer.type.kind === "pointer" && pointer.type.target;
+  if (!type || type.kind !== "function")
+    return fail(position, `called object type '${spell(value.type)}' is not a function or function pointer`);
+  const { length } = type.parameters;
+  if (operands.length !== length)
+    fail(
+      position,
+      `too ${operands.length < length ? "few" : "many"} arguments to function call, expected ${length}, have ${operands.length}`,
+    );
+  const list = operands.map((operand, index) => passed(initialize(type.parameters[index], operand, scope), scope));
+  return callNode(pointer, type, list, position);
+}
+
+export function callMember(
+  object: Expression,
+  name: string,
+  operands: Operand[],
+  position: Position,
+  scope: Scope,
+): Expression {
+  return call(memberOf(object, plainName(name, position), scope), operands, position, scope);
+}
+
+function callOverloads(
+  { name, candidates, templateArguments, object: written, position }: OverloadSet,
+  operands: Operand[],
+  scope: Scope,
+  isLaunch: boolean,
+): Expression {
+  const object = written ?? objectInScope(candidates, name, position, scope);
+  const match = resolveOverloads(
+    candidates,
+    { position, scope, operands, object, templateArguments, convert: implicitConversion },
+    () => `call to '${name}'`,
+  );
+  if (isLaunch) {
+    recordUse(scope, match.routine, position);
+    return nothing(position);
+  }
+  if (match.routine.side === "kernel" && scope.sema.language !== "cl" && !scope.isHost)
+    fail(position, `call to global function '${name}' not configured`);
+  const result = invoke(match, position, scope);
+  // A static member takes no object, but one that was written is still evaluated.
+  return written && !match.object && written.kind !== "variable" ? comma(discarded(written, scope), result) : result;
+}
+
+/** `*this`, if the functions are members that it could be used with. */
+function objectInScope(candidates: Entity[], name: string, position: Position, scope: Scope): Expression | undefined {
+  const routines = candidates.map((each) => (each.kind === "template" ? each.signature! : (each as Routine)));
+  const owner = routines.find((routine) => routine.object)?.parent as Record | undefined;
+  if (!owner) return undefined;
+  const self = scope.self?.type.kind === "pointer" && scope.self.type.target;
+  const hasObject = self ? self.kind === "record" && basePath(self.record, owner) : !scope.sema.uses;
+  return hasObject ? implicitObject(owner, name, position, scope) : undefined;
+}
+
+/** `object.~T()`. */
+export function callDestructor(object: Expression, position: Position, scope: Scope): Expression {
+  return once(object, scope, (place) => destroy(place, scope) ?? nothing(position));
+}

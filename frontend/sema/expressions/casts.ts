@@ -1,0 +1,81 @@
+/** Explicit conversions. */
+import type { Position } from "../../../support/source.ts";
+import { address, comma, convertScalar, dereference, nothing, viewAs } from "../../ast/build.ts";
+import { sameUnqualified } from "../../ast/compare.ts";
+import { spell } from "../../ast/spelling.ts";
+import type { Expression } from "../../ast/tree.ts";
+import { bitsOf, isIntegral, pointerTo, type ReferenceType, type Type, unqualified } from "../../ast/types.ts";
+import { implicitConversion } from "../initialization/conversions.ts";
+import { applyInitializer, initialize } from "../initialization/initialize.ts";
+import { convertTo, discarded, glvalue, pathBetween, rebase, rvalue, toBase } from "../initialization/values.ts";
+import { fail, type Scope } from "../scope.ts";
+import { describe, isExpression, type Operand } from "./operand.ts";
+import { asExpression } from "./references.ts";
+
+/** A C-style cast, which has no keyword, is whichever of the others works. */
+export function cast(
+  keyword: string | undefined,
+  type: Type,
+  operand: Operand,
+  position: Position,
+  scope: Scope,
+): Expression {
+  if (type.kind === "void")
+    return operand.kind === "overloads"
+      ? nothing(position)
+      : comma(discarded(asExpression(operand, scope), scope), nothing(position));
+  const mayConvert = keyword === undefined || keyword === "static_cast";
+  const converted =
+    mayConvert &&
+    (type.kind === "reference" ? staticReference(type, operand, scope) : staticValue(type, operand, position, scope));
+  const result = converted || (keyword !== "static_cast" && reinterpret(type, asExpression(operand, scope), scope));
+  return (
+    result || fail(position, `${keyword ?? "a cast"} from ${describe(operand)} to '${spell(type)}' is not allowed`)
+  );
+}
+
+function categoryOf({ isRvalue }: ReferenceType): "lvalue" | "xvalue" {
+  return isRvalue ? "xvalue" : "lvalue";
+}
+
+function staticReference(type: ReferenceType, operand: Operand, scope: Scope): Expression | undefined {
+  const { target } = type;
+  if (isExpression(operand) && operand.category !== "prvalue") {
+    const up = sameUnqualified(operand.type, target) ? [] : pathBetween(operand.type, target);
+    if (up) return viewAs(toBase(operand, up), target, categoryOf(type));
+    const down = pathBetween(target, operand.type);
+    if (down) return dereference(rebase(address(operand), down, -1, target, false), categoryOf(type));
+  }
+  return implicitConversion(operand, type, scope) && dereference(initialize(type, operand, scope), categoryOf(type));
+}
+
+function staticValue(type: Type, operand: Operand, position: Position, scope: Scope): Expression | undefined {
+  const involvesClass = type.kind === "record" || (isExpression(operand) && operand.type.kind === "record");
+  if (involvesClass)
+    return applyInitializer(unqualified(type), { isDirect: true, operands: [operand], position }, scope);
+  const conversion = implicitConversion(operand, unqualified(type), scope);
+  if (conversion || !isExpression(operand)) return conversion?.apply();
+
+  const value = rvalue(operand, scope);
+  const isNumber = ({ kind }: Type): boolean => kind === "arithmetic" || kind === "enum";
+  if (isNumber(value.type) && isNumber(type)) return convertScalar(value, type);
+  if (value.type.kind !== "pointer" || type.kind !== "pointer") return undefined;
+  if (value.type.target.kind === "void") return convertScalar(value, type);
+  const [up, down] = [pathBetween(value.type.target, type.target), pathBetween(type.target, value.type.target)];
+  return (up ?? down) && rebase(value, (up ?? down)!, up ? 1 : -1, type.target, true);
+}
+
+function reinterpret(type: Type, operand: Expression, scope: Scope): Expression | undefined {
+  if (type.kind === "reference") {
+    if (operand.category === "prvalue" && !type.isRvalue) return undefined;
+    return dereference(convertTo(address(glvalue(operand, scope)), pointerTo(type.target)), categoryOf(type));
+  }
+  const value = rvalue(operand, scope);
+  const isAddress = value.type.kind === "pointer" || value.type.kind === "nullptr";
+  if (type.kind === "pointer")
+    return isAddress || isIntegral(value.type) ? convertTo(value, unqualified(type)) : undefined;
+  if (!isIntegral(type)) return undefined;
+  return (isAddress && bitsOf(type) >= 32) || sameUnqualified(value.type, type)
+    ? convertTo(value, unqualified(type))
+    : undefined;
+}

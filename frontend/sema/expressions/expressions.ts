@@ -1,0 +1,230 @@
+/** From the syntax of an expression to its typed tree. The operands are checked here; their combination, elsewhere. */
+import type { Position } from "../../../support/source.ts";
+import { constant, nothing } from "../../ast/build.ts";
+import { isDependent } from "../../ast/compare.ts";
+import { alignOf, requireComplete, sizeOf } from "../../ast/demand.ts";
+import { spell } from "../../ast/spelling.ts";
+import type { Expression } from "../../ast/tree.ts";
+import { BOOL, isIntegral, pointerTo, SIZE, type Type, VOID, withoutReference } from "../../ast/types.ts";
+import { evaluateScalar } from "../../constants/evaluate.ts";
+import { readQuoted } from "../../literals.ts";
+import * as S from "../../syntax/syntax.ts";
+import {
+  applyInitializer,
+  checkArguments,
+  checkInitializer,
+  defaultInitialize,
+  initialize,
+} from "../initialization/initialize.ts";
+import { convertTo } from "../initialization/values.ts";
+import { lookUp } from "../names/lookup.ts";
+import { DEPENDENT, fail, ifValid, type Scope, unevaluated } from "../scope.ts";
+import { isAuto } from "../templates/deduction.ts";
+import { expand, expandAll } from "../templates/packs.ts";
+import { asCondition } from "./builtin-operators.ts";
+import { call, callDestructor, findCallee } from "./calls.ts";
+import { cast } from "./casts.ts";
+import { checkLiteral, stringLiteral } from "./literals.ts";
+import type { Operand } from "./operand.ts";
+import { arrow, binaryOperator, conditionalOperator, scalarValue, subscript, unaryOperator } from "./operators.ts";
+import { asExpression, checkName, memberOf, thisPointer } from "./references.ts";
+import { evaluateTrait } from "./traits.ts";
+
+export function check(syntax: S.Expression, scope: Scope): Operand {
+  if (!scope.isHost) return checkStrictly(syntax, scope);
+  const operand = ifValid(() => checkStrictly(syntax, scope));
+  if (!operand && syntax.kind === "launch") scope.sema.missedLaunches.push(syntax);
+  return operand ?? { kind: "unknown", position: syntax.position };
+}
+
+function checkStrictly(syntax: S.Expression, scope: Scope): Operand {
+  const { position } = syntax;
+  switch (syntax.kind) {
+    case "token":
+      return syntax.token.text === "this" ? thisPointer(position, scope) : checkLiteral(syntax.token);
+    case "strings":
+      return stringLiteral(syntax.tokens.flatMap(readQuoted), position);
+    case "name":
+      return checkName(syntax.name, scope);
+    case "parenthesized":
+      return check(syntax.operand, scope);
+    case "list": {
+      const elements = checkArguments(syntax.elements, scope);
+      return { kind: "list", position, elements, designators: syntax.elements.map((element) => element.designator) };
+    }
+    case "chain": {
+      const first = check(syntax.first, scope);
+      const rest = syntax.links.map((link) => check(link.operand, scope));
+      return syntax.links.reduce(
+        (left, link, index) => binaryOperator(link.operator, left, rest[index], link.position, scope),
+        first,
+      );
+    }
+    case "conditional": {
+      const parts = [syntax.condition, syntax.ifTrue, syntax.ifFalse].map((part) => check(part, scope));
+      const [condition, ifTrue, ifFalse] = parts.map((part) => asExpression(part, scope));
+      return conditionalOperator(condition, ifTrue, ifFalse, position, scope);
+    }
+    case "prefix":
+    case "postfix":
+      return unaryOperator(syntax.operator, check(syntax.operand, scope), syntax.kind === "postfix", position, scope);
+    case "subscript":
+      return subscript(check(syntax.array, scope), check(syntax.index, scope), position, scope);
+    case "call":
+    case "launch":
+      return checkCall(syntax, scope);
+    case "member":
+      return memberOf(objectOf(syntax, scope), syntax.name, scope);
+    case "cast":
+      return cast(syntax.keyword, concreteType(syntax.type, scope), check(syntax.operand, scope), position, scope);
+    case "construct":
+      return checkConstruct(syntax, scope);
+    case "measure":
+      return checkMeasure(syntax, scope);
+    case "packSize":
+      return constant(SIZE, packSize(syntax.pack, position, scope), position);
+    case "fold":
+      return checkFold(syntax, scope);
+    case "trait": {
+      const types = expandAll(syntax.types, scope, ({ value }, inner) => concreteType(value as S.TypeId, inner));
+      return constant(BOOL, Number(evaluateTrait(syntax.trait, types, position, scope)), position);
+    }
+    case "offsetof":
+      return constant(SIZE, locateMember(concreteType(syntax.type, scope), syntax.member, scope).offset, position);
+    case "lambda":
+      return scope.sema.checkLambda(syntax, scope);
+    case "new":
+      return checkNew(syntax, scope);
+    case "delete":
+      return fail(position, "'delete' is not supported in device code; use free");
+    case "unsupported":
+      return fail(position, `${syntax.feature} is not supported in device code`);
+  }
+}
+
+export function checkExpression(syntax: S.Expression, scope: Scope): Expression {
+  return asExpression(check(syntax, scope), scope);
+}
+
+/** An array bound, a case label, an enumerator. The result is a `constant` node. */
+export function checkInteger(syntax: S.Expression, scope: Scope): Expression & { kind: "constant" } {
+  const value = unevaluated(scope, () => scalarValue(check(syntax, scope), scope));
+  if (!isIntegral(value.type) && value.type.kind !== "enum")
+    fail(syntax.position, `integral constant expression must have integral type, not '${spell(value.type)}'`);
+  return constant(value.type, evaluateScalar(value) as number | bigint, syntax.position) as Expression & {
+    kind: "constant";
+  };
+}
+
+export function checkConstantCondition(syntax: S.Expression, scope: Scope): boolean {
+  return Boolean(evaluateScalar(unevaluated(scope, () => asCondition(checkExpression(syntax, scope), scope))));
+}
+
+function concreteType(syntax: S.TypeId, scope: Scope): Type {
+  const type = scope.sema.resolveType(syntax, scope);
+  if (isDependent(type) && !isAuto(type)) throw DEPENDENT;
+  return type;
+}
+
+function objectOf(syntax: S.ExpressionOf<"member">, scope: Scope): Expression {
+  const object = checkExpression(syntax.object, scope);
+  return syntax.arrow ? arrow(object, syntax.position, scope) : object;
+}
+
+function checkCall(syntax: S.ExpressionOf<"call" | "launch">, scope: Scope): Expression {
+  const { callee, position } = syntax;
+  const isLaunch = syntax.kind === "launch";
+  if (isLaunch && !scope.isHost) fail(position, "launching a kernel from device code is not supported");
+  if (callee.kind === "member" && callee.name.text === S.DESTRUCTOR)
+    return callDestructor(objectOf(callee, scope), position, scope);
+  const operands = checkArguments(syntax.arguments, scope);
+  // Host code that hands a kernel to the runtime needs that kernel, though the function that it calls is unknown.
+  if (scope.isHost) for (const operand of operands) ifValid(() => asExpression(operand, scope));
+  const isUnqualified = callee.kind === "name" && !callee.name.qualifier;
+  return call(
+    isUnqualified ? findCallee(callee.name, operands, scope) : check(callee, scope),
+    operands,
+    position,
+    scope,
+    isLaunch,
+  );
+}
+
+function checkConstruct(
+  { type: written, initializer: syntax, position }: S.ExpressionOf<"construct">,
+  scope: Scope,
+): Expression {
+  const type = concreteType(written, scope);
+  const initializer = checkInitializer(syntax, position, scope);
+  const { operands } = initializer;
+  if (syntax.style === "parentheses" && operands.length === 1 && operands[0].kind !== "list")
+    return cast(undefined, type, operands[0], position, scope);
+  return type.kind === "void" ? nothing(position) : applyInitializer(type, initializer, scope);
+}
+
+function checkMeasure({ keyword, operand, position }: S.ExpressionOf<"measure">, scope: Scope): Expression {
+  const type = withoutReference(
+    operand.kind === "type"
+      ? concreteType(operand, scope)
+      : unevaluated(scope, () => checkExpression(operand, scope)).type,
+  );
+  requireComplete(type, position, `the operand of '${keyword}'`);
+  return constant(SIZE, keyword === "sizeof" ? sizeOf(type) : alignOf(type), position);
+}
+
+function packSize(name: string, position: Position, scope: Scope): number {
+  const [pack] = lookUp(scope, name);
+  if (!pack) return fail(position, `use of undeclared identifier '${name}'`);
+  const isKnown =
+    pack.kind === "pack"
+      ? pack.elements.every(({ kind }) => kind !== "expansion")
+      : pack.kind === "variables" && !pack.isPattern;
+  if (!isKnown) throw DEPENDENT;
+  return (pack as { elements: unknown[] }).elements.length;
+}
+
+function checkFold({ operator, before, after, position }: S.Fold, scope: Scope): Operand {
+  // The side that names a pack is the pattern. The other side, if any, is the first or the last operand.
+  const [left, right] = [before, after].map((side) => side && expand(scope, (inner) => check(side, inner)));
+  if ((left?.isPattern ?? true) && (right?.isPattern ?? true)) throw DEPENDENT;
+  const operands = [...(left?.elements ?? []), ...(right?.elements ?? [])];
+  if (operands.length === 0) {
+    if (operator === ",") return nothing(position);
+    return operator === "&&" || operator === "||"
+      ? constant(BOOL, Number(operator === "&&"), position)
+      : fail(position, `unary fold over '${operator}' has an empty expansion`);
+  }
+  if (left && !left.isPattern)
+    return operands.reduceRight((rest, operand) => binaryOperator(operator, operand, rest, position, scope));
+  return operands.reduce((rest, operand) => binaryOperator(operator, rest, operand, position, scope));
+}
+
+/** The member that `a.b[2]` designates in `offsetof`. */
+function locateMember(type: Type, syntax: S.Expression, scope: Scope): { type: Type; offset: number } {
+  if (syntax.kind === "subscript") {
+    const array = locateMember(type, syntax.array, scope);
+    if (array.type.kind !== "array") return fail(syntax.position, "subscripted member is not an array");
+    return {
+      type: array.type.element,
+      offset: array.offset + Number(checkInteger(syntax.index, scope).value) * sizeOf(array.type.element),
+    };
+  }
+  if (syntax.kind !== "name" && syntax.kind !== "member") return fail(syntax.position, "expected the name of a member");
+  const outer = syntax.kind === "member" ? locateMember(type, syntax.object, scope) : { type, offset: 0 };
+  const object: Expression = { kind: "operand", type: outer.type, category: "lvalue", position: syntax.position };
+  const found = asExpression(memberOf(object, syntax.name, scope), scope);
+  let { offset } = outer;
+  for (let place = found; place.kind === "member"; place = place.object) offset += place.field.offset;
+  return { type: found.type, offset };
+}
+
+function checkNew({ placement, type: written, count, initializer: syntax, position }: S.New, scope: Scope): Expression {
+  if (!placement || count)
+    fail(position, "'new' is supported in device code only to construct one object in place; use malloc");
+  const initializer = syntax && checkInitializer(syntax, position, scope);
+  const type = concreteType(written, scope);
+  requireComplete(type, position, "the new object");
+  const target = convertTo(initialize(pointerTo(VOID), check(placement, scope), scope), pointerTo(type));
+  const value = initializer ? applyInitializer(type, initializer, scope) : defaultInitialize(type, position, scope);
+  return value ? { kind: "emplace", type: target.type, category: "prvalue", position, target, value } : target;
+}

@@ -1,0 +1,41 @@
+/** What a piece of expression syntax is before its context has had a say. */
+import type { Position } from "../../../support/source.ts";
+import type { Entity } from "../../ast/entities.ts";
+import { spell } from "../../ast/spelling.ts";
+import type { Expression } from "../../ast/tree.ts";
+import type { Token } from "../../token.ts";
+import type { WrittenArgument } from "../templates/arguments.ts";
+
+export interface OverloadSet {
+  readonly kind: "overloads";
+  readonly position: Position;
+  readonly name: string;
+  readonly candidates: Entity[];
+  readonly templateArguments: WrittenArgument[] | undefined;
+  /** The `x` of `x.f`. */
+  readonly object: Expression | undefined;
+}
+
+export interface BracedList {
+  readonly kind: "list";
+  readonly position: Position;
+  readonly elements: Operand[];
+  readonly designators: (Token | undefined)[];
+}
+
+/** An argument in host code that could not be checked. It fits any parameter, and says nothing about it. */
+export interface UnknownOperand {
+  readonly kind: "unknown";
+  readonly position: Position;
+}
+
+export type Operand = Expression | OverloadSet | BracedList | UnknownOperand;
+
+export function isExpression(operand: Operand): operand is Expression {
+  return operand.kind !== "overloads" && operand.kind !== "list" && operand.kind !== "unknown";
+}
+
+export function describe(operand: Operand): string {
+  if (isExpression(operand)) return `'${spell(operand.type)}'`;
+  return operand.kind === "list" ? "an initializer list" : "an overloaded function";
+}

@@ -1,0 +1,265 @@
+/** Operators on any operands: the user's overloads first, then the built-in meaning. */
+import type { Position } from "../../../support/source.ts";
+import { comma, constant, dereference, viewAs } from "../../ast/build.ts";
+import { sameUnqualified } from "../../ast/compare.ts";
+import { isComplete } from "../../ast/demand.ts";
+import type { Entity, Routine, Template } from "../../ast/entities.ts";
+import { spell } from "../../ast/spelling.ts";
+import type { Expression } from "../../ast/tree.ts";
+import {
+  addQualifiers,
+  BOOL,
+  decayed,
+  INT,
+  isAggregate,
+  type Type,
+  unqualified,
+  withoutReference,
+} from "../../ast/types.ts";
+import { conversionFunctions, implicitConversion, userConversion } from "../initialization/conversions.ts";
+import { initialize } from "../initialization/initialize.ts";
+import { finalType, invoke } from "../initialization/invoke.ts";
+import { bestOf, type Call, refuseCall, viableMatches } from "../initialization/overloads.ts";
+import { Rank } from "../initialization/standard.ts";
+import { discarded, pathBetween, rvalue, toBase } from "../initialization/values.ts";
+import { isCallable, lookUp, lookUpByArguments, lookUpMember } from "../names/lookup.ts";
+import { fail, namespaceScope, type Scope } from "../scope.ts";
+import {
+  asCondition,
+  assignment,
+  isCompoundAssignment,
+  requireModifiable,
+  scalarBinary,
+  scalarUnary,
+  unify,
+  update,
+} from "./builtin-operators.ts";
+import { typesOf } from "./calls.ts";
+import { describe, isExpression, type Operand } from "./operand.ts";
+import { asExpression } from "./references.ts";
+
+const MEMBERS_ONLY = new Set(["=", "[]", "->"]);
+
+function isClass(operand: Operand): boolean {
+  return isExpression(operand) && operand.type.kind === "record";
+}
+
+function mayOverload(operand: Operand): boolean {
+  return isExpression(operand) && (operand.type.kind === "record" || operand.type.kind === "enum");
+}
+
+/** The call of an overloaded operator, or undefined if the built-in one is meant. */
+function overloaded(operator: string, operands: Operand[], position: Position, scope: Scope): Expression | undefined {
+  if (!operands.some(mayOverload)) return undefined;
+  const name = `operator${operator}`;
+  const [first] = operands;
+  const candidates: Entity[] =
+    isExpression(first) && first.type.kind === "record" && isComplete(first.type)
+      ? [...lookUpMember(first.type.record, name)]
+      : [];
+  if (!MEMBERS_ONLY.has(operator)) {
+    // A member operator of the class that this code is in does not hide those outside it.
+    const found = lookUp(scope, name);
+    const isMember = found.some(
+      (entity) => isCallable(entity) && (entity as Routine | Template).parent.kind === "record",
+    );
+    candidates.push(...(isMember ? lookUp(namespaceScope(scope.sema, scope.namespace, scope.horizon), name) : found));
+    candidates.push(
+      ...lookUpByArguments(scope, name, typesOf(operands)).filter((entity) => !candidates.includes(entity)),
+    );
+  }
+  const call: Call = { position, scope, operands, isOperator: true, convert: implicitConversion };
+  // An overload that fits only by converting every class operand is no better than the built-in operator.
+  const hasBuiltin =
+    operator !== "=" &&
+    operands.every((operand) => !isClass(operand) || scalarTypesOf(operand as Expression).length > 0);
+  const matches = viableMatches(candidates, call).filter(
+    (match) =>
+      !hasBuiltin ||
+      match.object ||
+      match.arguments.some(
+        ({ rank }, index) =>
+          mayOverload(operands[index]) && (isClass(operands[index]) ? rank < Rank.UserDefined : rank === Rank.Exact),
+      ),
+  );
+  const best = bestOf(matches, scope, true);
+  if (best) return invoke(best, position, scope);
+  const mustOverload = matches.length > 0 || (operator === "=" && isClass(first));
+  return mustOverload
+    ? refuseCall(candidates, matches, call, () => `use of '${name}' with ${operands.map(describe).join(" and ")}`)
+    : undefined;
+}
+
+function scalarTypesOf({ type, position }: Expression): Type[] {
+  const routines = type.kind === "record" ? conversionFunctions(type.record, undefined, false) : [];
+  const results = routines
+    .map((routine) => decayed(withoutReference(finalType(routine, position).result)))
+    .filter((result) => !isAggregate(result));
+  return results.filter((result, index) => results.findIndex((other) => sameUnqualified(other, result)) === index);
+}
+
+/** The value of an operand. An object converts to its one scalar type, or else to that of the other operand. */
+export function scalarValue(operand: Operand, scope: Scope, other?: Operand): Expression {
+  const value = asExpression(operand, scope);
+  const types = value.type.kind === "record" ? scalarTypesOf(value) : [];
+  const type =
+    types.length === 1
+      ? types[0]
+      : types.find((each) => other && isExpression(other) && sameUnqualified(each, other.type));
+  return rvalue((type && userConversion(value, type, scope, false)?.apply()) ?? value, scope);
+}
+
+export function binaryOperator(
+  operator: string,
+  left: Operand,
+  right: Operand,
+  position: Position,
+  scope: Scope,
+): Expression {
+  const result =
+    trivialAssignment(operator, left, right, position, scope) ??
+    overloaded(operator, [left, right], position, scope) ??
+    builtinBinary(operator, left, right, position, scope);
+  return result ?? fail(position, `invalid operands to binary expression (${describe(left)} and ${describe(right)})`);
+}
+
+/** The commonest use of a class, which needs no overload resolution. */
+function trivialAssignment(
+  operator: string,
+  left: Operand,
+  right: Operand,
+  position: Position,
+  scope: Scope,
+): Expression | undefined {
+  if (operator !== "=" || !isExpression(left) || !isExpression(right) || left.type.kind !== "record") return undefined;
+  if (!sameUnqualified(left.type, right.type) || !isComplete(left.type) || left.category !== "lvalue") return undefined;
+  const { traits, members } = left.type.record;
+  const isPlain =
+    traits.trivialAssignment &&
+    traits.trivialCopy &&
+    traits.trivialDestructor &&
+    members.get("operator=")!.every((each) => each.kind === "routine" && each.expand);
+  if (!isPlain) return undefined;
+  requireModifiable(left, position);
+  return assignment(left, initialize(unqualified(left.type), right, scope), position);
+}
+
+function builtinBinary(
+  operator: string,
+  left: Operand,
+  right: Operand,
+  position: Position,
+  scope: Scope,
+): Expression | undefined {
+  switch (operator) {
+    case ",":
+      return comma(discarded(asExpression(left, scope), scope), asExpression(right, scope));
+    case "&&":
+    case "||": {
+      const [a, b] = [left, right].map((operand) => asCondition(asExpression(operand, scope), scope));
+      if (a.kind === "constant") return a.value === Number(operator === "&&") ? b : a;
+      return { kind: operator === "&&" ? "and" : "or", type: BOOL, category: "prvalue", position, left: a, right: b };
+    }
+    case "=": {
+      const target = asExpression(left, scope);
+      requireModifiable(target, position);
+      return assignment(target, initialize(unqualified(target.type), right, scope), position);
+    }
+  }
+  if (!isCompoundAssignment(operator))
+    return scalarBinary(operator, scalarValue(left, scope, right), scalarValue(right, scope, left), position, scope);
+  return update(
+    operator.slice(0, -1),
+    asExpression(left, scope),
+    scalarValue(right, scope, left),
+    false,
+    position,
+    scope,
+  );
+}
+
+export function unaryOperator(
+  operator: string,
+  operand: Operand,
+  isPostfix: boolean,
+  position: Position,
+  scope: Scope,
+): Operand {
+  if (operator === "&" && operand.kind === "overloads" && operand.candidates.length > 1 && !operand.templateArguments)
+    return operand;
+  const value = asExpression(operand, scope);
+  const needsValue = value.type.kind === "record" && "+-~*".includes(operator);
+  const result =
+    overloaded(operator, isPostfix ? [value, constant(INT, 0, position)] : [value], position, scope) ??
+    scalarUnary(operator, needsValue ? scalarValue(value, scope) : value, isPostfix, position, scope);
+  if (result) return result;
+  return fail(
+    position,
+    operator === "*"
+      ? `indirection requires pointer operand (${describe(value)} invalid)`
+      : `invalid argument type ${describe(value)} to unary expression`,
+  );
+}
+
+export function subscript(array: Operand, index: Operand, position: Position, scope: Scope): Expression {
+  const result = isClass(array) && overloaded("[]", [array, index], position, scope);
+  if (result) return result;
+  const [base, count] = [scalarValue(array, scope), scalarValue(index, scope)];
+  if (base.type.kind !== "pointer" && count.type.kind !== "pointer")
+    fail(position, `subscripted value of type ${describe(array)} is not an array or pointer`);
+  const pointer =
+    scalarBinary("+", base, count, position, scope) ?? fail(index.position, "array subscript is not an integer");
+  const isExpiring = base.kind === "decay" && base.operand.category === "xvalue";
+  return dereference(pointer, isExpiring ? "xvalue" : "lvalue", position);
+}
+
+/** The object that `operand->` leads to. */
+export function arrow(operand: Expression, position: Position, scope: Scope): Expression {
+  const result = overloaded("->", [operand], position, scope);
+  if (result) return arrow(result, position, scope);
+  const pointer = rvalue(operand, scope);
+  return pointer.type.kind === "pointer"
+    ? dereference(pointer)
+    : fail(position, `member reference type '${spell(operand.type)}' is not a pointer`);
+}
+
+export function conditionalOperator(
+  test: Expression,
+  first: Expression,
+  second: Expression,
+  position: Position,
+  scope: Scope,
+): Expression {
+  const condition = asCondition(test, scope);
+  const [ifTrue, ifFalse] =
+    unifyBranches(first, second, scope) ??
+    fail(position, `incompatible operand types (${describe(first)} and ${describe(second)})`);
+  if (condition.kind === "constant") return condition.value ? ifTrue : ifFalse;
+  return { kind: "conditional", type: ifTrue.type, category: ifTrue.category, position, condition, ifTrue, ifFalse };
+}
+
+function unifyBranches(a: Expression, b: Expression, scope: Scope): [Expression, Expression] | undefined {
+  const qualifiers = a.type.qualifiers | b.type.qualifiers;
+  const isBitField = (branch: Expression): boolean => branch.kind === "member" && branch.field.bits !== undefined;
+  if (a.category === b.category && a.category !== "prvalue" && !isBitField(a) && !isBitField(b)) {
+    for (const { type } of [a, b]) {
+      const target = addQualifiers(type, qualifiers);
+      const [x, y] = [a, b].map((branch) => relatedView(branch, target));
+      if (x && y) return [x, y];
+    }
+  }
+  if (a.type.kind === "record" || b.type.kind === "record") {
+    const types = [a.type, b.type]
+      .map(decayed)
+      .filter((type) => implicitConversion(a, type, scope) && implicitConversion(b, type, scope));
+    return types.length > 0 ? [initialize(types[0], a, scope), initialize(types[0], b, scope)] : undefined;
+  }
+  const [x, y] = [rvalue(a, scope), rvalue(b, scope)];
+  return sameUnqualified(x.type, y.type) ? [x, y] : unify(x, y, scope);
+}
+
+/** A glvalue as one of `type`, if it is that or derives from it. */
+function relatedView(object: Expression, type: Type): Expression | undefined {
+  const path = sameUnqualified(object.type, type) ? [] : pathBetween(object.type, type);
+  return path && viewAs(toBase(object, path), type);
+}

@@ -1,0 +1,180 @@
+/** Expressions that name something: variables, functions, `this` and members. */
+import type { Position } from "../../../support/source.ts";
+import {
+  aggregate,
+  constant,
+  dereference,
+  fieldPart,
+  load,
+  member,
+  storageOf,
+  throughReference,
+  viewAs,
+} from "../../ast/build.ts";
+import { isDependent, isDependentArgument } from "../../ast/compare.ts";
+import { requireComplete, valueOf, withMembers } from "../../ast/demand.ts";
+import type { Entity, Field, Record, Variable } from "../../ast/entities.ts";
+import { spell } from "../../ast/spelling.ts";
+import type { Expression } from "../../ast/tree.ts";
+import { addQualifiers, pointerTo, recordOf, spaceOf, spaceQualifier } from "../../ast/types.ts";
+import type * as S from "../../syntax/syntax.ts";
+import { routineReference } from "../initialization/standard.ts";
+import { basePath, glvalue, toBase } from "../initialization/values.ts";
+import { isCallable, lookUp, lookUpMember } from "../names/lookup.ts";
+import { findName, resolveQualifier, usable, withArguments } from "../names/resolve.ts";
+import { DEPENDENT, fail, recordUse, type Scope } from "../scope.ts";
+import { checkTemplateArguments } from "../templates/arguments.ts";
+import { isAuto, onlyRoutine } from "../templates/deduction.ts";
+import { stringLiteral } from "./literals.ts";
+import { describe, isExpression, type Operand } from "./operand.ts";
+
+const FUNCTION_NAMES = new Set(["__func__", "__FUNCTION__", "__PRETTY_FUNCTION__"]);
+
+export function checkName(name: S.Name, scope: Scope): Operand {
+  if (name.qualifier) return refer(findName(name, scope), name, undefined, scope);
+  const found = lookUp(scope, name.text);
+  if (found.length === 0 && FUNCTION_NAMES.has(name.text))
+    return stringLiteral(new TextEncoder().encode(scope.frame?.routine.name), name.position);
+  return refer(usable(found, undefined, name, scope), name, undefined, scope);
+}
+
+/** The operand for what lookup found. `object` is the `x` of `x.name`. */
+export function refer(found: Entity[], name: S.Name, object: Expression | undefined, scope: Scope): Operand {
+  const { position, text } = name;
+  if (isCallable(found[0])) {
+    const templateArguments = name.templateArguments && checkTemplateArguments(name.templateArguments, scope);
+    if (templateArguments?.some((argument) => argument.kind !== "operand" && isDependentArgument(argument)))
+      throw DEPENDENT;
+    return { kind: "overloads", position, name: text, candidates: found, templateArguments, object };
+  }
+  const entity = withArguments(found[0], name, scope);
+  switch (entity.kind) {
+    case "variable":
+      return variableReference(entity, position, scope);
+    case "binding":
+      return entity.project(variableReference(entity.variable, position, scope));
+    case "field":
+      return fieldOf(object ?? implicitObject(entity.owner, text, position, scope), entity, position, scope);
+    case "value":
+      if (entity.value.kind === "address" && entity.value.operand.kind === "routine")
+        recordUse(scope, entity.value.operand.routine, position);
+      return entity.value.type.kind === "reference" ? dereference(entity.value) : { ...entity.value, position };
+    case "dependentValue":
+      throw DEPENDENT;
+    case "template":
+      return fail(position, `use of template '${text}' requires template arguments`);
+    default:
+      return fail(position, `unexpected ${entity.kind} name '${text}': expected an expression`);
+  }
+}
+
+export function variableReference(variable: Variable, position: Position, scope: Scope): Expression {
+  if (
+    variable.define &&
+    (isAuto(variable.type) || (variable.type.kind === "array" && variable.type.length === undefined))
+  )
+    valueOf(variable, position);
+  if (isAuto(variable.type))
+    fail(position, `variable '${variable.name}' declared with 'auto' cannot appear in its own initializer`);
+  if (isDependent(variable.type)) throw DEPENDENT;
+  if (variable.intrinsic) return launchCoordinates(variable, position);
+  if (variable.storage !== "local") recordUse(scope, variable, position);
+  else if (variable.parent !== scope.frame?.routine && scope.sema.uses) {
+    return (
+      scope.closure?.capture(variable, scope, position) ??
+      fail(position, `reference to local variable '${variable.name}' declared in an enclosing function`)
+    );
+  }
+  const place = throughReference(storageOf(variable, position));
+  const isPrivate =
+    scope.sema.language === "cl" &&
+    scope.horizon >= 0 &&
+    variable.storage === "local" &&
+    spaceOf(place.type) === "generic";
+  return isPrivate ? viewAs(place, addQualifiers(place.type, spaceQualifier("private"))) : place;
+}
+
+/** `threadIdx` and its kin are values made of three intrinsics, not objects. */
+function launchCoordinates({ type, intrinsic }: Variable, position: Position): Expression {
+  const parts = withMembers(recordOf(type)!).fields.map((field) =>
+    fieldPart(field, {
+      kind: "intrinsic",
+      type: field.type,
+      category: "prvalue",
+      position,
+      name: `${intrinsic}.${field.name}`,
+      modifiers: [],
+      arguments: [],
+    }),
+  );
+  return aggregate(type, parts, false, position);
+}
+
+export function thisPointer(position: Position, scope: Scope): Expression {
+  const self = scope.self ?? fail(position, "invalid use of 'this' outside of a non-static member function");
+  return scope.closure && scope.sema.uses
+    ? scope.closure.capture("this", scope, position)
+    : load(storageOf(self, position));
+}
+
+/** The object that a member is used on when none is written. */
+export function implicitObject(owner: Record, name: string, position: Position, scope: Scope): Expression {
+  if (scope.self) return dereference(thisPointer(position, scope));
+  if (scope.sema.uses) fail(position, `invalid use of non-static member '${name}' without an object`);
+  return dereference(constant(pointerTo(owner.type), 0, position));
+}
+
+export function fieldOf(object: Expression, field: Field, position: Position, scope: Scope): Expression {
+  const isCoordinates =
+    object.kind === "aggregate" &&
+    object.parts.every(
+      ({ value }) => value.kind === "intrinsic" && value.arguments.length === 0 && value.name.includes("."),
+    );
+  const coordinate = isCoordinates && object.parts.find((part) => part.offset === field.offset);
+  if (coordinate) return coordinate.value;
+
+  const { anonymousField } = field.owner;
+  const holder =
+    anonymousField && recordOf(object.type) !== field.owner
+      ? fieldOf(object, anonymousField, position, scope)
+      : glvalue(object, scope);
+  const path =
+    basePath(recordOf(holder.type)!, field.owner) ??
+    fail(position, `'${field.name}' is not a member of '${spell(holder.type)}'`);
+  return throughReference(member(toBase(holder, path), field, position));
+}
+
+export function memberOf(object: Expression, name: S.Name, scope: Scope): Operand {
+  const { type } = object;
+  if (type.kind === "pointer")
+    fail(name.position, `member reference type '${spell(type)}' is a pointer; did you mean to use '->'?`);
+  if (type.kind !== "record")
+    return fail(name.position, `member reference base type '${spell(type)}' is not a structure or union`);
+  withMembers(type.record);
+  if (type.record.state === "declared") requireComplete(type, name.position, "member access");
+  if (!name.qualifier)
+    return refer(usable(lookUpMember(type.record, name.text), type, name, scope), name, object, scope);
+
+  const inherited =
+    !name.qualifier.qualifier &&
+    !name.qualifier.templateArguments &&
+    lookUpMember(type.record, name.qualifier.text, "types")[0];
+  const owner = inherited && inherited.kind === "type" ? inherited.type : resolveQualifier(name.qualifier, scope);
+  const path =
+    (owner.kind === "record" && basePath(type.record, owner.record)) ||
+    fail(name.position, `'${name.qualifier.text}' is not a base of '${spell(type)}'`);
+  return memberOf(toBase(glvalue(object, scope), path), { ...name, qualifier: undefined }, scope);
+}
+
+/** For a context that gives no type to choose by. */
+export function asExpression(operand: Operand, scope: Scope): Expression {
+  if (isExpression(operand)) return operand;
+  if (operand.kind === "unknown") throw DEPENDENT;
+  const routine =
+    operand.kind === "overloads" && onlyRoutine(operand.candidates, operand.templateArguments, operand.position);
+  if (routine && routine.object)
+    fail(operand.position, "a member function must be called; pointers to members are not supported");
+  return routine
+    ? routineReference(routine, operand.position, scope)
+    : fail(operand.position, `${describe(operand)} cannot be used here`);
+}

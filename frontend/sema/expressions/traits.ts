@@ -1,0 +1,56 @@
+/** The built-in predicates that `<type_traits>` is written over. */
+import type { Position } from "../../../support/source.ts";
+import { sameType } from "../../ast/compare.ts";
+import { withMembers } from "../../ast/demand.ts";
+import type { RecordTraits } from "../../ast/entities.ts";
+import type { Expression } from "../../ast/tree.ts";
+import { innermostElement, recordOf, type Type, withoutReference } from "../../ast/types.ts";
+import { implicitConversion } from "../initialization/conversions.ts";
+import { applyInitializer } from "../initialization/initialize.ts";
+import { pathBetween } from "../initialization/values.ts";
+import { fail, ifValid, type Scope, unevaluated } from "../scope.ts";
+import { binaryOperator } from "./operators.ts";
+
+export function evaluateTrait(trait: string, types: Type[], position: Position, scope: Scope): boolean {
+  const [first] = types;
+  const second = (): Type => types[1] ?? fail(position, `'${trait}' takes two types`);
+  const record = recordOf(innermostElement(first));
+  const traits = (): RecordTraits | undefined => record && withMembers(record).traits;
+  const isCopyable = (): boolean =>
+    first.kind !== "reference" &&
+    (!record || (traits()!.trivialCopy && traits()!.trivialAssignment && traits()!.trivialDestructor));
+  const isValid = (action: () => unknown): boolean => ifValid(() => unevaluated(scope, action)) !== undefined;
+  const declval = (type: Type): Expression => {
+    const category = type.kind === "reference" && !type.isRvalue ? "lvalue" : "xvalue";
+    return { kind: "operand", type: withoutReference(type), category, position };
+  };
+
+  switch (trait) {
+    case "__is_same":
+      return sameType(first, second());
+    case "__is_enum":
+      return first.kind === "enum";
+    case "__is_class":
+    case "__is_union":
+      return first.kind === "record" && first.record.isUnion === (trait === "__is_union");
+    case "__is_base_of":
+      return pathBetween(second(), first) !== undefined;
+    case "__is_empty":
+      return first.kind === "record" && traits()!.isEmpty;
+    case "__is_aggregate":
+      return first.kind === "array" || (traits()?.isAggregate ?? false);
+    case "__is_trivially_copyable":
+      return isCopyable();
+    case "__is_trivial":
+      return isCopyable() && (traits()?.trivialDefault ?? true);
+    case "__is_convertible":
+      if (first.kind === "void" || second().kind === "void") return first.kind === second().kind;
+      return isValid(() => implicitConversion(declval(first), second(), scope)?.apply());
+    case "__is_constructible":
+      return isValid(() =>
+        applyInitializer(first, { isDirect: true, operands: types.slice(1).map(declval), position }, scope),
+      );
+    default:
+      return isValid(() => binaryOperator("=", declval(first), declval(second()), position, scope));
+  }
+}

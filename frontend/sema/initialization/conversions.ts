@@ -1,0 +1,174 @@
+/** Implicit conversion of any operand to any type: references, classes, braced lists and user-defined conversions. */
+import { address, viewAs } from "../../ast/build.ts";
+import { isDependent, sameUnqualified } from "../../ast/compare.ts";
+import { isComplete } from "../../ast/demand.ts";
+import type { Entity, Record, Routine } from "../../ast/entities.ts";
+import type { Expression } from "../../ast/tree.ts";
+import {
+  canAddQualifiers,
+  CONST,
+  isAggregate,
+  recordOf,
+  type ReferenceType,
+  type Type,
+  unqualified,
+  VOLATILE,
+  withoutReference,
+} from "../../ast/types.ts";
+import { CONSTRUCTOR, CONVERSION } from "../../syntax/syntax.ts";
+import { type BracedList, isExpression, type Operand } from "../expressions/operand.ts";
+import { ifValid, type Scope, unevaluated } from "../scope.ts";
+import { onlyRoutine, specializeForType } from "../templates/deduction.ts";
+import { finalType, invoke } from "./invoke.ts";
+import { bestOf, type Match, objectConversion, viableMatches } from "./overloads.ts";
+import { type Conversion, overloadConversion, Rank, routineReference, standardConversion } from "./standard.ts";
+import { glvalue, pathBetween, toBase } from "./values.ts";
+
+export function implicitConversion(from: Operand, to: Type, scope: Scope, allowsUser = true): Conversion | undefined {
+  if (from.kind === "unknown" || (scope.isHost && isDependent(to))) {
+    const { position } = from;
+    const value: Expression = {
+      kind: "intrinsic",
+      type: to,
+      category: "prvalue",
+      position,
+      name: "unknown",
+      modifiers: [],
+      arguments: [],
+    };
+    return { rank: Rank.Exact, distance: 0, apply: () => value };
+  }
+  if (from.kind === "overloads") {
+    const picked = overloadConversion(from, to, scope);
+    const only = picked ? undefined : onlyRoutine(from.candidates, from.templateArguments, from.position);
+    return only && !only.object
+      ? implicitConversion(routineReference(only, from.position, scope), to, scope, allowsUser)
+      : picked;
+  }
+  if (to.kind === "reference") return referenceBinding(from, to, scope, allowsUser);
+  if (from.kind === "list") return listConversion(from, to, scope);
+  const path = pathBetween(from.type, to);
+  if (path)
+    return {
+      rank: path.length > 0 ? Rank.Conversion : Rank.Exact,
+      distance: path.length,
+      apply: () => scope.sema.initialize(to, from, scope),
+    };
+  if (to.kind !== "record" && from.type.kind !== "record") return standardConversion(from, to, scope);
+  return allowsUser ? userConversion(from, to, scope, false) : undefined;
+}
+
+function withoutUser(from: Operand, to: Type, scope: Scope): Conversion | undefined {
+  return implicitConversion(from, to, scope, false);
+}
+
+function referenceBinding(
+  from: Expression | BracedList,
+  to: ReferenceType,
+  scope: Scope,
+  allowsUser: boolean,
+): Conversion | undefined {
+  const { target, isRvalue } = to;
+  const takesRvalues = isRvalue || (target.qualifiers & (CONST | VOLATILE)) === CONST;
+  const value = from.kind === "list" && from.elements.length === 1 ? from.elements[0] : from;
+  const path = isExpression(value) && (sameUnqualified(value.type, target) ? [] : pathBetween(value.type, target));
+  if (path) {
+    const isLvalue = value.category === "lvalue" && target.kind !== "function";
+    const fits = target.kind === "function" || (isLvalue ? !isRvalue : takesRvalues);
+    if (!fits || !canAddQualifiers(value.type.qualifiers, target.qualifiers)) return undefined;
+    if (value.kind !== "member" || !value.field.bits) {
+      const apply = (): Expression => address(toBase(glvalue(value, scope), path), to);
+      return {
+        rank: path.length > 0 ? Rank.Conversion : Rank.Exact,
+        distance: path.length,
+        target,
+        moves: isLvalue ? undefined : isRvalue,
+        apply,
+      };
+    }
+  }
+  const viaFunction =
+    allowsUser &&
+    !path &&
+    from.kind !== "list" &&
+    from.type.kind === "record" &&
+    userConversion(from, to, scope, false);
+  if (viaFunction || !takesRvalues) return viaFunction || undefined;
+  const conversion = implicitConversion(from, unqualified(target), scope, allowsUser);
+  return (
+    conversion && {
+      ...conversion,
+      target,
+      moves: isRvalue,
+      apply: () => address(viewAs(glvalue(conversion.apply(), scope), target), to),
+    }
+  );
+}
+
+/** The element type of `std::initializer_list<T>`. */
+export function initializerListElement(type: Type): Type | undefined {
+  const instance = recordOf(withoutReference(type))?.instance;
+  const [element] = instance?.template.name === "initializer_list" ? instance.arguments : [];
+  return element?.kind === "type" ? element.type : undefined;
+}
+
+function listConversion(list: BracedList, to: Type, scope: Scope): Conversion | undefined {
+  const apply = (): Expression => scope.sema.initialize(to, list, scope);
+  if (!ifValid(() => unevaluated(scope, apply))) return undefined;
+  const element = to.kind === "array" ? to.element : isAggregate(to) ? initializerListElement(to) : to;
+  if (!element) return { rank: Rank.UserDefined, distance: 0, through: recordOf(to), apply };
+  const ranks = list.elements.map((each) => implicitConversion(each, element, scope)?.rank ?? Rank.UserDefined);
+  return { rank: ranks.reduce((a, b) => Math.max(a, b), Rank.Exact), distance: to.kind === "record" ? -1 : 0, apply };
+}
+
+export function constructorsOf(record: Record, allowsExplicit: boolean): Entity[] {
+  const all = isComplete(record.type) ? (record.members.get(CONSTRUCTOR) ?? []) : [];
+  return allowsExplicit
+    ? all
+    : all.filter((each) => !(each.kind === "template" ? each.signature! : (each as Routine)).isExplicit);
+}
+
+/** A class's conversion functions and its bases', with templates specialised to give `to`. */
+export function conversionFunctions(record: Record, to: Type | undefined, allowsExplicit: boolean): Routine[] {
+  const own = (isComplete(record.type) ? (record.members.get(CONVERSION) ?? []) : []).flatMap((entity) => {
+    if (entity.kind !== "template") return entity.kind === "routine" ? entity : [];
+    return (to && specializeForType(entity, [], undefined, unqualified(withoutReference(to)), entity.position)) ?? [];
+  });
+  const inherited = record.bases.flatMap((base) => conversionFunctions(recordOf(base.type)!, to, allowsExplicit));
+  return [...own.filter((routine) => allowsExplicit || !routine.isExplicit), ...inherited];
+}
+
+/** Through one converting constructor of `to`, or one conversion function of `from`. */
+export function userConversion(
+  from: Expression,
+  to: Type,
+  scope: Scope,
+  allowsExplicit: boolean,
+): Conversion | undefined {
+  const { position } = from;
+  const matches: Match[] =
+    to.kind === "record"
+      ? viableMatches(constructorsOf(to.record, false), { position, scope, operands: [from], convert: withoutUser })
+      : [];
+  for (const routine of from.type.kind === "record" ? conversionFunctions(from.type.record, to, allowsExplicit) : []) {
+    const { result } = finalType(routine, position);
+    if (to.kind === "reference" && result.kind !== "reference") continue;
+    const object = objectConversion(from, routine, scope);
+    const stand: Expression = {
+      kind: "operand",
+      type: withoutReference(result),
+      category: result.kind === "reference" ? "lvalue" : "prvalue",
+      position,
+    };
+    const after = object && withoutUser(stand, to, scope);
+    if (after && !(routine.isExplicit && after.rank !== Rank.Exact))
+      matches.push({ routine, object, arguments: [], after });
+  }
+  const best = bestOf(matches, scope, true);
+  if (!best) return undefined;
+  const apply = (): Expression => {
+    const result = invoke(best, position, scope);
+    return best.after ? withoutUser(result, to, scope)!.apply() : result;
+  };
+  return { rank: Rank.UserDefined, distance: 0, through: best.routine, after: best.after, apply };
+}

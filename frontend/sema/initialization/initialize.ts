@@ -1,0 +1,346 @@
+/** The forms of initialisation. Each gives a prvalue of the type asked for; for a reference, the pointer. */
+import type { Position } from "../../../support/source.ts";
+import { aggregate, constant, decay, fieldPart, load } from "../../ast/build.ts";
+import { sameUnqualified } from "../../ast/compare.ts";
+import { createVariable } from "../../ast/create.ts";
+import { requireComplete, sizeOf } from "../../ast/demand.ts";
+import type { Field, Record, Routine, Variable } from "../../ast/entities.ts";
+import { spell } from "../../ast/spelling.ts";
+import type { Expression, Part } from "../../ast/tree.ts";
+import {
+  addQualifiers,
+  arrayOf,
+  type ArrayType,
+  CONST,
+  innermostElement,
+  isAggregate,
+  pointerTo,
+  recordOf,
+  SIZE,
+  type Type,
+  unqualified,
+} from "../../ast/types.ts";
+import type * as S from "../../syntax/syntax.ts";
+import { type BracedList, describe, isExpression, type Operand } from "../expressions/operand.ts";
+import { fail, innerScope, type Scope } from "../scope.ts";
+import { expandAll } from "../templates/packs.ts";
+import { constructorsOf, implicitConversion, initializerListElement, userConversion } from "./conversions.ts";
+import { invoke } from "./invoke.ts";
+import { bestOf, type Call, type Match, resolveOverloads, viableMatches } from "./overloads.ts";
+import { basePath, elementsOf, glvalue, once, pathBetween, subobjectsOf } from "./values.ts";
+
+/** An initialiser whose expressions have been checked. Braces are one operand, a list. */
+export interface Initializer {
+  readonly isDirect: boolean;
+  readonly operands: Operand[];
+  readonly position: Position;
+}
+
+export function checkArguments(list: S.Argument[], scope: Scope): Operand[] {
+  return expandAll(list, scope, ({ value }, inner) => scope.sema.check(value, inner));
+}
+
+export function checkInitializer(syntax: S.Initializer, position: Position, scope: Scope): Initializer {
+  const operands =
+    syntax.style === "parentheses" ? checkArguments(syntax.values, scope) : [scope.sema.check(syntax.value, scope)];
+  return { isDirect: syntax.style !== "copy", operands, position };
+}
+
+export function applyInitializer(type: Type, { isDirect, operands, position }: Initializer, scope: Scope): Expression {
+  const [first] = operands;
+  if (!isDirect) return initialize(type, first, scope);
+  if (!first) return valueInitialize(type, position, scope);
+  if (operands.length === 1 && first.kind === "list") return listInitialize(type, first, true, scope);
+  if (type.kind === "record") return construct(type.record, operands, true, position, scope);
+  if (operands.length > 1) fail(operands[1].position, `excess elements in initializer of '${spell(type)}'`);
+  const explicit =
+    isExpression(first) &&
+    first.type.kind === "record" &&
+    type.kind !== "reference" &&
+    userConversion(first, type, scope, true);
+  return explicit ? explicit.apply() : initialize(type, first, scope);
+}
+
+/** Copy-initialisation: `T x = from`, an argument, a result. */
+export function initialize(type: Type, from: Operand, scope: Scope): Expression {
+  if (from.kind === "list" && type.kind !== "reference") return listInitialize(type, from, false, scope);
+  if (type.kind === "array" && isStringFor(type, from)) return stringInitialize(type, from);
+  if (type.kind === "record" && isExpression(from) && pathBetween(from.type, type))
+    return construct(type.record, [from], false, from.position, scope);
+  const conversion = implicitConversion(from, type, scope);
+  if (conversion) return conversion.apply();
+  if (type.kind === "reference")
+    return fail(from.position, `reference of type '${spell(type)}' cannot bind to ${describeValue(from)}`);
+  return fail(from.position, `cannot convert ${describe(from)} to '${spell(type)}'`);
+}
+
+function describeValue(from: Operand): string {
+  return isExpression(from)
+    ? `${from.category === "lvalue" ? "an lvalue" : "a temporary"} of type ${describe(from)}`
+    : describe(from);
+}
+
+/** A copy of a glvalue, as a class copies its members: arrays too. */
+export function copyOf(source: Expression, scope: Scope): Expression {
+  const { type, position } = source;
+  if (type.kind === "record") return construct(type.record, [source], true, position, scope);
+  if (type.kind !== "array" || (recordOf(innermostElement(type))?.traits.trivialCopy ?? true)) return load(source);
+  return once(source, scope, (array) =>
+    aggregate(
+      type,
+      elementsOf(array).map((element, index) => elementPart(type, index, copyOf(element, scope))),
+      false,
+      position,
+    ),
+  );
+}
+
+function elementPart({ element }: ArrayType, index: number, value: Expression, count = 1): Part {
+  return { offset: index * sizeOf(element), bits: undefined, count, value };
+}
+
+function construct(
+  record: Record,
+  operands: Operand[],
+  allowsExplicit: boolean,
+  position: Position,
+  scope: Scope,
+): Expression {
+  requireComplete(record.type, position);
+  const [first] = operands;
+  const candidates = constructorsOf(record, allowsExplicit);
+  if (operands.length === 1 && isExpression(first) && sameUnqualified(first.type, record.type)) {
+    if (first.category === "prvalue") return first;
+    if (record.traits.trivialCopy && candidates.every(({ kind }) => kind === "routine")) return load(first);
+  }
+  const call: Call = { position, scope, operands, convert: implicitConversion };
+  return constructWith(
+    record,
+    resolveOverloads(candidates, call, () => `initialization of '${spell(record.type)}'`),
+    position,
+    scope,
+  );
+}
+
+function constructWith(record: Record, match: Match, position: Position, scope: Scope): Expression {
+  const [base] = basePath(record, match.routine.parent as Record)!;
+  if (!base) return invoke(match, position, scope);
+  // An inherited constructor builds its own base, and the rest is default-initialised.
+  return initializeMembers(record, position, scope, (field) =>
+    field === base ? constructWith(recordOf(base.type)!, match, position, scope) : undefined,
+  );
+}
+
+/** Initialises each base and member as `given` says, or else by default. */
+export function initializeMembers(
+  record: Record,
+  position: Position,
+  scope: Scope,
+  given: (field: Field) => Expression | undefined,
+): Expression {
+  const self = createVariable("this", pointerTo(record.type), position, scope.context);
+  const parts = subobjectsOf(record).flatMap((field) => {
+    const value = given(field) ?? defaultMemberValue(field, self, position, scope);
+    return value ? [fieldPart(field, value)] : [];
+  });
+  return aggregate(
+    record.type,
+    parts,
+    false,
+    position,
+    record.fields.some((field) => field.defaultValue) ? self : undefined,
+  );
+}
+
+export function defaultMemberValue(
+  field: Field,
+  self: Variable,
+  position: Position,
+  scope: Scope,
+): Expression | undefined {
+  if (!field.defaultValue) return field.owner.isUnion ? undefined : defaultInitialize(field.type, position, scope);
+  const inner = innerScope(field.defaultValue.scope);
+  inner.self = self;
+  return applyInitializer(field.type, checkInitializer(field.defaultValue.syntax, field.position, inner), inner);
+}
+
+/** `T x;`. Undefined if that does nothing. */
+export function defaultInitialize(type: Type, position: Position, scope: Scope): Expression | undefined {
+  if (type.kind === "reference") fail(position, `a reference of type '${spell(type)}' must be initialized`);
+  if (type.kind === "record")
+    return type.record.traits.trivialDefault ? undefined : construct(type.record, [], true, position, scope);
+  const element = type.kind === "array" && defaultInitialize(type.element, position, scope);
+  return element ? aggregate(type, [elementPart(type, 0, element, Number(type.length))], false, position) : undefined;
+}
+
+/** `T()`. */
+export function valueInitialize(type: Type, position: Position, scope: Scope): Expression {
+  if (!isAggregate(type) && type.kind !== "reference") return constant(unqualified(type), 0, position);
+  requireComplete(type, position);
+  if (type.kind === "array") return padArray(type, [], position, scope);
+  const value = defaultInitialize(type, position, scope) ?? aggregate(type, [], true, position);
+  return value.kind === "aggregate" ? { ...value, isZeroed: true } : value;
+}
+
+function isZero(value: Expression): boolean {
+  return value.kind === "aggregate"
+    ? value.isZeroed && value.parts.length === 0
+    : value.kind === "constant" && Object.is(Number(value.value), 0);
+}
+
+/** An array whose elements after `parts` are initialised from empty braces. */
+function padArray(declared: ArrayType, parts: Part[], position: Position, scope: Scope): Expression {
+  const type = declared.length === undefined ? arrayOf(declared.element, parts.length) : declared;
+  const missing = Number(type.length) - parts.length;
+  const filler = missing > 0 && listInitialize(type.element, emptyList(position), false, scope);
+  if (!filler || isZero(filler)) return aggregate(type, parts, missing > 0, position);
+  return aggregate(type, [...parts, elementPart(type, parts.length, filler, missing)], false, position);
+}
+
+function emptyList(position: Position): BracedList {
+  return { kind: "list", position, elements: [], designators: [] };
+}
+
+function isStringFor({ element }: ArrayType, from: Operand): from is Expression & { kind: "string" } {
+  return from.kind === "string" && element.kind === "arithmetic" && element.scalar === "i8";
+}
+
+function stringInitialize(declared: ArrayType, string: Expression & { kind: "string" }): Expression {
+  const { bytes, position } = string;
+  const length = Number(declared.length ?? bytes.length);
+  if (length < bytes.length) fail(position, "initializer-string for char array is too long");
+  return aggregate(
+    arrayOf(declared.element, length),
+    [elementPart(declared, 0, load(string))],
+    length > bytes.length,
+    position,
+  );
+}
+
+function listInitialize(type: Type, list: BracedList, isDirect: boolean, scope: Scope): Expression {
+  const { elements, position } = list;
+  const [first] = elements;
+  const isWhole =
+    elements.length === 1 &&
+    isExpression(first) &&
+    !list.designators[0] &&
+    (type.kind === "array" ? isStringFor(type, first) : pathBetween(first.type, type));
+  if (type.kind === "record") requireComplete(type, position);
+  if (
+    type.kind === "array" ||
+    (type.kind === "record" && type.record.traits.isAggregate && !initializerListElement(type))
+  ) {
+    if (isWhole) return initialize(type, first, scope);
+    const reader = new AggregateReader(list, scope);
+    const value = reader.readMembers(type);
+    if (reader.next) fail(reader.next.position, `excess elements in initializer of '${spell(type)}'`);
+    return value;
+  }
+  if (type.kind === "record") return constructFromList(type.record, list, isDirect, scope);
+  if (elements.length > 1) fail(elements[1].position, `excess elements in initializer of '${spell(type)}'`);
+  if (type.kind === "reference") return initialize(type, list, scope);
+  return first
+    ? applyInitializer(type, { isDirect, operands: elements, position }, scope)
+    : valueInitialize(type, position, scope);
+}
+
+function constructFromList(record: Record, list: BracedList, isDirect: boolean, scope: Scope): Expression {
+  const { elements, position } = list;
+  const element = initializerListElement(record.type);
+  if (element) {
+    const array = glvalue(
+      listInitialize(arrayOf(addQualifiers(element, CONST), elements.length), list, false, scope),
+      scope,
+    );
+    const [start, length] = record.fields;
+    return aggregate(
+      record.type,
+      [fieldPart(start, decay(array)), fieldPart(length, constant(SIZE, elements.length, position))],
+      false,
+      position,
+    );
+  }
+  if (elements.length === 0) return valueInitialize(record.type, position, scope);
+
+  const firstParameter = (entity: { kind: string }): Type | undefined => (entity as Routine).type?.parameters[0];
+  const all = constructorsOf(record, isDirect);
+  const takingList = all.filter((each) => firstParameter(each) && initializerListElement(firstParameter(each)!));
+  const whole = bestOf(
+    viableMatches(takingList, { position, scope, operands: [list], convert: implicitConversion }),
+    scope,
+  );
+  if (whole) return constructWith(record, whole, position, scope);
+  if (elements.length > 1 || elements[0].kind !== "list") return construct(record, elements, isDirect, position, scope);
+  // In `T{{…}}` the inner braces are not a T to be copied.
+  const isCopy = (type: Type | undefined): boolean =>
+    type?.kind === "reference" && sameUnqualified(type.target, record.type);
+  const call: Call = { position, scope, operands: elements, convert: implicitConversion };
+  const match = resolveOverloads(
+    all.filter((each) => !isCopy(firstParameter(each))),
+    call,
+    () => `initialization of '${spell(record.type)}'`,
+  );
+  return constructWith(record, match, position, scope);
+}
+
+/** Deals out the elements of one pair of braces. Inner braces may be left out, so a member can take several. */
+class AggregateReader {
+  private readonly list: BracedList;
+  private readonly scope: Scope;
+  private index = 0;
+
+  constructor(list: BracedList, scope: Scope) {
+    this.list = list;
+    this.scope = scope;
+  }
+
+  get next(): Operand | undefined {
+    return this.list.elements[this.index];
+  }
+
+  readMembers(type: Type): Expression {
+    const { position } = this.list;
+    if (type.kind === "record") return this.readFields(type.record, position);
+    const array = type as ArrayType;
+    requireComplete(array.element, position, "array element");
+    const parts: Part[] = [];
+    while (this.next && parts.length < Number(array.length ?? Infinity))
+      parts.push(elementPart(array, parts.length, this.read(array.element)));
+    return padArray(array, parts, position, this.scope);
+  }
+
+  private readFields(record: Record, position: Position): Expression {
+    const self = createVariable("this", pointerTo(record.type), position, this.scope.context);
+    const fields = subobjectsOf(record);
+    const parts: Part[] = [];
+    let usesSelf = false;
+    for (const field of fields) {
+      if (record.isUnion && parts.length > 0) break;
+      const designator = this.list.designators[this.index];
+      if (this.next && (!designator || designator.text === field.name)) {
+        parts.push(fieldPart(field, this.read(field.type)));
+      } else if (field.defaultValue) {
+        usesSelf = true;
+        parts.push(fieldPart(field, defaultMemberValue(field, self, position, this.scope)!));
+      } else if (!record.isUnion) {
+        const value = listInitialize(field.type, emptyList(position), false, this.scope);
+        if (!isZero(value)) parts.push(fieldPart(field, value));
+      }
+    }
+    return aggregate(record.type, parts, parts.length < fields.length, position, usesSelf ? self : undefined);
+  }
+
+  private read(type: Type): Expression {
+    const next = this.next!;
+    const hasMembers =
+      type.kind === "array" ||
+      (type.kind === "record" && type.record.traits.isAggregate && subobjectsOf(type.record).length > 0);
+    const isWhole =
+      !hasMembers ||
+      next.kind === "list" ||
+      (type.kind === "array" ? isStringFor(type, next) : implicitConversion(next, type, this.scope));
+    if (!isWhole) return this.readMembers(type);
+    this.index++;
+    return initialize(type, next, this.scope);
+  }
+}

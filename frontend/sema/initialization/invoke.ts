@@ -1,0 +1,86 @@
+/** Building the call of a function that has been chosen. */
+import type { Position } from "../../../support/source.ts";
+import { dereference } from "../../ast/build.ts";
+import { checkedBodyOf, requireComplete } from "../../ast/demand.ts";
+import type { Record, Routine } from "../../ast/entities.ts";
+import { qualifiedName, spellSignature } from "../../ast/spelling.ts";
+import type { Expression } from "../../ast/tree.ts";
+import { type FunctionType, isAggregate, unqualified } from "../../ast/types.ts";
+import { CONSTRUCTOR } from "../../syntax/syntax.ts";
+import { fail, recordUse, type Scope } from "../scope.ts";
+import { isAuto } from "../templates/deduction.ts";
+import type { Match } from "./overloads.ts";
+import { glvalue } from "./values.ts";
+
+/** The object, the arguments, and the defaults for those left out. */
+export function argumentsOf(
+  { routine, object, arguments: conversions }: Match,
+  position: Position,
+  scope: Scope,
+): Expression[] {
+  if (routine.special === "delete") fail(position, `call to deleted function '${spellSignature(routine)}'`);
+  if (routine.unavailable) fail(position, `'${qualifiedName(routine)}' is not supported: ${routine.unavailable}`);
+  if (routine.object && !object && routine.name !== CONSTRUCTOR)
+    fail(position, "call to non-static member function without an object argument");
+  const values = [...(object ? [object] : []), ...conversions].map((conversion) => conversion.apply());
+  for (let index = conversions.length; index < routine.type.parameters.length; index++) {
+    const { syntax, scope: declared } = routine.defaults[index]!;
+    values.push(scope.sema.initialize(routine.type.parameters[index], scope.sema.check(syntax, declared), scope));
+  }
+  return values.map((value) => passed(value, scope));
+}
+
+/** The caller makes, and later destroys, the object that a parameter of class type names. */
+export function passed(value: Expression, scope: Scope): Expression {
+  return isAggregate(value.type) ? glvalue(value, scope) : value;
+}
+
+/** The function's type, once a result declared `auto` has been deduced from its body. */
+export function finalType(routine: Routine, position: Position): FunctionType {
+  if (isAuto(routine.type.result)) checkedBodyOf(routine, position);
+  return routine.type;
+}
+
+export function invoke(match: Match, position: Position, scope: Scope): Expression {
+  const { routine } = match;
+  const list = argumentsOf(match, position, scope);
+  if (routine.expand) return routine.expand(list, position, scope);
+  const type = finalType(routine, position);
+  if (routine.intrinsic) {
+    const [name, ...modifiers] = routine.intrinsic;
+    return {
+      kind: "intrinsic",
+      type: unqualified(type.result),
+      category: "prvalue",
+      position,
+      name,
+      modifiers,
+      arguments: list,
+    };
+  }
+  recordUse(scope, routine, position);
+  if (routine.name !== CONSTRUCTOR) return callNode(routine, type, list, position);
+  return {
+    kind: "construct",
+    type: (routine.parent as Record).type,
+    category: "prvalue",
+    position,
+    routine,
+    arguments: list,
+    isZeroed: false,
+  };
+}
+
+export function callNode(
+  callee: Routine | Expression,
+  { result }: FunctionType,
+  list: Expression[],
+  position: Position,
+): Expression {
+  if (result.kind === "record") requireComplete(result, position, "the result");
+  const type = result.kind === "record" ? result : unqualified(result);
+  const call: Expression = { kind: "call", type, category: "prvalue", position, callee, arguments: list };
+  return result.kind === "reference"
+    ? dereference(call, result.isRvalue && result.target.kind !== "function" ? "xvalue" : "lvalue")
+    : call;
+}

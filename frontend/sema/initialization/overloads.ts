@@ -1,0 +1,202 @@
+/** Overload resolution. */
+import { type Note, SourceError } from "../../../support/diagnostics.ts";
+import type { Position } from "../../../support/source.ts";
+import { address } from "../../ast/build.ts";
+import { hasDefinition } from "../../ast/demand.ts";
+import type { Entity, Record, Routine, Template } from "../../ast/entities.ts";
+import { spell, spellSignature } from "../../ast/spelling.ts";
+import type { Expression } from "../../ast/tree.ts";
+import { canAddQualifiers, CONST, type Type, withQualifiers } from "../../ast/types.ts";
+import { describe, isExpression, type Operand } from "../expressions/operand.ts";
+import { attempt, DEPENDENT, fail, type Scope } from "../scope.ts";
+import type { WrittenArgument } from "../templates/arguments.ts";
+import { isAtLeastAsSpecialized, specializeForCall } from "../templates/deduction.ts";
+import { compareConversions, type Conversion, Rank } from "./standard.ts";
+import { glvalue, pathBetween, promoteVariadic, rvalue, toBase } from "./values.ts";
+
+export interface Call {
+  readonly position: Position;
+  readonly scope: Scope;
+  readonly operands: Operand[];
+  /** The `x` of `x.f()`. An operator has none: a member takes its first operand as the object. */
+  readonly object?: Expression;
+  readonly isOperator?: boolean;
+  readonly templateArguments?: WrittenArgument[];
+  readonly convert: (from: Operand, to: Type, scope: Scope) => Conversion | undefined;
+}
+
+export interface Match {
+  readonly routine: Routine;
+  /** Gives a pointer. */
+  readonly object: Conversion | undefined;
+  readonly arguments: Conversion[];
+  /** From a conversion function's result to the type wanted. */
+  readonly after?: Conversion;
+}
+
+/** Why a candidate does not fit, worked out only if the user is to be told. */
+type Rejection = () => string;
+
+export function objectConversion(object: Expression, routine: Routine, scope: Scope): Conversion | undefined {
+  const { qualifiers, reference } = routine.object!;
+  const target = withQualifiers((routine.parent as Record).type, qualifiers);
+  const path = pathBetween(object.type, target);
+  const isLvalue = object.category === "lvalue";
+  const fitsCategory = reference === "&&" ? !isLvalue : reference === undefined || isLvalue || qualifiers === CONST;
+  if (!path || !fitsCategory || !canAddQualifiers(object.type.qualifiers, qualifiers)) return undefined;
+  const moves = reference && !isLvalue ? reference === "&&" : undefined;
+  // A function that a using-declaration brought from a base competes as if it were the class's own.
+  return { rank: Rank.Exact, distance: 0, target, moves, apply: () => address(toBase(glvalue(object, scope), path)) };
+}
+
+function tryCandidate(candidate: Routine | Template, call: Call): Match | Rejection {
+  const { scope, position } = call;
+  const declared = candidate.kind === "template" ? candidate.signature! : candidate;
+  const takesFirst = call.isOperator && declared.object;
+  const operands = takesFirst ? call.operands.slice(1) : call.operands;
+  const { parameters, isVariadic } = declared.type;
+  const isOpenEnded = isVariadic || parameters.some(({ kind }) => kind === "expansion");
+  const lacksArgument =
+    parameters[operands.length] &&
+    parameters[operands.length].kind !== "expansion" &&
+    !declared.defaults[operands.length];
+  const wrongCount =
+    (count: number): Rejection =>
+    () =>
+      `it takes ${count} argument${count === 1 ? "" : "s"}, not ${operands.length}`;
+  if (lacksArgument || (operands.length > parameters.length && !isOpenEnded)) return wrongCount(parameters.length);
+  if (candidate.kind === "routine" && call.templateArguments) return () => "it is not a template";
+
+  const routine =
+    candidate.kind === "routine"
+      ? candidate
+      : attempt(() => specializeForCall(candidate, call.templateArguments ?? [], operands, position));
+  if (routine instanceof SourceError) return () => routine.message;
+  const wanted = routine.type.parameters;
+  if (
+    (operands.length > wanted.length && !isVariadic) ||
+    (operands.length < wanted.length && !routine.defaults[operands.length])
+  )
+    return wrongCount(wanted.length);
+
+  const self = takesFirst ? (call.operands[0] as Expression) : call.object;
+  const object = self && routine.object ? objectConversion(self, routine, scope) : undefined;
+  if (self && routine.object && !object) return () => `it cannot be called on an object of type '${spell(self.type)}'`;
+  const conversions: Conversion[] = [];
+  for (const [index, operand] of operands.entries()) {
+    const conversion =
+      index < wanted.length ? call.convert(operand, wanted[index], scope) : ellipsisConversion(operand, scope);
+    if (!conversion)
+      return () =>
+        `no known conversion from ${describe(operand)} to '${wanted[index] ? spell(wanted[index]) : "..."}' for argument ${index + 1}`;
+    conversions.push(conversion);
+  }
+  return { routine, object, arguments: conversions };
+}
+
+function ellipsisConversion(operand: Operand, scope: Scope): Conversion | undefined {
+  return isExpression(operand)
+    ? { rank: Rank.Ellipsis, distance: 0, apply: () => promoteVariadic(rvalue(operand, scope)) }
+    : undefined;
+}
+
+export function viableMatches(candidates: Entity[], call: Call): Match[] {
+  const matches: Match[] = [];
+  const consider = (kind: "routine" | "template"): void => {
+    for (const candidate of candidates) {
+      if (candidate.kind === "invalid" && !candidate.isHost) throw candidate.error;
+      const match = candidate.kind === kind && tryCandidate(candidate, call);
+      if (typeof match === "object" && !matches.some(({ routine }) => routine === match.routine)) matches.push(match);
+    }
+  };
+  consider("routine");
+  // No template can beat a function that takes every argument exactly as it is.
+  const isPerfect = ({ routine, object, arguments: list }: Match): boolean =>
+    !object && routine.side !== "host" && list.every(({ rank, target }) => rank === Rank.Exact && !target);
+  if (!matches.some(isPerfect)) consider("template");
+  return matches;
+}
+
+function isBetter(a: Match, b: Match, isOperator: boolean): boolean {
+  const [mine, theirs] = [a, b].map((match) =>
+    isOperator && !match.object ? match.arguments : [match.object, ...match.arguments],
+  );
+  const orders = mine.map((conversion, index) =>
+    conversion && theirs[index] ? compareConversions(conversion, theirs[index]) : 0,
+  );
+  if (orders.some((order) => order !== 0)) return orders.every((order) => order <= 0);
+  const afterwards = a.after && b.after ? compareConversions(a.after, b.after) : 0;
+  if (afterwards !== 0) return afterwards < 0;
+
+  const [own, other] = [a.routine.instance?.template, b.routine.instance?.template];
+  if (own && other)
+    return (
+      isAtLeastAsSpecialized(own, other, a.arguments.length) && !isAtLeastAsSpecialized(other, own, a.arguments.length)
+    );
+  if (own || other) return !own;
+  // A class's own function hides the one with the same parameters that a using-declaration brought.
+  const [inner, outer] = [a.routine.parent, b.routine.parent];
+  return (
+    inner.kind === "record" &&
+    outer.kind === "record" &&
+    inner !== outer &&
+    pathBetween(inner.type, outer.type) !== undefined
+  );
+}
+
+/** The best match, if one is. */
+export function bestOf(all: Match[], scope: Scope, isOperator = false): Match | undefined {
+  if (all.length <= 1) return all[0];
+  const callable = all.filter(({ routine }) => routine.side !== (scope.isHost ? "device" : "host"));
+  const matches = callable.length > 0 ? callable : all;
+  const bestAmong = (some: Match[]): Match | undefined => {
+    const best = some.reduce<Match | undefined>(
+      (leader, match) => (leader && isBetter(leader, match, isOperator) ? leader : match),
+      undefined,
+    );
+    return best && some.every((match) => match === best || isBetter(best, match, isOperator)) ? best : undefined;
+  };
+  // Programs often define for themselves what the library has too, or only declare it.
+  const isOwn = ({ routine }: Match): boolean => !routine.isLibrary && hasDefinition(routine);
+  const isLibrary = ({ routine }: Match): boolean => routine.isLibrary;
+  return (
+    bestAmong(matches) ??
+    (matches.some(isLibrary) ? bestAmong(matches.filter(matches.some(isOwn) ? isOwn : isLibrary)) : undefined)
+  );
+}
+
+const MAX_CANDIDATE_NOTES = 4;
+
+/** `what` completes "no matching …" and "… is ambiguous". */
+export function resolveOverloads(candidates: Entity[], call: Call, what: () => string): Match {
+  const matches = viableMatches(candidates, call);
+  return bestOf(matches, call.scope, call.isOperator) ?? refuseCall(candidates, matches, call, what);
+}
+
+export function refuseCall(candidates: Entity[], matches: Match[], call: Call, what: () => string): never {
+  if (
+    call.operands.some(({ kind }) => kind === "unknown") &&
+    !candidates.some((each) => each.kind === "template" && each.signature?.side === "kernel")
+  )
+    throw DEPENDENT;
+  if (candidates.length === 0) fail(call.position, `no matching function for ${what()}`);
+  const note = (routine: Routine, reason: string): Note => ({
+    position: routine.position,
+    message: `candidate '${spellSignature(routine)}'${reason}`,
+  });
+  const notes =
+    matches.length > 0
+      ? matches.map(({ routine }) => note(routine, ""))
+      : candidates.flatMap((candidate) => {
+          if (candidate.kind !== "routine" && candidate.kind !== "template") return [];
+          return note(
+            candidate.kind === "routine" ? candidate : candidate.signature!,
+            ` is not viable: ${(tryCandidate(candidate, call) as Rejection)()}`,
+          );
+        });
+  throw new SourceError(
+    call.position,
+    matches.length > 0 ? `${what()} is ambiguous` : `no matching function for ${what()}`,
+    notes.slice(0, MAX_CANDIDATE_NOTES),
+  );
+}

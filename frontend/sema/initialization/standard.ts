@@ -1,0 +1,162 @@
+/** Implicit conversions that call no function, and how overload resolution ranks any two conversions. */
+import type { Position } from "../../../support/source.ts";
+import { address, constant } from "../../ast/build.ts";
+import { sameType, sameUnqualified } from "../../ast/compare.ts";
+import type { Routine } from "../../ast/entities.ts";
+import type { Expression } from "../../ast/tree.ts";
+import {
+  canAddQualifiers,
+  CONST,
+  decayed,
+  DOUBLE,
+  FLOAT,
+  type FunctionType,
+  isBool,
+  isIntegral,
+  isNumeric,
+  type PointerType,
+  type Type,
+  unqualified,
+} from "../../ast/types.ts";
+import type { OverloadSet } from "../expressions/operand.ts";
+import { recordUse, type Scope } from "../scope.ts";
+import { specializeForType } from "../templates/deduction.ts";
+import { convertTo, pathBetween, promotedType, rebase, rvalue } from "./values.ts";
+
+export const Rank = { Exact: 0, Promotion: 1, Conversion: 2, UserDefined: 3, Ellipsis: 4 } as const;
+
+/** A way to initialise one type from one operand. Choosing it changes nothing; `apply` builds it. */
+export interface Conversion {
+  readonly rank: number;
+  /** Within a rank, less is better: the steps to a base class, or more for `void*` and `bool`. */
+  readonly distance: number;
+  /** What the resulting pointer or reference refers to. Fewer qualifiers are better. */
+  readonly target?: Type;
+  /** For a reference to an rvalue: whether it is an rvalue reference, which is better. */
+  readonly moves?: boolean;
+  /** The function, or the class, that a user-defined conversion goes through; and what follows it. */
+  readonly through?: object;
+  readonly after?: Conversion;
+  apply(): Expression;
+}
+
+const TO_VOID_POINTER = 1000;
+const TO_BOOL = 2000;
+
+/** Negative if `a` is better, positive if `b` is. */
+export function compareConversions(a: Conversion, b: Conversion): number {
+  if (a.rank !== b.rank) return a.rank - b.rank;
+  if (a.rank === Rank.UserDefined && a.through !== b.through) return 0;
+  if (a.after && b.after && compareConversions(a.after, b.after) !== 0) return compareConversions(a.after, b.after);
+  if (a.distance !== b.distance) return a.distance - b.distance;
+  if (a.moves !== undefined && b.moves !== undefined && a.moves !== b.moves) return a.moves ? -1 : 1;
+  if (!a.target || !b.target || !sameUnqualified(a.target, b.target)) return 0;
+  const [mine, theirs] = [a.target.qualifiers, b.target.qualifiers];
+  return Number(canAddQualifiers(theirs, mine)) - Number(canAddQualifiers(mine, theirs));
+}
+
+export function isNullConstant(expression: Expression): boolean {
+  const { type } = expression;
+  return (
+    type.kind === "nullptr" ||
+    (expression.kind === "constant" &&
+      type.kind === "arithmetic" &&
+      isIntegral(type) &&
+      !isBool(type) &&
+      !expression.value)
+  );
+}
+
+/** To a scalar type. */
+export function standardConversion(from: Expression, to: Type, scope: Scope): Conversion | undefined {
+  const source = decayed(from.type);
+  const by = (rank: number, distance = 0): Conversion => ({
+    rank,
+    distance,
+    apply: () => convertTo(rvalue(from, scope), unqualified(to)),
+  });
+  if (to.kind === "pointer") {
+    if (source.kind === "pointer") return pointerConversion(from, source, to, scope);
+    if (!isNullConstant(from)) return undefined;
+    return from.kind === "constant"
+      ? { rank: Rank.Conversion, distance: 0, apply: () => constant(unqualified(to), 0, from.position) }
+      : by(Rank.Conversion);
+  }
+  if (sameUnqualified(source, to)) return by(Rank.Exact);
+  if (to.kind !== "arithmetic") return undefined;
+  if (!isNumeric(source))
+    return isBool(to) && (source.kind === "pointer" || source.kind === "nullptr")
+      ? by(Rank.Conversion, TO_BOOL)
+      : undefined;
+  if (source.kind === "enum" && source.enumeration.isFixed && sameUnqualified(source.enumeration.underlying, to))
+    return by(Rank.Promotion, -1);
+  return by(
+    sameUnqualified(sameUnqualified(source, FLOAT) ? DOUBLE : promotedType(source), to)
+      ? Rank.Promotion
+      : Rank.Conversion,
+  );
+}
+
+function pointerConversion(
+  from: Expression,
+  { target: source }: PointerType,
+  to: PointerType,
+  scope: Scope,
+): Conversion | undefined {
+  const { target } = to;
+  // Much C code passes string literals as `char*`, and nvcc lets it.
+  const dropsConst = from.kind === "string" && target.qualifiers === 0;
+  if (!dropsConst && !canAddQualifiers(source.qualifiers, target.qualifiers)) return undefined;
+  const apply = (): Expression => convertTo(rvalue(from, scope), unqualified(to));
+  if (isSimilar(source, target, true))
+    return { rank: dropsConst ? Rank.Conversion : Rank.Exact, distance: 0, target, apply };
+  if (target.kind === "void" && source.kind !== "function")
+    return { rank: Rank.Conversion, distance: TO_VOID_POINTER, target, apply };
+  const path = pathBetween(source, target);
+  return (
+    path && {
+      rank: Rank.Conversion,
+      distance: path.length,
+      target,
+      apply: () => rebase(rvalue(from, scope), path, 1, target, true),
+    }
+  );
+}
+
+/** Below the first level of pointers, qualifiers may be added only where every level above is const. */
+function isSimilar(from: Type, to: Type, isConstAbove: boolean): boolean {
+  if (from.kind !== "pointer" || to.kind !== "pointer") return sameUnqualified(from, to);
+  const mayAdd = isConstAbove && (to.qualifiers & CONST) !== 0;
+  const [inner, wanted] = [from.target, to.target];
+  return (
+    (inner.qualifiers === wanted.qualifiers || (mayAdd && canAddQualifiers(inner.qualifiers, wanted.qualifiers))) &&
+    isSimilar(inner, wanted, mayAdd)
+  );
+}
+
+export function routineReference(routine: Routine, position: Position, scope: Scope): Expression {
+  recordUse(scope, routine, position);
+  return { kind: "routine", type: routine.type, category: "lvalue", position, routine };
+}
+
+/** Picks the overload that a pointer or a reference to a function asks for. */
+export function overloadConversion(set: OverloadSet, to: Type, scope: Scope): Conversion | undefined {
+  if ((to.kind !== "pointer" && to.kind !== "reference") || to.target.kind !== "function") return undefined;
+  const wanted: FunctionType = to.target;
+  const fitting = set.candidates
+    .flatMap((candidate) => {
+      if (candidate.kind !== "template") return set.templateArguments ? [] : (candidate as Routine);
+      return (
+        specializeForType(candidate, set.templateArguments ?? [], wanted.parameters, wanted.result, set.position) ?? []
+      );
+    })
+    .filter((routine) => !routine.object && sameType(routine.type, wanted));
+  const routine = fitting.find(({ instance, side }) => !instance && side !== "host") ?? fitting[0];
+  return (
+    routine && {
+      rank: Rank.Exact,
+      distance: 0,
+      apply: () => address(routineReference(routine, set.position, scope), unqualified(to)),
+    }
+  );
+}

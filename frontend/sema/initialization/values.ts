@@ -1,0 +1,188 @@
+/** Moving between categories of expression: reading a value, making a temporary, finding a base, destroying. */
+import type { Position } from "../../../support/source.ts";
+import {
+  address,
+  comma,
+  constant,
+  convertScalar,
+  decay,
+  dereference,
+  index,
+  load,
+  member,
+  sequence,
+  storageOf,
+} from "../../ast/build.ts";
+import { sameUnqualified } from "../../ast/compare.ts";
+import { createVariable } from "../../ast/create.ts";
+import { requireComplete, valueOf, withMembers } from "../../ast/demand.ts";
+import type { Field, Record, Routine } from "../../ast/entities.ts";
+import { spell } from "../../ast/spelling.ts";
+import type { Expression } from "../../ast/tree.ts";
+import {
+  type ArrayType,
+  DOUBLE,
+  innermostElement,
+  INT,
+  isAggregate,
+  isFloating,
+  pointerTo,
+  type PointerType,
+  recordOf,
+  type Type,
+  UNSIGNED,
+  unqualified,
+  VOID,
+  VOLATILE,
+} from "../../ast/types.ts";
+import { read } from "../../constants/memory.ts";
+import { DESTRUCTOR } from "../../syntax/syntax.ts";
+import { fail, recordUse, type Scope } from "../scope.ts";
+
+const MAX_UNROLLED_ELEMENTS = 1024;
+
+/** The value of a scalar; a pointer for an array or a function. An object of class type stays as it is. */
+export function rvalue(expression: Expression, scope: Scope): Expression {
+  const { type, position } = expression;
+  if (type.kind === "array") return decay(glvalue(expression, scope));
+  if (expression.category === "prvalue" || type.kind === "record") return expression;
+  if (type.kind === "function") return address(expression);
+  if (type.kind === "void") fail(position, "an expression of type 'void' has no value");
+  if (expression.kind === "variable" && expression.variable.storage === "data" && !(type.qualifiers & VOLATILE)) {
+    const object = valueOf(expression.variable, position);
+    const value = object && read(object, 0, type);
+    if (value !== undefined && typeof value !== "object") return constant(unqualified(type), value, position);
+  }
+  return load(expression);
+}
+
+export function promotedType(type: Type): Type {
+  if (type.kind === "enum") return type.enumeration.isScoped ? type : type.enumeration.promoted;
+  if (type.kind !== "arithmetic" || type.rank > INT.rank) return type;
+  return type.rank < INT.rank || type.isSigned ? INT : UNSIGNED;
+}
+
+/** The integer promotions, of a value. */
+export function promote(value: Expression): Expression {
+  const bits = value.kind === "load" && value.operand.kind === "member" ? value.operand.field.bits : undefined;
+  return convertTo(value, bits && bits.width < 32 ? INT : promotedType(value.type));
+}
+
+/** What passing to `...` does. */
+export function promoteVariadic(value: Expression): Expression {
+  return isFloating(value.type) ? convertTo(value, DOUBLE) : promote(value);
+}
+
+export function convertTo(value: Expression, type: Type): Expression {
+  return sameUnqualified(value.type, type) ? value : convertScalar(value, type);
+}
+
+/** Gives a prvalue a place to be. */
+export function glvalue(value: Expression, scope: Scope): Expression {
+  if (value.category !== "prvalue") return value;
+  const { type, position } = value;
+  requireComplete(type, position);
+  const variable = createVariable("", type, position, scope.context);
+  variable.cleanup = destroy(storageOf(variable, position), scope);
+  return { kind: "temporary", type, category: "xvalue", position, variable, value };
+}
+
+/** An expression that is evaluated only for its effects. */
+export function discarded(value: Expression, scope: Scope): Expression {
+  if (value.category === "prvalue") return isAggregate(value.type) ? glvalue(value, scope) : value;
+  const readsVolatile =
+    value.type.qualifiers & VOLATILE && !isAggregate(value.type) && value.kind !== "assign" && value.kind !== "update";
+  return readsVolatile ? load(value) : value;
+}
+
+/** Evaluates the address of `place` once, and hands `use` a glvalue that it may repeat. */
+export function once(place: Expression, scope: Scope, use: (place: Expression) => Expression): Expression {
+  if (place.kind === "variable") return use(place);
+  const pointer = address(place);
+  const variable = createVariable("", pointer.type, place.position, scope.context);
+  const setup: Expression = {
+    kind: "temporary",
+    type: pointer.type,
+    category: "xvalue",
+    position: place.position,
+    variable,
+    value: pointer,
+  };
+  return comma(setup, use(dereference(load(storageOf(variable, place.position)), place.category)));
+}
+
+/** The elements of an array, for what must be done to each in its own way. */
+export function elementsOf(array: Expression): Expression[] {
+  const length = Number((array.type as ArrayType).length);
+  if (length > MAX_UNROLLED_ELEMENTS)
+    fail(
+      array.position,
+      `an array of more than ${MAX_UNROLLED_ELEMENTS} objects with their own copy or destructor is not supported`,
+    );
+  return Array.from({ length }, (_, at) =>
+    dereference(index(decay(array), constant(INT, at, array.position)), array.category),
+  );
+}
+
+export function subobjectsOf(record: Record): Field[] {
+  return [...record.bases, ...record.fields];
+}
+
+/** What ends the life of `object`, a glvalue with no effects, if anything does. */
+export function destroy(object: Expression, scope: Scope): Expression | undefined {
+  const record = recordOf(innermostElement(object.type));
+  if (!record || withMembers(record).traits.trivialDestructor) return undefined;
+  const { position } = object;
+  const isArray = object.type.kind === "array";
+  const parts = isArray
+    ? elementsOf(object)
+    : record.isUnion
+      ? []
+      : subobjectsOf(record).map((field) => member(object, field));
+  const steps = parts.toReversed().flatMap((part) => destroy(part, scope) ?? []);
+  const destructor = record.members.get(DESTRUCTOR)?.[0];
+  if (destructor?.kind === "invalid") throw destructor.error;
+  if (!isArray && destructor?.kind === "routine" && !destructor.special)
+    steps.unshift(callDestructor(destructor, object, scope, position));
+  return sequence(steps, position);
+}
+
+function callDestructor(callee: Routine, object: Expression, scope: Scope, position: Position): Expression {
+  recordUse(scope, callee, position);
+  return { kind: "call", type: VOID, category: "prvalue", position, callee, arguments: [address(object)] };
+}
+
+/** The bases that lead from `derived` to `base`: none if they are the same class. */
+export function basePath(derived: Record, base: Record): Field[] | undefined {
+  if (derived === base) return [];
+  let found: Field[] | undefined;
+  for (const field of withMembers(derived).bases) {
+    const rest = basePath(recordOf(field.type)!, base);
+    if (rest && found) fail(derived.position, `'${spell(base.type)}' is an ambiguous base of '${spell(derived.type)}'`);
+    if (rest) found = [field, ...rest];
+  }
+  return found;
+}
+
+export function pathBetween(derived: Type, base: Type): Field[] | undefined {
+  return derived.kind === "record" && base.kind === "record" ? basePath(derived.record, base.record) : undefined;
+}
+
+export function toBase(object: Expression, path: Field[]): Expression {
+  return path.reduce((inner, field) => member(inner, field), object);
+}
+
+/** Moves a pointer along a path of bases, or with `direction` -1 back from the base. */
+export function rebase(
+  operand: Expression,
+  path: Field[],
+  direction: 1 | -1,
+  target: Type,
+  mayBeNull: boolean,
+): Expression {
+  const bytes = direction * path.reduce((sum, field) => sum + field.offset, 0);
+  const type: PointerType = pointerTo(target);
+  return bytes === 0
+    ? convertScalar(operand, type)
+    : { kind: "rebase", type, category: "prvalue", position: operand.position, operand, bytes, mayBeNull };
+}

@@ -1,0 +1,79 @@
+/**
+ * Which specialisations of kernel templates the host code uses. Host functions that mention one, directly or through
+ * other templates, are checked like any code, except that whatever cannot be understood is passed over in silence.
+ */
+import { bodyOf } from "../ast/demand.ts";
+import type { Routine, Use } from "../ast/entities.ts";
+import { qualifiedName } from "../ast/spelling.ts";
+import type { Later } from "../syntax/cursor.ts";
+import { declareAll } from "./names/lookup.ts";
+import { ifValid, type Sema } from "./scope.ts";
+import { declareMembers, type TopLevel } from "./top-level.ts";
+
+/** Host templates that instantiate each other without end stop here. */
+const MAX_HOST_FUNCTIONS = 10_000;
+
+function mentions({ stream, start, end }: Later<unknown>, names: Set<string>): boolean {
+  for (let at = start; at < end; at++) if (names.has(stream.tokens[at].text)) return true;
+  return false;
+}
+
+export function findLaunchedKernels(sema: Sema, declarations: TopLevel[]): Use[] {
+  if (sema.kernelTemplates.length === 0) return [];
+  const names = new Set(sema.kernelTemplates.map(({ name }) => name));
+  const unseen = new Set(declarations.filter(({ outline }) => !outline.keywords.includes("__global__")));
+  for (let count = 0; count !== unseen.size;) {
+    count = unseen.size;
+    for (const declaration of unseen) {
+      if (!mentions(declaration.syntax, names)) continue;
+      unseen.delete(declaration);
+      declareAll([declaration]);
+      declareMembers(declaration);
+      const { outline } = declaration;
+      if (outline.keywords.includes("template") || !outline.isFunction)
+        for (const name of outline.names) names.add(name);
+    }
+  }
+
+  const kernels: Use[] = [];
+  const routines = new Set(
+    sema.hostRoutines.filter(({ body }) => !body || mentions(body, names)).map(({ routine }) => routine),
+  );
+  for (const routine of routines) {
+    for (const use of ifValid(() => bodyOf(routine))?.uses ?? []) {
+      const { entity } = use;
+      if (entity.kind !== "routine") continue;
+      if (entity.side === "kernel" && entity.scope.isInTemplate) kernels.push(use);
+      else if (
+        entity.side === "host" &&
+        (entity.scope.isInTemplate || entity.scope.closure) &&
+        routines.size < MAX_HOST_FUNCTIONS
+      )
+        routines.add(entity);
+    }
+  }
+  return kernels;
+}
+
+export function warnOfMissedKernels({ kernelTemplates, missedLaunches, diagnostics }: Sema, kernels: Routine[]): void {
+  for (const template of kernelTemplates) {
+    const name = qualifiedName(template);
+    const advice = `name each one that you need with --kernel '${name}<${template.parameters.map((parameter) => parameter.name).join(", ")}>'`;
+    const missed = missedLaunches.find(
+      ({ callee }) => (callee.kind === "name" ? callee.name.text : "") === template.name,
+    );
+    if (missed)
+      diagnostics.report(
+        "warning",
+        missed.position,
+        `cannot work out the template arguments of this launch of '${name}'; ${advice}`,
+      );
+    else if (template.declaration && !kernels.some((kernel) => kernel.instance?.template === template)) {
+      diagnostics.report(
+        "warning",
+        template.position,
+        `found no use of the kernel template '${name}', so it was not compiled; ${advice}`,
+      );
+    }
+  }
+}

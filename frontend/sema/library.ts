@@ -1,0 +1,94 @@
+/** Brings the built-in library's declarations into namespaces, one name at a time. */
+import type { Language } from "../../support/options.ts";
+import { NO_POSITION } from "../../support/source.ts";
+import type { Target } from "../../support/target.ts";
+import { constant } from "../ast/build.ts";
+import type { Namespace, Pending } from "../ast/entities.ts";
+import { INT } from "../ast/types.ts";
+import { DECLARATIONS, INDEX } from "../library/index.generated.ts";
+import { tokenize } from "../preprocess/lexer.ts";
+import { Later } from "../syntax/cursor.ts";
+import { outline } from "../syntax/outline.ts";
+import { parseDeclaration } from "../syntax/parser.generated.ts";
+import type * as S from "../syntax/syntax.ts";
+import { TokenStream } from "../syntax/token-stream.ts";
+import { introduce } from "./names/lookup.ts";
+import { namespaceScope, type Sema } from "./scope.ts";
+import { createNamespace, deferDeclaration } from "./top-level.ts";
+
+export interface LibraryOptions {
+  target: Target;
+  fastMath: boolean;
+  /** False for code that will run as IR, which cannot execute inline PTX. */
+  inlinePtx?: boolean;
+}
+
+/** The library's text never changes, so its tokens and syntax serve every compile. */
+const syntaxCache: Later<S.Declaration>[] = [];
+
+function syntaxOf(id: number): Later<S.Declaration> {
+  const stream = new TokenStream(tokenize(DECLARATIONS[id].slice(DECLARATIONS[id].indexOf(" ")), NO_POSITION));
+  return new Later(stream, 0, outline(stream, 0).end, parseDeclaration);
+}
+
+export class Library {
+  readonly global: Namespace;
+  private readonly sema: () => Sema;
+  /** The folders that apply. */
+  private readonly conditions: string[];
+  private readonly pending: Pending[] = [];
+
+  constructor(language: Language, options: LibraryOptions, sema: () => Sema) {
+    this.sema = sema;
+    this.conditions = ["", language, options.target.family];
+    this.global = this.createNamespace("", undefined);
+  }
+
+  /** The constants that the library chooses its code by. */
+  declareConstants({ target, fastMath, inlinePtx = true }: LibraryOptions): void {
+    const nvptx = target.family === "nvptx" ? target.generation : 0;
+    const constants = {
+      nvptx,
+      ptx: inlinePtx ? nvptx : 0,
+      amdgcn: nvptx ? 0 : target.generation,
+      warp_size: target.warpSize,
+      fast_math: Number(fastMath),
+    };
+    const scope = namespaceScope(this.sema(), this.global, -1);
+    for (const [name, value] of Object.entries(constants))
+      introduce(scope, `__hiplet_${name}`, { kind: "value", value: constant(INT, value, NO_POSITION) });
+  }
+
+  readonly open = (parent: Namespace, name: string): Namespace => {
+    let namespace = parent.children.get(name);
+    if (!namespace) {
+      parent.children.set(name, (namespace = this.createNamespace(name, parent)));
+      // Its using-directives are filed under the empty name.
+      for (const pending of name ? (namespace.library("") ?? []) : []) pending.declare?.();
+    }
+    return namespace;
+  };
+
+  private createNamespace(name: string, parent: Namespace | undefined): Namespace {
+    const pathOf = (each: Namespace | undefined): string =>
+      each?.parent ? `${pathOf(each.parent)}${each.name}::` : "";
+    const path = parent ? `${pathOf(parent)}${name}::` : "";
+    const names = INDEX.get(path);
+    const found = new Map<string, Pending[]>();
+    const namespace = createNamespace(name, parent, (member) => {
+      if (!names || !Object.hasOwn(names, member)) return undefined;
+      if (!found.has(member)) found.set(member, this.declarationsOf(namespace, member, names[member]));
+      return found.get(member);
+    });
+    return namespace;
+  }
+
+  /** A name with no declarations of its own is a namespace. */
+  private declarationsOf(namespace: Namespace, name: string, ids: number[]): Pending[] {
+    const scope = namespaceScope(this.sema(), namespace, -1);
+    if (ids.length === 0) return [{ order: -1, declare: () => introduce(scope, name, this.open(namespace, name)) }];
+    return ids
+      .filter((id) => this.conditions.some((condition) => DECLARATIONS[id].startsWith(`${condition} `)))
+      .map((id) => (this.pending[id] ??= deferDeclaration((syntaxCache[id] ??= syntaxOf(id)), scope)));
+  }
+}

@@ -1,0 +1,204 @@
+/** Finding the declarations of a name. In a namespace, this is what makes them be parsed at all. */
+import type { Position } from "../../../support/source.ts";
+import { withMembers } from "../../ast/demand.ts";
+import type { Context, Entity, Namespace, Pending, Record, Slot, TemplateArgument } from "../../ast/entities.ts";
+import type { Type } from "../../ast/types.ts";
+import { addEntity, bind, declarativeScope, fail, type Scope, type Sema } from "../scope.ts";
+
+/** Before `::` and after `struct`, variables and functions are passed over. */
+export type Wanted = "anything" | "types";
+
+const NOTHING: Entity[] = [];
+
+export function isCallable(entity: Entity): boolean {
+  return entity.kind === "routine" || (entity.kind === "template" && entity.of === "function");
+}
+
+function namesType(entity: Entity): boolean {
+  if (entity.kind === "template") return entity.of === "record" || entity.of === "alias";
+  return entity.kind === "type" || entity.kind === "namespace" || entity.kind === "pack" || entity.kind === "expansion";
+}
+
+/** What the declarations in one scope come to: every function among them, or else one entity. */
+function select(entities: Entity[] | undefined, wanted: Wanted): Entity[] {
+  if (!entities) return NOTHING;
+  if (entities.length === 1 && wanted === "anything") return entities;
+  const invalid = entities.filter((entity) => entity.kind === "invalid");
+  const ofDevice = invalid.find((entity) => !entity.isHost);
+  if (ofDevice && wanted === "anything") return [ofDevice];
+  const valid = entities.filter((entity) => (wanted === "types" ? namesType(entity) : entity.kind !== "invalid"));
+  const callable = valid.filter(isCallable);
+  if (callable.length > 0) return callable;
+  const chosen = valid.findLast((entity) => entity.kind !== "type" || !entity.isTag) ?? valid[0] ?? invalid[0];
+  return chosen ? [chosen] : NOTHING;
+}
+
+export function lookUp(scope: Scope, name: string, wanted: Wanted = "anything"): Entity[] {
+  let nominated: Namespace[] = [];
+  for (let current: Scope | undefined = scope; current; current = current.parent) {
+    const found =
+      current.kind === "record"
+        ? lookUpMember(current.context as Record, name, wanted, true)
+        : select(current.names.get(name), wanted);
+    if (found.length > 0) return found;
+    if (current.usingDirectives) nominated.push(...current.usingDirectives);
+  }
+
+  // A using-directive puts its names into the nearest namespace that holds both it and what it names.
+  for (let namespace: Namespace | undefined = scope.namespace; namespace; namespace = namespace.parent) {
+    const here: Namespace = namespace;
+    const reached = withNominated([here, ...nominated], scope.horizon);
+    const found = lookUpIn(
+      reached.filter((each) => encloses(here, each)),
+      name,
+      scope.horizon,
+      wanted,
+    );
+    if (found.length > 0) return found;
+    nominated = reached.filter((each) => !encloses(here, each));
+  }
+  return NOTHING;
+}
+
+export function lookUpQualified(
+  namespace: Namespace,
+  name: string,
+  horizon: number,
+  wanted: Wanted = "anything",
+): Entity[] {
+  const own = lookUpIn([namespace], name, horizon, wanted);
+  return own.length > 0 ? own : lookUpIn(withNominated([namespace], horizon), name, horizon, wanted);
+}
+
+function withNominated(namespaces: Namespace[], horizon: number): Namespace[] {
+  for (let index = 0; index < namespaces.length; index++) {
+    for (const { namespace, order } of namespaces[index].usingDirectives) {
+      if (order <= horizon && !namespaces.includes(namespace)) namespaces.push(namespace);
+    }
+  }
+  return namespaces;
+}
+
+function encloses(outer: Namespace, inner: Namespace | undefined): boolean {
+  return inner !== undefined && (inner === outer || encloses(outer, inner.parent));
+}
+
+/** The user's declarations hide the library's, except that functions of both overload each other. */
+function lookUpIn(namespaces: Namespace[], name: string, horizon: number, wanted: Wanted): Entity[] {
+  const own = select(declarationsIn(namespaces, name, 0, horizon), wanted);
+  const isHidden = own.length > 0 && !isCallable(own[0]) && !(own[0].kind === "invalid" && own[0].isHost);
+  if (isHidden) return own;
+  const library = select(declarationsIn(namespaces, name, -1, -1), wanted);
+  if (library.length === 0 || own.length === 0) return library.length === 0 ? own : library;
+  return own[0].kind === "invalid" ? library : isCallable(library[0]) ? [...own, ...library] : own;
+}
+
+/** Declares and gives the entities called `name` whose order lies in a range. */
+function declarationsIn(namespaces: Namespace[], name: string, first: number, last: number): Entity[] | undefined {
+  let found: Entity[] | undefined;
+  for (const namespace of namespaces) {
+    const pending = first < 0 ? namespace.library(name) : namespace.slots.get(name)?.pending;
+    if (pending) declareAll(pending, last);
+    for (const { entity, order } of namespace.slots.get(name)?.entries ?? []) {
+      if (order >= first && order <= last) (found ??= []).push(entity);
+    }
+  }
+  return found;
+}
+
+export function declareAll(list: Pending[], horizon = Infinity): void {
+  for (const pending of list) {
+    const { declare } = pending;
+    if (!declare || pending.order > horizon) continue;
+    pending.declare = undefined;
+    declare();
+  }
+}
+
+/** Declares every later declaration that may define, or specialise, the entity. */
+export function declareRedeclarations(sema: Sema, { name, parent }: { name: string; parent: Context }): void {
+  if (parent.kind === "namespace") declareAll(parent.slots.get(name)?.pending ?? []);
+  declareAll(sema.qualifiedDeclarations.get(name) ?? []);
+}
+
+/** A template's own code does not see into the bases that depend on its parameters, unless through `this`. */
+export function lookUpMember(
+  record: Record,
+  name: string,
+  wanted: Wanted = "anything",
+  isUnqualified = false,
+): Entity[] {
+  let found = select(withMembers(record).members.get(name), wanted);
+  if (found.length > 0) return found;
+  for (const base of record.bases) {
+    if (base.type.kind !== "record" || (isUnqualified && record.dependentBases.includes(base))) continue;
+    const inherited = lookUpMember(base.type.record, name, wanted);
+    const clashes = found.length > 0 && inherited.length > 0 && found[0] !== inherited[0] && found[0].kind !== "type";
+    if (clashes) fail(record.position, `member '${name}' found in multiple base classes of '${record.name}'`);
+    if (inherited.length > 0) found = inherited;
+  }
+  return found;
+}
+
+/** Argument-dependent lookup: the functions called `name` that belong with these types. */
+export function lookUpByArguments(scope: Scope, name: string, types: Type[]): Entity[] {
+  const contexts = new Set<Context>();
+  const addArgument = (argument: TemplateArgument): void => {
+    if (argument.kind === "type") addType(argument.type);
+    if (argument.kind === "pack") argument.elements.forEach(addArgument);
+  };
+  const addEnclosing = (context: Context): void => {
+    if (context.kind !== "routine") contexts.add(context);
+    if (context.kind !== "namespace") addEnclosing(context.parent);
+  };
+  const addType = (type: Type): void => {
+    if (type.kind === "pointer" || type.kind === "reference") addType(type.target);
+    if (type.kind === "array") addType(type.element);
+    if (type.kind === "enum") addEnclosing(type.enumeration.parent);
+    if (type.kind !== "record" || contexts.has(type.record)) return;
+    addEnclosing(type.record);
+    for (const base of withMembers(type.record).bases) addType(base.type);
+    type.record.instance?.arguments.forEach(addArgument);
+  };
+  types.forEach(addType);
+
+  // What a template's arguments bring, and a class's friends, may be declared anywhere.
+  const horizon = scope.isInTemplate ? Infinity : scope.horizon;
+  const friends = [...contexts].flatMap((context) =>
+    context.kind === "record" && context.friends.has(name) ? [context.friends.get(name)!] : [],
+  );
+  const namespaces = [...contexts].filter((context) => context.kind === "namespace");
+  const reach = friends.length > 0 && scope.horizon >= 0 ? Infinity : horizon;
+  return [...friends, ...namespaces.map((namespace) => lookUpIn([namespace], name, reach, "anything"))]
+    .flat()
+    .filter((entity) => isCallable(entity) || (entity.kind === "invalid" && !entity.isHost));
+}
+
+export function slotFor(namespace: Namespace, name: string): Slot {
+  let slot = namespace.slots.get(name);
+  if (!slot) namespace.slots.set(name, (slot = { entries: [], pending: [] }));
+  return slot;
+}
+
+/** Adds a declaration to the scope that it stands in. */
+export function introduce(scope: Scope, name: string, entity: Entity): void {
+  const home = declarativeScope(scope);
+  if (home.kind === "namespace") slotFor(home.namespace, name).entries.push({ entity, order: home.horizon });
+  else if (home.kind === "record") addEntity((home.context as Record).members, name, entity);
+  else bind(home, name, entity);
+}
+
+/** What a new declaration of `name` in `scope` might redeclare. The user's never redeclare the library's. */
+export function earlierDeclarations(scope: Scope, name: string): Entity[] {
+  const home = declarativeScope(scope);
+  if (home.kind !== "namespace") return home.names.get(name) ?? NOTHING;
+  if (home.horizon >= 0) return declarationsIn([home.namespace], name, 0, home.horizon) ?? NOTHING;
+  return home.namespace.slots.get(name)?.entries.flatMap(({ entity, order }) => (order < 0 ? [entity] : [])) ?? NOTHING;
+}
+
+export function refuseRedefinition(scope: Scope, name: string, position: Position): void {
+  const clashes = earlierDeclarations(scope, name).some(
+    (entity) => entity.kind !== "invalid" && !(entity.kind === "type" && entity.isTag),
+  );
+  if (clashes) fail(position, `redefinition of '${name}'`);
+}

@@ -1,0 +1,52 @@
+/** Answers the parser's questions: is this name a type, or a template? */
+import { SourceError } from "../../../support/diagnostics.ts";
+import type { Entity } from "../../ast/entities.ts";
+import type { Later, Question } from "../../syntax/cursor.ts";
+import type { Mark } from "../../syntax/token-stream.ts";
+import { isExpression } from "../expressions/operand.ts";
+import { attempt, DEPENDENT, ifValid, type Scope, unevaluated } from "../scope.ts";
+import { lookUpMember } from "./lookup.ts";
+import { lookUpInOwner, neededHere, resolveQualifier, templateOf, undeclared } from "./resolve.ts";
+
+export function parse<T>(later: Later<T>, scope: Scope): T {
+  return later.parsed ?? later.parse({ classify: (question) => classify(question, scope) });
+}
+
+function classify(question: Question, scope: Scope): Mark | (() => SourceError) {
+  const { token, next, qualifier, object } = question;
+  if (object) return markOf(ifValid(() => membersOf(object, token.text, scope)) ?? [], question);
+
+  const owner = qualifier && attempt(() => resolveQualifier(qualifier, scope));
+  const found = owner instanceof SourceError ? owner : attempt(() => lookUpInOwner(owner, token, scope, "anything"));
+  if (found === DEPENDENT && !scope.isHost) return "name";
+  const [first] = found instanceof SourceError ? [] : found;
+  if (first && first.kind !== "invalid") return markOf(found as Entity[], question);
+
+  const looksLikeType = next.kind === "identifier" || next.text === "*" || next.text === "&";
+  if (scope.isHost)
+    return next.text === "<" && !first
+      ? "typeTemplate"
+      : (first ? next.kind === "identifier" : looksLikeType)
+        ? "type"
+        : "name";
+  if (found instanceof SourceError) return () => found;
+  if (first) return () => neededHere(first.error, token.text, token.position);
+  const complaint = looksLikeType ? "unknown type name" : "use of undeclared identifier";
+  return () => undeclared(owner as Exclude<typeof owner, SourceError>, token.text, token.position, scope, complaint);
+}
+
+function membersOf({ value, arrow }: NonNullable<Question["object"]>, name: string, scope: Scope): Entity[] {
+  const object = unevaluated(scope, () => scope.sema.check(value, scope));
+  if (!isExpression(object)) return [];
+  const type = arrow && object.type.kind === "pointer" ? object.type.target : object.type;
+  return type.kind === "record" ? lookUpMember(type.record, name) : [];
+}
+
+function markOf(found: Entity[], { token, next }: Question): Mark {
+  for (const entity of next.text === "<" ? found : []) {
+    const of = templateOf(entity, token.text)?.of;
+    if (of) return of === "record" || of === "alias" ? "typeTemplate" : "template";
+  }
+  const [first] = found;
+  return first?.kind === "type" || (first?.kind === "pack" && first.of === "type") ? "type" : "name";
+}

@@ -1,0 +1,233 @@
+/** Where checking stands: the state of the whole compile, and the chain of scopes around one piece of syntax. */
+import { type Diagnostics, SourceError } from "../../support/diagnostics.ts";
+import type { Language } from "../../support/options.ts";
+import { NO_POSITION, type Position } from "../../support/source.ts";
+import type {
+  Body,
+  Context,
+  Entity,
+  Namespace,
+  Pending,
+  Record,
+  Routine,
+  Template,
+  Use,
+  Variable,
+} from "../ast/entities.ts";
+import type { Expression } from "../ast/tree.ts";
+import type { Type } from "../ast/types.ts";
+import type { Later } from "../syntax/cursor.ts";
+import type * as S from "../syntax/syntax.ts";
+import type { Operand } from "./expressions/operand.ts";
+import type { Flow } from "./statements/flow.ts";
+import type { WrittenArgument } from "./templates/arguments.ts";
+
+/**
+ * In C++ everything can hold everything else, but sema's modules are layered: names, then types and templates, then
+ * initialisation, expressions, declarations and statements. These are all the calls that go back up.
+ */
+export interface Recursion {
+  parse<T>(later: Later<T>, scope: Scope): T;
+  check(syntax: S.Expression, scope: Scope): Operand;
+  resolveType(syntax: S.TypeId, scope: Scope): Type;
+  checkTemplateArgument(syntax: S.TypeId | S.Expression, scope: Scope): WrittenArgument;
+  initialize(type: Type, from: Operand, scope: Scope): Expression;
+  declareTag(syntax: S.RecordSpecifier | S.EnumSpecifier, scope: Scope, standsAlone: boolean): Type;
+  declare(syntax: S.Declaration, scope: Scope): void;
+  checkLambda(syntax: S.Lambda, scope: Scope): Expression;
+  checkBody(routine: Routine, syntax: () => S.FunctionBody): void;
+}
+
+export interface Sema extends Recursion {
+  readonly language: Language;
+  readonly diagnostics: Diagnostics;
+  readonly global: Namespace;
+  readonly skippedHeaders: string[];
+  /** The alignment that `#pragma pack` allows at a token of the user's. */
+  readonly packingAt: (token: number) => number | undefined;
+  /** Declarations such as `void A::f() {}`, by their last name. */
+  readonly qualifiedDeclarations: Map<string, Pending[]>;
+  /** What is checked, and for the most part emitted, whether or not anything uses it. */
+  readonly roots: (Routine | Variable)[];
+  readonly kernelTemplates: Template[];
+  /** Host functions that need no caller to be instantiated: where the search for launches starts. */
+  readonly hostRoutines: { routine: Routine; body: Later<unknown> | undefined }[];
+  readonly missedLaunches: S.ExpressionOf<"call" | "launch">[];
+  /** Where the body being checked records what it needs. Absent in an operand that is not evaluated. */
+  uses: Use[] | undefined;
+  instantiationDepth: number;
+}
+
+/** The state of `pattern...` while one of its elements is being checked. */
+export interface Expansion {
+  index: number;
+  /** Learnt from the first pack that the pattern names. */
+  length: number | undefined;
+}
+
+/** The lambda that a body belongs to. */
+export interface Closure {
+  /** The captured variable, or `this`, as the body sees it. */
+  capture(variable: Variable | "this", scope: Scope, position: Position): Expression;
+}
+
+export interface Frame {
+  readonly routine: Routine;
+  /** As written, before any `auto` in it was deduced. */
+  readonly declaredResult: Type;
+  readonly body: Body;
+  readonly flow: Flow;
+}
+
+export interface Scope {
+  readonly sema: Sema;
+  readonly kind: "namespace" | "record" | "template" | "block";
+  readonly parent: Scope | undefined;
+  /** Not used by a namespace, which keeps its own. */
+  names: Map<string, Entity[]>;
+  usingDirectives: Namespace[] | undefined;
+  expansion: Expansion | undefined;
+
+  // The rest is inherited from the parent.
+  namespace: Namespace;
+  /** Of the declarations in namespaces, only those up to this token are visible. The library's is -1. */
+  horizon: number;
+  context: Context;
+  frame: Frame | undefined;
+  closure: Closure | undefined;
+  /** What `this` is, where there is one. */
+  self: Variable | undefined;
+  isExternC: boolean;
+  isInTemplate: boolean;
+  /** Host code is checked only to find the kernels that it launches, so it may use names that nothing declares. */
+  isHost: boolean;
+}
+
+const NO_NAMES = new Map<string, Entity[]>();
+
+export function namespaceScope(sema: Sema, namespace: Namespace, horizon: number, isExternC = false): Scope {
+  return {
+    sema,
+    kind: "namespace",
+    parent: undefined,
+    names: NO_NAMES,
+    usingDirectives: undefined,
+    expansion: undefined,
+    namespace,
+    horizon,
+    context: namespace,
+    frame: undefined,
+    closure: undefined,
+    self: undefined,
+    isExternC,
+    isInTemplate: false,
+    isHost: false,
+  };
+}
+
+export function innerScope(parent: Scope, kind: Scope["kind"] = "block"): Scope {
+  return {
+    sema: parent.sema,
+    kind,
+    parent,
+    names: NO_NAMES,
+    usingDirectives: undefined,
+    expansion: undefined,
+    namespace: parent.namespace,
+    horizon: parent.horizon,
+    context: parent.context,
+    frame: parent.frame,
+    closure: parent.closure,
+    self: parent.self,
+    isExternC: parent.isExternC,
+    isInTemplate: parent.isInTemplate || kind === "template",
+    isHost: parent.isHost,
+  };
+}
+
+export function recordScope(parent: Scope, record: Record): Scope {
+  const scope = innerScope(parent, "record");
+  scope.names = record.members;
+  scope.context = record;
+  scope.isExternC = false;
+  scope.frame = scope.closure = scope.self = undefined;
+  return scope;
+}
+
+/** The scope that the rest of `void A::B::f(…) {…}` is in. */
+export function scopeInside(outer: Scope, context: Context): Scope {
+  if (context.kind === "record") return recordScope(scopeInside(outer, context.parent), context);
+  if (context.kind === "routine") return outer;
+  const scope = innerScope(outer, "namespace");
+  scope.namespace = scope.context = context;
+  return scope;
+}
+
+/** The scope that a declaration in `scope` adds its name to. */
+export function declarativeScope(scope: Scope): Scope {
+  return scope.kind === "template" ? declarativeScope(scope.parent!) : scope;
+}
+
+export function addEntity(names: Map<string, Entity[]>, name: string, entity: Entity): void {
+  const entities = names.get(name);
+  if (entities) entities.push(entity);
+  else names.set(name, [entity]);
+}
+
+/** Binds a name in exactly this scope. */
+export function bind(scope: Scope, name: string, entity: Entity): void {
+  if (scope.names === NO_NAMES) scope.names = new Map();
+  addEntity(scope.names, name, entity);
+}
+
+export function recordUse(scope: Scope, entity: Routine | Variable, position: Position): void {
+  scope.sema.uses?.push({ entity, position });
+}
+
+/** Runs `action` with its uses going to `uses`, or nowhere. */
+export function recordingUses<T>(sema: Sema, uses: Use[] | undefined, action: () => T): T {
+  const outer = sema.uses;
+  sema.uses = uses;
+  try {
+    return action();
+  } finally {
+    sema.uses = outer;
+  }
+}
+
+export function unevaluated<T>(scope: Scope, action: () => T): T {
+  return recordingUses(scope.sema, undefined, action);
+}
+
+export function fail(position: Position, message: string): never {
+  throw new SourceError(position, message);
+}
+
+/** The result of `action`, or the fault in the input that stopped it. */
+export function attempt<T>(action: () => T): T | SourceError {
+  try {
+    return action();
+  } catch (thrown) {
+    if (thrown instanceof SourceError) return thrown;
+    throw thrown;
+  }
+}
+
+/** The result of `action`, or undefined if it is ill-formed: what SFINAE and the type traits ask. */
+export function ifValid<T>(action: () => T): T | undefined {
+  const result = attempt(action);
+  return result instanceof SourceError ? undefined : result;
+}
+
+/** Thrown by an expression that needs a template parameter's value while a signature is still dependent. */
+export const DEPENDENT = new SourceError(NO_POSITION, "this depends on a type or value that is not known here");
+
+/** Thrown by the use of a name whose declaration's error has been recorded already. */
+export const ALREADY_REPORTED = new SourceError(NO_POSITION, "");
+
+/** The result of `action`, or undefined if it depends on a template parameter. */
+export function unlessDependent<T>(action: () => T): T | undefined {
+  const result = attempt(action);
+  if (result instanceof SourceError && result !== DEPENDENT) throw result;
+  return result instanceof SourceError ? undefined : result;
+}

@@ -1,0 +1,112 @@
+/** Checking the body of a function, with a constructor's initialisers. */
+import { aggregate, fieldPart, load, storageOf } from "../../ast/build.ts";
+import { isDependent } from "../../ast/compare.ts";
+import { createVariable } from "../../ast/create.ts";
+import { requireComplete } from "../../ast/demand.ts";
+import type { Body, Field, Record, Routine, Variable } from "../../ast/entities.ts";
+import { spell } from "../../ast/spelling.ts";
+import type { Expression } from "../../ast/tree.ts";
+import { pointerTo, recordOf, unqualified, VOID, withQualifiers } from "../../ast/types.ts";
+import * as S from "../../syntax/syntax.ts";
+import { applyInitializer, checkInitializer, defaultMemberValue } from "../initialization/initialize.ts";
+import { subobjectsOf } from "../initialization/values.ts";
+import { lookUpMember } from "../names/lookup.ts";
+import { resolveTypeName } from "../names/resolve.ts";
+import { fail, innerScope, recordingUses, type Scope } from "../scope.ts";
+import { isAuto } from "../templates/deduction.ts";
+import { expandAll } from "../templates/packs.ts";
+import { Flow } from "./flow.ts";
+import { checkStatements, recovering } from "./statements.ts";
+
+export function checkBody(routine: Routine, read: () => S.FunctionBody): void {
+  const { position, parent, object } = routine;
+  const self =
+    object &&
+    createVariable("this", pointerTo(withQualifiers((parent as Record).type, object.qualifiers)), position, routine);
+  const body: Body = (routine.body = { self, statements: [], uses: [], errors: [], isComplete: false });
+  const flow = new Flow();
+  const scope = innerScope(routine.scope);
+  scope.frame = { routine, declaredResult: routine.type.result, body, flow };
+  scope.context = routine;
+  scope.isHost = routine.side === "host";
+  // In a lambda, `this` still means the enclosing function's.
+  if (!scope.closure) scope.self = self;
+
+  const check = (): void => {
+    for (const parameter of routine.parameters) {
+      parameter.parent = routine;
+      if (!isDependent(parameter.type)) requireComplete(parameter.type, parameter.position, "parameter");
+    }
+    const { initializers, statements } = read();
+    if (routine.name === S.CONSTRUCTOR) initializeObject(parent as Record, self!, initializers, scope);
+    else if (initializers.length > 0)
+      fail(initializers[0].value.position, "only constructors take member initializers");
+    body.statements.push(
+      ...flow.statements,
+      flow.block(position, () => checkStatements(statements, scope)),
+    );
+    flow.resolveGotos();
+  };
+  recordingUses(scope.sema, body.uses, () => recovering(scope, check));
+  if (isAuto(routine.type.result) && body.errors.length === 0) routine.type = { ...routine.type, result: VOID };
+  body.isComplete = true;
+}
+
+/** Bases and members are initialised in the order of their declarations, whatever order the list has. */
+function initializeObject(record: Record, self: Variable, initializers: S.MemberInitializer[], scope: Scope): void {
+  const { position } = self;
+  const given = new Map<Field | Record, Expression>();
+  expandAll(initializers, scope, ({ value: name, initializer }, inner) => {
+    const target = findInitialized(record, name, inner);
+    if (given.has(target)) fail(name.position, `multiple initializations given for '${name.text}'`);
+    given.set(
+      target,
+      applyInitializer(unqualified(target.type), checkInitializer(initializer, name.position, inner), inner),
+    );
+  });
+  const emplace = (value: Expression): void => {
+    const target = load(storageOf(self, position));
+    scope.frame!.flow.evaluate({
+      kind: "emplace",
+      type: target.type,
+      category: "prvalue",
+      position: value.position,
+      target,
+      value,
+    });
+  };
+  if (given.has(record)) return emplace(given.get(record)!);
+
+  const isGiven = (field: Field): boolean =>
+    given.has(field) || (!field.name && (recordOf(field.type)?.fields.some(isGiven) ?? false));
+  const initializeParts = (owner: Record, start: number): void => {
+    for (const field of owner.isUnion && owner.fields.some(isGiven)
+      ? owner.fields.filter(isGiven)
+      : subobjectsOf(owner)) {
+      const anonymous = recordOf(field.type)?.anonymousField === field && recordOf(field.type);
+      const value = anonymous
+        ? initializeParts(anonymous, start + field.offset)
+        : (given.get(field) ?? defaultMemberValue(field, self, position, scope));
+      if (value)
+        emplace(
+          aggregate(record.type, [{ ...fieldPart(field, value), offset: start + field.offset }], false, value.position),
+        );
+    }
+  };
+  initializeParts(record, 0);
+}
+
+/** A field, a base, or the class itself for a constructor that delegates. */
+function findInitialized(record: Record, name: S.Name, scope: Scope): Field | Record {
+  const [entity] = name.qualifier || name.templateArguments ? [] : lookUpMember(record, name.text);
+  if (entity?.kind === "field" && (entity.owner === record || entity.owner.anonymousField)) return entity;
+  const named =
+    entity?.kind === "field"
+      ? undefined
+      : recordOf(entity?.kind === "type" ? entity.type : resolveTypeName(name, scope, "types"));
+  if (named === record) return record;
+  return (
+    record.bases.find((base) => recordOf(base.type) === named) ??
+    fail(name.position, `'${name.text}' is not a member or a direct base of '${spell(record.type)}'`)
+  );
+}

@@ -1,0 +1,95 @@
+/** What the checking of one function's body keeps track of: where statements go, and what a jump must destroy. */
+import type { Scalar } from "../../../support/arithmetic.ts";
+import type { Position } from "../../../support/source.ts";
+import type { Expression, Label, Statement } from "../../ast/tree.ts";
+import type { Type } from "../../ast/types.ts";
+import { fail } from "../scope.ts";
+
+/** The destructors that are due, latest first. */
+export type Live = { readonly cleanup: Expression; readonly next: Live } | undefined;
+
+export interface Switch {
+  readonly type: Type;
+  readonly cases: Map<Scalar, Label>;
+  otherwise: Label | undefined;
+}
+
+export class Flow {
+  statements: Statement[] = [];
+  live: Live = undefined;
+  /** What is live just outside the statement that a `break` or a `continue` would leave. */
+  exits: { break?: { live: Live }; continue?: { live: Live } } = {};
+  switch: Switch | undefined = undefined;
+  private readonly labels = new Map<string, { label: Label; placed: { live: Live } | undefined }>();
+  private readonly gotos: { name: string; position: Position; live: Live; cleanups: Expression[] }[] = [];
+
+  emit(statement: Statement): void {
+    this.statements.push(statement);
+  }
+
+  evaluate(value: Expression): void {
+    this.emit({ kind: "expression", position: value.position, value });
+  }
+
+  addCleanup(cleanup: Expression): void {
+    this.live = { cleanup, next: this.live };
+  }
+
+  cleanupsUntil(outer: Live, from = this.live): Expression[] {
+    const cleanups: Expression[] = [];
+    for (let live = from; live && live !== outer; live = live.next) cleanups.push(live.cleanup);
+    return cleanups;
+  }
+
+  /** The statements that `action` emits. What it declares stays live. */
+  collect(action: () => void): Statement[] {
+    const { statements, exits, switch: enclosing } = this;
+    const collected: Statement[] = (this.statements = []);
+    try {
+      action();
+    } finally {
+      [this.statements, this.exits, this.switch] = [statements, exits, enclosing];
+    }
+    return collected;
+  }
+
+  /** The statements that `action` emits, then the destructors of what it declares. */
+  block(position: Position, action: () => void): Statement {
+    const { live } = this;
+    const statements = this.collect(() => {
+      action();
+      for (const cleanup of this.cleanupsUntil(live)) this.evaluate(cleanup);
+    });
+    this.live = live;
+    return { kind: "block", position, statements };
+  }
+
+  placeLabel(name: string, position: Position): void {
+    const entry = this.labelEntry(name);
+    if (entry.placed) fail(position, `redefinition of label '${name}'`);
+    entry.placed = { live: this.live };
+    this.emit({ kind: "label", position, label: entry.label });
+  }
+
+  goto(name: string, position: Position): void {
+    const cleanups: Expression[] = [];
+    this.gotos.push({ name, position, live: this.live, cleanups });
+    this.emit({ kind: "goto", position, label: this.labelEntry(name).label, cleanups });
+  }
+
+  /** Once every label is placed, each goto can be told what it leaves. */
+  resolveGotos(): void {
+    for (const { name, position, live, cleanups } of this.gotos) {
+      const target = this.labelEntry(name).placed ?? fail(position, `use of undeclared label '${name}'`);
+      cleanups.push(...this.cleanupsUntil(target.live, live));
+      if (target.live && cleanups.length === this.cleanupsUntil(undefined, live).length) {
+        fail(position, "cannot jump past the initialization of a variable that has a destructor");
+      }
+    }
+  }
+
+  private labelEntry(name: string): { label: Label; placed: { live: Live } | undefined } {
+    if (!this.labels.has(name)) this.labels.set(name, { label: { name }, placed: undefined });
+    return this.labels.get(name)!;
+  }
+}

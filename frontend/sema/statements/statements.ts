@@ -1,0 +1,269 @@
+/** Statements. Each is parsed as it is reached, and an error in one does not stop the next. */
+import { SourceError } from "../../../support/diagnostics.ts";
+import type { Position } from "../../../support/source.ts";
+import { constant, convertScalar, viewAs } from "../../ast/build.ts";
+import { sameType } from "../../ast/compare.ts";
+import { spell } from "../../ast/spelling.ts";
+import type { Expression, Statement, StatementOf } from "../../ast/tree.ts";
+import { BOOL, INT, isIntegral, type Type, unqualified, VOID } from "../../ast/types.ts";
+import { Later } from "../../syntax/cursor.ts";
+import { outline } from "../../syntax/outline.ts";
+import type * as S from "../../syntax/syntax.ts";
+import { declare } from "../declarations/declarations.ts";
+import { applyDeclarator, specifiedType } from "../declarations/declarators.ts";
+import { defineVariable, introduceVariable, makeVariable } from "../declarations/variables.ts";
+import { asCondition } from "../expressions/builtin-operators.ts";
+import { check, checkConstantCondition, checkExpression, checkInteger } from "../expressions/expressions.ts";
+import { isExpression, type Operand } from "../expressions/operand.ts";
+import { scalarValue } from "../expressions/operators.ts";
+import { asExpression, variableReference } from "../expressions/references.ts";
+import { initialize } from "../initialization/initialize.ts";
+import { discarded, promote } from "../initialization/values.ts";
+import { lookUp } from "../names/lookup.ts";
+import { parse } from "../names/oracle.ts";
+import { declaredType } from "../names/resolve.ts";
+import { ALREADY_REPORTED, attempt, bind, fail, ifValid, innerScope, type Scope } from "../scope.ts";
+import { DECLTYPE_AUTO, deduceAuto, isAuto } from "../templates/deduction.ts";
+import { checkAsm } from "./asm.ts";
+import type { Switch } from "./flow.ts";
+import { beginRange } from "./range-for.ts";
+
+/** Records the error that `action` throws, if any, against the function being checked. */
+export function recovering<T>(scope: Scope, action: () => T): T | undefined {
+  const result = attempt(action);
+  if (!(result instanceof SourceError)) return result;
+  scope.frame!.body.errors.push(result);
+  return undefined;
+}
+
+export function checkStatements(statements: S.Statement[], scope: Scope): void {
+  for (const statement of statements) recovering(scope, () => checkStatement(statement, scope));
+}
+
+/** Runs `action` in a scope of its own, and gives what it emitted as one statement. */
+function scoped(position: Position, outer: Scope, action: (scope: Scope) => void): Statement {
+  return outer.frame!.flow.block(position, () => action(innerScope(outer)));
+}
+
+function checkBody(syntax: S.Statement, outer: Scope): Statement {
+  return scoped(syntax.position, outer, (scope) =>
+    checkStatements(syntax.kind === "block" ? syntax.statements : [syntax], scope),
+  );
+}
+
+function checkStatement(syntax: S.Statement, scope: Scope): void {
+  const { flow } = scope.frame!;
+  const { position } = syntax;
+  switch (syntax.kind) {
+    case "simple":
+      return checkSimple(syntax.content, scope);
+    case "block":
+      return flow.emit(checkBody(syntax, scope));
+    case "try":
+      return scope.isHost
+        ? checkStatements(syntax.statements, scope)
+        : fail(position, "exceptions are not supported in device code");
+    case "labelled":
+      for (const label of syntax.labels) recovering(scope, () => placeLabel(label, scope));
+      return syntax.body && checkStatement(syntax.body, scope);
+    case "if":
+      return flow.emit(scoped(position, scope, (inner) => checkIf(syntax, 0, inner)));
+    case "switch":
+      return flow.emit(scoped(position, scope, (inner) => checkSwitch(syntax, inner)));
+    case "loop":
+      return flow.emit(scoped(position, scope, (inner) => checkLoop(syntax, inner)));
+    case "break":
+    case "continue": {
+      const exit =
+        flow.exits[syntax.kind] ??
+        fail(position, `'${syntax.kind}' statement not in ${syntax.kind === "break" ? "a loop or switch" : "a loop"}`);
+      return flow.emit({ kind: syntax.kind, position, cleanups: flow.cleanupsUntil(exit.live) });
+    }
+    case "goto":
+      return flow.goto(syntax.label, position);
+    case "return":
+      return checkReturn(syntax.value && parse(syntax.value, scope), position, scope);
+  }
+}
+
+function checkSimple(later: Later<S.SimpleStatement> | undefined, scope: Scope): void {
+  if (!later) return;
+  const { flow, body } = scope.frame!;
+  const errorCount = body.errors.length;
+  recovering(scope, () => {
+    const syntax = parse(later, scope);
+    if (syntax.kind === "declaration") declare(syntax.declaration, scope);
+    else if (syntax.kind === "asm") flow.emit(checkAsm(syntax, scope));
+    else flow.evaluate(discarded(checkExpression(syntax, scope), scope));
+  });
+  if (body.errors.length === errorCount) return;
+  // What the statement failed to declare should not draw a second error at each use.
+  for (const name of outline(later.stream, later.start).names) {
+    const [entity] = ifValid(() => lookUp(scope, name)) ?? [];
+    if (!entity || (entity.kind === "variable" && isAuto(entity.type)))
+      bind(scope, name, { kind: "invalid", error: ALREADY_REPORTED, isHost: false });
+  }
+}
+
+/** The value that a condition tests, once any variable in it is declared. */
+function conditionValue(later: Later<S.Condition>, scope: Scope): Operand {
+  const syntax = parse(later, scope);
+  if (syntax.kind !== "condition") return check(syntax, scope);
+  const { specifiers, declarator, initializer } = syntax;
+  const { type } = applyDeclarator(specifiedType(specifiers, scope), specifiers, declarator, scope);
+  const variable = introduceVariable(
+    makeVariable(declarator.name?.text ?? "", type, specifiers, declarator.position, scope),
+    false,
+    scope,
+  );
+  defineVariable(variable, initializer, scope);
+  return variableReference(variable, declarator.position, scope);
+}
+
+function checkCondition(later: Later<S.Condition>, scope: Scope): Expression {
+  return (
+    recovering(scope, () => asCondition(asExpression(conditionValue(later, scope), scope), scope)) ??
+    constant(BOOL, 0, later.position)
+  );
+}
+
+/** Checks the arms from `first` on. They stay one flat list, but for an arm that declares something, which nests. */
+function checkIf(syntax: S.StatementOf<"if">, first: number, scope: Scope): void {
+  const { flow } = scope.frame!;
+  const arms: StatementOf<"if">["arms"] = [];
+  let otherwise: Statement | undefined;
+  for (let index = first; index < syntax.arms.length && !otherwise; index++) {
+    const arm = syntax.arms[index];
+    const declares = arm.init !== undefined || parsesAsDeclaration(arm.condition!, scope);
+    if (declares && index > first) {
+      otherwise = scoped(syntax.position, scope, (inner) => checkIf(syntax, index, inner));
+      break;
+    }
+    checkSimple(arm.init, scope);
+    if (!arm.isConstexpr)
+      arms.push({ condition: checkCondition(arm.condition!, scope), body: checkBody(arm.body, scope) });
+    else if (checkConstantCondition(parse(arm.condition!, scope) as S.Expression, scope))
+      otherwise = checkBody(arm.body, scope);
+  }
+  otherwise ??= syntax.otherwise && checkBody(syntax.otherwise, scope);
+  flow.emit({ kind: "if", position: syntax.position, arms, otherwise });
+}
+
+function parsesAsDeclaration(condition: Later<S.Condition>, scope: Scope): boolean {
+  return ifValid(() => parse(condition, scope))?.kind === "condition";
+}
+
+function checkSwitch({ position, test, body: syntax }: S.StatementOf<"switch">, scope: Scope): void {
+  const { flow } = scope.frame!;
+  checkSimple(test.init, scope);
+  const value = recovering(scope, () => {
+    const tested = promote(scalarValue(conditionValue(test.condition!, scope), scope));
+    return isIntegral(tested.type) || tested.type.kind === "enum"
+      ? tested
+      : fail(tested.position, `statement requires expression of integer type ('${spell(tested.type)}' invalid)`);
+  });
+  const labels: Switch = (flow.switch = { type: value?.type ?? INT, cases: new Map(), otherwise: undefined });
+  flow.exits = { ...flow.exits, break: { live: flow.live } };
+  const body = checkBody(syntax, scope);
+  if (value) flow.emit({ kind: "switch", position, value, cases: labels.cases, otherwise: labels.otherwise, body });
+}
+
+function placeLabel({ name, value: syntax, position }: S.Label, scope: Scope): void {
+  const { flow } = scope.frame!;
+  if (name !== "case" && name !== "default") return flow.placeLabel(name, position);
+  const labels = flow.switch ?? fail(position, `'${name}' statement not in switch statement`);
+  const label = { name };
+  if (syntax) {
+    const { value } = convertScalar(checkInteger(parse(syntax, scope), scope), labels.type) as Expression & {
+      kind: "constant";
+    };
+    if (labels.cases.has(value)) fail(syntax.position, `duplicate case value '${value}'`);
+    labels.cases.set(value, label);
+  } else {
+    if (labels.otherwise) fail(position, "multiple default labels in one switch");
+    labels.otherwise = label;
+  }
+  flow.emit({ kind: "label", position, label });
+}
+
+function checkLoop({ position, head, body: syntax, unroll: pragma }: S.Loop, scope: Scope): void {
+  const { flow } = scope.frame!;
+  const range = head instanceof Later ? recovering(scope, () => beginRange(parse(head, scope), scope)) : undefined;
+  const plain = head instanceof Later ? undefined : head;
+  checkSimple(plain?.init, scope);
+  const unroll =
+    pragma &&
+    (pragma.count
+      ? recovering(scope, () => Math.max(Number(checkInteger(parse(pragma.count!, scope), scope).value), 1))
+      : "full");
+  flow.exits = { break: { live: flow.live }, continue: { live: flow.live } };
+
+  // A variable declared in the condition is made afresh each time round, so it and its test join the body.
+  const test = plain?.condition;
+  const declares = test && parsesAsDeclaration(test, scope);
+  const condition = test && !declares ? checkCondition(test, scope) : range?.condition;
+  let step = range?.step;
+  const body = scoped(syntax.position, scope, (inner) => {
+    range?.declareElement(inner);
+    if (declares) {
+      const passes = checkCondition(test, inner);
+      const leave: Statement = { kind: "break", position, cleanups: flow.cleanupsUntil(flow.exits.break!.live) };
+      flow.emit({
+        kind: "if",
+        position,
+        arms: [{ condition: passes, body: { kind: "block", position, statements: [] } }],
+        otherwise: leave,
+      });
+    }
+    if (plain?.step)
+      step = recovering(inner, () => discarded(checkExpression(parse(plain.step!, inner), inner), inner));
+    if (range || plain) flow.emit(checkBody(syntax, inner));
+    // In host code, a range that is unknown does not hide the launches inside.
+    else if (scope.isHost) checkBody(syntax, inner);
+  });
+  flow.emit({ kind: "loop", position, condition, testsFirst: plain?.testsFirst ?? true, step, body, unroll });
+}
+
+function checkReturn(syntax: S.Expression | undefined, position: Position, scope: Scope): void {
+  const { routine, flow } = scope.frame!;
+  const operand = syntax && check(syntax, scope);
+  const declared = scope.frame!.declaredResult;
+  if (isAuto(declared)) {
+    const deduced = deduceResult(declared, operand, syntax);
+    if (!isAuto(routine.type.result) && !sameType(deduced, routine.type.result)) {
+      fail(
+        position,
+        `'auto' in return type deduced as '${spell(deduced)}' here but as '${spell(routine.type.result)}' in an earlier return statement`,
+      );
+    }
+    routine.type = { ...routine.type, result: deduced };
+  }
+
+  const { result } = routine.type;
+  let value: Expression | undefined;
+  if (result.kind !== "void") {
+    value = operand
+      ? returnedValue(unqualified(result), operand, scope)
+      : fail(position, `non-void function '${routine.name}' should return a value`);
+  } else if (operand) {
+    if (!isExpression(operand) || operand.type.kind !== "void")
+      fail(position, `void function '${routine.name}' should not return a value`);
+    flow.evaluate(operand);
+  }
+  flow.emit({ kind: "return", position, value, cleanups: flow.cleanupsUntil(undefined) });
+}
+
+function deduceResult(declared: Type, operand: Operand | undefined, syntax: S.Expression | undefined): Type {
+  if (!operand) return VOID;
+  const isDecltype = declared.kind === "parameter" && declared.parameter === DECLTYPE_AUTO;
+  return isDecltype && isExpression(operand) ? declaredType(operand, syntax) : deduceAuto(declared, operand);
+}
+
+/** A local object that is returned is moved from, if it can be. */
+function returnedValue(type: Type, operand: Operand, scope: Scope): Expression {
+  const isLocal = operand.kind === "variable" && operand.variable.storage === "local" && type.kind === "record";
+  return (
+    (isLocal && ifValid(() => initialize(type, viewAs(operand, operand.type, "xvalue"), scope))) ||
+    initialize(type, operand, scope)
+  );
+}

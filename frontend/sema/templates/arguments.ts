@@ -1,0 +1,192 @@
+/** Matching template arguments to parameters, and the scopes in which a template's syntax is checked again. */
+import { SourceError } from "../../../support/diagnostics.ts";
+import type { Position } from "../../../support/source.ts";
+import { address, constant, storageOf } from "../../ast/build.ts";
+import { argumentsKey, isDependent, isDependentArgument } from "../../ast/compare.ts";
+import type { Entity, Template, TemplateArgument, TemplateHead, TemplateParameter } from "../../ast/entities.ts";
+import { qualifiedName, spellArguments } from "../../ast/spelling.ts";
+import type { Expression } from "../../ast/tree.ts";
+import { decayed, type Type } from "../../ast/types.ts";
+import { evaluateScalar } from "../../constants/evaluate.ts";
+import type * as S from "../../syntax/syntax.ts";
+import { isExpression, type Operand } from "../expressions/operand.ts";
+import {
+  ALREADY_REPORTED,
+  attempt,
+  bind,
+  DEPENDENT,
+  fail,
+  innerScope,
+  type Scope,
+  type Sema,
+  unevaluated,
+} from "../scope.ts";
+import { expand } from "./packs.ts";
+
+export const MAX_INSTANTIATION_DEPTH = 200;
+
+/** An argument as it was written. A value cannot be finished until its parameter's type is known. */
+export type WrittenArgument = TemplateArgument | { readonly kind: "operand"; readonly operand: Operand };
+
+/** For each parameter, its argument if it has one yet; for a pack, the list of them. */
+export type Given = (WrittenArgument | WrittenArgument[] | undefined)[];
+
+export function checkTemplateArguments(list: S.TemplateArgument[], scope: Scope): WrittenArgument[] {
+  return list.flatMap(({ value, expands }): WrittenArgument[] => {
+    if (!expands) return [scope.sema.checkTemplateArgument(value, scope)];
+    const { elements, isPattern } = expand(scope, (inner) => scope.sema.checkTemplateArgument(value, inner));
+    if (!isPattern) return elements;
+    const [pattern] = elements;
+    if (pattern.kind === "operand" || !isDependentArgument(pattern))
+      fail(value.position, "pack expansion does not contain any unexpanded parameter packs");
+    return [{ kind: "expansion", pattern }];
+  });
+}
+
+export function placeholderType(parameter: TemplateParameter): Type {
+  return { kind: "parameter", qualifiers: 0, parameter };
+}
+
+/** A scope in which the first parameters of `head` stand for `list`. */
+export function bindParameters(head: TemplateHead, list: TemplateArgument[]): Scope {
+  const scope = innerScope(head.outer, "template");
+  list.forEach((argument, index) => {
+    const { name, syntax } = head.parameters[index];
+    bind(scope, name, argument.kind === "pack" ? { ...argument, of: syntax?.kind ?? "type" } : argument);
+  });
+  return scope;
+}
+
+export function distribute(template: Template, written: WrittenArgument[], position: Position): Given {
+  const { parameters } = template;
+  const pack = parameters.findIndex((parameter) => parameter.isPack);
+  if (pack >= 0) return written.length > pack ? [...written.slice(0, pack), written.slice(pack)] : written;
+  if (written.length > parameters.length) fail(position, `too many template arguments for '${template.name}'`);
+  return written;
+}
+
+/** Converts what was given, and fills in the rest from defaults. */
+export function completeArguments(
+  parameters: TemplateParameter[],
+  given: Given,
+  name: string,
+  position: Position,
+): TemplateArgument[] {
+  const list: TemplateArgument[] = [];
+  for (const parameter of parameters) {
+    let argument = given[parameter.index];
+    const { syntax, head } = parameter;
+    if (!argument && syntax?.defaultValue)
+      argument = head!.outer.sema.checkTemplateArgument(syntax.defaultValue, bindParameters(head!, list));
+    if (!argument && !parameter.isPack)
+      fail(position, `couldn't infer template argument '${parameter.name}' of '${name}'`);
+    const convert = (each: WrittenArgument): TemplateArgument => convertArgument(parameter, each, list, position);
+    list.push(
+      parameter.isPack
+        ? { kind: "pack", elements: ((argument ?? []) as WrittenArgument[]).map(convert) }
+        : convert(argument as WrittenArgument),
+    );
+  }
+  return list;
+}
+
+function convertArgument(
+  { syntax, head, name }: TemplateParameter,
+  argument: WrittenArgument,
+  earlier: TemplateArgument[],
+  position: Position,
+): TemplateArgument {
+  const wanted = syntax?.kind ?? "type";
+  if (argument.kind === "expansion" || argument.kind === "dependentValue") return argument;
+  if (wanted === "template" && argument.kind === "type" && argument.type.kind === "record") {
+    // Inside a class template, its own name is both the class and the template.
+    return (
+      argument.type.record.instance?.template ?? fail(position, `template argument for '${name}' must be a template`)
+    );
+  }
+  const kind = argument.kind === "operand" ? "value" : argument.kind;
+  if (kind !== wanted) fail(position, `template argument for '${name}' must be a ${wanted}`);
+  if (argument.kind !== "operand" && argument.kind !== "value")
+    return argument.kind === "type" ? { kind: "type", type: argument.type } : argument;
+
+  const operand = argument.kind === "operand" ? argument.operand : argument.value;
+  const scope = bindParameters(head!, earlier);
+  let type = decayed(scope.sema.resolveType(syntax!.valueType!, scope));
+  if (isDependent(type))
+    type = isExpression(operand) ? decayed(operand.type) : fail(position, `cannot deduce the type of '${name}'`);
+  return { kind: "value", value: finishValue(unevaluated(scope, () => scope.sema.initialize(type, operand, scope))) };
+}
+
+function finishValue(value: Expression): Expression {
+  const { type, position } = value;
+  if (type.kind === "record") fail(position, "a template argument of class type is not supported");
+  const result = evaluateScalar(value);
+  if (typeof result !== "object") return constant(type, result, position);
+  const { target, offset } = result;
+  if (!("kind" in target) || offset !== 0) fail(position, "this address cannot be a template argument");
+  return address(
+    target.kind === "variable"
+      ? storageOf(target, position)
+      : { kind: "routine", type: target.type, category: "lvalue", position, routine: target },
+    type,
+  );
+}
+
+/** `template<written>`, for a class, alias or variable template. */
+export function applyTemplate(template: Template, written: WrittenArgument[], position: Position): Entity {
+  const { parameters } = template;
+  // The shape of `T<Pack...>` is not known until the pack, or `T`, is.
+  const isOpen =
+    template.placeholder ||
+    written.some(
+      ({ kind }, index) => kind === "expansion" && !parameters[Math.min(index, parameters.length - 1)].isPack,
+    );
+  const list = isOpen
+    ? written.map((argument): TemplateArgument =>
+        argument.kind === "operand" ? { kind: "value", value: finishValue(argument.operand as Expression) } : argument,
+      )
+    : completeArguments(parameters, distribute(template, written, position), template.name, position);
+  if (!isOpen && !list.some(isDependentArgument)) return instanceOf(template, list, position);
+  if (template.of === "variable") throw DEPENDENT;
+  if (template.of === "alias" && !isOpen) return template.instantiate(list, position);
+  return { kind: "type", type: { kind: "specialization", qualifiers: 0, template, arguments: list } };
+}
+
+export function instanceOf(template: Template, list: TemplateArgument[], position: Position): Entity {
+  const key = argumentsKey(list);
+  let entity = template.instances.get(key);
+  if (!entity)
+    template.instances.set(
+      key,
+      (entity = instantiating(template.head.outer.sema, template, list, position, () =>
+        template.instantiate(list, position),
+      )),
+    );
+  return entity;
+}
+
+/** Runs one step of instantiation, within the limit on depth. An error inside it says where it was asked for. */
+export function instantiating<T>(
+  sema: Sema,
+  template: Template,
+  list: TemplateArgument[],
+  position: Position,
+  action: () => T,
+): T {
+  if (sema.instantiationDepth >= MAX_INSTANTIATION_DEPTH) {
+    // Reported at once, since a failed substitution would hide it and try again.
+    sema.diagnostics.report(
+      "error",
+      position,
+      `template instantiation is nested more than ${MAX_INSTANTIATION_DEPTH} deep`,
+    );
+    sema.diagnostics.throwIfFailed();
+  }
+  sema.instantiationDepth++;
+  const result = attempt(action);
+  sema.instantiationDepth--;
+  if (!(result instanceof SourceError)) return result;
+  if (result === DEPENDENT || result === ALREADY_REPORTED) throw result;
+  const message = `in instantiation of '${qualifiedName(template)}${spellArguments(list)}' requested here`;
+  throw new SourceError(result.position, result.message, [...result.notes, { position, message }]);
+}

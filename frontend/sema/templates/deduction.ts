@@ -1,0 +1,342 @@
+/**
+ * Template argument deduction: matching a pattern, which mentions template parameters, against a real type. The match
+ * passes over what it cannot see into, so a caller always checks the syntax again with the arguments found.
+ */
+import { NO_POSITION, type Position } from "../../../support/source.ts";
+import { constant } from "../../ast/build.ts";
+import { argumentKey, argumentMentions, argumentsKey, isDependent, mentions, sameType } from "../../ast/compare.ts";
+import { withMembers } from "../../ast/demand.ts";
+import type { Pattern, Routine, Template, TemplateArgument, TemplateParameter } from "../../ast/entities.ts";
+import { spell } from "../../ast/spelling.ts";
+import {
+  addQualifiers,
+  arrayOf,
+  decayed,
+  pointerTo,
+  referenceTo,
+  SIZE,
+  type Type,
+  unqualified,
+  withoutReference,
+  withQualifiers,
+} from "../../ast/types.ts";
+import { describe, isExpression, type Operand } from "../expressions/operand.ts";
+import { fail, ifValid } from "../scope.ts";
+import {
+  bindParameters,
+  checkTemplateArguments,
+  completeArguments,
+  distribute,
+  type Given,
+  instanceOf,
+  type WrittenArgument,
+} from "./arguments.ts";
+
+const asArgument = (type: Type): TemplateArgument =>
+  type.kind === "expansion" ? { kind: "expansion", pattern: asArgument(type.pattern) } : { kind: "type", type };
+
+class Deduction {
+  found: Given;
+  /** Parameters before this one were given explicitly. */
+  private readonly firstFree: number;
+
+  constructor(explicit: Given = []) {
+    this.found = [...explicit];
+    this.firstFree = explicit.length;
+  }
+
+  /** Whether anything can be learnt from `pattern`. */
+  isOpen(pattern: Type): boolean {
+    return mentions(pattern, (parameter) => parameter !== undefined && parameter.index >= this.firstFree);
+  }
+
+  type(pattern: Type, actual: Type): boolean {
+    if (pattern.kind === "opaque") return true;
+    if (pattern.kind === "parameter") {
+      if (pattern.qualifiers & ~actual.qualifiers && actual.kind !== "function") return false;
+      return this.assign(pattern.parameter, {
+        kind: "type",
+        type: withQualifiers(actual, actual.qualifiers & ~pattern.qualifiers),
+      });
+    }
+    if (pattern.kind === "array") {
+      if (actual.kind !== "array" || !this.type(pattern.element, actual.element)) return false;
+      const { length } = actual;
+      if (typeof pattern.length !== "object" || length === undefined) return pattern.length === length;
+      return this.argument(
+        pattern.length,
+        typeof length === "object" ? length : { kind: "value", value: constant(SIZE, length, NO_POSITION) },
+      );
+    }
+    if (pattern.qualifiers !== actual.qualifiers) return false;
+    switch (pattern.kind) {
+      case "pointer":
+        return actual.kind === "pointer" && this.type(pattern.target, actual.target);
+      case "reference":
+        return (
+          actual.kind === "reference" &&
+          actual.isRvalue === pattern.isRvalue &&
+          this.type(pattern.target, actual.target)
+        );
+      case "function":
+        return (
+          actual.kind === "function" &&
+          this.type(pattern.result, actual.result) &&
+          this.types(pattern.parameters, actual.parameters)
+        );
+      case "specialization": {
+        const instance =
+          actual.kind === "record" ? actual.record.instance : actual.kind === "specialization" ? actual : undefined;
+        return (
+          instance !== undefined &&
+          this.argument(pattern.template, instance.template) &&
+          this.list(pattern.arguments, instance.arguments)
+        );
+      }
+      default:
+        return sameType(pattern, actual);
+    }
+  }
+
+  types(patterns: Type[], actuals: Type[]): boolean {
+    return this.list(patterns.map(asArgument), actuals.map(asArgument));
+  }
+
+  list(patternList: TemplateArgument[], actualList: TemplateArgument[]): boolean {
+    const [patterns, actuals] = [flatten(patternList), flatten(actualList)];
+    const last = patterns.at(-1);
+    const fixed = last?.kind === "expansion" ? patterns.slice(0, -1) : patterns;
+    if (last?.kind === "expansion" ? actuals.length < fixed.length : actuals.length !== fixed.length) return false;
+    if (!fixed.every((pattern, index) => actuals[index].kind !== "expansion" && this.argument(pattern, actuals[index])))
+      return false;
+    if (last?.kind !== "expansion") return true;
+    return this.each(last.pattern, actuals.slice(fixed.length), (actual) =>
+      this.argument(last.pattern, actual.kind === "expansion" ? actual.pattern : actual),
+    );
+  }
+
+  /** Matches the pattern of an expansion against each item, and gathers what its packs stand for. */
+  each<Item>(pattern: TemplateArgument, items: Item[], match: (item: Item) => boolean): boolean {
+    const packs = new Map<number, WrittenArgument[]>();
+    argumentMentions(pattern, (parameter) => {
+      if (parameter?.isPack && parameter.index >= this.firstFree) packs.set(parameter.index, []);
+      return false;
+    });
+    const earlier = [...this.found];
+    for (const item of items) {
+      for (const index of packs.keys()) this.found[index] = undefined;
+      if (!match(item)) return false;
+      for (const [index, elements] of packs) if (this.found[index]) elements.push(this.found[index] as WrittenArgument);
+    }
+    for (const [index, elements] of packs) this.found[index] = elements;
+    const key = (list: Given[number]): string => argumentsKey(list as TemplateArgument[]);
+    return [...packs].every(([index, elements]) => !earlier[index] || key(earlier[index]) === key(elements));
+  }
+
+  /** A function's parameter against the argument of a call. */
+  call(parameter: Type, operand: Operand): boolean {
+    if (!this.isOpen(parameter)) return true;
+    const pattern = parameter.kind === "reference" ? parameter.target : unqualified(parameter);
+    if (operand.kind === "list") {
+      if (pattern.kind === "array" && typeof pattern.length === "object")
+        this.type(arrayOf(SIZE, pattern.length), arrayOf(SIZE, operand.elements.length));
+      const [element] =
+        pattern.kind === "array"
+          ? [asArgument(pattern.element)]
+          : pattern.kind === "specialization" && pattern.template.name === "initializer_list"
+            ? pattern.arguments
+            : [];
+      return element?.kind !== "type" || operand.elements.every((each) => this.call(element.type, each));
+    }
+    const onlyFunction =
+      operand.kind === "overloads" && onlyRoutine(operand.candidates, operand.templateArguments, operand.position);
+    const type = isExpression(operand) ? operand.type : onlyFunction && onlyFunction.type;
+    if (!type) return true;
+
+    let actual = parameter.kind === "reference" ? addQualifiers(type, pattern.qualifiers) : decayed(type);
+    const isForwarding =
+      parameter.kind === "reference" && parameter.isRvalue && pattern.kind === "parameter" && pattern.qualifiers === 0;
+    if (isForwarding && (!isExpression(operand) || operand.category === "lvalue")) actual = referenceTo(actual);
+    if (pattern.kind !== "pointer" || actual.kind !== "pointer") return this.typeOrBase(pattern, actual);
+    return this.typeOrBase(pattern.target, addQualifiers(actual.target, pattern.target.qualifiers));
+  }
+
+  private typeOrBase(pattern: Type, actual: Type): boolean {
+    const before = [...this.found];
+    if (this.type(pattern, actual)) return true;
+    this.found = before;
+    if (pattern.kind !== "specialization" || actual.kind !== "record") return false;
+    return withMembers(actual.record).bases.some((base) =>
+      this.typeOrBase(pattern, withQualifiers(base.type, actual.qualifiers)),
+    );
+  }
+
+  private argument(pattern: TemplateArgument, actual: TemplateArgument): boolean {
+    switch (pattern.kind) {
+      case "type":
+        return actual.kind === "type" && this.type(pattern.type, actual.type);
+      case "dependentValue":
+        return !pattern.parameter || this.assign(pattern.parameter, actual);
+      case "template":
+        return pattern.placeholder
+          ? this.assign(pattern.placeholder, actual)
+          : argumentKey(pattern) === argumentKey(actual);
+      default:
+        return argumentKey(pattern) === argumentKey(actual);
+    }
+  }
+
+  private assign({ index }: TemplateParameter, argument: TemplateArgument): boolean {
+    if (index < this.firstFree) return true;
+    const earlier = this.found[index] as TemplateArgument | undefined;
+    this.found[index] = argument;
+    return !earlier || argumentKey(earlier) === argumentKey(argument);
+  }
+}
+
+function flatten(list: TemplateArgument[]): TemplateArgument[] {
+  return list.flatMap((argument) => (argument.kind === "pack" ? argument.elements : [argument]));
+}
+
+function specialize(template: Template, { found }: Deduction, position: Position): Routine {
+  return instanceOf(
+    template,
+    completeArguments(template.parameters, found, template.name, position),
+    position,
+  ) as Routine;
+}
+
+/** The specialisation of a function template that takes these arguments. Throws if there is none. */
+export function specializeForCall(
+  template: Template,
+  explicit: WrittenArgument[],
+  operands: Operand[],
+  position: Position,
+): Routine {
+  const deduction = new Deduction(distribute(template, explicit, position));
+  template.signature!.type.parameters.forEach((parameter, index) => {
+    const matches =
+      parameter.kind === "expansion"
+        ? deduction.each(asArgument(parameter.pattern), operands.slice(index), (operand) =>
+            deduction.call(parameter.pattern, operand),
+          )
+        : index >= operands.length || deduction.call(parameter, operands[index]);
+    if (!matches) fail(position, `could not match '${spell(parameter)}' against ${describe(operands[index])}`);
+  });
+  return specialize(template, deduction, position);
+}
+
+/** The specialisation with the given parameter types, or with the given result for a conversion function. */
+export function specializeForType(
+  template: Template,
+  explicit: WrittenArgument[],
+  parameters: Type[] | undefined,
+  result: Type | undefined,
+  position: Position,
+): Routine | undefined {
+  return ifValid(() => {
+    const deduction = new Deduction(distribute(template, explicit, position));
+    const { type } = template.signature!;
+    if (parameters && !deduction.types(type.parameters, parameters)) return undefined;
+    if (result && deduction.isOpen(type.result) && !isAuto(type.result) && !deduction.type(type.result, result))
+      return undefined;
+    return specialize(template, deduction, position);
+  });
+}
+
+/** The one function that a name stands for without the help of a call or a target type. */
+export function onlyRoutine(
+  candidates: readonly { kind: string }[],
+  explicit: WrittenArgument[] | undefined,
+  position: Position,
+): Routine | undefined {
+  const routines = (candidates as (Routine | Template)[]).flatMap((candidate) => {
+    if (candidate.kind === "routine") return explicit ? [] : [candidate];
+    return (explicit && specializeForType(candidate, explicit, undefined, undefined, position)) ?? [];
+  });
+  return new Set(routines).size === 1 && (explicit || candidates.every(({ kind }) => kind === "routine"))
+    ? routines[0]
+    : undefined;
+}
+
+/** Every `auto` that is not a lambda's parameter is this one parameter. */
+export const AUTO: TemplateParameter = { name: "auto", index: 0, isPack: false, syntax: undefined, head: undefined };
+export const DECLTYPE_AUTO: TemplateParameter = { ...AUTO, name: "decltype(auto)" };
+
+export function isAuto(type: Type): boolean {
+  return mentions(type, (parameter) => parameter === AUTO || parameter === DECLTYPE_AUTO);
+}
+
+/** `pattern`, such as `const auto&`, with `auto` deduced from an initialiser. */
+export function deduceAuto(pattern: Type, operand: Operand): Type {
+  const deduction = new Deduction();
+  const deduced = deduction.call(pattern, operand) && (deduction.found[0] as TemplateArgument | undefined);
+  if (!deduced || deduced.kind !== "type")
+    return fail(operand.position, `cannot deduce '${spell(pattern)}' from ${describe(operand)}`);
+  const substitute = (type: Type): Type => {
+    if (type.kind === "reference") return referenceTo(substitute(type.target), type.isRvalue);
+    return addQualifiers(type.kind === "pointer" ? pointerTo(substitute(type.target)) : deduced.type, type.qualifiers);
+  };
+  return substitute(pattern);
+}
+
+/** Whether every call that fits `a` would fit `b` too, looking at the first `count` parameters. */
+export function isAtLeastAsSpecialized(a: Template, b: Template, count: number): boolean {
+  const [own, others] = [a, b].map(({ signature }) => signature!.type.parameters.slice(0, count));
+  const bare = (type: Type): Type =>
+    type.kind === "expansion" ? { ...type, pattern: bare(type.pattern) } : unqualified(withoutReference(type));
+  const patterns = others.map((type, index) =>
+    isDependent(type) || !own[index] || isDependent(own[index]) ? bare(type) : bare(own[index]),
+  );
+  if (!new Deduction().types(patterns, own.map(bare))) return false;
+  // Between references to the same thing, `T&` is more specialised than `T&&`, and `const T&` than `T&`.
+  return own.every((mine, index) => {
+    const other = others[index];
+    if (mine.kind !== "reference" || other?.kind !== "reference" || !new Deduction().type(bare(mine), bare(other)))
+      return true;
+    return mine.isRvalue === other.isRvalue
+      ? (other.target.qualifiers & ~mine.target.qualifiers) === 0
+      : other.isRvalue;
+  });
+}
+
+/** The arguments for a pattern's own parameters that make it `list`. */
+export function matchPattern(
+  template: Template,
+  pattern: Pattern,
+  list: TemplateArgument[],
+  position: Position,
+): TemplateArgument[] | undefined {
+  const deduction = new Deduction();
+  if (!deduction.list(pattern.arguments, list)) return undefined;
+  return ifValid(() => {
+    const own = completeArguments(pattern.head.parameters, deduction.found, template.name, position);
+    const written = checkTemplateArguments(pattern.written, bindParameters(pattern.head, own));
+    const again = completeArguments(
+      template.parameters,
+      distribute(template, written, position),
+      template.name,
+      position,
+    );
+    return argumentsKey(again) === argumentsKey(list) ? own : undefined;
+  });
+}
+
+/** The most specialised of a template's specialisations that fits `list`, with its own arguments. */
+export function chooseSpecialization(
+  template: Template,
+  list: TemplateArgument[],
+  position: Position,
+): { pattern: Pattern; own: TemplateArgument[] } | undefined {
+  const matches = template.specializations.flatMap((pattern) => {
+    const own = matchPattern(template, pattern, list, position);
+    return own ? [{ pattern, own }] : [];
+  });
+  const covers = (general: Pattern, special: Pattern): boolean =>
+    special.head.parameters.length === 0 ||
+    (general.head.parameters.length > 0 && new Deduction().list(general.arguments, special.arguments));
+  // Of a declaration and the definition that follows it, the definition.
+  const best = matches.findLast(({ pattern }) => matches.every((other) => covers(other.pattern, pattern)));
+  if (!best && matches.length > 0) fail(position, `ambiguous partial specializations of '${template.name}'`);
+  return best;
+}

@@ -1,0 +1,114 @@
+/** The declarations of a file, indexed by name. Each is parsed when a lookup first asks for one of its names. */
+import { SourceError } from "../../support/diagnostics.ts";
+import { withMembers } from "../ast/demand.ts";
+import type { Namespace, Pending } from "../ast/entities.ts";
+import { recordOf } from "../ast/types.ts";
+import type { Later } from "../syntax/cursor.ts";
+import { type Outline, outline } from "../syntax/outline.ts";
+import type * as S from "../syntax/syntax.ts";
+import { introduce, slotFor } from "./names/lookup.ts";
+import { attempt, ifValid, namespaceScope, type Scope, type Sema, unevaluated } from "./scope.ts";
+
+export interface TopLevel extends Pending {
+  readonly syntax: Later<S.Declaration>;
+  readonly outline: Outline;
+  readonly scope: Scope;
+  /** It says outright that it is for the device. */
+  readonly isDevice: boolean;
+  error: SourceError | undefined;
+}
+
+export const DEVICE_KEYWORDS = new Set([
+  "__global__",
+  "__device__",
+  "__constant__",
+  "__managed__",
+  "__shared__",
+  "__kernel",
+]);
+
+/** Opens the namespace `name` inside another, making it if need be. */
+export type OpenNamespace = (parent: Namespace, name: string) => Namespace;
+
+export function createNamespace(name: string, parent: Namespace | undefined, library: Namespace["library"]): Namespace {
+  return { kind: "namespace", name, parent, children: new Map(), slots: new Map(), usingDirectives: [], library };
+}
+
+export function deferDeclaration(
+  syntax: Later<S.Declaration>,
+  scope: Scope,
+  shape = outline(syntax.stream, syntax.start),
+): TopLevel {
+  const { sema, horizon } = scope;
+  const isDevice =
+    horizon < 0 || sema.language === "cl" || shape.keywords.some((keyword) => DEVICE_KEYWORDS.has(keyword));
+  const declare = (): void => {
+    const result = attempt(() => {
+      unevaluated(scope, () => sema.declare(sema.parse(syntax, scope), scope));
+      const isTerminated = syntax.stream.textAt(syntax.end) === ";" || shape.isFunction;
+      if (!isTerminated)
+        throw new SourceError(syntax.stream.tokens[syntax.end - 1].position, "expected ';' after the declaration");
+    });
+    if (!(result instanceof SourceError)) return;
+    declaration.error = result;
+    if (!shape.isQualified)
+      for (const name of shape.names) introduce(scope, name, { kind: "invalid", error: result, isHost: !isDevice });
+  };
+  const declaration: TopLevel = { order: horizon, declare, syntax, outline: shape, scope, isDevice, error: undefined };
+  return declaration;
+}
+
+/** Reads the classes that a declaration defines, as far as they can be read. */
+export function declareMembers({ outline: { names }, scope }: TopLevel): void {
+  for (const { entity, order } of names.flatMap((name) => scope.namespace.slots.get(name)?.entries ?? [])) {
+    const record = order === scope.horizon && entity.kind === "type" && recordOf(entity.type);
+    if (record) ifValid(() => withMembers(record));
+  }
+}
+
+/** Namespaces and using-directives are read at once, since they say where names are. Gives all the rest, in order. */
+export function indexDeclarations(
+  members: Later<S.Declaration>[],
+  sema: Sema,
+  open: OpenNamespace,
+  namespace = sema.global,
+  isExternC = false,
+): TopLevel[] {
+  return members.flatMap((member) => {
+    const scope = namespaceScope(sema, namespace, member.start, isExternC);
+    const shape = outline(member.stream, member.start);
+    const isBlock =
+      member.stream.textAt(member.start + 2) === "{" && member.stream.tokens[member.start + 1].kind === "string";
+    const syntax =
+      shape.keywords.includes("namespace") || isBlock ? ifValid(() => sema.parse(member, scope)) : undefined;
+    if (syntax?.kind === "linkageBlock") return indexDeclarations(syntax.members, sema, open, namespace, syntax.isC);
+    if (syntax?.kind === "namespace")
+      return indexDeclarations(syntax.members, sema, open, enterNamespace(syntax, scope, open), isExternC);
+
+    if (syntax?.kind === "usingDirective") {
+      // The namespace may be a skipped header's, which is no error.
+      ifValid(() => sema.declare(syntax, scope));
+      return [];
+    }
+    const declaration = deferDeclaration(member, scope, shape);
+    for (const name of new Set(shape.names)) {
+      if (!shape.isQualified) slotFor(namespace, name).pending.push(declaration);
+      else if (!sema.qualifiedDeclarations.get(name)?.push(declaration))
+        sema.qualifiedDeclarations.set(name, [declaration]);
+    }
+    return declaration;
+  });
+}
+
+function enterNamespace(
+  { path, isInline }: S.DeclarationOf<"namespace">,
+  { sema, namespace: outermost, horizon }: Scope,
+  open: OpenNamespace,
+): Namespace {
+  return path.reduce((parent, name) => {
+    const namespace = open(parent, name);
+    if (name) introduce(namespaceScope(sema, parent, horizon), name, namespace);
+    if (isInline || !name) parent.usingDirectives.push({ namespace, order: horizon });
+    return namespace;
+  }, outermost);
+}

@@ -1,0 +1,69 @@
+import type { Position } from "../../../support/source.ts";
+import type { Token } from "../../token.ts";
+import type { Later } from "../cursor.ts";
+import * as S from "../syntax.ts";
+import { abstractDeclarator, typeId } from "./types.ts";
+
+function name(
+  position: Position,
+  text: string,
+  templateArguments?: S.TemplateArgument[],
+  operand?: S.Name["operand"],
+): S.Name {
+  return { position, qualifier: undefined, text, templateArguments, operand };
+}
+
+function qualify(_: Position, qualifier: S.Name | undefined, last: S.Name): S.Name {
+  return qualifier ? { ...last, qualifier } : last;
+}
+
+const plainName = (at: Position, { text }: Token): S.Name => name(at, text);
+const templateId = (at: Position, { text }: Token, list: S.TemplateArgument[]): S.Name => name(at, text, list);
+
+function templateArgument(_: Position, value: S.TypeId | S.Expression, dots: Token | undefined): S.TemplateArgument {
+  return { value, expands: dots !== undefined };
+}
+
+export const nameActions = {
+  Name: qualify,
+  RecordName: qualify,
+  DeclaratorName: qualify,
+  NamedTypeName_dependent: qualify,
+  NamedTypeName_known: qualify,
+  Qualifier_nested: qualify,
+  Qualifier_global: (at: Position): S.Name => name(at, S.GLOBAL_SCOPE),
+  PlainName: plainName,
+  PlainTypeName: plainName,
+  TemplateKeywordId: templateId,
+  MarkedTemplateId: templateId,
+  OperatorName: (at: Position, { text }: { text: string }): S.Name => name(at, `operator${text}`),
+  Brackets_call: (): { text: string } => ({ text: "()" }),
+  Brackets_subscript: (): { text: string } => ({ text: "[]" }),
+  DestructorName: (at: Position, _class: Token): S.Name => name(at, S.DESTRUCTOR),
+  ConversionName: (at: Position, specifiers: S.Specifiers, pointers: S.Derivation[]): S.Name =>
+    name(at, S.CONVERSION, undefined, typeId(at, specifiers, abstractDeclarator(at, pointers))),
+
+  TypeOperator_auto: (at: Position): S.Name => name(at, "decltype(auto)"),
+  TypeOperator_decltype: (at: Position, keyword: Token, operand: Later<S.TypeId | S.Expression>): S.Name =>
+    name(at, keyword.text, undefined, operand),
+  TypeOperator_underlying: (at: Position, operand: S.TypeId): S.Name =>
+    name(at, "__underlying_type", undefined, operand),
+
+  TemplateArguments: (_: Position, list: S.TemplateArgument[] | undefined, _close: Token): S.TemplateArgument[] =>
+    list ?? [],
+  TemplateArgument_type: templateArgument,
+  TemplateArgument_value: templateArgument,
+  TemplateTypeArgument: templateArgument,
+
+  Base: (
+    at: Position,
+    keywords: Token[],
+    qualifier: S.Name | undefined,
+    last: S.Name,
+    dots: Token | undefined,
+  ): S.Base => ({
+    value: qualify(at, qualifier, last),
+    expands: dots !== undefined,
+    keywords: keywords.map((keyword) => keyword.text),
+  }),
+};

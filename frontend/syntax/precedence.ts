@@ -1,0 +1,35 @@
+import type { Expression, Link } from "./syntax.ts";
+
+const LEVELS = [
+  ["||"],
+  ["&&"],
+  ["|"],
+  ["^"],
+  ["&"],
+  ["==", "!="],
+  ["<", ">", "<=", ">="],
+  ["<<", ">>"],
+  ["+", "-"],
+  ["*", "/", "%"],
+];
+const PRECEDENCE = new Map(LEVELS.flatMap((operators, level) => operators.map((operator) => [operator, level])));
+
+export function chain(first: Expression, links: Link[]): Expression {
+  return links.length === 0 ? first : { kind: "chain", position: first.position, first, links };
+}
+
+/**
+ * Splits a flat run of binary operators at its loosest ones: `a + b * c - d` is the chain `a`, `+ (b * c)`, `- d`.
+ * The depth of the result is bounded by the number of levels, not by the length of the run.
+ */
+export function groupByPrecedence(first: Expression, links: Link[]): Expression {
+  if (links.length < 2) return chain(first, links);
+  const levels = links.map((link) => PRECEDENCE.get(link.operator)!);
+  const loosest = levels.reduce((a, b) => Math.min(a, b));
+  const cuts = [...levels.keys()].filter((index) => levels[index] === loosest);
+  const grouped = cuts.map((cut, index): Link => {
+    const { position, operator, operand } = links[cut];
+    return { position, operator, operand: groupByPrecedence(operand, links.slice(cut + 1, cuts[index + 1])) };
+  });
+  return chain(groupByPrecedence(first, links.slice(0, cuts[0])), grouped);
+}

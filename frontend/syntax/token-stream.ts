@@ -1,0 +1,133 @@
+/** The preprocessor's tokens as the parser wants them: numbered by terminal, with every bracket matched. */
+import { SourceError } from "../../support/diagnostics.ts";
+import { NO_POSITION } from "../../support/source.ts";
+import { createToken, type Token } from "../token.ts";
+import { TERMINALS } from "./terminals.generated.ts";
+
+/** What a name means where it stands. Only a name followed by `<` is ever marked as a template. */
+export type Mark = "name" | "type" | "typeTemplate" | "template";
+
+const TERMINAL_IDS = new Map(TERMINALS.map((text, id) => [text, id]));
+
+export function terminalId(text: string): number {
+  return TERMINAL_IDS.get(text)!;
+}
+
+export const END = terminalId("‹end›");
+export const IDENTIFIER = terminalId("‹name›");
+export const HALF_SHIFT = terminalId("‹>›");
+const OTHER = terminalId("‹other›");
+const LITERALS = {
+  number: terminalId("‹number›"),
+  character: terminalId("‹character›"),
+  string: terminalId("‹string›"),
+  other: OTHER,
+};
+
+const SYNONYMS = new Map([
+  ["__restrict", "__restrict__"],
+  ["__inline", "inline"],
+  ["__inline__", "inline"],
+  ["__asm", "asm"],
+  ["__asm__", "asm"],
+  ["__volatile", "volatile"],
+  ["__volatile__", "volatile"],
+  ["__const", "const"],
+  ["__signed__", "signed"],
+  ["__attribute", "__attribute__"],
+  ["__alignof", "alignof"],
+  ["__alignof__", "alignof"],
+  ["__typeof", "__typeof__"],
+  ["typeof", "__typeof__"],
+  ["_Static_assert", "static_assert"],
+]);
+for (const [synonym, keyword] of SYNONYMS) TERMINAL_IDS.set(synonym, terminalId(keyword));
+
+const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
+export const MAX_BRACKET_DEPTH = 256;
+
+export class TokenStream {
+  /** Ends with a token of kind `END`. */
+  readonly tokens: Token[] = [];
+  readonly kinds: number[] = [];
+  /** For an opening bracket, the index of its partner; for any other token, its own. */
+  readonly closers: number[] = [];
+  readonly marks: (Mark | undefined)[];
+  /** Where the first half of each `>>` went, to find a token by its index in the preprocessor's output. */
+  private readonly splits: number[] = [];
+
+  constructor(input: readonly Token[]) {
+    const open: number[] = [];
+    for (const token of input) {
+      if (token.kind === "identifier") this.pushWord(token);
+      else if (token.kind === "punctuator") this.pushPunctuator(token, open);
+      else this.push(token, LITERALS[token.kind]);
+    }
+    const last = input.at(-1);
+    this.push(
+      createToken("other", "", !last || last.position < 0 ? NO_POSITION : last.position + last.text.length),
+      END,
+    );
+    if (open.length > 0) this.failUnclosed(open.pop()!, this.tokens.at(-1)!);
+    this.marks = Array.from({ length: this.tokens.length });
+  }
+
+  /** The index here of the preprocessor's token number `index`. */
+  indexOf(index: number): number {
+    return this.splits.reduce((shifted, split) => (split < shifted ? shifted + 1 : shifted), index);
+  }
+
+  textAt(index: number): string {
+    return this.tokens[index].text;
+  }
+
+  private push(token: Token, kind: number): void {
+    this.closers.push(this.tokens.length);
+    this.tokens.push(token);
+    this.kinds.push(kind);
+  }
+
+  private pushWord(token: Token): void {
+    const kind = TERMINAL_IDS.get(token.text) ?? IDENTIFIER;
+    const isSynonym = kind !== IDENTIFIER && TERMINALS[kind] !== token.text;
+    this.push(isSynonym ? { ...token, text: TERMINALS[kind] } : token, kind);
+  }
+
+  private pushPunctuator(token: Token, open: number[]): void {
+    switch (token.text) {
+      case ">>": {
+        const half = { ...token, text: ">" };
+        this.splits.push(this.tokens.length);
+        this.push(half, HALF_SHIFT);
+        return this.push(half, terminalId(">"));
+      }
+      case "(":
+      case "[":
+      case "{":
+        if (open.push(this.tokens.length) > MAX_BRACKET_DEPTH) {
+          throw new SourceError(token.position, `brackets are nested more than ${MAX_BRACKET_DEPTH} deep`);
+        }
+        break;
+      case ")":
+      case "]":
+      case "}": {
+        const opener = open.pop();
+        if (opener === undefined) throw new SourceError(token.position, `extraneous closing '${token.text}'`);
+        if (CLOSERS[this.textAt(opener)] !== token.text) this.failUnclosed(opener, token);
+        this.closers[opener] = this.tokens.length;
+      }
+    }
+    this.push(token, TERMINAL_IDS.get(token.text) ?? OTHER);
+  }
+
+  private failUnclosed(opener: number, found: Token): never {
+    const { text, position } = this.tokens[opener];
+    // A statement that has lost its `)` shows it at its own `;`, not at the end of the block.
+    let stop = opener + 1;
+    while (stop < this.tokens.length && (text === "{" || this.textAt(stop) !== ";")) stop = this.closers[stop] + 1;
+    const at = this.textAt(Math.max(opener - 1, 0)) === "for" ? found : (this.tokens[stop] ?? found);
+    throw new SourceError(at.position, `expected '${CLOSERS[text]}'`, [
+      { position, message: `to match this '${text}'` },
+    ]);
+  }
+}
