@@ -4,6 +4,7 @@ import { ARGUMENT_ABI, ARRAY_ABI, ENTRY_ABI, REMARK_ABI, UNOPTIMIZED_ABI } from 
 import { hoistInvariants } from "./loops/hoist.ts";
 import { rotateLoops } from "./loops/rotate.ts";
 import { unrollLoops } from "./loops/unroll.ts";
+import { unrollPartially } from "./loops/unroll-partially.ts";
 import { ARITHMETIC_LOWERING, LOWERING, OPTIMIZED_LOWERING } from "./lowering/phases.ts";
 import type { Pass } from "./pass.ts";
 import { deadStores } from "./scalar/dead-stores.ts";
@@ -30,6 +31,7 @@ const OPTIMIZED: readonly Pass[] = [
   ...ARRAY_ABI,
   ...ARITHMETIC_LOWERING,
   ...LOOPS,
+  unrollPartially,
   numberValues,
   simplifyCfg,
   deadSymbols,

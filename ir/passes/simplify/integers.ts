@@ -27,14 +27,19 @@ function mergeConstants(simplifier: Simplifier, instruction: Instruction<Integer
   const [first, second] = [left.operands[1].value, right.value];
   const merged = evaluateBinary(op, type.name as IntegerKind, first, second);
   const exact = op === "add" ? Number(first) + Number(second) : Number(first) * Number(second);
-  const kept = fitsIn(type, { min: exact, max: exact }) ? flags & left.flags & NoSignedWrap : 0;
+  const keepable = first > 0 && second > 0 ? NoSignedWrap | NoUnsignedWrap : NoSignedWrap;
+  const kept = fitsIn(type, { min: exact, max: exact }) ? flags & left.flags & keepable : 0;
   return simplifier.binary(op, left.operands[0], constant(type, merged), kept);
 }
 
 /** Records that the operands' ranges leave no room for overflow, which later lets an index be taken apart. */
 function inferFlags({ facts }: Simplifier, instruction: Instruction): undefined {
-  if (instruction.flags & NoSignedWrap || instruction.type === I1) return;
-  if (fitsIn(instruction.type, facts.unwrappedRange(instruction))) instruction.flags |= NoSignedWrap;
+  const { type, operands, flags } = instruction;
+  if (flags & NoUnsignedWrap || type === I1) return;
+  const range = facts.unwrappedRange(instruction);
+  if (!(flags & NoSignedWrap) && !fitsIn(type, range)) return;
+  const isPositive = range.min >= 0 && facts.isNonNegative(operands[0]) && facts.isNonNegative(operands[1]);
+  instruction.flags |= isPositive ? NoSignedWrap | NoUnsignedWrap : NoSignedWrap;
 }
 
 export function simplifyAdd(simplifier: Simplifier, add: Instruction<"add">): Value | undefined {
