@@ -44,7 +44,7 @@ export function emitFunction(fn: IrFunction, context: ModuleContext): string {
 
   const declarations = writer.declareRegisters() + variables;
   const bounds = fn.kernel ? declareBounds(fn.kernel) : "";
-  return `${signature.text}\n${bounds}{\n${declarations}${declarations && "\n"}${writer.body}}\n`;
+  return `${signature.text}\n${bounds}{\n${declarations}${declarations && "\n"}${writer.prologue}${writer.body}}\n`;
 }
 
 function declareBounds({ maxThreads, minBlocks, maxRegisters }: LaunchBounds): string {

@@ -18,7 +18,7 @@ export function absorbedOperands(instruction: Instruction, useCounts: readonly n
     case "atomicrmw":
     case "cmpxchg":
       return constantOffsetOf(operands[0]) === undefined ? NONE : FIRST;
-    // mad.wide
+    // mul.wide, then add
     case "gep":
       return isWidenedWord(operands[1]) && instruction.detail.stride < 2 ** 31 ? SECOND : NONE;
     // mad.lo

@@ -11,6 +11,10 @@ import { classOf, immediateOf, isRegister, REGISTER_PREFIXES, type RegisterClass
 /** By length of opcode: the spaces that line up the operands. */
 const PADDING = Array.from({ length: 20 }, (_, length) => " ".repeat(20 - length));
 
+function format(opcode: string, operands: string | undefined): string {
+  return operands === undefined ? `  ${opcode};\n` : `  ${opcode}${PADDING[opcode.length] ?? " "}${operands};\n`;
+}
+
 /**
  * The text of one function's body, and where each of its values is. An operand is a register or an immediate.
  *
@@ -23,13 +27,15 @@ export class Writer {
   readonly target: Target;
   readonly plan: Plan;
   readonly scope = new NameScope();
+  /** Puts the addresses of variables into registers. `ptxas` does not always see that two of these are the same. */
+  prologue = "";
   body = "";
   private readonly registerCounts: Record<RegisterClass, number> = { pred: 0, b16: 0, b32: 0, b64: 0, f32: 0, f64: 0 };
   /** By value id. A scalar has an operand, a composite one for each leaf, and a variable's address a symbol. */
   private readonly operands: (string | undefined)[];
   private readonly leafLists: (readonly string[] | undefined)[];
   private readonly symbols: (string | undefined)[];
-  /** The symbols whose addresses the current block has put into registers. */
+  /** By symbol: the register that the prologue puts its address in. */
   private readonly addresses = new Map<string, string>();
 
   constructor(fn: IrFunction, context: ModuleContext) {
@@ -44,8 +50,7 @@ export class Writer {
 
   /** `operands` are joined with commas already. */
   emit(opcode: string, operands?: string): void {
-    this.body +=
-      operands === undefined ? `  ${opcode};\n` : `  ${opcode}${PADDING[opcode.length] ?? " "}${operands};\n`;
+    this.body += format(opcode, operands);
   }
 
   line(text: string): void {
@@ -54,7 +59,6 @@ export class Writer {
 
   label(name: string): void {
     this.body += `${name}:\n`;
-    this.addresses.clear();
   }
 
   /** Emits an instruction whose result goes to a new register. */
@@ -116,9 +120,13 @@ export class Writer {
     if (value.op === "constant" || value.op === "undef") return immediateOf(value, this.target);
     const symbol = this.symbolOf(value);
     if (symbol === undefined) return this.resultOf(value as Local);
-    const kind = this.classOf(value.type);
-    if (!this.addresses.has(symbol)) this.addresses.set(symbol, this.compute(kind, `mov.u${kind.slice(1)}`, symbol));
-    return this.addresses.get(symbol)!;
+    let address = this.addresses.get(symbol);
+    if (address === undefined) {
+      const kind = this.classOf(value.type);
+      this.addresses.set(symbol, (address = this.newRegister(kind)));
+      this.prologue += format(`mov.u${kind.slice(1)}`, `${address}, ${symbol}`);
+    }
+    return address;
   }
 
   /** For where PTX takes no immediate. */

@@ -1,7 +1,7 @@
 /** Labels and branches, and the copies into phis' registers that stand on their edges. */
 import { type Block, type Constant, type Instruction, successorsOf, type Value } from "../../../ir/ir.ts";
 import { isComposite } from "../../../ir/leaves.ts";
-import { emptyTable } from "../../../ir/tables.ts";
+import { emptyTable, filled } from "../../../ir/tables.ts";
 import { I64 } from "../../../ir/types.ts";
 import { asSigned, type IntegerKind } from "../../../support/arithmetic.ts";
 import type { RegisterClass } from "../registers.ts";
@@ -11,7 +11,6 @@ import { extended } from "./extension.ts";
 interface Copy {
   readonly kind: RegisterClass;
   readonly to: string;
-  /** An operand, or a symbol. */
   from: string;
 }
 
@@ -29,6 +28,7 @@ export class ControlFlow {
   private readonly labels: (string | undefined)[];
   /** By block id: what the phis of each of its successors take from it. */
   private readonly outgoing: (Map<Block, [Instruction, Value][]> | undefined)[];
+  private readonly isEntered: boolean[];
   private block: Block;
   private next: Block | undefined;
 
@@ -36,10 +36,11 @@ export class ControlFlow {
     const { blocks, blockCount } = writer.fn;
     this.writer = writer;
     this.block = blocks[0];
+    this.isEntered = filled(blockCount, false);
     this.labels = emptyTable(blockCount);
     this.outgoing = emptyTable(blockCount);
     for (const block of blocks.slice(1)) {
-      this.labels[block.id] = writer.scope.claimLike("$L_", block.name);
+      this.labels[block.id] = writer.scope.claimLike("$L_", block.name || "block");
       for (const phi of block.instructions) {
         if (phi.op !== "phi") break;
         phi.targets.forEach((from, index) => this.moves(from, block).push([phi, phi.operands[index]]));
@@ -51,6 +52,7 @@ export class ControlFlow {
   enter(block: Block, next: Block | undefined): void {
     this.block = block;
     this.next = next;
+    this.isEntered[block.id] = true;
     const label = this.labels[block.id];
     if (label !== undefined) this.writer.label(label);
     if (block.unroll === 1) this.writer.line('.pragma "nounroll";');
@@ -62,8 +64,8 @@ export class ControlFlow {
 
   branch({ operands: [condition], targets: [ifTrue, ifFalse] }: Instruction): void {
     const test = this.writer.register(condition);
-    const taken = { to: ifTrue, guard: `@${test}`, copies: this.copiesTo(ifTrue) };
-    const untaken = { to: ifFalse, guard: `@!${test}`, copies: this.copiesTo(ifFalse) };
+    const taken = { to: ifTrue, guard: `@${test}`, copies: this.copyEarly(ifTrue) };
+    const untaken = { to: ifFalse, guard: `@!${test}`, copies: this.copyEarly(ifFalse) };
     // The conditional branch is best spent on an edge with no copies, and then on one that cannot fall through.
     const cost = ({ to, copies }: typeof taken): number => (copies.length > 0 ? 2 : 0) + (to === this.next ? 1 : 0);
     const [first, second] = cost(taken) <= cost(untaken) ? [taken, untaken] : [untaken, taken];
@@ -134,20 +136,32 @@ export class ControlFlow {
       if (isComposite(phi.type)) {
         const [results, leaves] = [writer.resultsOf(phi), writer.leaves(value)];
         writer.leafTypes(phi.type).forEach((type, leaf) => add(writer.classOf(type), results[leaf], leaves[leaf]));
-      } else add(writer.classOf(phi.type), writer.resultOf(phi), writer.symbolOf(value) ?? writer.operand(value));
+      } else add(writer.classOf(phi.type), writer.resultOf(phi), writer.operand(value));
     }
     return copies;
   }
 
+  /** The phis of a later block are dead here, so their copies can go before the branch. Returns those that cannot. */
+  private copyEarly(to: Block): Copy[] {
+    const copies = this.copiesTo(to);
+    if (this.isEntered[to.id]) return copies;
+    this.copy(copies);
+    return [];
+  }
+
   /** Makes the copies as if all at once: a register that one writes and a later one reads is saved first. */
-  private leave(to: Block, copies: readonly Copy[], next?: Block): void {
+  private copy(copies: readonly Copy[]): void {
     const { writer } = this;
     const written = new Set<string>();
     for (const copy of copies) {
       if (written.has(copy.from)) copy.from = writer.compute(copy.kind, `mov.${copy.kind}`, copy.from);
       written.add(copy.to);
     }
-    for (const { kind, to: register, from } of copies) writer.emit(`mov.${kind}`, `${register}, ${from}`);
-    if (to !== next) writer.emit("bra.uni", this.labels[to.id]);
+    for (const { kind, to, from } of copies) writer.emit(`mov.${kind}`, `${to}, ${from}`);
+  }
+
+  private leave(to: Block, copies: readonly Copy[], next?: Block): void {
+    if (copies.length > 0) this.copy(copies);
+    if (to !== next) this.writer.emit("bra.uni", this.labels[to.id]);
   }
 }

@@ -28,26 +28,31 @@ export function selectOffset(writer: Writer, gep: Instruction<"gep">): void {
     const bytes = BigInt.asIntN(isWide ? 64 : 32, BigInt(index.value) * BigInt(stride));
     return writer.define(gep, isWide ? "add.s64" : "add.s32", `${start}, ${bytes}`);
   }
-  if (!isWide) return addScaled(writer, gep, start, lowWord(writer, gep, 1), "32");
+  if (!isWide) return addScaled(writer, gep, start, lowWord(writer, gep, 1), "b32");
 
   const extension = writer.absorbed(gep, 1);
   if (extension || (index.type !== I64 && stride < 2 ** 31)) {
+    // `ptxas` makes one instruction of this pair, and three or four of a `mad.wide`.
+    const sign = extension?.op === "zext" ? "u" : "s";
     const word = writer.operand(extension?.operands[0] ?? index);
-    return writer.define(
-      gep,
-      extension?.op === "zext" ? "mad.wide.u32" : "mad.wide.s32",
-      `${word}, ${stride}, ${start}`,
-    );
+    const bytes =
+      stride === 1
+        ? writer.compute("b64", `cvt.${sign}64.${sign}32`, word)
+        : writer.compute("b64", `mul.wide.${sign}32`, `${word}, ${stride}`);
+    return writer.define(gep, "add.s64", `${start}, ${bytes}`);
   }
   const count =
     index.type === I64 ? writer.operand(index) : writer.compute("b64", "cvt.s64.s32", writer.operand(index));
-  addScaled(writer, gep, start, count, "64");
+  addScaled(writer, gep, start, count, "b64");
 }
 
-function addScaled(writer: Writer, gep: Instruction<"gep">, start: string, count: string, bits: "32" | "64"): void {
+function addScaled(writer: Writer, gep: Instruction<"gep">, start: string, count: string, kind: "b32" | "b64"): void {
   const { stride } = gep.detail;
-  if (stride === 1) writer.define(gep, `add.s${bits}`, `${start}, ${count}`);
-  else writer.define(gep, `mad.lo.s${bits}`, `${count}, ${stride}, ${start}`);
+  const shift = Math.log2(stride);
+  const bits = kind.slice(1);
+  if (!Number.isInteger(shift)) return writer.define(gep, `mad.lo.s${bits}`, `${count}, ${stride}, ${start}`);
+  const bytes = shift === 0 ? count : writer.compute(kind, `shl.${kind}`, `${count}, ${shift}`);
+  writer.define(gep, `add.s${bits}`, `${start}, ${bytes}`);
 }
 
 export function addressText(base: string, offset: number): string {
