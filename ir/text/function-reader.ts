@@ -9,6 +9,7 @@ import type { Literal } from "./literal.ts";
 import { checkType, readLiteral, zerosOf } from "./read-constants.ts";
 import { memberOf, readType } from "./read-types.ts";
 import type { Reader } from "./reader.ts";
+import type { Subscripts } from "./subscripts.ts";
 import { type Cursor, fail, type Token, unsupported } from "./tokens.ts";
 
 /** What comes before an instruction's operands. */
@@ -47,6 +48,8 @@ export class FunctionReader {
   readonly launchFields = new Map<Value, LaunchField>();
   /** The loop hint on each block's terminator. */
   readonly loopHints = new Map<Block, Block["unroll"]>();
+  /** Present while the function is known to follow its source exactly. */
+  subscripts: Subscripts | undefined;
   private readonly expander: Expand;
   private readonly values = new Map<string, Value>();
   private readonly blocks = new Map<string, Block>();

@@ -18,6 +18,7 @@ import { type Attributes, readAttributes } from "./read-annotations.ts";
 import { expandSnippet, readInstruction } from "./read-instruction.ts";
 import { readAddressSpace, readResultType, readType, strideOf } from "./read-types.ts";
 import type { Reader, SymbolEntry } from "./reader.ts";
+import { Subscripts } from "./subscripts.ts";
 import { fail, type Token, unsupported } from "./tokens.ts";
 
 interface ParameterSyntax {
@@ -37,6 +38,8 @@ export interface FunctionHead {
   parameters: ParameterSyntax[];
   /** The index of the token after the head. */
   end: number;
+  /** Whether it comes straight from a front end. */
+  isUnoptimized: boolean;
 }
 
 export function readFunctionHead(reader: Reader, { name, place }: SymbolEntry, annotations: Annotations): FunctionHead {
@@ -66,10 +69,11 @@ export function readFunctionHead(reader: Reader, { name, place }: SymbolEntry, a
     for (const [key, value] of annotations) attributes.named.set(`nvvm.${key}`, value);
     if (extents.length > 0) attributes.named.set("nvvm.maxntid", extents.join());
     if (isKernel) fn.kernel = launchBoundsOf(attributes, reader, name);
-    // Unoptimised code from clang has `noinline` on everything, beside `optnone`.
-    if (attributes.named.has("noinline") && !attributes.named.has("optnone")) fn.inline = "never";
+    const isUnoptimized = attributes.named.has("optnone");
+    // clang puts `noinline` on everything that it does not optimise.
+    if (attributes.named.has("noinline") && !isUnoptimized) fn.inline = "never";
     if (attributes.named.has("alwaysinline")) fn.inline = "always";
-    return { fn, parameters, end: cursor.index };
+    return { fn, parameters, end: cursor.index, isUnoptimized };
   });
 }
 
@@ -111,8 +115,9 @@ function launchBoundsOf({ named }: Attributes, { dialect }: Reader, at: Token): 
   return bounds;
 }
 
-export function readFunctionBody(reader: Reader, { fn, parameters, end }: FunctionHead): void {
+export function readFunctionBody(reader: Reader, { fn, parameters, end, isUnoptimized }: FunctionHead): void {
   const body = new FunctionReader(reader, fn, expandSnippet);
+  if (isUnoptimized) body.subscripts = new Subscripts();
   for (const syntax of parameters) body.define(syntax.name, receive(body, syntax));
   const unnamed = parameters.findLast(({ name }) => nameOf(name) === "");
   reader.cursor.at(end, () => readBlocks(body, unnamed ? Number(unnamed.name.text) + 1 : 0));
@@ -123,6 +128,7 @@ export function readFunctionBody(reader: Reader, { fn, parameters, end }: Functi
   entry.instructions = [...body.prologue.block.instructions, ...entry.instructions];
   applyReplacements(fn);
   analyzeCfg(fn);
+  body.subscripts?.dropDoubtfulMarks(fn);
   dropUnused(fn, body.optional);
   placeLoopHints(fn, body.loopHints);
   for (const instruction of body.launchFields.size > 0 ? fn.blocks.flatMap((block) => block.instructions) : []) {

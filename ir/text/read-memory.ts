@@ -1,14 +1,13 @@
 /** The instructions that make, compute with or use addresses. */
 import { undef } from "../create.ts";
 import { type AtomicOperator, Flag, type MemoryScope, type Value } from "../ir.ts";
-import { alignOf, I1, I32, I64, POINTER, sizeOf, structType, type Type, VOID } from "../types.ts";
+import { alignOf, I1, POINTER, sizeOf, structType, type Type, VOID } from "../types.ts";
 import { lookUp, type Table } from "./dialect.ts";
 import { type FunctionReader, type Head, type LaunchField, nameOf, type ReadInstruction } from "./function-reader.ts";
 import { oddLoad, oddStore, oddWidth } from "./odd-integers.ts";
+import { readGetElementPointer } from "./read-address.ts";
 import { acceptOperandComma, readAlignment, readAttachments } from "./read-annotations.ts";
-import { readInteger } from "./read-arithmetic.ts";
-import { firstStep, stepInto } from "./read-constants.ts";
-import { MAX_OBJECT_BYTES, readAddressSpace, readPointerType, readType, strideOf } from "./read-types.ts";
+import { MAX_OBJECT_BYTES, readAddressSpace, readType, strideOf } from "./read-types.ts";
 import { fail, type Token, unsupported } from "./tokens.ts";
 
 const ATOMIC_OPERATOR = /^(xchg|add|sub|and|or|xor|u?min|u?max|fadd|uinc_wrap|udec_wrap)$/;
@@ -39,37 +38,6 @@ function readAlloca(body: FunctionReader, { opcode, name }: Head): Value {
   if (builder.block !== body.fn.blocks[0]) unsupported(opcode, "an 'alloca' outside the entry block");
   // NVPTX's front ends leave the cast from private memory unsaid.
   return builder.addressIn(space, builder.emit("alloca", POINTER.private, [], { size, align, name: nameOf(name) }));
-}
-
-/**
- * A `gep` for each index, with runs of constants merged. None gets an extent: the types in LLVM's instruction only
- * give strides, and its optimiser freely indexes from one member into the next.
- */
-function readGetElementPointer(body: FunctionReader, { opcode }: Head): Value {
-  const { cursor, reader, builder } = body;
-  let step = firstStep(readType(reader), reader.layout);
-  cursor.expect(",");
-  let pointer = body.value(readPointerType(reader));
-  const field = body.launchFields.get(pointer);
-  let bytes = 0;
-  for (let first = true; acceptOperandComma(reader); first = false) {
-    const at = cursor.token;
-    const index = readInteger(body, true);
-    const known = index.op === "constant" ? index.value : undefined;
-    if (!first) step = stepInto(at, step.type, known, reader.layout);
-    const isAlone = first && !(cursor.is(",") && cursor.peek().kind !== "metadata");
-    if ("offset" in step) bytes += step.offset;
-    else if (known !== undefined && (field || !isAlone)) bytes += step.stride * Number(known);
-    else {
-      const wide = index.type === I64 ? index : builder.cast("sext", index, I32);
-      pointer = builder.gep(builder.offset(pointer, bytes), wide, step.stride);
-      bytes = 0;
-    }
-  }
-  if (!Number.isSafeInteger(bytes)) fail(opcode, "this offset is out of range");
-  if (field && body.launchFields.has(pointer))
-    return body.launchPointer(field.at, pointer.type, field.offset + bytes, field.table);
-  return builder.offset(pointer, bytes);
 }
 
 function readOrdering({ cursor, reader }: FunctionReader): Ordering {
