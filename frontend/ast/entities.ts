@@ -242,6 +242,8 @@ export interface Template extends Declared {
   /** Present if this stands for a template template parameter. */
   readonly placeholder: TemplateParameter | undefined;
   readonly specializations: Pattern[];
+  /** The deduction guides that were written for a class template. */
+  readonly guides: Entity[];
   /** Members defined outside the class, by name. */
   readonly outOfLine: Map<string, Pattern[]>;
   readonly instances: Map<string, Entity>;

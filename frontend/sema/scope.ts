@@ -34,6 +34,7 @@ export interface Recursion {
   initialize(type: Type, from: Operand, scope: Scope): Expression;
   declareTag(syntax: S.RecordSpecifier | S.EnumSpecifier, scope: Scope, standsAlone: boolean): Type;
   declare(syntax: S.Declaration, scope: Scope): void;
+  impliedGuides(template: Template): Entity[];
   checkLambda(syntax: S.Lambda, scope: Scope): Expression;
   checkBody(routine: Routine, syntax: () => S.FunctionBody): void;
 }

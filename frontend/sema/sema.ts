@@ -9,6 +9,7 @@ import { TokenStream } from "../syntax/token-stream.ts";
 import { declare } from "./declarations/declarations.ts";
 import { resolveType } from "./declarations/declarators.ts";
 import { declareEnum } from "./declarations/enums.ts";
+import { impliedGuides } from "./declarations/guides.ts";
 import { checkLambda } from "./declarations/lambdas.ts";
 import { declareRecord } from "./declarations/records.ts";
 import { check } from "./expressions/expressions.ts";
@@ -27,6 +28,7 @@ const RECURSION: Recursion = {
   checkTemplateArgument,
   initialize,
   declare,
+  impliedGuides,
   checkLambda,
   checkBody,
   declareTag: (syntax, scope, standsAlone) =>

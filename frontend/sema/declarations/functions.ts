@@ -2,7 +2,7 @@
 import { load, storageOf } from "../../ast/build.ts";
 import { sameType, sameTypes } from "../../ast/compare.ts";
 import { createRoutine } from "../../ast/create.ts";
-import type { Body, Entity, Record, Routine } from "../../ast/entities.ts";
+import type { Body, Entity, Record, Routine, Template } from "../../ast/entities.ts";
 import { spellSignature } from "../../ast/spelling.ts";
 import type { Expression, Statement } from "../../ast/tree.ts";
 import type { Type } from "../../ast/types.ts";
@@ -43,7 +43,14 @@ export function makeRoutine(
   const parent = isFriend || scope.context.kind === "routine" ? scope.namespace : scope.context;
 
   const isConstructor = !specifiers.type && name.text === parent.name && parent.kind === "record";
-  if (!specifiers.type && !isConstructor && name.text !== S.CONVERSION && name.text !== S.DESTRUCTOR)
+  const suffix = declarator.derivations.at(-1) as S.FunctionSuffix;
+  if (
+    !specifiers.type &&
+    !isConstructor &&
+    !suffix.trailingResult &&
+    name.text !== S.CONVERSION &&
+    name.text !== S.DESTRUCTOR
+  )
     fail(name.position, "a type specifier is required for all declarations");
   const result =
     name.text === S.CONVERSION
@@ -59,7 +66,6 @@ export function makeRoutine(
     createRoutine(isConstructor ? S.CONSTRUCTOR : name.text, type, name.position, parent, scope),
     signature,
   );
-  const suffix = declarator.derivations.at(-1) as S.FunctionSuffix;
   if (parent.kind === "record" && !keywords.includes("static")) {
     routine.object = {
       qualifiers: qualifiersIn(suffix.keywords),
@@ -160,6 +166,19 @@ export function addFriend(record: Record, name: string, definition?: Entity): vo
   else if (!record.friends.has(name)) record.friends.set(name, []);
 }
 
+/** `Pair(int, int) -> Pair<long>` looks like a function that has no type before its name. */
+export function isGuide({ type }: S.Specifiers, { parent }: Routine): boolean {
+  return !type && parent.kind === "namespace";
+}
+
+export function addGuide(guide: Routine | Template, scope: Scope): void {
+  const template = earlierDeclarations(scope, guide.name).find(
+    (entity) => entity.kind === "template" && entity.of === "record",
+  );
+  if (template?.kind !== "template") fail(guide.position, `'${guide.name}' is not a class template`);
+  template.guides.push(guide);
+}
+
 export function declareFunction(specifiers: S.Specifiers, declarators: S.Declarators, scope: Scope, base?: Type): void {
   const { declarator, body } = declarators;
   const { sema } = scope;
@@ -167,6 +186,7 @@ export function declareFunction(specifiers: S.Specifiers, declarators: S.Declara
   if (befriending && !body) return addFriend(befriending, declarator.name!.text);
 
   const declared = makeRoutine(specifiers, declarators, scope, base);
+  if (isGuide(specifiers, declared)) return addGuide(declared, scope);
   const { name, position, parent } = declared;
   const home = homeOf(declarator.name, scope);
   const others =

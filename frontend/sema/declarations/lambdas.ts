@@ -28,7 +28,7 @@ import { AUTO, deduceAuto } from "../templates/deduction.ts";
 import { inventedName, isAutoParameter, parametersOf } from "./declarators.ts";
 import { makeRoutine, setDefinition } from "./functions.ts";
 import { addSpecialMembers } from "./special-members.ts";
-import { createTemplate, placeholder } from "./templates.ts";
+import { createTemplate, placeholder } from "../templates/create.ts";
 
 class Captures implements Closure {
   readonly record: Record;

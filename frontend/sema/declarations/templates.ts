@@ -3,7 +3,6 @@
  * that syntax again, in a scope where the parameters name the arguments.
  */
 import { SourceError } from "../../../support/diagnostics.ts";
-import type { Position } from "../../../support/source.ts";
 import { isDependentArgument, sameType } from "../../ast/compare.ts";
 import { createRecord } from "../../ast/create.ts";
 import { withMembers } from "../../ast/demand.ts";
@@ -13,7 +12,6 @@ import type {
   Pattern,
   Routine,
   Template,
-  TemplateArgument,
   TemplateHead,
   TemplateParameter,
 } from "../../ast/entities.ts";
@@ -28,12 +26,21 @@ import {
   completeArguments,
   distribute,
   instantiating,
-  placeholderType,
 } from "../templates/arguments.ts";
+import { createTemplate, placeholder } from "../templates/create.ts";
 import { chooseSpecialization, isAtLeastAsSpecialized, specializeForType } from "../templates/deduction.ts";
 import { applyDeclarator, resolveType, specifiedType } from "./declarators.ts";
 import { findDefinitions, homeOf } from "./definitions.ts";
-import { addFriend, declaresFunction, isDefined, makeRoutine, mergeDeclaration, sameSignature } from "./functions.ts";
+import {
+  addFriend,
+  addGuide,
+  isGuide,
+  declaresFunction,
+  isDefined,
+  makeRoutine,
+  mergeDeclaration,
+  sameSignature,
+} from "./functions.ts";
 import { modifiersOf } from "./modifiers.ts";
 import { defineRecord } from "./records.ts";
 import { defineVariable, makeVariable } from "./variables.ts";
@@ -63,44 +70,6 @@ function readHead({ tail: first }: S.DeclarationOf<"template">, outer: Scope): T
     bind(scope, parameter.name, placeholder(parameter, scope));
   }
   return { head, scope, declaration: tail.declaration };
-}
-
-export function placeholder(parameter: TemplateParameter, scope: Scope): TemplateArgument {
-  const { syntax, name } = parameter;
-  if (syntax?.kind === "value") return { kind: "dependentValue", parameter, source: undefined };
-  if (syntax?.kind !== "template") return { kind: "type", type: placeholderType(parameter) };
-  const refuse = (): never => fail(syntax.position, `'${name}' is not known here`);
-  return {
-    ...createTemplate("record", name, syntax.position, { parameters: [], outer: scope }, scope, refuse),
-    placeholder: parameter,
-  };
-}
-
-export function createTemplate(
-  of: Template["of"],
-  name: string,
-  position: Position,
-  head: TemplateHead,
-  home: Scope,
-  instantiate: (instance: Instance) => Entity,
-): Template {
-  const template: Template = {
-    kind: "template",
-    of,
-    name,
-    position,
-    parent: home.context,
-    parameters: head.parameters,
-    head,
-    declaration: undefined,
-    signature: undefined,
-    placeholder: undefined,
-    specializations: [],
-    outOfLine: new Map(),
-    instances: new Map(),
-    instantiate: (list, at) => instantiate({ template, arguments: list, position: at, pattern: undefined }),
-  };
-  return template;
 }
 
 export function declareTemplate(syntax: S.DeclarationOf<"template">, outer: Scope): void {
@@ -285,7 +254,8 @@ function declareFunctionTemplate(
       instantiateFunction(instance, makeRoutine(specifiers, declarators, bindParameters(head, instance.arguments))),
     );
     Object.assign(template, { signature, parent: signature.parent });
-    if (befriending) addFriend(befriending, name, template);
+    if (isGuide(specifiers, signature)) addGuide(template, outer);
+    else if (befriending) addFriend(befriending, name, template);
     else introduce(home, name, template);
     if (signature.side === "kernel") outer.sema.kernelTemplates.push(template);
   }

@@ -27,6 +27,7 @@ import {
   defaultInitialize,
   type Initializer,
 } from "../initialization/initialize.ts";
+import { deduceClass, deducedTemplate } from "../initialization/deduce-class.ts";
 import { destroy } from "../initialization/values.ts";
 import { earlierDeclarations, introduce, lookUp, refuseRedefinition } from "../names/lookup.ts";
 import { declaredType } from "../names/resolve.ts";
@@ -126,6 +127,8 @@ function initialValue(
         ? declaredType(operand, syntax?.style === "copy" ? syntax.value : undefined)
         : deduceAuto(variable.type, operand);
   }
+  if (deducedTemplate(variable.type))
+    variable.type = deduceClass(variable.type, initializer ?? { isDirect: true, operands: [], position }, scope);
   const { type } = variable;
   if (isDependent(type)) return undefined;
   const isUnsized = type.kind === "array" && type.length === undefined && initializer;

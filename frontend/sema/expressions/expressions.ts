@@ -16,6 +16,7 @@ import {
   defaultInitialize,
   initialize,
 } from "../initialization/initialize.ts";
+import { deduceClass, deducedTemplate } from "../initialization/deduce-class.ts";
 import { convertTo } from "../initialization/values.ts";
 import { lookUp } from "../names/lookup.ts";
 import { DEPENDENT, fail, ifValid, type Scope, unevaluated } from "../scope.ts";
@@ -154,8 +155,9 @@ function checkConstruct(
   { type: written, initializer: syntax, position }: S.ExpressionOf<"construct">,
   scope: Scope,
 ): Expression {
-  const type = concreteType(written, scope);
+  const named = concreteType(written, scope);
   const initializer = checkInitializer(syntax, position, scope);
+  const type = deducedTemplate(named) ? deduceClass(named, initializer, scope) : named;
   const { operands } = initializer;
   if (syntax.style === "parentheses" && operands.length === 1 && operands[0].kind !== "list")
     return cast(undefined, type, operands[0], position, scope);

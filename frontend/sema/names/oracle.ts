@@ -48,5 +48,7 @@ function markOf(found: Entity[], { token, next }: Question): Mark {
     if (of) return of === "record" || of === "alias" ? "typeTemplate" : "template";
   }
   const [first] = found;
+  // With a declarator or an initialiser after it, a class template's name leaves its arguments to be deduced.
+  if (first?.kind === "template" && first.of === "record" && /^[\w({]/.test(next.text)) return "type";
   return first?.kind === "type" || (first?.kind === "pack" && first.of === "type") ? "type" : "name";
 }

@@ -137,6 +137,9 @@ function resolveKnownTypeName(name: S.Name, scope: Scope, wanted: Wanted): Type 
     );
   }
   const entity = withArguments(find(owner, name, scope, wanted)[0], name, scope);
+  if (entity.kind === "template" && entity.of === "record" && wanted === "anything") {
+    return { kind: "specialization", qualifiers: 0, template: entity, arguments: [] };
+  }
   return entity.kind === "type" ? entity.type : fail(name.position, `'${name.text}' does not name a type`);
 }
 
