@@ -16,6 +16,7 @@ import { emitPtx } from "../targets/nvptx/emit.ts";
 import { describeTarget } from "../targets/targets.ts";
 import { readIr } from "./ir-input.ts";
 import { applyLaunchLimits } from "./launch-limits.ts";
+import type { TryTranslate } from "./link-library.ts";
 import { type CompileOptions, resolveOptions, type Settings } from "./options.ts";
 
 /** A translated file: its IR, and what a launcher must know that the IR does not say. */
@@ -49,7 +50,7 @@ export class Compilation {
 
   /** Source or IR text to unoptimised IR. The library uses no inline PTX if the CPU is to run the IR. */
   translate({ inlinePtx = true } = {}): Unit {
-    const unit = this.settings.language === "llvm" ? this.translateIr() : this.translateSource(inlinePtx);
+    const unit = this.settings.language === "llvm" ? this.translateIr(inlinePtx) : this.translateSource(inlinePtx);
     applyLaunchLimits(unit, this.settings);
     return unit;
   }
@@ -94,9 +95,19 @@ export class Compilation {
     return { ...generated, dependencies: preprocessed.dependencies };
   }
 
-  private translateIr(): Unit {
+  private translateIr(inlinePtx: boolean): Unit {
     const { settings, target, diagnostics } = this;
-    return this.stage("read", () => this.adopt(readIr(this.source, settings, target, diagnostics)));
+    const { arch, addressMap, fastMath, contract } = settings;
+    const tryTranslate: TryTranslate = (source, language) => {
+      try {
+        return new Compilation(source, { arch, addressMap, fastMath, contract, language }).translate({ inlinePtx })
+          .module;
+      } catch (thrown) {
+        if (thrown instanceof CompileError) return undefined;
+        throw thrown;
+      }
+    };
+    return this.stage("read", () => this.adopt(readIr(this.source, settings, target, diagnostics, tryTranslate)));
   }
 
   private adopt<T extends { module: Module }>(translated: T): T {

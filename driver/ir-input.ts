@@ -8,6 +8,7 @@ import type { KernelSignature, Layout, ParameterSignature, VariableSignature } f
 import { NO_POSITION } from "../support/source.ts";
 import type { Target } from "../support/target.ts";
 import { parseLlvm } from "../targets/llvm.ts";
+import { linkLibrary, type TryTranslate } from "./link-library.ts";
 import type { Settings } from "./options.ts";
 
 export function readIr(
@@ -15,8 +16,10 @@ export function readIr(
   settings: Settings,
   target: Target,
   diagnostics: Diagnostics,
+  tryTranslate: TryTranslate,
 ): { module: Module; kernels: KernelSignature[]; variables: VariableSignature[]; dependencies: string[] } {
-  const module = parseLlvm(new Files(diagnostics.sources, [], undefined).add(settings.fileName, text), target);
+  const file = new Files(diagnostics.sources, [], undefined).add(settings.fileName, text);
+  const module = parseLlvm(file, target, (unlinked) => linkLibrary(unlinked, tryTranslate));
   if (settings.kernels.length > 0) keepOnly(module, settings.kernels);
   return {
     module,

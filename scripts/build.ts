@@ -1,13 +1,13 @@
 /** `npm run build`: the package's files, in dist/ or the folder given. `--quick` makes only the two bundles. */
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import type { Metafile } from "esbuild";
 import { loadCommand } from "../driver/cli/load-command.ts";
-import { bundleApi, bundleCommand, ROOT } from "./bundle.ts";
+import { API_ENTRIES, bundleApi, bundleCommand, ROOT } from "./bundle.ts";
 import generate from "./generate.ts";
 
 const { values, positionals } = parseArgs({
@@ -24,8 +24,10 @@ async function build(outdir: string): Promise<void> {
   const bundled = bundleCommand(outdir);
   if (values.quick) return;
   writeLicences(outdir, bundled);
-  await saveBytecode(outdir);
-  writeTypes(outdir);
+  const scratch = mkdtempSync(join(tmpdir(), "hiplet-"));
+  await saveBytecode(outdir, scratch);
+  writeTypes(outdir, scratch);
+  rmSync(scratch, { recursive: true });
 }
 
 /** The licences of the packages that are inside the command's bundle. */
@@ -41,20 +43,27 @@ function writeLicences(outdir: string, { inputs }: Metafile): void {
 }
 
 /** V8 compiles a function when it is first called, so compiling the samples first puts the whole pipeline in the cache. */
-async function saveBytecode(outdir: string): Promise<void> {
+async function saveBytecode(outdir: string, scratch: string): Promise<void> {
   const { main, script } = loadCommand(outdir, createRequire(import.meta.url));
-  const scratch = mkdtempSync(join(tmpdir(), "hiplet-"));
   const samples = readdirSync(join(ROOT, "samples"))
     .filter((name) => /\.(cu|hip)$/.test(name))
     .map((name) => join(ROOT, "samples", name));
   await main([...samples, "-arch=sm_90", "-o", scratch]);
   await main([...samples, "--emit", "llvm", "-o", scratch]);
-  rmSync(scratch, { recursive: true });
   if (process.exitCode) throw new Error("the samples do not compile");
   writeFileSync(join(outdir, "command.cache"), script.createCachedData());
 }
 
-function writeTypes(outdir: string): void {
-  const args = ["tsc", "--project", "scripts/tsconfig.types.json", "--outDir", join(outdir, "types")];
-  execFileSync("npx", args, { cwd: ROOT, stdio: "inherit" });
+/** Keeps only the declarations that the public ones lead to. If tsc could not write one of those, reading it fails. */
+function writeTypes(outdir: string, scratch: string): void {
+  const tsc = join(ROOT, "node_modules/typescript/bin/tsc");
+  const options = ["--noEmit", "false", "--noCheck", "--declaration", "--emitDeclarationOnly", "--outDir", scratch];
+  spawnSync(process.execPath, [tsc, ...options], { cwd: ROOT });
+  const needed = new Set(Object.values(API_ENTRIES));
+  for (const source of needed) {
+    const file = source.replace(/\.ts$/, ".d.ts");
+    cpSync(join(scratch, file), join(outdir, "types", file));
+    const imports = readFileSync(join(scratch, file), "utf8").matchAll(/"(\.[^"]*\.ts)"/g);
+    for (const [, path] of imports) needed.add(join(dirname(source), path));
+  }
 }

@@ -7,12 +7,15 @@ import manifest from "../package.json" with { type: "json" };
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
+/** The modules that package.json exports, by their names in dist/. */
+export const API_ENTRIES = { api: "driver/api.ts" };
+
 const COMMON: BuildOptions = { absWorkingDir: ROOT, bundle: true, target: "node20", logLevel: "warning" };
 
 export function bundleApi(outdir: string): void {
   buildSync({
     ...COMMON,
-    entryPoints: { api: "driver/api.ts" },
+    entryPoints: API_ENTRIES,
     outdir,
     format: "esm",
     splitting: true,

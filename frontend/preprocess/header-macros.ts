@@ -7,7 +7,7 @@ function variants(rows: string, ...patterns: string[]): string {
 }
 
 export const STANDARD_LIBRARY = definitions(`
-  NULL nullptr
+  NULL 0L
   offsetof(type, member) __builtin_offsetof(type, member)
   RAND_MAX 2147483647
   EXIT_SUCCESS 0
@@ -275,7 +275,13 @@ export const OPENCL = definitions(`
   CL_VERSION_2_0 200
   __ENDIAN_LITTLE__ 1
   cl_khr_fp64 1
-  NULL nullptr
+  NULL 0L
+  kernel __kernel
+  global __global
+  local __local
+  constant __constant
+  private __private
+  generic __generic
   CLK_LOCAL_MEM_FENCE 1
   CLK_GLOBAL_MEM_FENCE 2
   ${variants(MATH_CONSTANTS, "$1_F $2f")}
