@@ -109,7 +109,7 @@ export const SPECIAL: Polynomial[] = [
   {
     name: "erfc_exponent",
     meaning: "erfc(x) = 2^P(x)",
-    ranges: { float: [1, 4] },
+    ranges: { float: [1, 4], double: [1, 6] },
     center: 1,
     value: (x) => x.erfc().log2(),
     weight: (_, value) => 2 ** value * Math.LN2,

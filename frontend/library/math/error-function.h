@@ -6,9 +6,8 @@
 
 namespace __hiplet::math {
 
-// For x >= 0.
+// For x in [0, 2^30].
 template <class F> F scaled_erfc(F x) {
-  if (x > F(0x1p30)) return divide(F(RSQRT_PI), x);
   F inverse = reciprocal(x + 3);
   F rough = (x - 3) * inverse;
   F mapped = fma(fma(-rough, x, fma(rough + 1, F(-3), x)), inverse, rough);
@@ -32,7 +31,7 @@ template <class F> F complementary_erf(F x) {
 }
 
 template <class F> F scaled_complementary_erf(F x) {
-  F tail = scaled_erfc(fabs(x));
+  F tail = fabs(x) > F(0x1p30) ? divide(F(RSQRT_PI), x) : scaled_erfc(fabs(x));
   return x < 0 ? times_gaussian(F(2), x, F(1)) - tail : tail;
 }
 
@@ -46,10 +45,9 @@ template <class F> F inverse_erf(F y, F complement) {
   F w = -log(complement);
   if (w < 4) return copysign(fma(y, erfinv_center(w), y), y);
   if (isinf(w)) return y * w;
-  F inverse = normal_rsqrt(w);
-  F root = multiply(w, inverse);
-  F tail = w < 16 ? erfinv_near_tail(root) : erfinv_far_tail(normal_rsqrt(root));
-  return fma(y, root, y * fma(fma(-root, root, w), F(0.5) * inverse, tail));
+  Pair<F> root = split_root(w);
+  F tail = w < 16 ? erfinv_near_tail(root.high) : erfinv_far_tail(normal_rsqrt(root.high));
+  return fma(y, root.high, y * (root.low + tail));
 }
 
 template <class F> F inverse_complementary_erf(F x) { return inverse_erf(add(F(1), -x), x * add(F(2), -x)); }
@@ -65,8 +63,10 @@ float erff(float x) {
 }
 
 double erf(double x) {
+  using namespace __hiplet::math;
   double size = fabs(x);
-  return copysign(size >= 1.0 ? 1.0 - erfc(size) : fma(size, __hiplet::math::erf_tail(x * x), size), x);
+  if (size >= 1.0) return copysign(1.0 - exp2(erfc_exponent(fmin(size, 6.0))), x);
+  return copysign(fma(size, erf_tail(x * x), size), x);
 }
 
 float erfcf(float x) { return __hiplet::math::complementary_erf(x); }

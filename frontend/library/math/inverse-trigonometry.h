@@ -5,9 +5,10 @@ namespace __hiplet::math {
 // asin(|x|) where |x| <= 1/2. Nearer to 1 its series converges badly, so there it is half of acos(|x|), which is
 // asin(√((1 - |x|) / 2)).
 template <class F> Pair<F> arc_series(F x) {
-  F square = fabs(x) <= F(0.5) ? x * x : fma(fabs(x), F(-0.5), F(0.5));
-  F head = fabs(x) <= F(0.5) ? fabs(x) : square_root(square);
-  return {head, head * square * asin_tail(square)};
+  bool central = fabs(x) <= F(0.5);
+  F square = central ? x * x : fma(fabs(x), F(-0.5), F(0.5));
+  Pair<F> sine = central ? Pair<F>{fabs(x), 0} : split_root(square);
+  return {sine.high, fma(sine.high * square, asin_tail(square), sine.low)};
 }
 
 // quarters · π/2 + factor · angle

@@ -19,6 +19,13 @@ double normal_rsqrt(double x) {
 
 float normal_rsqrt(float x) { return quick_rsqrt(x); }
 
+// √x, where x is zero or at least 2^-60. The tiny term keeps zero from becoming 0 · ∞.
+template <class F> Pair<F> split_root(F x) {
+  F inverse = normal_rsqrt(x + F(0x1p-120));
+  F root = multiply(x, inverse);
+  return {root, fma(-root, root, x) * (F(0.5) * inverse)};
+}
+
 __noinline__ double unusual_rsqrt(double x) {
   return x > 0.0 && x < 1.0 ? normal_rsqrt(x * 0x1p54) * 0x1p27 : quick_rsqrt(x * 0x1p54);
 }
