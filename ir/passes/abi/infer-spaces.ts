@@ -35,7 +35,7 @@ export const inferSettledSpaces: Pass = {
 
 function infer(context: PassContext, allowed: SpaceSet): boolean {
   const { module, target } = context;
-  if (!module.functions.some(hasGenericPointer)) return false;
+  if (!module.functions.some(usesGenericPointer)) return false;
   const { roots } = new SpaceAnalysis(context, new CallGraph(module), ALL_SPACES & ~allowed);
   const bodies = assignBodies(roots, context, allowed);
   // Originals come last, because their clones are matched with them value by value.
@@ -52,9 +52,17 @@ function infer(context: PassContext, allowed: SpaceSet): boolean {
   return narrowings.filter((narrowing) => narrowing.run()).length > 0 || cloned || module.functions.length < count;
 }
 
-function hasGenericPointer(fn: IrFunction): boolean {
-  const isGeneric = ({ type }: Local): boolean => type === POINTER.generic;
-  return fn.parameters.some(isGeneric) || fn.blocks.some((block) => block.instructions.some(isGeneric));
+/** Once inference has run, most functions at most load a generic pointer and cast it, or cast one and store it. */
+function usesGenericPointer(fn: IrFunction): boolean {
+  for (const block of fn.blocks) {
+    for (const { op, operands } of block.instructions) {
+      const count = op === "addrspacecast" ? 0 : op === "store" ? 1 : operands.length;
+      for (let index = op === "call" ? 1 : 0; index < count; index++) {
+        if (operands[index].type === POINTER.generic) return true;
+      }
+    }
+  }
+  return false;
 }
 
 /** Gives a function to each instance that is really called: the original to the first, and clones to the rest. */

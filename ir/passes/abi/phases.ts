@@ -40,5 +40,5 @@ export const ARGUMENT_ABI: readonly Pass[] = [dissolveObjects];
 /** After unrolling, which may have made every index a constant. */
 export const ARRAY_ABI: readonly Pass[] = [placeArrays, inferSpaces, flattenOffsets];
 
-/** Just before lowering. */
-export const REMARK_ABI: readonly Pass[] = [explainMemory];
+/** Just before lowering. Unrolling may have pulled apart the spaces that a loop's pointer went through. */
+export const REMARK_ABI: readonly Pass[] = [inferSpaces, explainMemory];

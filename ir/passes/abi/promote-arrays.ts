@@ -19,11 +19,13 @@ import type { Pass, PassContext } from "../pass.ts";
 import { hasAlloca } from "./analysis/objects.ts";
 import { ParameterSummaries } from "./analysis/summaries.ts";
 import type { Column, Table } from "./analysis/table.ts";
+import { Usage } from "./analysis/usage.ts";
 import { type Plan, Planner, type SharedPlan, sliceLayout } from "./arrays/planner.ts";
 import { TableRewriter } from "./arrays/rewrite-tables.ts";
 import { inRegisters, interleaved, type Storage, WORD, wordsIn } from "./arrays/storage.ts";
 import { Patch } from "./patch.ts";
 import { relocate } from "./relocate.ts";
+import { nameOf } from "./remarks/wording.ts";
 import { SymbolTable } from "./symbols.ts";
 
 export const promoteArrays: Pass = { name: "promote-arrays", scope: "module", run };
@@ -38,13 +40,18 @@ function run(context: PassContext): boolean {
   let changed = false;
   for (const fn of functions) {
     const planner = new Planner(fn, context, graph);
-    const plans = planner.plan(summaries.analyzeAllocas(fn)).filter(({ home }) => home !== "private");
+    const plans = planner.plan(summaries.analyzeAllocas(fn)).filter(isMove);
     if (plans.length === 0) continue;
     if (fn.kernel && planner.registerLimit) fn.kernel = { ...fn.kernel, maxRegisters: planner.registerLimit };
     new Move(fn, context, symbols).carryOut(plans);
     changed = true;
   }
   return changed;
+}
+
+/** A function of OpenCL's may take only private pointers. */
+function isMove({ home, group }: Plan): boolean {
+  return home !== "private" && !(group.usage & Usage.Typed);
 }
 
 class Move {
@@ -130,7 +137,7 @@ class Move {
       before === after ? "at no cost in occupancy" : `and a multiprocessor holds ${after} threads, not ${before}`;
     this.context.remark?.(
       position,
-      `'${detail.name}' moved to shared memory, laid out ${layout}: it takes ${bytes} bytes for ${threads} threads, ${occupancy}`,
+      `${nameOf(detail, "a temporary")} moved to shared memory, laid out ${layout}: it takes ${bytes} bytes for ${threads} threads, ${occupancy}`,
     );
   }
 }

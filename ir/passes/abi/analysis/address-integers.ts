@@ -76,9 +76,22 @@ function combined(address: Value, other: Value, facts: IntegerFacts): SpaceSet {
 
 function moved(address: Value, distance: Value, facts: IntegerFacts): SpaceSet {
   const set = combined(address, distance, facts);
-  if (distance.op === "constant" || !(set & ANYWHERE)) return set;
+  if (!(set & ANYWHERE) || isShort(distance)) return set;
   // The distance is itself an address if it is added to null, and may bridge two spaces if such a number was stored.
   return set & NULL || facts.visible() & SCRAMBLED ? set | NUMBER : set;
+}
+
+/** Whether it is a constant, or an `int` times the size of something: too little to hold an address. */
+function isShort(distance: Value): boolean {
+  const isScaled = distance.op === "mul" || distance.op === "shl";
+  const count = isScaled && factorOf(distance) <= MAX_ALIGNMENT ? distance.operands[0] : distance;
+  return count.op === "constant" || count.op === "sext" || count.op === "zext";
+}
+
+/** What it multiplies by, if that is a constant. */
+function factorOf({ op, operands }: Instruction): number {
+  const amount = smallConstant(operands[1]) ?? Infinity;
+  return op === "shl" ? 2 ** amount : Math.abs(amount);
 }
 
 function subtracted(left: Value, right: Value, facts: IntegerFacts): SpaceSet {
@@ -98,8 +111,8 @@ function lowBits(value: Value, facts: IntegerFacts): SpaceSet {
 }
 
 /** `x / n * n` or `x >> n << n`. */
-function undoesDivision({ op, operands: [quotient, factor] }: Instruction): boolean {
-  if (op === "mul") return quotient.op === "udiv" && quotient.operands[1] === factor;
-  const isSmallShift = op === "shl" && 2 ** smallConstant(factor)! <= MAX_ALIGNMENT;
-  return isSmallShift && quotient.op === "lshr" && quotient.operands[1] === factor;
+function undoesDivision(product: Instruction): boolean {
+  const [quotient, factor] = product.operands;
+  const isPair = (product.op === "mul" && quotient.op === "udiv") || (product.op === "shl" && quotient.op === "lshr");
+  return isPair && quotient.operands[1] === factor && factorOf(product) <= MAX_ALIGNMENT;
 }

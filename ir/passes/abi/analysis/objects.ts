@@ -19,6 +19,7 @@ import { emptyTable, filled } from "../../../tables.ts";
 import {
   addTreatment,
   clamp,
+  confine,
   constantStep,
   holdsPointer,
   hull,
@@ -31,6 +32,7 @@ import {
   type Treatment,
   UNBOUNDED,
   Usage,
+  wholeOf,
 } from "./usage.ts";
 
 export type Alloca = Instruction<"alloca">;
@@ -118,9 +120,8 @@ export class ObjectAnalysis<Root extends Alloca | Parameter> {
   private findPointers(): Value[] {
     const pointers: Value[] = [];
     for (const object of this.objects) {
-      const root: Alloca | Parameter = object.root;
-      const bounds = root.op === "alloca" ? { start: 0, end: root.detail.size } : UNBOUNDED;
-      this.places[root.id] = { object, offset: 0, bounds };
+      const { root } = object;
+      this.places[root.id] = { object, offset: 0, bounds: wholeOf(root) };
       pointers.push(root);
     }
     for (const pointer of pointers) {
@@ -176,7 +177,7 @@ export class ObjectAnalysis<Root extends Alloca | Parameter> {
           continue;
         }
         const { object, offset, bounds } = place;
-        const { start, end } = clamp(shift(reach, offset), bounds);
+        const { start, end } = clamp(confine(shift(reach, offset), bounds), wholeOf(object.root));
         const port: Port = { user, operand, summary, object, offset, bounds, start, end, web };
         object.ports.push(port);
         web.ports.push(port);
@@ -229,8 +230,9 @@ function advance(place: Place, user: Instruction): Place | undefined {
   if (step === undefined) return undefined;
   const offset = place.offset + step;
   const { extent } = user.detail;
-  const bounds = extent ? clamp({ start: offset, end: offset + extent }, place.bounds) : place.bounds;
-  return { object: place.object, offset, bounds };
+  const { object, bounds } = place;
+  if (extent) return { object, offset, bounds: clamp({ start: offset, end: offset + extent }, wholeOf(object.root)) };
+  return { object, offset, bounds: offset < bounds.start || offset > bounds.end ? wholeOf(object.root) : bounds };
 }
 
 /** What an operand of `user` can reach by way of the result, where the two are a known distance apart. */
@@ -239,7 +241,7 @@ function reachThrough(user: Instruction, reach = UNBOUNDED): Range | undefined {
   if (user.op !== "gep") return undefined;
   const step = constantStep(user);
   const { extent } = user.detail;
-  return step === undefined ? undefined : shift(extent ? clamp(reach, { start: 0, end: extent }) : reach, step);
+  return step === undefined ? undefined : shift(extent ? confine(reach, { start: 0, end: extent }) : reach, step);
 }
 
 export function groupsOf(objects: MemoryObject<Alloca>[]): Group[] {

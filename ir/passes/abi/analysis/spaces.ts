@@ -70,8 +70,8 @@ export interface Instance {
 
 export class SpaceAnalysis implements IntegerFacts {
   readonly roots: Instance[] = [];
-  /** The instructions that publish an address that is not global, and whose they are. */
-  readonly publishers = new Map<Instruction, IrFunction>();
+  /** For remarks: the first instruction in each function to publish an address of a new kind. */
+  readonly publishers = new Map<IrFunction, Instruction>();
   private readonly context: PassContext;
   private readonly ignored: SpaceSet;
   private readonly host: SpaceSet;
@@ -161,7 +161,6 @@ export class SpaceAnalysis implements IntegerFacts {
         if (holdsPointer(type)) return result(this.contents(instruction, 0) & ANYWHERE);
         return this.publish(this.contents(instruction, 0));
       case "store":
-        return this.write(instruction, this.stored(operands[1]));
       case "memset":
         return this.write(instruction, this.stored(operands[1]));
       case "memcpy":
@@ -250,7 +249,8 @@ export class SpaceAnalysis implements IntegerFacts {
   private publish(set: SpaceSet): void {
     const { instance, instruction } = this.task;
     const addresses = set & (ANYWHERE | SCRAMBLED);
-    if (addresses & ALL_SPACES & ~instance.visible.set) this.publishers.set(instruction, instance.fn);
+    if (addresses & ALL_SPACES & ~this.initial && !this.publishers.has(instance.fn))
+      this.publishers.set(instance.fn, instruction);
     this.grow(instance.published, addresses);
     this.grow(instance.visible, addresses);
   }

@@ -68,6 +68,18 @@ export function clamp(range: Range, bounds: Range): Range {
   return start < end ? { start, end } : bounds;
 }
 
+/** An extent bounds only what is not known otherwise: a plain offset or length past its end is taken at its word. */
+export function confine({ start, end }: Range, extent: Range): Range {
+  return {
+    start: start === -Infinity ? Math.min(extent.start, end - 1) : start,
+    end: end === Infinity ? Math.max(extent.end, start + 1) : end,
+  };
+}
+
+export function wholeOf(root: Instruction<"alloca"> | Parameter): Range {
+  return root.op === "alloca" ? { start: 0, end: root.detail.size } : UNBOUNDED;
+}
+
 export function holdsPointer(type: Type): boolean {
   if (type.kind === "struct") return type.fields.some(holdsPointer);
   return type.kind === "pointer" || ((type.kind === "array" || type.kind === "vector") && holdsPointer(type.element));

@@ -119,7 +119,6 @@ export class Planner {
 
   /** With an odd number of `bank`s in a slice, lanes that use the same index do not conflict. */
   private toSlices(group: Group, bank: number, isWorthIt: (bytes: number) => boolean): Plan | string {
-    if (group.usage & Usage.Typed) return "a function takes its address as a private pointer";
     const { size, align } = sliceLayout(group);
     const unit = Math.max(bank, align);
     const sliceBytes = bank ? unit * (Math.ceil(size / unit) | 1) : alignUp(size, align);

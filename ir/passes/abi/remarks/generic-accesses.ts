@@ -1,27 +1,32 @@
 /** Says why each access that is still generic is so, and what would make it specific. */
 import { CallGraph } from "../../../analysis/call-graph.ts";
-import { type Instruction, isLocal, type Value } from "../../../ir.ts";
+import { type Instruction, type IrFunction, isInstruction, type Value } from "../../../ir.ts";
 import { OPCODES } from "../../../opcodes.ts";
 import { POINTER } from "../../../types.ts";
 import type { PassContext } from "../../pass.ts";
 import { ALL_SPACES, listSpaces, soleSpace } from "../analysis/space-sets.ts";
 import { calledInstances, type Instance, SpaceAnalysis, spacesIn } from "../analysis/spaces.ts";
-import { onLine } from "./wording.ts";
+import { nameOf, onLine } from "./wording.ts";
 
 /** How far back the source of a pointer is looked for. */
 const MAX_STEPS = 256;
 
 export function explainGenericAccesses(context: PassContext): void {
   const graph = new CallGraph(context.module);
-  const analysis = new SpaceAnalysis(context, graph);
-  for (const instance of calledInstances(analysis.roots)) {
+  const { roots, publishers } = new SpaceAnalysis(context, graph);
+  const publisherFor = new Map<IrFunction, Instruction>();
+  for (const root of roots) {
+    const reached = graph.reachableFrom(root.fn);
+    const publisher = reached.map((fn) => publishers.get(fn)).find((instruction) => instruction !== undefined);
+    if (publisher) for (const fn of reached) publisherFor.set(fn, publisher);
+  }
+  for (const instance of calledInstances(roots)) {
     for (const access of instance.fn.blocks.flatMap((block) => block.instructions)) {
       if (OPCODES[access.op].group !== "memory") continue;
-      const pointer = access.operands
-        .slice(0, access.op === "memcpy" ? 2 : 1)
-        .find(({ type }) => type === POINTER.generic);
+      const pointers = access.operands.slice(0, access.op === "memcpy" ? 2 : 1);
+      const pointer = pointers.find(({ type }) => type === POINTER.generic);
       if (!pointer) continue;
-      const reason = explain(pointer, instance, analysis, graph, context);
+      const reason = explain(pointer, instance, publisherFor.get(instance.fn), context);
       context.remark?.(access.position, `this ${nounFor(access)} is generic: ${reason}`);
     }
   }
@@ -31,41 +36,42 @@ function nounFor({ op }: Instruction): string {
   return op === "load" || op === "store" ? op : op === "memcpy" || op === "memset" ? "copy" : "atomic";
 }
 
-function explain(
-  pointer: Value,
-  instance: Instance,
-  analysis: SpaceAnalysis,
-  graph: CallGraph,
-  context: PassContext,
-): string {
+function explain(pointer: Value, instance: Instance, publisher: Instruction | undefined, context: PassContext): string {
   const sole = soleSpace(spacesIn(instance, pointer));
-  if (sole) return `${sole} memory has no such instruction`;
+  if (sole) return `${sole} memory has no such instruction; move the variable to global or shared memory`;
   const source = whereSpaceIsLost(pointer, instance);
   const set = spacesIn(instance, source) & ALL_SPACES;
-  const spaces = set === ALL_SPACES ? "any" : listSpaces(set).join(" or ");
-  const isFromMemory = source.op === "load" || source.op === "extractvalue" || source.op === "inttoptr";
-
   if (context.options.coerce === "none" && set === ALL_SPACES) {
     return "--coerce none assumes nothing about pointers from the host; --coerce frontend knows that they are global";
   }
-  if (source.op === "parameter" && instance.isRoot) {
-    return `'${source.name}' is a parameter of a function that is called through a pointer; a direct call gets a clone for its spaces`;
+  const memory = `${
+    set === ALL_SPACES
+      ? "any"
+      : listSpaces(set)
+          .join(", ")
+          .replace(/, (?=\w+$)/, " or ")
+  } memory`;
+  const where = isInstruction(source) ? onLine(source, context) : "";
+  switch (source.op) {
+    case "parameter": {
+      const name = nameOf(source, "a parameter");
+      return instance.isRoot
+        ? `${name} may point anywhere, as the function is called through a pointer; a direct call would get a clone`
+        : `a caller's pointer for ${name} may be into ${memory}; a call for each space would get a clone for each`;
+    }
+    case "asm":
+      return `its pointer comes from inline assembly${where}; compute the address in C++ to keep its space known`;
+    case "load":
+    case "inttoptr": {
+      const origin = source.op === "load" ? "loaded from memory" : "made from an integer";
+      const cause = publisher ? `, as an address that is not global escapes${onLine(publisher, context)}` : "";
+      return `its pointer is ${origin}${where} and may be into ${memory}${cause}; keep an index in place of the address`;
+    }
+    default: {
+      const origin = source.op === "phi" || source.op === "select" ? "chosen" : "returned by a call";
+      return `its pointer is ${origin}${where} and may be into ${memory}; an access on each path would be specific`;
+    }
   }
-  if (source.op === "parameter") {
-    return `a caller passes a pointer into ${spaces} memory as '${source.name}'; a call for each space would get a clone for each`;
-  }
-  if (source.op === "asm")
-    return `its pointer comes from inline assembly${onLine(source, context)}, which hides its space`;
-  if (isFromMemory) {
-    const made = source.op === "inttoptr" ? "made from an integer" : "loaded from memory";
-    const kernel = graph.reachableFrom(instance.fn);
-    const publishers = [...analysis.publishers];
-    const [publisher] = publishers.find(([, fn]) => kernel.includes(fn)) ?? publishers[0] ?? [];
-    const cause = publisher ? `, as an address that is not global is stored${onLine(publisher, context)}` : "";
-    return `its pointer is ${made}${onLine(source, context)} and may point into ${spaces} memory${cause}; an index in place of the address would keep the spaces apart`;
-  }
-  const where = isLocal(source) ? onLine(source, context) : "";
-  return `its pointer is chosen${where} and may point into ${spaces} memory; an access on each path would be specific`;
 }
 
 /** The earliest value behind `pointer` that is in no one space. */

@@ -6,3 +6,8 @@ export function onLine({ position }: Instruction, { diagnostics }: PassContext):
   const location = diagnostics.sources.locate(position);
   return location ? ` on line ${location.line}` : "";
 }
+
+/** As the source has it: a field that is passed apart has its offset after a dot. */
+export function nameOf({ name }: { name: string }, otherwise: string): string {
+  return name ? `'${name.split(".")[0]}'` : otherwise;
+}
