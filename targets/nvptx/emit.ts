@@ -1,6 +1,7 @@
 /**
  * IR to PTX. `ptxas` allocates the registers and schedules the code, so this is one walk that writes each instruction
- * out as text (function.ts, select/), after a short one that decides what can be merged on the way (plan.ts).
+ * out as text (function.ts, select/), after finding which instructions merge into others (patterns.ts) and which values
+ * share a register (coalesce.ts).
  */
 import type { Module } from "../../ir/ir.ts";
 import type { Diagnostics } from "../../support/diagnostics.ts";

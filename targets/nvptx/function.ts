@@ -36,7 +36,7 @@ export function emitFunction(fn: IrFunction, context: ModuleContext): string {
     flow.enter(block, fn.blocks[index + 1]);
     for (const instruction of block.instructions) {
       if (instruction.op === "phi" || instruction.op === "alloca") continue;
-      if (!writer.plan.isRead[instruction.id] && effectsOf(instruction) === 0) continue;
+      if (!writer.isRead(instruction) && effectsOf(instruction) === 0) continue;
       markLine(instruction);
       select(writer, flow, instruction);
     }

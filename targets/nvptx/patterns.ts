@@ -1,15 +1,48 @@
 /** The operands that a PTX instruction can compute for itself, so that they need no register of their own. */
-import { type Instruction, isInstruction, type Value } from "../../ir/ir.ts";
+import { countUses } from "../../ir/analysis/users.ts";
+import { type Instruction, type IrFunction, isInstruction, type Value } from "../../ir/ir.ts";
 import { Effect, INTRINSICS } from "../../ir/intrinsics.ts";
 import { isNumber } from "../../ir/patterns.ts";
+import { filled } from "../../ir/tables.ts";
 import { F32, I1, I32, I64 } from "../../ir/types.ts";
 
 const NONE = 0;
 const FIRST = 1;
 const SECOND = 2;
 
-/** A bit for each operand that the instruction absorbs: it reads that operand's own operands instead. */
-export function absorbedOperands(instruction: Instruction, useCounts: readonly number[]): number {
+/** Tables by value id. */
+export interface Matches {
+  /** A bit for each operand that the instruction absorbs: it reads that operand's own operands instead. */
+  readonly absorbed: number[];
+  /** Whether anything reads the value from a register. If not, and it has no effect, it needs no code. */
+  readonly isRead: boolean[];
+}
+
+export function matchPatterns(fn: IrFunction): Matches {
+  const useCounts = countUses(fn);
+  const absorbed = filled(fn.valueCount, NONE);
+  const isRead = filled(fn.valueCount, false);
+  for (const block of fn.blocks) {
+    for (const instruction of block.instructions) {
+      const mask = (absorbed[instruction.id] = absorbedOperands(instruction, useCounts));
+      const { operands } = instruction;
+      for (let index = 0; index < operands.length; index++) {
+        const { id } = operands[index];
+        if (id >= 0 && (index > 1 || !((mask >> index) & 1))) isRead[id] = true;
+      }
+    }
+  }
+  return { absorbed, isRead };
+}
+
+export function absorbs({ id, operands }: Instruction, operand: Value, absorbed: readonly number[]): boolean {
+  return (
+    ((absorbed[id] & FIRST) !== 0 && operands[0] === operand) ||
+    ((absorbed[id] & SECOND) !== 0 && operands[1] === operand)
+  );
+}
+
+function absorbedOperands(instruction: Instruction, useCounts: readonly number[]): number {
   const { operands, type } = instruction;
   switch (instruction.op) {
     // [base+offset]

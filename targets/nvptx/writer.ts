@@ -3,9 +3,10 @@ import { isComposite, leavesOf } from "../../ir/leaves.ts";
 import { emptyTable } from "../../ir/tables.ts";
 import type { Type } from "../../ir/types.ts";
 import type { Target } from "../../support/target.ts";
+import { coalescePhis, type Web } from "./coalesce.ts";
 import type { ModuleContext } from "./context.ts";
 import { NameScope } from "./names.ts";
-import { type Plan, planFunction } from "./plan.ts";
+import { type Matches, matchPatterns } from "./patterns.ts";
 import { classOf, immediateOf, isRegister, REGISTER_PREFIXES, type RegisterClass, zeroOf } from "./registers.ts";
 
 /** By length of opcode: the spaces that line up the operands. */
@@ -18,18 +19,19 @@ function format(opcode: string, operands: string | undefined): string {
 /**
  * The text of one function's body, and where each of its values is. An operand is a register or an immediate.
  *
- * A result may share its register with one of the instruction's own operands (plan.ts), so code that takes several
+ * A result may share its register with one of the instruction's own operands (coalesce.ts), so code that takes several
  * lines must not read an operand after it has written the result.
  */
 export class Writer {
   readonly fn: IrFunction;
   readonly context: ModuleContext;
   readonly target: Target;
-  readonly plan: Plan;
   readonly scope = new NameScope();
   /** Puts the addresses of variables into registers. `ptxas` does not always see that two of these are the same. */
   prologue = "";
   body = "";
+  private readonly matches: Matches;
+  private readonly webs: (Web | undefined)[];
   private readonly registerCounts: Record<RegisterClass, number> = { pred: 0, b16: 0, b32: 0, b64: 0, f32: 0, f64: 0 };
   /** By value id. A scalar has an operand, a composite one for each leaf, and a variable's address a symbol. */
   private readonly operands: (string | undefined)[];
@@ -42,7 +44,8 @@ export class Writer {
     this.fn = fn;
     this.context = context;
     this.target = context.target;
-    this.plan = planFunction(fn, context.target);
+    this.matches = matchPatterns(fn);
+    this.webs = coalescePhis(fn, this.matches.absorbed, context.target);
     this.operands = emptyTable(fn.valueCount);
     this.leafLists = emptyTable(fn.valueCount);
     this.symbols = emptyTable(fn.valueCount);
@@ -88,8 +91,12 @@ export class Writer {
 
   /** The register to write a scalar to. */
   resultOf(value: Local): string {
-    const home = this.plan.homes[value.id];
-    return (this.operands[value.id] ??= home ? this.resultOf(home) : this.newRegister(this.classOf(value.type)));
+    const known = this.operands[value.id];
+    if (known !== undefined) return known;
+    const web = this.webs[value.id];
+    const register = web?.register ?? this.newRegister(this.classOf(value.type));
+    if (web) web.register = register;
+    return (this.operands[value.id] = register);
   }
 
   /** The registers to write each leaf to. */
@@ -145,8 +152,12 @@ export class Writer {
     return leavesOf(type, this.target).map((leaf) => leaf.type);
   }
 
+  isRead({ id }: Local): boolean {
+    return this.matches.isRead[id];
+  }
+
   /** The operand at `index`, if the instruction is to compute it itself. */
   absorbed({ id, operands }: Instruction, index: 0 | 1): Instruction | undefined {
-    return (this.plan.absorbed[id] >> index) & 1 ? (operands[index] as Instruction) : undefined;
+    return (this.matches.absorbed[id] >> index) & 1 ? (operands[index] as Instruction) : undefined;
   }
 }

@@ -28,7 +28,7 @@ export function receiveParameters(writer: Writer, signature: Signature): void {
   }
   fn.parameters.forEach((parameter, index) => {
     const names = signature.parameters[index];
-    if (!writer.plan.isRead[parameter.id]) return;
+    if (!writer.isRead(parameter)) return;
     if (!fn.kernel) receive(writer, parameter, names);
     else if (parameter.inPlace) writer.bindSymbol(parameter, names[0]);
     else loadKernelParameter(writer, parameter, names[0]);

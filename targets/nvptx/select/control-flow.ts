@@ -1,7 +1,7 @@
 /** Labels and branches, and the copies into phis' registers that stand on their edges. */
 import { type Block, type Constant, type Instruction, successorsOf, type Value } from "../../../ir/ir.ts";
 import { isComposite } from "../../../ir/leaves.ts";
-import { emptyTable, filled } from "../../../ir/tables.ts";
+import { emptyTable } from "../../../ir/tables.ts";
 import { I64 } from "../../../ir/types.ts";
 import { asSigned, type IntegerKind } from "../../../support/arithmetic.ts";
 import type { RegisterClass } from "../registers.ts";
@@ -28,7 +28,6 @@ export class ControlFlow {
   private readonly labels: (string | undefined)[];
   /** By block id: what the phis of each of its successors take from it. */
   private readonly outgoing: (Map<Block, [Instruction, Value][]> | undefined)[];
-  private readonly isEntered: boolean[];
   private block: Block;
   private next: Block | undefined;
 
@@ -36,7 +35,6 @@ export class ControlFlow {
     const { blocks, blockCount } = writer.fn;
     this.writer = writer;
     this.block = blocks[0];
-    this.isEntered = filled(blockCount, false);
     this.labels = emptyTable(blockCount);
     this.outgoing = emptyTable(blockCount);
     for (const block of blocks.slice(1)) {
@@ -52,7 +50,6 @@ export class ControlFlow {
   enter(block: Block, next: Block | undefined): void {
     this.block = block;
     this.next = next;
-    this.isEntered[block.id] = true;
     const label = this.labels[block.id];
     if (label !== undefined) this.writer.label(label);
     if (block.unroll === 1) this.writer.line('.pragma "nounroll";');
@@ -64,8 +61,8 @@ export class ControlFlow {
 
   branch({ operands: [condition], targets: [ifTrue, ifFalse] }: Instruction): void {
     const test = this.writer.register(condition);
-    const taken = { to: ifTrue, guard: `@${test}`, copies: this.copyEarly(ifTrue) };
-    const untaken = { to: ifFalse, guard: `@!${test}`, copies: this.copyEarly(ifFalse) };
+    const taken = { to: ifTrue, guard: `@${test}`, copies: this.copiesTo(ifTrue) };
+    const untaken = { to: ifFalse, guard: `@!${test}`, copies: this.copiesTo(ifFalse) };
     // The conditional branch is best spent on an edge with no copies, and then on one that cannot fall through.
     const cost = ({ to, copies }: typeof taken): number => (copies.length > 0 ? 2 : 0) + (to === this.next ? 1 : 0);
     const [first, second] = cost(taken) <= cost(untaken) ? [taken, untaken] : [untaken, taken];
@@ -139,14 +136,6 @@ export class ControlFlow {
       } else add(writer.classOf(phi.type), writer.resultOf(phi), writer.operand(value));
     }
     return copies;
-  }
-
-  /** The phis of a later block are dead here, so their copies can go before the branch. Returns those that cannot. */
-  private copyEarly(to: Block): Copy[] {
-    const copies = this.copiesTo(to);
-    if (this.isEntered[to.id]) return copies;
-    this.copy(copies);
-    return [];
   }
 
   /** Makes the copies as if all at once: a register that one writes and a later one reads is saved first. */

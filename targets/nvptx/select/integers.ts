@@ -33,7 +33,8 @@ export function selectIntegerArithmetic(writer: Writer, instruction: Instruction
   if (type === I1 && (op === "and" || op === "or" || op === "xor")) {
     return writer.define(instruction, `${op}.pred`, `${writer.operand(left)}, ${writer.operand(right)}`);
   }
-  if (op === "add" && writer.plan.absorbed[instruction.id]) return selectMultiplyAdd(writer, instruction, bits);
+  if (op === "add" && (writer.absorbed(instruction, 0) ?? writer.absorbed(instruction, 1)))
+    return selectMultiplyAdd(writer, instruction, bits);
   if (writer.absorbed(instruction, 0)) return selectWideProduct(writer, instruction);
 
   const { opcode, extend } = OPERATIONS[op];
@@ -67,6 +68,11 @@ export function selectIntegerComparison(writer: Writer, instruction: Instruction
   const { detail: predicate, operands } = instruction;
   const [left, right] = operands;
   const isEquality = predicate === "eq" || predicate === "ne";
+  if (isEquality && left.type === I1) {
+    const pair = `${writer.operand(left)}, ${writer.operand(right)}`;
+    if (predicate === "ne") return writer.define(instruction, "xor.pred", pair);
+    return writer.define(instruction, "not.pred", writer.compute("pred", "xor.pred", pair));
+  }
   const sign = isEquality ? (isNarrow(left) ? "u" : "s") : predicate[0];
   const bits = writer.classOf(left.type) === "b64" ? 64 : 32;
   const sources = `${extended(writer, left, sign === "s")}, ${extended(writer, right, sign === "s")}`;

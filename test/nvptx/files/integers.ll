@@ -39,7 +39,8 @@ define i64 @predicates(i1 %a, i1 %b, i32 %n) {
   %chosen = select i1 %either, i1 %a, i1 %b
   %sum = add i1 %chosen, %odd
   %less = icmp slt i1 %sum, %a
-  %not = xor i1 %less, true
+  %same = icmp eq i1 %less, %b
+  %not = xor i1 %same, true
   %all = sext i1 %not to i64
   ret i64 %all
 }

@@ -64,3 +64,22 @@ inner:
 }
 
 !0 = distinct !{!0, !{!"llvm.loop.unroll.disable"}}
+
+; One register carries the sum into both loops, round them and out.
+define float @nested(i32 %n, i1 %again) {
+entry:
+  %any = icmp sgt i32 %n, 0
+  br i1 %any, label %outer, label %done
+outer:
+  %outerSum = phi float [ 0.0, %entry ], [ %more, %latch ]
+  br label %inner
+inner:
+  %innerSum = phi float [ %outerSum, %outer ], [ %more, %inner ]
+  %more = fadd float %innerSum, 1.0
+  br i1 %again, label %inner, label %latch
+latch:
+  br i1 %again, label %outer, label %done
+done:
+  %result = phi float [ 0.0, %entry ], [ %more, %latch ]
+  ret float %result
+}
