@@ -9,11 +9,10 @@ const LARGEST_EXPONENT: Record<Format, number> = { float: 127, double: 1023 };
 function specialValues(format: Format): number[] {
   const epsilon = 2 ** (1 - DIGITS[format]);
   const smallestNormal = 2 ** (1 - LARGEST_EXPONENT[format]);
-  const sizes = [
-    ...[0, smallestNormal * epsilon, smallestNormal * (1 - epsilon), smallestNormal],
-    ...[0.5 - epsilon / 4, 0.5, 1 - epsilon / 2, 1, 1 + epsilon, Math.PI / 2, 2, 2.5, 3, Math.PI],
-    ...[1 / epsilon + 1, (2 - epsilon) * 2 ** LARGEST_EXPONENT[format], Infinity],
-  ];
+  const tiny = [0, smallestNormal * epsilon, smallestNormal * (1 - epsilon), smallestNormal];
+  const middling = [0.5 - epsilon / 4, 0.5, 1 - epsilon / 2, 1, 1 + epsilon, Math.PI / 2, 2, 2.5, 3, Math.PI];
+  const huge = [1 / epsilon + 1, (2 - epsilon) * 2 ** LARGEST_EXPONENT[format], Infinity];
+  const sizes = [...tiny, ...middling, ...huge];
   return [NaN, ...sizes, ...sizes.map((size) => -size)];
 }
 
