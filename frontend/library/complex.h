@@ -1,23 +1,19 @@
 // The complex numbers of <cuComplex.h> and <hip/hip_complex.h>, which are vectors of two.
 
-#define COMPLEX(prefix, Name, Complex, Real, suffix)                                                                   \
-  typedef Complex prefix##Name##Complex;                                                                               \
-  constexpr Complex make_##prefix##Name##Complex(Real real, Real imaginary) { return {real, imaginary}; }              \
-  constexpr Real prefix##Creal##suffix(Complex z) { return z.x; }                                                      \
-  constexpr Real prefix##Cimag##suffix(Complex z) { return z.y; }                                                      \
-  constexpr Complex prefix##Conj##suffix(Complex z) { return {z.x, -z.y}; }                                            \
-  constexpr Complex prefix##Cadd##suffix(Complex a, Complex b) { return {a.x + b.x, a.y + b.y}; }                      \
-  constexpr Complex prefix##Csub##suffix(Complex a, Complex b) { return {a.x - b.x, a.y - b.y}; }                      \
-  constexpr Complex prefix##Cmul##suffix(Complex a, Complex b) {                                                       \
-    return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};                                                             \
-  }                                                                                                                    \
-  constexpr Complex prefix##Cfma##suffix(Complex a, Complex b, Complex c) {                                            \
+#define COMPLEX(prefix, Name, Type, Real, suffix)                                                                      \
+  typedef Type prefix##Name##Complex;                                                                                  \
+  constexpr Type make_##prefix##Name##Complex(Real real, Real imaginary) { return {real, imaginary}; }                 \
+  constexpr Real prefix##Creal##suffix(Type z) { return z.x; }                                                         \
+  constexpr Real prefix##Cimag##suffix(Type z) { return z.y; }                                                         \
+  constexpr Type prefix##Conj##suffix(Type z) { return {z.x, -z.y}; }                                                  \
+  constexpr Type prefix##Cadd##suffix(Type a, Type b) { return {a.x + b.x, a.y + b.y}; }                               \
+  constexpr Type prefix##Csub##suffix(Type a, Type b) { return {a.x - b.x, a.y - b.y}; }                               \
+  constexpr Type prefix##Cmul##suffix(Type a, Type b) { return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; }       \
+  constexpr Type prefix##Cfma##suffix(Type a, Type b, Type c) {                                                        \
     return {a.x * b.x + c.x - a.y * b.y, a.x * b.y + c.y + a.y * b.x};                                                 \
   }                                                                                                                    \
-  Complex prefix##Cdiv##suffix(Complex a, Complex b) {                                                                 \
-    return __hiplet::complex_quotient<Complex>(a.x, a.y, b.x, b.y);                                                    \
-  }                                                                                                                    \
-  Real prefix##Cabs##suffix(Complex z) { return hypot##suffix(z.x, z.y); }
+  Type prefix##Cdiv##suffix(Type a, Type b) { return __hiplet::complex_quotient<Type>(a.x, a.y, b.x, b.y); }           \
+  Real prefix##Cabs##suffix(Type z) { return hypot##suffix(z.x, z.y); }
 
 #define FAMILY(prefix)                                                                                                 \
   COMPLEX(prefix, Float, float2, float, f)                                                                             \

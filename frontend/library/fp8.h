@@ -108,8 +108,8 @@ template <class Number> Number from_fp8(float value) {
     template <class Number, class = decltype(float(Number()))>                                                         \
     explicitness vendor##_fp8_##format(Number value) : __x(__hiplet::encode_fp8((float)value, true, kind)) {}          \
     explicitness operator float() const { return __hiplet::decode_fp8(__x, kind); }                                    \
-    explicit operator __half() const { return operator float(); }                                                      \
-    explicit operator __nv_bfloat16() const { return operator float(); }                                               \
+    explicit operator __half() const { return float(*this); }                                                          \
+    explicit operator __nv_bfloat16() const { return float(*this); }                                                   \
     template <class Number, class = std::enable_if_t<std::is_arithmetic_v<Number>>> explicit operator Number() const { \
       return __hiplet::from_fp8<Number>(__hiplet::decode_fp8(__x, kind));                                              \
     }                                                                                                                  \
@@ -123,7 +123,7 @@ template <class Number> Number from_fp8(float value) {
     explicitness operator float2() const {                                                                             \
       return {__hiplet::decode_fp8(__x, kind), __hiplet::decode_fp8(__x >> 8, kind)};                                  \
     }                                                                                                                  \
-    explicitness operator __half2() const { return __float22half2_rn(operator float2()); }                             \
+    explicitness operator __half2() const { return __float22half2_rn(float2(*this)); }                                 \
   };                                                                                                                   \
   struct vendor##_fp8x4_##format {                                                                                     \
     unsigned __x;                                                                                                      \

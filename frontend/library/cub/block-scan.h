@@ -56,7 +56,7 @@ class BlockScan
     return total;
   }
 
-  static auto __constant(T initial) {
+  static auto __always(T initial) {
     return [=](T) { return initial; };
   }
 
@@ -86,10 +86,10 @@ public:
   }
 
   FOR_OPERATION void ExclusiveScan(INPUT, Items& output, T initial, Operation operation) {
-    __scan<false>(input, output, operation, __constant(initial));
+    __scan<false>(input, output, operation, __always(initial));
   }
   FOR_OPERATION void ExclusiveScan(INPUT, Items& output, T initial, Operation operation, T& total) {
-    total = __scan<false>(input, output, operation, __constant(initial));
+    total = __scan<false>(input, output, operation, __always(initial));
   }
   FOR_CALLBACK void ExclusiveScan(INPUT, Items& output, Operation operation, Callback& callback) {
     __scan<false>(input, output, operation, __asking(callback));

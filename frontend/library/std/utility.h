@@ -9,6 +9,7 @@ template <class T> constexpr remove_reference_t<T>&& move(T&& value) {
 template <class T> constexpr T&& forward(remove_reference_t<T>& value) { return static_cast<T&&>(value); }
 template <class T> constexpr T&& forward(remove_reference_t<T>&& value) { return static_cast<T&&>(value); }
 template <class T> constexpr const T& as_const(T& value) { return value; }
+template <class T> constexpr T* launder(T* pointer) { return pointer; }
 template <class T> T* addressof(T& object) { return (T*)&reinterpret_cast<const volatile char&>(object); }
 
 template <class T> constexpr void swap(T& a, T& b) {

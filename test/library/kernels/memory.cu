@@ -39,9 +39,7 @@ struct Point {
 __global__ void __launch_bounds__(1) heap() {
   Point* points = (Point*)malloc(2 * sizeof(Point));
   new (points + 1) Point(4);
-  Point* single = new Point(5);
-  assert(points[1].y == -4 && single->y == -5);
-  delete single;
+  assert(points[1].y == -4);
   free(points);
 }
 

@@ -1,0 +1,87 @@
+/**
+ * Each kernel here asserts what it expects of the library, and runs as one block of its launch bounds. The CUDA ones
+ * are valid for nvcc too.
+ */
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { compile } from "../../driver/compile.ts";
+import { Cpu } from "../../driver/cpu.ts";
+import { assemblePtx, runTool, scratchFolder, testWith, verifyWithLlvm } from "../support/tools.ts";
+
+const read = (fileName) => readFileSync(new URL(fileName, import.meta.url), "utf8");
+const KERNELS = readdirSync(new URL("kernels", import.meta.url)).map((name) => `kernels/${name}`);
+
+function runAll(source, options) {
+  const cpu = new Cpu();
+  const program = cpu.compile(source, options);
+  expect(program.kernels.length).toBeGreaterThan(0);
+  for (const { name } of program.kernels) {
+    const block = Number(new RegExp(`__launch_bounds__\\((\\d+)\\) ${name}\\(`).exec(source)?.[1] ?? 8);
+    program.kernel(name).launch({ grid: 1, block });
+    cpu.synchronize();
+  }
+}
+
+test("a false assertion fails the run", () => {
+  const source = "#include <cassert>\n__global__ void wrong() { assert(__popc(threadIdx.x) < 3); }";
+  expect(() => runAll(source, { fileName: "wrong.cu" })).toThrow(/__popc/);
+});
+
+describe.each([...KERNELS, "nvidia/asynchronous.cu"])("%s", (fileName) => {
+  const source = read(fileName);
+  const isPortable = KERNELS.includes(fileName);
+
+  test.each([
+    ["sm_90", 0],
+    ["sm_90", 2],
+    ...(isPortable
+      ? [
+          ["gfx1100", 2],
+          ["gfx942", 0],
+        ]
+      : []),
+  ])("holds on %s at -O%i", (arch, optimize) => runAll(source, { fileName, arch, optimize }));
+
+  // Each of these chips has instructions that the one before lacks, which the CPU runs no version of.
+  testWith("ptxas").each(["sm_75", "sm_80", "sm_90"])("assembles for %s", (arch) => {
+    assemblePtx(compile(source, { fileName, arch }).code);
+  });
+
+  if (isPortable) {
+    testWith("opt-22")("is valid LLVM IR for AMD", () => {
+      verifyWithLlvm(compile(source, { fileName, arch: "gfx942", emit: "llvm" }).code);
+    });
+  }
+});
+
+/** With the shape of each one's operands. An address space is left out, as ptxas finds it too. */
+function specialInstructions(ptx) {
+  const lines = ptx.match(/^\s*(tex|tld4|suld|sust|wmma)\.[^;]+/gm);
+  const shapes = lines.map((line) => line.replace(/\.global|\s/g, "").replace(/%\w+/g, "%"));
+  return shapes.map((shape) => shape.replace(/\.(row|col|aligned)/g, "") + shape.match(/\.(row|col)/g)).sort();
+}
+
+testWith("nvcc", "ptxas").each(["nvidia/textures.cu", "nvidia/wmma.cu"])("%s has nvcc's instructions", (fileName) => {
+  const source = read(fileName);
+  const { code } = compile(source, { fileName, arch: "sm_80" });
+  assemblePtx(code);
+  const folder = scratchFolder({ "input.cu": source });
+  runTool("nvcc", ["-arch=sm_80", "-ptx", "input.cu"], undefined, folder);
+  const expected = readFileSync(join(folder, "input.ptx"), "utf8");
+  expect(specialInstructions(code)).toEqual(specialInstructions(expected));
+});
+
+test.each([
+  ["gfx942", "__global__ void k(float* p, hipTextureObject_t t) { *p = tex2D<float>(t, 0, 0); }", /only on NVIDIA/],
+  ["gfx942", "__global__ void k() { cooperative_groups::this_grid().sync(); }", /needs an NVIDIA GPU/],
+  ["gfx942", "__global__ void k(hiprandState* s) { hiprand_init(1, 2, 3, s); }", /only on NVIDIA/],
+  ["sm_75", "__global__ void k(char* p) { __atomic_fetch_add(p, 1, __ATOMIC_RELAXED); }", /4 or 8 bytes/],
+])("on %s, %s is refused", (arch, source, message) => {
+  expect(() => compile(source, { arch, language: "hip", emit: "llvm" })).toThrow(message);
+});
+
+test("CUDA has no operators on vectors", () => {
+  const source = "__global__ void k(float2* p) { p[0] = p[1] + p[2]; }";
+  expect(() => compile(source, { language: "cuda" })).toThrow(/'float2'/);
+});
