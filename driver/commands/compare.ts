@@ -80,7 +80,7 @@ function compareFile(path: string, flags: Flags): void {
   for (const output of outputs.slice(1)) writeOutput("-", formatDifference(outputs[0], output));
 }
 
-const LEGEND = "* is best: by private bytes, then spills, generic accesses, instructions and shared bytes.";
+const LEGEND = "* is best: the least private memory, then spills, then generic accesses, then other work.";
 
 /** Adds to `unknowns` each reason for which it has nothing to tell. */
 function assembler(flags: Flags, unknowns: Set<string>): CompareOptions["measure"] {

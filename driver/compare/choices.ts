@@ -37,6 +37,7 @@ export function flagOf(choice: string): string {
 }
 
 /** The flags that ask for these strategies, or `default`. */
-export function labelOf(strategies: Strategies, choices = differences(strategies, DEFAULT_STRATEGIES)): string {
+export function labelOf(strategies: Strategies): string {
+  const choices = differences(strategies, DEFAULT_STRATEGIES);
   return choices.map((choice) => `${flagOf(choice)} ${strategies[choice]}`).join(" ") || "default";
 }

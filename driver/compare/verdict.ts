@@ -1,6 +1,6 @@
 /** Which of a kernel's rows is best, and why the others differ from it. */
 import type { Strategies } from "../../support/options.ts";
-import { type Choice, differences, labelOf } from "./choices.ts";
+import { type Choice, differences } from "./choices.ts";
 import type { Figures } from "./figures.ts";
 
 export interface Measurements {
@@ -30,27 +30,40 @@ function count(amount: number, thing: string): string {
   return `${amount.toLocaleString("en")} ${thing}${amount === 1 ? "" : thing.endsWith("s") ? "es" : "s"}`;
 }
 
-interface Criterion {
+interface Cost {
   of(row: Row): number;
-  /** What a row has that has this much more than the best. */
-  excess(amount: number, more: string): string;
+  /** `more` is "more " if the best row has some too. */
+  describe(amount: number, more: string): string;
 }
 
-/** From the costliest kind of waste to the cheapest. */
-const CRITERIA: Criterion[] = [
-  {
-    of: (row) => row.privateBytes,
-    excess: (bytes, more) => `${count(bytes, `${more}byte`)} of private memory in each thread`,
-  },
-  { of: (row) => row.spillBytes ?? 0, excess: (bytes, more) => `${count(bytes, `${more}byte`)} of spills` },
-  { of: (row) => row.genericAccesses, excess: (accesses, more) => count(accesses, `${more}generic access`) },
-  {
-    of: (row) => row.executed?.instructions ?? 0,
-    excess: (amount) => `${count(amount, "more instruction")} to execute`,
-  },
-  { of: (row) => row.instructions, excess: (amount) => count(amount, "more instruction") },
-  { of: (row) => row.sharedBytes, excess: (bytes, more) => `${count(bytes, `${more}byte`)} of shared memory` },
+/** What the best code has none of, the costliest first. */
+const WASTE: Cost[] = [
+  { of: (row) => row.privateBytes, describe: (bytes, more) => `${count(bytes, `${more}byte`)} of private memory` },
+  { of: (row) => row.spillBytes ?? 0, describe: (bytes, more) => `${count(bytes, `${more}byte`)} of spills` },
+  { of: (row) => row.genericAccesses, describe: (amount, more) => count(amount, `${more}generic access`) },
 ];
+
+const COSTS: Cost[] = [
+  ...WASTE,
+  { of: (row) => row.executed?.instructions ?? 0, describe: (amount) => `${count(amount, "more instruction")} to run` },
+  { of: accessesOf, describe: (amount) => count(amount, "more memory access") },
+  { of: (row) => row.instructions, describe: (amount) => count(amount, "more instruction") },
+  { of: (row) => row.sharedBytes, describe: (bytes, more) => `${count(bytes, `${more}byte`)} of shared memory` },
+];
+
+/** About how many other instructions a chip issues in the time of one access to its nearest memory. */
+const ACCESS_WEIGHT = 8;
+
+/** Each decides among the rows that those before it leave equal. */
+const RANKING: ((row: Row) => number)[] = [
+  ...WASTE.map(({ of }) => of),
+  (row) => row.instructions + ACCESS_WEIGHT * accessesOf(row),
+  (row) => row.sharedBytes,
+];
+
+function accessesOf(row: Row): number {
+  return row.genericAccesses + row.specificAccesses;
+}
 
 const CAUSES: { [Each in Choice]: Record<Strategies[Each], string> } = {
   coerce: {
@@ -79,9 +92,9 @@ export function markBest(rows: Row[]): Row[] {
   const fastest = Math.min(...rows.map((row) => row.gpuMilliseconds ?? Infinity));
   if (fastest < Infinity) best = rows.filter((row) => (row.gpuMilliseconds ?? Infinity) <= fastest * TIMING_NOISE);
   else {
-    for (const { of } of CRITERIA) {
-      const least = Math.min(...best.map(of));
-      best = best.filter((row) => of(row) === least);
+    for (const rank of RANKING) {
+      const least = Math.min(...best.map(rank));
+      best = best.filter((row) => rank(row) === least);
     }
   }
   return rows.map((row) => ({ ...row, best: best.includes(row) }));
@@ -108,16 +121,20 @@ export function explain(rows: Row[]): string[] {
     const choices = differences(row.options, winner.options);
     const extra = row.passes.filter((pass) => !winner.passes.includes(pass));
     if (choices.length === 1 && extra.length > 0) {
-      sentences.push(`${labelOf(row.options, choices)} does as well, but leaves work for ${listOf(extra)}.`);
+      sentences.push(`${nameOf(row)} does as well, but leaves work for ${listOf(extra)}.`);
     }
   }
-  const left = CRITERIA.slice(0, 3).filter(({ of }) => of(winner) > 0);
+  const left = WASTE.filter(({ of }) => of(winner) > 0);
   if (left.length > 0) {
     sentences.push(
-      `Even the best has ${listOf(left.map(({ of, excess }) => excess(of(winner), "")))}; --remarks says why.`,
+      `Even the best has ${listOf(left.map(({ of, describe }) => describe(of(winner), "")))}; --remarks says why.`,
     );
   }
   return sentences;
+}
+
+function nameOf({ label }: Row): string {
+  return label.replace("default", "The default");
 }
 
 function listOf(items: string[]): string {
@@ -125,14 +142,14 @@ function listOf(items: string[]): string {
 }
 
 function explainLoss(row: Row, winner: Row, choices: Choice[]): string {
-  const costs = CRITERIA.filter(({ of }) => of(row) > of(winner))
+  const costs = COSTS.filter(({ of }) => of(row) > of(winner))
     .slice(0, 2)
-    .map(({ of, excess }) => excess(of(row) - of(winner), of(winner) > 0 ? "more " : ""));
+    .map(({ of, describe }) => describe(of(row) - of(winner), of(winner) > 0 ? "more " : ""));
   const slowdown = (row.gpuMilliseconds ?? NaN) / (winner.gpuMilliseconds ?? NaN);
   const effects = [
     ...(slowdown > 1 ? [`takes ${slowdown.toFixed(2)} times as long`] : []),
     ...(costs.length > 0 ? [`has ${listOf(costs)}`] : []),
   ];
   const causes = choices.map((choice) => (CAUSES[choice] as Record<string, string>)[row.options[choice]]);
-  return `${labelOf(row.options, choices)} ${effects.join(" and ")}: ${causes.join("; ")}.`;
+  return `${nameOf(row)} ${effects.join(" and ")}: ${causes.join("; ")}.`;
 }

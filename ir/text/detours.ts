@@ -1,7 +1,8 @@
 /**
- * LLVM's NVPTX back end gets three plain forms wrong, so the text for it takes a detour round each:
+ * LLVM's NVPTX back end gets some plain forms wrong, so the text for it takes a detour round each:
  *
- * - It crashes on a `byval` parameter in parameter space. The parameter is printed generic, and cast at once.
+ * - It crashes on a `byval` parameter in parameter space, and on an `alloca` in private space. These are printed as
+ *   generic, and cast at once.
  * - Its `addrspacecast` does not map null to null. A cast whose operand may be null calls `@hiplet.cast.FROM.TO`.
  * - Outside a kernel, it reads parameter space with a plain `ld.param`, which there means the stack. Such a read goes
  *   through the generic address that `@hiplet.kernel.parameter` gives, in assembly that no pass can see through.

@@ -6,16 +6,16 @@ import type { Module } from "../ir.ts";
 import { alignOf, POINTER } from "../types.ts";
 import { InvalidIr, verifyModule } from "../verify.ts";
 import type { Dialect } from "./dialect.ts";
-import { initializerOf } from "./literal.ts";
+import { initializerOf } from "./read/literal.ts";
 import { recoverParameterSpace, sharesNumber } from "./parameter-space.ts";
-import { acceptOperandComma, namedMetadata, readAttachments, readAttributes, rowsOf } from "./read-annotations.ts";
-import { readLiteral } from "./read-constants.ts";
-import { type Annotations, readFunctionBody, readFunctionHead } from "./read-function.ts";
-import { readAddressSpace, readType, strideOf } from "./read-types.ts";
-import { outlineOf, type Reader, type SymbolEntry } from "./reader.ts";
-import { buildSharedTables } from "./shared-tables.ts";
+import { acceptOperandComma, namedMetadata, readAttachments, readAttributes, rowsOf } from "./read/annotations.ts";
+import { readLiteral } from "./read/constants.ts";
+import { type Annotations, readFunctionBody, readFunctionHead } from "./read/function.ts";
+import { readAddressSpace, readType, strideOf } from "./read/types.ts";
+import { outlineOf, type Reader, type SymbolEntry } from "./read/reader.ts";
+import { buildSharedTables } from "./read/shared-tables.ts";
 import { FORMAT_VERSION } from "./spelling.ts";
-import { fail, type Token, unsupported } from "./tokens.ts";
+import { fail, type Token, unsupported } from "./read/tokens.ts";
 import { HELPER_PREFIX } from "./variants.ts";
 
 /** Gives bodies to those of the module's functions that have no blocks, where it can. */

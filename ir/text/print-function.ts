@@ -12,7 +12,7 @@ import {
   type Value,
 } from "../ir.ts";
 import { OPCODES } from "../opcodes.ts";
-import { POINTER, sizeOf, type Type, VOID } from "../types.ts";
+import { I1, POINTER, sizeOf, structType, type Type, VOID } from "../types.ts";
 import { castDetour, isObjectAddress, PARAMETER_ADDRESS, readDetour } from "./detours.ts";
 import type { Dialect } from "./dialect.ts";
 import { needsSpaceMark, PARAMETER_MARK } from "./parameter-space.ts";
@@ -70,7 +70,7 @@ export class FunctionPrinter {
     let suffix = this.taken.get(wish) ?? 0;
     while (this.taken.has(name)) name = `${wish}.${++suffix}`;
     this.taken.set(name, 0).set(wish, suffix);
-    return spellName(name);
+    return name;
   }
 
   private head(): string {
@@ -96,11 +96,8 @@ export class FunctionPrinter {
     const bytes = inPlace ? ` ${inPlaceAttribute}([${inPlace.size} x i8]) align ${inPlace.align}` : "";
     const attributes = `${noAlias ? " noalias" : ""}${bytes}`;
     if (!inPlace || !needsDetours) return `${this.type(type)}${attributes} ${name}`;
-    const inParameterSpace = this.temporary(
-      `${parameter.name || "argument"}.bytes`,
-      `addrspacecast ptr ${name} to ${this.type(type)}`,
-    );
-    this.valueNames[parameter.id] = inParameterSpace.slice(1);
+    const cast = this.castFromGeneric(parameter, "bytes");
+    this.lines.push(`${this.value(parameter)} = ${cast}`);
     return `ptr${attributes} "nvvm.grid_constant" ${name}`;
   }
 
@@ -114,38 +111,39 @@ export class FunctionPrinter {
       const operation = (this.detour(instruction) ?? this.operation(instruction)) + this.attachments(instruction);
       this.lines.push(instruction.type === VOID ? operation : `${this.value(instruction)} = ${operation}`);
     }
-    const text = `${this.blockNames[block.id]}:\n  ${this.lines.join("\n  ")}`;
+    const text = `${spellLocal(this.blockNames[block.id])}:\n  ${this.lines.join("\n  ")}`;
     this.lines = [];
     return text;
   }
 
-  /** Adds a line that the IR has no instruction for, and gives the name of its result. */
-  private temporary(wish: string, operation: string): string {
-    const name = `%${this.fresh(wish)}`;
-    this.lines.push(`${name} = ${operation}`);
-    return name;
+  /** Adds a line that the IR has no instruction for, and gives its result. */
+  private temporary(wish: string, type: Type, operation: string): Value {
+    const result = { op: "phi", id: this.valueNames.push(this.fresh(wish)) - 1, type } as Value;
+    this.lines.push(`${this.value(result)} = ${operation}`);
+    return result;
+  }
+
+  /** For an object that has been printed as generic. From here on, its name is that of the cast. */
+  private castFromGeneric(object: Value, suffix: string): string {
+    const cast = `addrspacecast ptr ${this.value(object)} to ${this.type(object.type)}`;
+    this.valueNames[object.id] = this.fresh(`${this.valueNames[object.id].replace(/^\d+$/, "unnamed")}.${suffix}`);
+    return cast;
   }
 
   private detour(instruction: Instruction): string | undefined {
     if (!this.dialect.needsDetours) return undefined;
+    if (instruction.op === "alloca") {
+      this.lines.push(`${this.value(instruction)} = ${spellAlloca(instruction)}`);
+      return this.castFromGeneric(instruction, "private");
+    }
     const cast = castDetour(instruction, this.fn, this.dialect.target);
     if (cast) return this.call(instruction.type, this.helper(cast, instruction), instruction.operands);
     const source = readDetour(instruction, this.fn);
     if (!source) return undefined;
-    const address = this.temporary(
-      "address",
-      this.call(POINTER.generic, this.helper(PARAMETER_ADDRESS, instruction), [source]),
-    );
-    const generic = {
-      ...source,
-      id: this.valueNames.push(address.slice(1)) - 1,
-      op: "parameter",
-      type: POINTER.generic,
-    } as Value;
-    return this.operation({
-      ...instruction,
-      operands: instruction.operands.map((each) => (each === source ? generic : each)),
-    });
+    const call = this.call(POINTER.generic, this.helper(PARAMETER_ADDRESS, instruction), [source]);
+    const address = this.temporary("address", POINTER.generic, call);
+    const operands = instruction.operands.map((operand) => (operand === source ? address : operand));
+    return this.operation({ ...instruction, operands });
   }
 
   private operation(instruction: Instruction): string {
@@ -169,9 +167,8 @@ export class FunctionPrinter {
       case "gep":
         return `getelementptr ${spellBytes(instruction.detail.stride)}, ${this.list(operands)}`;
       case "alloca": {
-        const { size, align } = instruction.detail;
         const { number } = this.dialect.target.spaces.private;
-        return `alloca ${spellBytes(size)}, align ${align}${number === 0 ? "" : `, addrspace(${number})`}`;
+        return spellAlloca(instruction) + (number === 0 ? "" : `, addrspace(${number})`);
       }
       case "load":
         return `${opcode} ${this.type(type)}, ${this.typed(first)}, align ${instruction.detail.align}`;
@@ -183,8 +180,8 @@ export class FunctionPrinter {
       }
       case "cmpxchg": {
         const ordering = `${this.scope(instruction.detail.scope)} monotonic monotonic`;
-        const pair = this.temporary("pair", `${opcode} ${this.list(operands)}${ordering}, ${this.naturally(type)}`);
-        return `extractvalue { ${this.type(type)}, i1 } ${pair}, 0`;
+        const exchange = `${opcode} ${this.list(operands)}${ordering}, ${this.naturally(type)}`;
+        return `extractvalue ${this.typed(this.temporary("pair", structType([type, I1]), exchange))}, 0`;
       }
       case "fence":
         return `fence${this.scope(instruction.detail.scope)} seq_cst`;
@@ -243,7 +240,7 @@ export class FunctionPrinter {
   /** LLVM wants an entry for each edge, where the IR has one for each predecessor. */
   private incoming({ operands, targets, block }: Instruction<"phi">): string[] {
     return targets.flatMap((from, index) => {
-      const entry = `[ ${this.value(operands[index])}, %${this.blockNames[from.id]} ]`;
+      const entry = `[ ${this.value(operands[index])}, %${spellLocal(this.blockNames[from.id])} ]`;
       const edges = successorsOf(from).filter((successor) => successor === block).length;
       return Array.from({ length: Math.max(edges, 1) }, () => entry);
     });
@@ -279,7 +276,7 @@ export class FunctionPrinter {
   }
 
   private label(block: Block): string {
-    return `label %${this.blockNames[block.id]}`;
+    return `label %${spellLocal(this.blockNames[block.id])}`;
   }
 
   private list(values: Value[]): string {
@@ -299,8 +296,16 @@ export class FunctionPrinter {
     if (value.op === "undef") return "undef";
     if (value.op === "global" || value.op === "function") return `@${spellName(value.symbol)}`;
     // Dumps of broken IR are the ones most needed.
-    return `%${this.valueNames[value.id] ?? "<missing>"}`;
+    return `%${spellLocal(this.valueNames[value.id] ?? "missing")}`;
   }
+}
+
+function spellLocal(name: string): string {
+  return /^\d+$/.test(name) ? name : spellName(name);
+}
+
+function spellAlloca({ detail }: Instruction<"alloca">): string {
+  return `alloca ${spellBytes(detail.size)}, align ${detail.align}`;
 }
 
 function spellFlags(flags: number): string {

@@ -1,8 +1,8 @@
 /** Attributes and metadata. Most are promises that the optimiser may ignore; callers pick out those with a meaning. */
-import type { Type } from "../types.ts";
-import { readType, startsType } from "./read-types.ts";
+import type { Type } from "../../types.ts";
+import { readType, startsType } from "./types.ts";
 import type { Reader } from "./reader.ts";
-import { unquote } from "./spelling.ts";
+import { unquote } from "../spelling.ts";
 import { fail, type Token, unsupported } from "./tokens.ts";
 
 export interface Attributes {

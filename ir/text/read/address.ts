@@ -1,11 +1,11 @@
 /** `getelementptr`: a `gep` for each index, with runs of constants merged. */
-import type { Instruction, Value } from "../ir.ts";
-import { I32, I64, sizeOf, type Type } from "../types.ts";
+import type { Instruction, Value } from "../../ir.ts";
+import { I32, I64, sizeOf, type Type } from "../../types.ts";
 import type { FunctionReader, Head } from "./function-reader.ts";
-import { acceptOperandComma } from "./read-annotations.ts";
-import { readInteger } from "./read-arithmetic.ts";
-import { firstStep, type Step, stepInto } from "./read-constants.ts";
-import { readPointerType, readType } from "./read-types.ts";
+import { acceptOperandComma } from "./annotations.ts";
+import { readInteger } from "./arithmetic.ts";
+import { firstStep, type Step, stepInto } from "./constants.ts";
+import { readPointerType, readType } from "./types.ts";
 import { fail } from "./tokens.ts";
 
 type IndexedStep = Step & { index: Value };

@@ -3,10 +3,10 @@
  * high half of a product. Each is held in the next wider type, or past 64 bits in a vector of two halves. The spare
  * bits hold anything, so only the operations that would see them have work to do: they extend the value first.
  */
-import { alignmentAt, type BinaryOperator, type IntegerPredicate } from "../../support/arithmetic.ts";
-import { constant, zero } from "../create.ts";
-import type { Value } from "../ir.ts";
-import { I64, integerType, type ScalarType, type Type, vectorType } from "../types.ts";
+import { alignmentAt, type BinaryOperator, type IntegerPredicate } from "../../../support/arithmetic.ts";
+import { constant, zero } from "../../create.ts";
+import type { Value } from "../../ir.ts";
+import { I64, integerType, type ScalarType, type Type, vectorType } from "../../types.ts";
 import type { FunctionReader } from "./function-reader.ts";
 import { laneOf, vectorOf } from "./lanes.ts";
 import { type Token, unsupported } from "./tokens.ts";

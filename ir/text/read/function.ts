@@ -1,7 +1,7 @@
 /** A function's head, read before any body so that calls can refer to it, and then its body. */
-import { analyzeCfg } from "../analysis/cfg.ts";
-import { addFunction, addParameter } from "../create.ts";
-import { applyReplacements } from "../edit.ts";
+import { analyzeCfg } from "../../analysis/cfg.ts";
+import { addFunction, addParameter } from "../../create.ts";
+import { applyReplacements } from "../../edit.ts";
 import {
   type Block,
   type Instruction,
@@ -10,13 +10,13 @@ import {
   type Parameter,
   successorsOf,
   type Value,
-} from "../ir.ts";
-import { OPCODES } from "../opcodes.ts";
-import { alignOf, POINTER, type Type } from "../types.ts";
+} from "../../ir.ts";
+import { OPCODES } from "../../opcodes.ts";
+import { alignOf, POINTER, type Type } from "../../types.ts";
 import { FunctionReader, nameOf } from "./function-reader.ts";
-import { type Attributes, readAttributes } from "./read-annotations.ts";
-import { expandSnippet, readInstruction } from "./read-instruction.ts";
-import { readAddressSpace, readResultType, readType, strideOf } from "./read-types.ts";
+import { type Attributes, readAttributes } from "./annotations.ts";
+import { expandSnippet, readInstruction } from "./instruction.ts";
+import { readAddressSpace, readResultType, readType, strideOf } from "./types.ts";
 import type { Reader, SymbolEntry } from "./reader.ts";
 import { Subscripts } from "./subscripts.ts";
 import { fail, type Token, unsupported } from "./tokens.ts";

@@ -1,18 +1,18 @@
 /** One instruction of text to one or a few of the IR's. Whether the types fit together is the verifier's question. */
-import { SourceError } from "../../support/diagnostics.ts";
-import { NO_POSITION } from "../../support/source.ts";
-import { undef } from "../create.ts";
-import { type Block, Flag, type Instruction, isInstruction, type Value } from "../ir.ts";
-import { type Type, VOID } from "../types.ts";
-import { lookUp, type Snippet, type Table } from "./dialect.ts";
+import { SourceError } from "../../../support/diagnostics.ts";
+import { NO_POSITION } from "../../../support/source.ts";
+import { undef } from "../../create.ts";
+import { type Block, Flag, type Instruction, isInstruction, type Value } from "../../ir.ts";
+import { type Type, VOID } from "../../types.ts";
+import { lookUp, type Snippet, type Table } from "../dialect.ts";
 import { FunctionReader, type ReadInstruction } from "./function-reader.ts";
-import { PARAMETER_MARK } from "./parameter-space.ts";
-import { acceptOperandComma, type Attachments, readAttachments, rowsOf, textsOf } from "./read-annotations.ts";
-import { ARITHMETIC_INSTRUCTIONS, readInteger } from "./read-arithmetic.ts";
-import { readCall } from "./read-call.ts";
-import { MEMORY_INSTRUCTIONS } from "./read-memory.ts";
-import { memberOf, readResultType, readType } from "./read-types.ts";
-import { FLAG_KEYWORDS, FLAG_METADATA } from "./spelling.ts";
+import { PARAMETER_MARK } from "../parameter-space.ts";
+import { acceptOperandComma, type Attachments, readAttachments, rowsOf, textsOf } from "./annotations.ts";
+import { ARITHMETIC_INSTRUCTIONS, readInteger } from "./arithmetic.ts";
+import { readCall } from "./call.ts";
+import { MEMORY_INSTRUCTIONS } from "./memory.ts";
+import { memberOf, readResultType, readType } from "./types.ts";
+import { FLAG_KEYWORDS, FLAG_METADATA } from "../spelling.ts";
 import { Cursor, fail, type Token, unsupported } from "./tokens.ts";
 
 /** Promises that the IR has no flag for. */

@@ -2,11 +2,11 @@
  * What every part of the reader shares: the tokens, and an outline that says where each name is defined. LLVM's text
  * may use anything before its definition, so types, attributes and metadata are read when they are first needed.
  */
-import type { Position } from "../../support/source.ts";
-import type { Target } from "../../support/target.ts";
-import type { Module, Value } from "../ir.ts";
-import type { Type } from "../types.ts";
-import type { Dialect } from "./dialect.ts";
+import type { Position } from "../../../support/source.ts";
+import type { Target } from "../../../support/target.ts";
+import type { Module, Value } from "../../ir.ts";
+import type { Type } from "../../types.ts";
+import type { Dialect } from "../dialect.ts";
 import type { Literal } from "./literal.ts";
 import { Cursor, fail, type Token, unsupported } from "./tokens.ts";
 

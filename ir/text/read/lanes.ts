@@ -1,7 +1,7 @@
 /** The IR moves vectors but does not compute with them, so the reader does that a lane at a time. */
-import { constant, undef } from "../create.ts";
-import { isInstruction, type Value } from "../ir.ts";
-import { I32, integerType, type ScalarType, type Type, vectorType } from "../types.ts";
+import { constant, undef } from "../../create.ts";
+import { isInstruction, type Value } from "../../ir.ts";
+import { I32, integerType, type ScalarType, type Type, vectorType } from "../../types.ts";
 import type { FunctionReader } from "./function-reader.ts";
 import { type Token, unsupported } from "./tokens.ts";
 

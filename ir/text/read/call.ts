@@ -1,17 +1,17 @@
 /** Calls: of functions, of inline assembly, and of what the IR has instructions for. */
-import type { BinaryOperator } from "../../support/arithmetic.ts";
-import { addFunction, addParameter, constant, TRUE, undef } from "../create.ts";
-import { Flag, type IrFunction, type Value } from "../ir.ts";
-import { I64, POINTER, type Type, VOID } from "../types.ts";
-import { PARAMETER_ADDRESS } from "./detours.ts";
-import { lookUp } from "./dialect.ts";
+import type { BinaryOperator } from "../../../support/arithmetic.ts";
+import { addFunction, addParameter, constant, TRUE, undef } from "../../create.ts";
+import { Flag, type IrFunction, type Value } from "../../ir.ts";
+import { I64, POINTER, type Type, VOID } from "../../types.ts";
+import { PARAMETER_ADDRESS } from "../detours.ts";
+import { lookUp } from "../dialect.ts";
 import type { FunctionReader } from "./function-reader.ts";
 import { laneCount, laneOf, laneType, perLane } from "./lanes.ts";
-import { readAttributes } from "./read-annotations.ts";
-import { readAddressSpace, readResultType, readType } from "./read-types.ts";
-import { unquote } from "./spelling.ts";
+import { readAttributes } from "./annotations.ts";
+import { readAddressSpace, readResultType, readType } from "./types.ts";
+import { unquote } from "../spelling.ts";
 import { fail, type Token, unsupported } from "./tokens.ts";
-import { HELPER_PREFIX, parseVariant } from "./variants.ts";
+import { HELPER_PREFIX, parseVariant } from "../variants.ts";
 
 interface Arguments {
   values: Value[];

@@ -1,7 +1,7 @@
 /** LLVM's text as tokens, and a cursor over them. */
-import { SourceError } from "../../support/diagnostics.ts";
-import { NO_POSITION, type Position } from "../../support/source.ts";
-import { unquote } from "./spelling.ts";
+import { SourceError } from "../../../support/diagnostics.ts";
+import { NO_POSITION, type Position } from "../../../support/source.ts";
+import { unquote } from "../spelling.ts";
 
 export interface Token {
   /** `group` is `#0`; `metadata` is `!name` or `!0`. */

@@ -1,13 +1,13 @@
 /** The instructions that make, compute with or use addresses. */
-import { undef } from "../create.ts";
-import { type AtomicOperator, Flag, type MemoryScope, type Value } from "../ir.ts";
-import { alignOf, I1, POINTER, sizeOf, structType, type Type, VOID } from "../types.ts";
-import { lookUp, type Table } from "./dialect.ts";
+import { undef } from "../../create.ts";
+import { type AtomicOperator, Flag, type MemoryScope, type Value } from "../../ir.ts";
+import { alignOf, I1, POINTER, sizeOf, structType, type Type, VOID } from "../../types.ts";
+import { lookUp, type Table } from "../dialect.ts";
 import { type FunctionReader, type Head, type LaunchField, nameOf, type ReadInstruction } from "./function-reader.ts";
 import { oddLoad, oddStore, oddWidth } from "./odd-integers.ts";
-import { readGetElementPointer } from "./read-address.ts";
-import { acceptOperandComma, readAlignment, readAttachments } from "./read-annotations.ts";
-import { MAX_OBJECT_BYTES, readAddressSpace, readType, strideOf } from "./read-types.ts";
+import { readGetElementPointer } from "./address.ts";
+import { acceptOperandComma, readAlignment, readAttachments } from "./annotations.ts";
+import { MAX_OBJECT_BYTES, readAddressSpace, readType, strideOf } from "./types.ts";
 import { fail, type Token, unsupported } from "./tokens.ts";
 
 const ATOMIC_OPERATOR = /^(xchg|add|sub|and|or|xor|u?min|u?max|fadd|uinc_wrap|udec_wrap)$/;
@@ -36,8 +36,9 @@ function readAlloca(body: FunctionReader, { opcode, name }: Head): Value {
   }
   if (!(size >= 0 && size <= MAX_OBJECT_BYTES)) fail(opcode, "the size of this 'alloca' is out of range");
   if (builder.block !== body.fn.blocks[0]) unsupported(opcode, "an 'alloca' outside the entry block");
+  const variable = builder.emit("alloca", POINTER.private, [], { size, align, name: nameOf(name) });
   // NVPTX's front ends leave the cast from private memory unsaid.
-  return builder.addressIn(space, builder.emit("alloca", POINTER.private, [], { size, align, name: nameOf(name) }));
+  return space === "private" ? variable : body.perhaps(builder.addressIn(space, variable));
 }
 
 function readOrdering({ cursor, reader }: FunctionReader): Ordering {

@@ -3,12 +3,12 @@
  * no address until a block runs. No back end can lay such a constant out. Here each function that reads one builds it
  * in private memory instead.
  */
-import { alignmentAt } from "../../support/arithmetic.ts";
-import { Users } from "../analysis/users.ts";
-import { Builder } from "../builder.ts";
-import { constant } from "../create.ts";
-import type { Global, Initializer, Instruction, IrFunction, Module, Value } from "../ir.ts";
-import { I8, POINTER } from "../types.ts";
+import { alignmentAt } from "../../../support/arithmetic.ts";
+import { Users } from "../../analysis/users.ts";
+import { Builder } from "../../builder.ts";
+import { constant } from "../../create.ts";
+import type { Global, Initializer, Instruction, IrFunction, Module, Value } from "../../ir.ts";
+import { I8, POINTER } from "../../types.ts";
 
 export function buildSharedTables(module: Module): void {
   const isTable = ({ immutable, linkage, initializer }: Global): boolean =>

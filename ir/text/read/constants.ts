@@ -1,13 +1,13 @@
 /** Constants in text, and the steps of a `getelementptr`. */
-import { convert, type Scalar, wrap } from "../../support/arithmetic.ts";
-import type { Target } from "../../support/target.ts";
-import { constant, undef, zero } from "../create.ts";
-import { fieldOffsets, I8, I64, type Type } from "../types.ts";
+import { convert, type Scalar, wrap } from "../../../support/arithmetic.ts";
+import type { Target } from "../../../support/target.ts";
+import { constant, undef, zero } from "../../create.ts";
+import { fieldOffsets, I8, I64, type Type } from "../../types.ts";
 import type { Literal } from "./literal.ts";
 import { WIDE } from "./odd-integers.ts";
-import { memberOf, readPointerType, readType, strideOf } from "./read-types.ts";
+import { memberOf, readPointerType, readType, strideOf } from "./types.ts";
 import type { Reader } from "./reader.ts";
-import { spellType, unquoteBytes } from "./spelling.ts";
+import { spellType, unquoteBytes } from "../spelling.ts";
 import { fail, type Token, unsupported } from "./tokens.ts";
 
 /** One index of a `getelementptr`: a constant number of bytes for a field, or else a multiple of the index. */

@@ -2,10 +2,10 @@
  * LLVM's constants are trees, and the IR's are scalars. A tree is read into a `Literal`, which then becomes a
  * variable's bytes here, or instructions in function-reader.ts.
  */
-import { type Scalar, writeScalar } from "../../support/arithmetic.ts";
-import type { Target } from "../../support/target.ts";
-import type { Constant, Global, Initializer, IrFunction, Undefined } from "../ir.ts";
-import { fieldOffsets, I8, type PointerType, type ScalarType, sizeOf, type Type } from "../types.ts";
+import { type Scalar, writeScalar } from "../../../support/arithmetic.ts";
+import type { Target } from "../../../support/target.ts";
+import type { Constant, Global, Initializer, IrFunction, Undefined } from "../../ir.ts";
+import { fieldOffsets, I8, type PointerType, type ScalarType, sizeOf, type Type } from "../../types.ts";
 import { type Token, unsupported } from "./tokens.ts";
 
 export type Literal =

@@ -4,18 +4,18 @@ import {
   FLOAT_COMPARISONS,
   type FloatPredicate,
   type IntegerPredicate,
-} from "../../support/arithmetic.ts";
-import { constant, FALSE, TRUE, undef } from "../create.ts";
-import { type CastOperator, Flag, type Value } from "../ir.ts";
-import { OPCODES } from "../opcodes.ts";
-import { I32, type Type } from "../types.ts";
-import { isObjectAddress } from "./detours.ts";
-import { forEach, type Table } from "./dialect.ts";
+} from "../../../support/arithmetic.ts";
+import { constant, FALSE, TRUE, undef } from "../../create.ts";
+import { type CastOperator, Flag, type Value } from "../../ir.ts";
+import { OPCODES } from "../../opcodes.ts";
+import { I32, type Type } from "../../types.ts";
+import { isObjectAddress } from "../detours.ts";
+import { forEach, type Table } from "../dialect.ts";
 import type { FunctionReader, Head, ReadInstruction } from "./function-reader.ts";
 import { laneCount, laneOf, laneType, perLane, regroup, vectorOf } from "./lanes.ts";
 import { extend, oddBinary, oddCompare, oddWidth, resize, WIDE } from "./odd-integers.ts";
-import { callBuiltIn } from "./read-call.ts";
-import { readType } from "./read-types.ts";
+import { callBuiltIn } from "./call.ts";
+import { readType } from "./types.ts";
 import { fail, type Token, unsupported } from "./tokens.ts";
 
 const INTEGER_PREDICATE = /^(eq|ne|[su][lg][te])$/;

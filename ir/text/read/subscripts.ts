@@ -5,10 +5,10 @@
  * the language keeps that inside the array. The mark stays only if nothing but members and subscripts of the element
  * follow, and then a load or a store, since a cast leaves no trace in the text.
  */
-import { Users } from "../analysis/users.ts";
-import { applyReplacements, replace } from "../edit.ts";
-import type { Instruction, IrFunction, Value } from "../ir.ts";
-import type { Type } from "../types.ts";
+import { Users } from "../../analysis/users.ts";
+import { applyReplacements, replace } from "../../edit.ts";
+import type { Instruction, IrFunction, Value } from "../../ir.ts";
+import type { Type } from "../../types.ts";
 
 export class Subscripts {
   /** By the name of its address, the type of each member or element that has been selected. */

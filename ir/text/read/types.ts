@@ -1,6 +1,6 @@
 /** Types in text. A named struct becomes its fields, since pointers are opaque and nothing else needs the name. */
-import { alignUp } from "../../support/arithmetic.ts";
-import type { AddressSpace, Target } from "../../support/target.ts";
+import { alignUp } from "../../../support/arithmetic.ts";
+import type { AddressSpace, Target } from "../../../support/target.ts";
 import {
   alignOf,
   arrayType,
@@ -19,10 +19,10 @@ import {
   type Type,
   vectorType,
   VOID,
-} from "../types.ts";
+} from "../../types.ts";
 import { holderOf, oddWidth } from "./odd-integers.ts";
 import type { Reader } from "./reader.ts";
-import { spellType } from "./spelling.ts";
+import { spellType } from "../spelling.ts";
 import { type Cursor, fail, type Token, unsupported } from "./tokens.ts";
 
 const KEYWORDS = new Map<string, Type>(

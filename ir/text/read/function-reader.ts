@@ -1,13 +1,13 @@
 /** The state of reading one function: its names, and the values that stand for constants and for later definitions. */
-import { Builder } from "../builder.ts";
-import { constant, createBlock, createInstruction, undef } from "../create.ts";
-import { replace, resolve } from "../edit.ts";
-import { type Block, Flag, type Instruction, type IrFunction, isInstruction, type Value } from "../ir.ts";
-import { I32, I64, type Type } from "../types.ts";
-import type { Snippet } from "./dialect.ts";
+import { Builder } from "../../builder.ts";
+import { constant, createBlock, createInstruction, undef } from "../../create.ts";
+import { replace, resolve } from "../../edit.ts";
+import { type Block, Flag, type Instruction, type IrFunction, isInstruction, type Value } from "../../ir.ts";
+import { I32, I64, type Type } from "../../types.ts";
+import type { Snippet } from "../dialect.ts";
 import type { Literal } from "./literal.ts";
-import { checkType, readLiteral, zerosOf } from "./read-constants.ts";
-import { memberOf, readType } from "./read-types.ts";
+import { checkType, readLiteral, zerosOf } from "./constants.ts";
+import { memberOf, readType } from "./types.ts";
 import type { Reader } from "./reader.ts";
 import type { Subscripts } from "./subscripts.ts";
 import { type Cursor, fail, type Token, unsupported } from "./tokens.ts";
