@@ -60,7 +60,25 @@ template <class Lane, class Byte> unsigned dot_product(unsigned a, unsigned b, i
   COMPARISON(le##kind, Lane, a <= b)                                                                                   \
   COMPARISON(gt##kind, Lane, a > b)                                                                                    \
   COMPARISON(ge##kind, Lane, a >= b)                                                                                   \
-  unsigned __vsad##kind(unsigned a, unsigned b) { return __hiplet::sum_of_lanes<UnsignedLane>(__vabsdiff##kind(a, b)); }
+  unsigned __vsad##kind(unsigned a, unsigned b) {                                                                      \
+    unsigned sum = 0;                                                                                                  \
+    if constexpr (__hiplet_ptx && __is_same(Lane, unsigned char))                                                      \
+      asm("vabsdiff4.u32.u32.u32.add %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));                                   \
+    else sum = __hiplet::sum_of_lanes<UnsignedLane>(__vabsdiff##kind(a, b));                                           \
+    return sum;                                                                                                        \
+  }
+
+// These need not take the word apart: with the top bit of each lane set aside, no carry leaves its lane.
+#define WHOLE_WORD(count, bits, tops)                                                                                  \
+  unsigned __vadd##count(unsigned a, unsigned b) { return ((a & ~tops) + (b & ~tops)) ^ ((a ^ b) & tops); }            \
+  unsigned __vsub##count(unsigned a, unsigned b) { return ((a | tops) - (b & ~tops)) ^ ((a ^ ~b) & tops); }            \
+  unsigned __vhaddu##count(unsigned a, unsigned b) { return (a & b) + ((a ^ b) >> 1 & ~tops); }                        \
+  unsigned __vsetne##count(unsigned a, unsigned b) {                                                                   \
+    return (((((a ^ b) & ~tops) + ~tops) | (a ^ b)) & tops) >> (bits - 1);                                             \
+  }                                                                                                                    \
+  unsigned __vseteq##count(unsigned a, unsigned b) { return __vsetne##count(a, b) ^ tops >> (bits - 1); }              \
+  unsigned __vcmpne##count(unsigned a, unsigned b) { return __vsetne##count(a, b) * ((1u << bits) - 1); }              \
+  unsigned __vcmpeq##count(unsigned a, unsigned b) { return ~__vcmpne##count(a, b); }
 
 #define LANES(count, Signed, Unsigned)                                                                                 \
   EITHER_SIGN(s##count, ss##count, Signed, Unsigned)                                                                   \
@@ -68,15 +86,12 @@ template <class Lane, class Byte> unsigned dot_product(unsigned a, unsigned b, i
   UNARY(__vabs##count, Signed, abs(a))                                                                                 \
   UNARY(__vabsss##count, Signed, __hiplet::clamp_to<Signed>(abs(a)))                                                   \
   UNARY(__vneg##count, Signed, -a)                                                                                     \
-  UNARY(__vnegss##count, Signed, __hiplet::clamp_to<Signed>(-a))                                                       \
-  BINARY(__vadd##count, Unsigned, a + b)                                                                               \
-  BINARY(__vsub##count, Unsigned, a - b)                                                                               \
-  BINARY(__vhaddu##count, Unsigned, (a + b) >> 1)                                                                      \
-  COMPARISON(eq##count, Unsigned, a == b)                                                                              \
-  COMPARISON(ne##count, Unsigned, a != b)
+  UNARY(__vnegss##count, Signed, __hiplet::clamp_to<Signed>(-a))
 
 LANES(2, short, unsigned short)
 LANES(4, signed char, unsigned char)
+WHOLE_WORD(2, 16, 0x80008000u)
+WHOLE_WORD(4, 8, 0x80808080u)
 
 // The steps of dynamic programming: a minimum or maximum fused with an addition, a third operand or a floor of zero.
 #define FUSED_EXTREME(extreme, holds)                                                                                  \

@@ -57,6 +57,13 @@ __half __hadd_rn(__half a, __half b) { return __hiplet::half_sum(a.__value, b.__
 __half __hmul_rn(__half a, __half b) { return __hiplet::half_product(a.__value, b.__value); }
 __half __hfma(__half a, __half b, __half c) { return __hiplet::half_fma(a.__value, b.__value, c.__value); }
 
+// One step of Newton's makes the estimate good enough to round. It gives a NaN or loses the sign at zero and infinity.
+__half __hdiv(__half a, __half b) {
+  float inverse = __hiplet::math::quick_reciprocal((float)b), estimate = (float)a * inverse;
+  float refined = fmaf(fmaf(-estimate, b, a), inverse, estimate);
+  return fabsf(refined) > 0 ? refined : estimate;
+}
+
 BINARY(__half2, __hadd2, 530, "add.f16x2", "r", EACH_HALF(__hadd))
 BINARY(__half2, __hsub2, 530, "sub.f16x2", "r", EACH_HALF(__hsub))
 BINARY(__half2, __hmul2, 530, "mul.f16x2", "r", EACH_HALF(__hmul))
@@ -92,6 +99,8 @@ __nv_bfloat162 __hmul2_rn(__nv_bfloat162 a, __nv_bfloat162 b) {
   else return EACH_HALF(__hmul_rn);
 }
 
+__nv_bfloat16 __hdiv(__nv_bfloat16 a, __nv_bfloat16 b) { return __hiplet::float_quotient(a, b); }
+
 BINARY(__nv_bfloat16, __hadd, 900, "add.bf16", "h", __hadd_rn(a, b))
 BINARY(__nv_bfloat16, __hsub, 900, "sub.bf16", "h", __hsub_rn(a, b))
 BINARY(__nv_bfloat16, __hmul, 900, "mul.bf16", "h", __hmul_rn(a, b))
@@ -118,7 +127,6 @@ BINARY(__nv_bfloat162, __hmul2, 900, "mul.bf16x2", "r", __hmul2_rn(a, b))
   Pair __habs2(Pair a) { return __hiplet::reinterpret<Pair>(BITS(a) & 0x7fff7fff); }                                   \
   Scalar __hsub_rn(Scalar a, Scalar b) { return __hadd_rn(a, __hneg(b)); }                                             \
   Pair __hsub2_rn(Pair a, Pair b) { return __hadd2_rn(a, __hneg2(b)); }                                                \
-  Scalar __hdiv(Scalar a, Scalar b) { return __hiplet::float_quotient(a, b); }                                         \
   Pair __h2div(Pair a, Pair b) { return EACH_HALF(__hdiv); }                                                           \
   EXTREME(min, name, Scalar, Pair, format)                                                                             \
   EXTREME(max, name, Scalar, Pair, format)                                                                             \

@@ -1,5 +1,9 @@
 // Mathematical functions of the 16-bit floats: the float function, rounded.
 
+namespace __hiplet {
+float approximate_reciprocal(float) __attribute__((intrinsic("approx.rcp")));
+}
+
 #define OVERLOADS(name, Scalar, Pair, result)                                                                          \
   Scalar h##name(Scalar argument) {                                                                                    \
     float x = argument;                                                                                                \
@@ -15,8 +19,8 @@ FUNCTION(floor, floorf(x))
 FUNCTION(ceil, ceilf(x))
 FUNCTION(trunc, truncf(x))
 FUNCTION(rint, rintf(x))
-FUNCTION(rcp, 1.0f / x)
-FUNCTION(sqrt, sqrtf(x))
+FUNCTION(rcp, __hiplet::approximate_reciprocal(x))
+FUNCTION(sqrt, __hiplet::math::approximate_sqrt(x))
 FUNCTION(rsqrt, rsqrtf(x))
 FUNCTION(exp, expf(x))
 FUNCTION(exp2, exp2f(x))
@@ -27,4 +31,4 @@ FUNCTION(log10, log10f(x))
 FUNCTION(sin, sinf(x))
 FUNCTION(cos, cosf(x))
 FUNCTION(tanh, tanhf(x))
-FUNCTION(tanh_approx, tanhf(x))
+FUNCTION(tanh_approx, __tanhf(x))

@@ -93,12 +93,18 @@ struct __attribute__((amdgcn_name("__hip_bfloat16"))) __nv_bfloat16 {
   OPERATORS(__nv_bfloat16, , __hdiv, __h, __nv_bfloat16(1.0f))
 };
 
+// The union keeps a pair in one register, as its instructions take it, where a struct would be passed as two.
 #define PAIR(Pair, Scalar, attributes)                                                                                 \
   struct alignas(4) Pair##_raw {                                                                                       \
     unsigned short x, y;                                                                                               \
   };                                                                                                                   \
   struct attributes alignas(4) Pair {                                                                                  \
-    Scalar x, y;                                                                                                       \
+    union {                                                                                                            \
+      struct {                                                                                                         \
+        Scalar x, y;                                                                                                   \
+      };                                                                                                               \
+      unsigned __word;                                                                                                 \
+    };                                                                                                                 \
     Pair() = default;                                                                                                  \
     constexpr Pair(Scalar x, Scalar y) : x(x), y(y) {}                                                                 \
     constexpr Pair(Pair##_raw raw) : x(Scalar##_raw{raw.x}), y(Scalar##_raw{raw.y}) {}                                 \

@@ -101,22 +101,29 @@ template <class Word> struct fragment_registers {
 #define SHAPE(M, N, K) ".m" #M "n" #N "k" #K
 #define FOR_CHIP(chip) static_assert(__hiplet_nvptx >= chip, "this element type needs tensor cores of sm_80 or later")
 
-#define LOAD(use, layout, M, N, K, type, count)                                                                        \
-  asm volatile("wmma.load." #use ".sync.aligned." #layout SHAPE(M, N, K) "." #type " " D##count ", [%8], %9;"          \
-               : ALL("=" CONSTRAINT(type), registers)                                                                  \
-               : "l"(address), "r"(stride))
+// Naming the space lets the assembler use much faster loads. The tests fold away wherever it is known.
+#define IN_ITS_SPACE(ACCESS, ...)                                                                                      \
+  do {                                                                                                                 \
+    if (__hiplet::is_shared(address)) ACCESS(".shared", __cvta_generic_to_shared(address), __VA_ARGS__);               \
+    else ACCESS(".global", __cvta_generic_to_global(address), __VA_ARGS__);                                            \
+  } while (false)
 
-#define STORE(layout, M, N, K, type, count)                                                                            \
-  asm volatile("wmma.store.d.sync.aligned." #layout SHAPE(M, N, K) "." #type " [%8], " D##count ", %9;"                \
+#define LOAD(space, place, use, layout, M, N, K, type, count)                                                          \
+  asm volatile("wmma.load." #use ".sync.aligned." #layout SHAPE(M, N, K) space "." #type " " D##count ", [%8], %9;"    \
+               : ALL("=" CONSTRAINT(type), registers)                                                                  \
+               : "l"(place), "r"(stride))
+
+#define STORE(space, place, layout, M, N, K, type, count)                                                              \
+  asm volatile("wmma.store.d.sync.aligned." #layout SHAPE(M, N, K) space "." #type " [%8], " D##count ", %9;"          \
                :                                                                                                       \
-               : ALL(CONSTRAINT(type), registers), "l"(address), "r"(stride))
+               : ALL(CONSTRAINT(type), registers), "l"(place), "r"(stride))
 
 #define OPERAND(use, layout, M, N, K, type, count, chip)                                                               \
   void load_matrix_sync(fragment<matrix_##use, M, N, K, ELEMENT(type), layout##_major>& matrix,                        \
                         const IN_MEMORY(type) * address, unsigned stride) {                                            \
     FOR_CHIP(chip);                                                                                                    \
     REGISTERS(type) registers;                                                                                         \
-    LOAD(use, layout, M, N, K, type, count);                                                                           \
+    IN_ITS_SPACE(LOAD, use, layout, M, N, K, type, count);                                                             \
     registers.copy_to(matrix);                                                                                         \
   }
 
@@ -131,16 +138,16 @@ template <class Word> struct fragment_registers {
                         unsigned stride, layout_t layout) {                                                            \
     FOR_CHIP(chip);                                                                                                    \
     REGISTERS(type) registers;                                                                                         \
-    if (layout == mem_row_major) LOAD(c, row, M, N, K, type, count);                                                   \
-    else LOAD(c, col, M, N, K, type, count);                                                                           \
+    if (layout == mem_row_major) IN_ITS_SPACE(LOAD, c, row, M, N, K, type, count);                                     \
+    else IN_ITS_SPACE(LOAD, c, col, M, N, K, type, count);                                                             \
     registers.copy_to(matrix);                                                                                         \
   }                                                                                                                    \
   void store_matrix_sync(IN_MEMORY(type) * address, const fragment<accumulator, M, N, K, ELEMENT(type)>& matrix,       \
                          unsigned stride, layout_t layout) {                                                           \
     FOR_CHIP(chip);                                                                                                    \
     REGISTERS(type) registers(matrix);                                                                                 \
-    if (layout == mem_row_major) STORE(row, M, N, K, type, count);                                                     \
-    else STORE(col, M, N, K, type, count);                                                                             \
+    if (layout == mem_row_major) IN_ITS_SPACE(STORE, row, M, N, K, type, count);                                       \
+    else IN_ITS_SPACE(STORE, col, M, N, K, type, count);                                                               \
   }
 
 #define MULTIPLY(layouts, suffix, operands, type, d_type, c_type)                                                      \
