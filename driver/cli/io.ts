@@ -22,6 +22,14 @@ export function readInput(path: string): string {
   return withFile("read", path, () => readFileSync(path === "-" ? 0 : path, "utf8"));
 }
 
+export function readBytes(path: string): Uint8Array {
+  return withFile("read", path, () => readFileSync(path));
+}
+
+export function writeBytes(path: string, bytes: Uint8Array): void {
+  withFile("write", path, () => writeFileSync(path, bytes));
+}
+
 export function readInclude(path: string): string | undefined {
   try {
     if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;

@@ -1,6 +1,7 @@
 /** The `hiplet` command: picks a subcommand, loads that one alone, and turns what it throws into an exit status. */
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { KernelFault, LaunchError } from "../../runtime/errors.ts";
 import { CompileError } from "../../support/diagnostics.ts";
 import { OptionError } from "../options.ts";
 import { printDiagnostics } from "./io.ts";
@@ -14,6 +15,7 @@ interface Subcommand {
 
 const SUBCOMMANDS: Record<string, Subcommand> = {
   compile: { summary: "Compile the device code of CUDA and HIP files.", load: () => import("../commands/compile.ts") },
+  run: { summary: "Run a kernel on the CPU or on a GPU.", load: () => import("../commands/run.ts") },
   compare: { summary: "Set the ABI strategies side by side.", load: () => import("../commands/compare.ts") },
   opt: { summary: "Run chosen passes on LLVM IR.", load: () => import("../commands/opt.ts") },
 };
@@ -51,6 +53,10 @@ function reportFailure(thrown: unknown): number {
   if (thrown instanceof CommanderError) return thrown.exitCode === 0 ? 0 : EXIT.badUsage;
   if (thrown instanceof CompileError) {
     printDiagnostics(thrown.diagnostics);
+    return EXIT.badInput;
+  }
+  if (thrown instanceof LaunchError) {
+    process.stderr.write(`${thrown instanceof KernelFault ? "" : "hiplet: error: "}${thrown.message}\n`);
     return EXIT.badInput;
   }
   if (thrown instanceof OptionError) {

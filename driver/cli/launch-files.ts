@@ -1,0 +1,30 @@
+/** The files of a run: the launch, the arrays that it names, and the expected result. */
+import { dirname, resolve } from "node:path";
+import { LaunchError } from "../../runtime/errors.ts";
+import { type Launch, parseLaunch } from "../../runtime/launch/file.ts";
+import { writeNpy } from "../../runtime/launch/npy.ts";
+import { parseResult, type Result } from "../../runtime/launch/result.ts";
+import { inputError, readBytes, readInput, writeBytes } from "./io.ts";
+
+/** Puts the file's name before a mistake that `action` finds in it. */
+export function blaming<T>(path: string, action: () => T): T {
+  try {
+    return action();
+  } catch (thrown) {
+    throw thrown instanceof LaunchError && thrown.key !== undefined ? inputError(`${path}: ${thrown.message}`) : thrown;
+  }
+}
+
+export function readLaunch(path: string): Launch {
+  return blaming(path, () => parseLaunch(readInput(path), (name) => readBytes(resolve(dirname(path), name))));
+}
+
+export function readResult(path: string, launch: Launch): Result {
+  return blaming(path, () => parseResult(readInput(path), launch));
+}
+
+export function saveBuffers(path: string, launch: Launch, { buffers }: Result): void {
+  for (const [name, { save, shape }] of launch.buffers) {
+    if (save !== undefined) writeBytes(resolve(dirname(path), save), writeNpy(buffers.get(name)!, shape));
+  }
+}

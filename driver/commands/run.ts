@@ -1,0 +1,104 @@
+/** `hiplet run FILE LAUNCH.json` */
+import { type Command, Option } from "commander";
+import { DEFAULT_MAX_STEPS } from "../../runtime/cpu/machine.ts";
+import type { Launch } from "../../runtime/launch/file.ts";
+import { changedBuffers, findMismatches, formatResult, type Result } from "../../runtime/launch/result.ts";
+import { addCompileOptions, type CompileFlags, toCompileOptions, wholeNumber } from "../cli/compile-options.ts";
+import { inputError, printDiagnostics, readInput, writeOutput } from "../cli/io.ts";
+import { blaming, readLaunch, readResult, saveBuffers } from "../cli/launch-files.ts";
+import { formatCount, formatCounts, formatSummary, withProgress } from "../cli/run-report.ts";
+import { addStepOptions, type StepFlags, watchSteps } from "../cli/steps.ts";
+import { runOnGpu } from "../run-on-gpu.ts";
+import type { LoadOptions } from "../loadable.ts";
+import { OptionError } from "../options.ts";
+import { runOnCpu } from "../run.ts";
+
+interface Flags extends CompileFlags, StepFlags {
+  on?: "ir" | "emulator" | "gpu";
+  code?: string;
+  json?: boolean;
+  expect?: string;
+  update?: boolean;
+  checks: boolean;
+  maxSteps?: number;
+  warnings: boolean;
+}
+
+const EXAMPLES = `
+Examples:
+  hiplet run saxpy.cu saxpy.launch.json                     on the CPU, with faults found
+  hiplet run saxpy.cu saxpy.launch.json --on gpu --json
+  hiplet run saxpy.cu saxpy.launch.json --code nvcc.ptx     another compiler's PTX, on the emulator
+  hiplet run saxpy.cu saxpy.launch.json --expect saxpy.expected.json --update
+
+A launch file:
+  { "kernel": "saxpy", "grid": [4], "block": [256], "args": [1000, 2.5, "x", "y"],
+    "buffers": { "x": { "type": "f32", "length": 1000, "random": [0, 1] }, "y": { "type": "f32", "length": 1000 } } }
+
+Exit status: 0 success, 1 bad input, a fault in the kernel or a mismatch, 2 bad usage, 3 a bug in hiplet.`;
+
+export function define(command: Command): void {
+  const places = ["ir", "emulator", "gpu"];
+  command
+    .argument("<file>", "CUDA, HIP or LLVM IR; - is standard input")
+    .argument("<launch>", "a JSON file with the kernel's name, the launch's size, the buffers and the arguments")
+    .optionsGroup("Running:")
+    .addOption(new Option("--on <where>", "the IR (default) or the PTX on the CPU, or a GPU").choices(places))
+    .option("--code <file>", "run this PTX; the source gives only the signature")
+    .option("--json", "print every buffer, and what the kernel printed")
+    .option("--expect <file>", "compare the result with this one")
+    .option("--update", "write the result to that file instead")
+    .option("--no-checks", "do not look for races, uninitialised values or divergent barriers")
+    .option(
+      "--max-steps <n>",
+      `the instructions that a block may run; ${formatCount(DEFAULT_MAX_STEPS)} by default`,
+      wholeNumber,
+    )
+    .option("--no-warnings", "print no warnings (also -w)");
+  addStepOptions(addCompileOptions(command)).addHelpText("after", EXAMPLES).action(run);
+}
+
+function run(path: string, launchPath: string, flags: Flags): void {
+  const { expect, update, json } = flags;
+  if (update && expect === undefined) throw new OptionError("--update needs --expect");
+  if (flags.code !== undefined && flags.on === "ir") throw new OptionError("--code runs --on emulator or --on gpu");
+  const source = readInput(path);
+  const launch = readLaunch(launchPath);
+  const expected = expect === undefined || update ? undefined : readResult(expect, launch);
+
+  const options: LoadOptions = {
+    ...toCompileOptions(flags, path),
+    code: flags.code === undefined ? undefined : readInput(flags.code),
+    codeFileName: flags.code,
+    onDiagnostic: (diagnostic) =>
+      (flags.warnings || diagnostic.severity !== "warning") && printDiagnostics([diagnostic]),
+  };
+  const { result, place, measures } = watchSteps(flags, (onStep) =>
+    blaming(launchPath, () => execute(source, launch, { ...options, onStep }, flags)),
+  );
+
+  saveBuffers(launchPath, launch, result);
+  writeOutput("-", json ? formatResult(result) : formatSummary(result, launch, place, measures));
+  if (update) writeOutput(expect, formatResult({ ...result, buffers: changedBuffers(result, launch) }));
+  const mismatches = expected ? findMismatches(result, expected, launch) : [];
+  if (mismatches.length > 0) throw inputError([`the result differs from ${expect}:`, ...mismatches].join("\n  "));
+  if (expect !== undefined && !json) writeOutput("-", `  ${update ? "written to" : "matches"} ${expect}\n`);
+}
+
+function execute(
+  source: string,
+  launch: Launch,
+  options: LoadOptions,
+  { code, on = code === undefined ? "ir" : "emulator", json, checks, maxSteps }: Flags,
+): { result: Result; place: string; measures: string[] } {
+  const print = json ? undefined : (text: string): void => writeOutput("-", text);
+  if (on === "gpu") {
+    const result = runOnGpu(source, launch, options);
+    print?.(result.stdout);
+    return { result, place: result.card, measures: [`${result.milliseconds.toFixed(3)} ms, for a first launch`] };
+  }
+  const result = withProgress((onProgress) =>
+    runOnCpu(source, launch, options, { on, checks, maxSteps, print, onProgress }),
+  );
+  return { result, place: on === "ir" ? "the CPU" : "the PTX emulator", measures: formatCounts(result.counts) };
+}

@@ -1,0 +1,52 @@
+/** The CPU as a device that compiles and runs kernels. docs/running.md describes it. */
+import { expandCopies } from "../ir/passes/lowering/expand-copies.ts";
+import { legalizeMemory } from "../ir/passes/lowering/legalize-memory.ts";
+import type { Pass } from "../ir/passes/pass.ts";
+import { pipelineFor } from "../ir/passes/pipeline.ts";
+import { CpuBackend } from "../runtime/cpu/backend.ts";
+import type { Counts, MachineOptions } from "../runtime/cpu/machine.ts";
+import { Device } from "../runtime/device.ts";
+import type { IrProgram } from "../runtime/executor/link.ts";
+import { LoadedIr } from "../runtime/executor/load.ts";
+import { Program, type Signatures } from "../runtime/program.ts";
+import type { Compilation } from "./compilation.ts";
+import { type LoadOptions, withCompilation } from "./loadable.ts";
+
+export interface CpuOptions extends MachineOptions {
+  /** Whether to run the compiler's IR (the default), or to read the PTX that it emits and run that. */
+  on?: "ir" | "emulator";
+}
+
+/** After these, the copy of a struct cannot be told from a use of its uninitialised padding. */
+const HIDING_COPIES: Pass[] = [expandCopies, legalizeMemory];
+
+export class Cpu extends Device<CpuBackend> {
+  constructor({ on: _on = "ir", ...options }: CpuOptions = {}) {
+    super(new CpuBackend(options));
+  }
+
+  /** What the last launch ran. */
+  get counts(): Counts | undefined {
+    return this.backend.counts;
+  }
+
+  compile(source: string, options: LoadOptions = {}): Program {
+    return withCompilation(source, options, (compilation) => this.loadIr(compilation));
+  }
+
+  /** @internal */
+  load(program: IrProgram, signatures: Signatures): Program {
+    return new Program(this, new LoadedIr(this.backend, program), signatures);
+  }
+
+  private loadIr(compilation: Compilation): Program {
+    const { target, diagnostics, settings } = compilation;
+    const { module, ...signatures } = compilation.translate({ inlinePtx: false });
+    const unoptimized = settings.optimize === 0 && settings.language !== "llvm";
+    compilation.optimize(
+      module,
+      pipelineFor(settings).filter((pass) => !(unoptimized && HIDING_COPIES.includes(pass))),
+    );
+    return this.load({ module, target, unoptimized, locate: (at) => diagnostics.sources.locate(at) }, signatures);
+  }
+}

@@ -1,0 +1,37 @@
+/** What a device needs from a compile. */
+import type { Signatures } from "../runtime/program.ts";
+import type { Diagnostic } from "../support/diagnostics.ts";
+import { ptxSymbol } from "../targets/nvptx/names.ts";
+import { Compilation } from "./compilation.ts";
+import { type CompileOptions, OptionError } from "./options.ts";
+
+export interface LoadOptions extends CompileOptions {
+  /** PTX to run in place of hiplet's own. The source then gives only the signatures. */
+  code?: string;
+  /** Names that PTX in messages. */
+  codeFileName?: string;
+  /** Takes each warning and remark. */
+  onDiagnostic?: (diagnostic: Diagnostic) => void;
+}
+
+/** Gives `action` the compilation and the PTX that stands in for its own, and passes on its warnings. */
+export function withCompilation<T>(
+  source: string,
+  { code, codeFileName = "<ptx>", onDiagnostic, ...options }: LoadOptions,
+  action: (compilation: Compilation, code: string | undefined, codeFileName: string) => T,
+): T {
+  const compilation = new Compilation(source, options);
+  const result = action(compilation, code, codeFileName);
+  for (const diagnostic of compilation.diagnostics.list) onDiagnostic?.(diagnostic);
+  return result;
+}
+
+/** The PTX of a compilation, or `code` in its place, with the symbols as PTX spells them. */
+export function ptxOf(compilation: Compilation, code: string | undefined): Signatures & { code: string } {
+  const { family, arch } = compilation.target;
+  if (family !== "nvptx") throw new OptionError(`code for ${arch} runs only --on ir`);
+  const { module, kernels, variables } = compilation.translate();
+  if (code === undefined) compilation.optimize(module);
+  const spell = <T extends { symbol: string }>(item: T): T => ({ ...item, symbol: ptxSymbol(item.symbol) });
+  return { code: code ?? compilation.emit(module), kernels: kernels.map(spell), variables: variables.map(spell) };
+}

@@ -1,0 +1,46 @@
+import type { Backend, Shape } from "../backend.ts";
+import { type Counts, type KernelCode, Machine, type MachineOptions } from "./machine.ts";
+import { Services } from "./services.ts";
+
+/** The machine as a device. A launch is over, or has thrown its fault, when the call returns. */
+export class CpuBackend implements Backend {
+  readonly machine: Machine;
+  readonly services: Services;
+  /** Of the last launch. */
+  counts: Counts | undefined;
+
+  constructor(options: MachineOptions) {
+    this.machine = new Machine(options);
+    this.services = new Services(this.machine);
+  }
+
+  run(code: KernelCode, shape: Shape): void {
+    this.counts = this.machine.run(code, shape);
+  }
+
+  allocate(bytes: number, name: string): bigint {
+    return BigInt(this.machine.memory.create("global", bytes, `buffer '${name}'`));
+  }
+
+  free(address: bigint): void {
+    this.machine.memory.destroy(Number(address));
+  }
+
+  write(address: bigint, source: Uint8Array): void {
+    this.machine.memory.bytesAt(Number(address)).set(source);
+  }
+
+  read(address: bigint, destination: Uint8Array): void {
+    destination.set(this.machine.memory.bytesAt(Number(address)).subarray(0, destination.length));
+  }
+
+  synchronize(): void {}
+
+  time(action: () => void): number {
+    const start = performance.now();
+    action();
+    return performance.now() - start;
+  }
+
+  dispose(): void {}
+}

@@ -1,0 +1,236 @@
+/** The machine's memory, and every check on an access to it. addresses.ts has the map. */
+import type { Position } from "../../support/source.ts";
+import type { AddressSpace, Target } from "../../support/target.ts";
+import { LaunchError } from "../errors.ts";
+import {
+  formatAddress,
+  isInWindow,
+  MAX_OBJECTS,
+  OBJECT_SLOT,
+  OBJECT_START,
+  type Pointer,
+  PRIVATE_SLOT_BITS,
+  SHARED_SLOT_BITS,
+  WINDOWS,
+} from "./addresses.ts";
+import { Fault } from "./fault.ts";
+import type { RaceDetector } from "./races.ts";
+import { type RealSpace, Region, type Traffic } from "./region.ts";
+import { type MaybeTaint, useOf } from "./taint.ts";
+import { Thread } from "./thread.ts";
+
+/** All that is fixed about one load or store in the code. */
+export interface Access {
+  readonly space: AddressSpace;
+  readonly size: number;
+  readonly align: number;
+  /** Atomic or volatile. */
+  readonly relaxed: boolean;
+  readonly position: Position;
+}
+
+/** A small offset from null, such as a field's or an element's. */
+const NEAR_NULL = 2 ** 30;
+
+export class Memory {
+  readonly traffic: Record<RealSpace, Traffic> = {
+    global: { read: 0, written: 0 },
+    shared: { read: 0, written: 0 },
+    constant: { read: 0, written: 0 },
+    private: { read: 0, written: 0 },
+    parameter: { read: 0, written: 0 },
+  };
+  genericAccesses = 0;
+  /** Counts writes that another thread could see. */
+  changes = 0;
+  /** Where in its region the last access fell. */
+  offset = 0;
+
+  // What is running, which the machine sets.
+  target!: Target;
+  thread = new Thread(0, [1, 1, 1], 32);
+  shared: Region[] = [];
+  races: RaceDetector | undefined;
+  /** Decides about an uninitialised value that was copied, unchanged, to global memory. */
+  onEscape: (fault: Fault) => void = () => {};
+  checks = true;
+
+  private readonly objects: (Region | undefined)[] = [undefined];
+  private readonly freedSlots: number[] = [];
+  /** A write that races unless it leaves these bytes as they were. */
+  private contested: { race: Fault; before: Uint8Array } | undefined;
+
+  /** Adds a zeroed object to global, constant or parameter memory. */
+  create(space: RealSpace, size: number, name: string): number {
+    // Addresses are not used again soon, so that a stale pointer is caught.
+    const slot = this.freedSlots.length > 1024 ? this.freedSlots.shift()! : this.objects.length;
+    if (slot >= MAX_OBJECTS) throw new LaunchError(`out of memory: the CPU machine holds ${MAX_OBJECTS} objects`);
+    try {
+      this.objects[slot] = Object.assign(new Region(space, this.traffic[space], size), { name });
+    } catch {
+      throw new LaunchError(`out of memory: cannot allocate ${size} bytes for ${name}`);
+    }
+    return slot * OBJECT_SLOT + OBJECT_START;
+  }
+
+  destroy(address: number): void {
+    const slot = Math.floor(address / OBJECT_SLOT);
+    const { space, traffic, name } = this.objects[slot]!;
+    this.objects[slot] = Object.assign(new Region(space, traffic, 0), { name, freed: true });
+    this.freedSlots.push(slot);
+  }
+
+  /** The bytes of an object from `address` on, for the host, which is not checked or counted. */
+  bytesAt(address: number): Uint8Array {
+    return this.objects[Math.floor(address / OBJECT_SLOT)]!.bytes.subarray((address % OBJECT_SLOT) - OBJECT_START);
+  }
+
+  /** Adds a private variable to the running thread, until its `depth` is set back. */
+  push(size: number, name: string, position: Position): number {
+    const { stack } = this.thread;
+    const slot = this.thread.depth++;
+    if (slot >= 2 ** (32 - PRIVATE_SLOT_BITS) - 1 || size > 2 ** PRIVATE_SLOT_BITS) {
+      throw new Fault("stack-overflow", position, "stack overflow: the thread has run out of private memory");
+    }
+    if (slot === stack.length || stack[slot].bytes.length < size) {
+      stack[slot] = new Region("private", this.traffic.private, size);
+    }
+    const region = stack[slot];
+    region.name = name;
+    region.size = size;
+    if (this.checks) region.forget();
+    return (slot << PRIVATE_SLOT_BITS) >>> 0;
+  }
+
+  /** Checks and counts a load. The caller takes the bytes from the region, at `this.offset`. */
+  read(access: Access, pointer: Pointer): Region {
+    const region = this.locate(access, pointer, "read");
+    region.traffic.read += access.size;
+    if (region.history) this.races!.read(region, this.offset, access.size, access.position, access.relaxed);
+    return region;
+  }
+
+  /** Checks and counts a store. The caller puts the bytes in the region, at `this.offset`, and calls `wrote`. */
+  write(access: Access, pointer: Pointer): Region {
+    const { size, position } = access;
+    const region = this.locate(access, pointer, "write");
+    region.traffic.written += size;
+    if (region.space === "private") return region;
+    if (region.space !== "global" && region.space !== "shared") {
+      throw new Fault("invalid-access", position, `write to ${region.name}, which is read-only`);
+    }
+    this.changes++;
+    const race = region.history && this.races!.write(region, this.offset, size, position, access.relaxed);
+    if (race) {
+      if (region.taintAt(this.offset, size, position)) throw race;
+      this.contested = { race, before: region.bytes.slice(this.offset, this.offset + size) };
+    }
+    return region;
+  }
+
+  wrote(access: Access, region: Region, taint: MaybeTaint): void {
+    if (this.contested) this.settle(region);
+    if (region.space !== "global") region.setTaint(this.offset, access.size, taint);
+    else if (taint && this.checks) {
+      if (taint.usedAt !== undefined) throw useOf(taint, access.position);
+      this.onEscape(useOf(taint, access.position));
+    }
+  }
+
+  /** Uninitialised bytes stay so in the copy, and are no fault wherever they go. */
+  copy(store: Access, destination: Pointer, load: Access, source: Pointer): void {
+    const from = this.read(load, source);
+    const start = this.offset;
+    const to = this.write(store, destination);
+    to.bytes.set(from.bytes.subarray(start, start + load.size), this.offset);
+    if (from.unknownBytes === 0 || to.space === "global") return this.wrote(store, to, undefined);
+    if (this.contested) this.settle(to);
+    for (let byte = 0; byte < load.size; byte++) {
+      to.setTaint(this.offset + byte, 1, from.taintAt(start + byte, 1, load.position));
+    }
+  }
+
+  fill(store: Access, destination: Pointer, byte: number): void {
+    const region = this.write(store, destination);
+    region.bytes.fill(byte, this.offset, this.offset + store.size);
+    this.wrote(store, region, undefined);
+  }
+
+  private settle({ bytes }: Region): void {
+    const { race, before } = this.contested!;
+    this.contested = undefined;
+    if (before.some((byte, index) => byte !== bytes[this.offset + index])) throw race;
+  }
+
+  private locate(access: Access, pointer: Pointer, action: string): Region {
+    const region = this.find(access.space, pointer);
+    const { offset } = this;
+    if (
+      region === undefined ||
+      offset < 0 ||
+      offset + access.size > region.size ||
+      (offset & (access.align - 1)) !== 0
+    ) {
+      throw this.explain(access, pointer, action);
+    }
+    if (access.space === "generic") this.genericAccesses++;
+    else if (access.space !== region.space) this.checkSpace(access, region, action);
+    return region;
+  }
+
+  /** The region whose slot holds the address. Sets `offset`. */
+  private find(space: AddressSpace, pointer: Pointer): Region | undefined {
+    if (typeof pointer !== "number") return undefined;
+    if (space === "shared" || (space === "generic" && isInWindow("shared", pointer))) {
+      this.offset = pointer & ((1 << SHARED_SLOT_BITS) - 1);
+      return this.shared[pointer >>> SHARED_SLOT_BITS];
+    }
+    if (space === "private" || (space === "generic" && isInWindow("private", pointer))) {
+      const slot = pointer >>> PRIVATE_SLOT_BITS;
+      this.offset = pointer & ((1 << PRIVATE_SLOT_BITS) - 1);
+      return slot < this.thread.depth ? this.thread.stack[slot] : undefined;
+    }
+    const slot = Math.floor(pointer / OBJECT_SLOT);
+    this.offset = pointer - slot * OBJECT_SLOT - OBJECT_START;
+    return this.objects[slot];
+  }
+
+  private checkSpace({ space, position }: Access, region: Region, action: string): void {
+    // On AMD's chips constant and parameter memory are parts of global memory.
+    if (this.target.family === "amdgcn") return;
+    throw new Fault(
+      "invalid-access",
+      position,
+      `${space} ${action} of ${region.name}, which is in ${region.space} memory`,
+    );
+  }
+
+  private explain({ space, size, align, position }: Access, pointer: Pointer, action: string): Fault {
+    const what = `${action} of ${size} byte${size === 1 ? "" : "s"}`;
+    const window = (["shared", "private"] as const).find(
+      (each) => space === each || (space === "generic" && isInWindow(each, Number(pointer) + 2 ** 16)),
+    );
+    let region = this.find(space, pointer);
+    let { offset } = this;
+    if (window && !(region && offset < region.size + 2 ** 16)) {
+      // A negative index falls at the far end of the slot before.
+      const next = this.find(window, (Number(pointer) + 2 ** 16) >>> 0);
+      if (next && this.offset < 2 ** 16) [region, offset] = [next, this.offset - 2 ** 16];
+    }
+    const isNull = window
+      ? space === window && Number(pointer) >>> 0 === 2 ** 32 - 1
+      : Math.abs(Number(pointer)) < NEAR_NULL;
+    if (isNull) return new Fault("null", position, `${what} through a null pointer`);
+    if (!region) {
+      const address = formatAddress(window && space === "generic" ? Number(pointer) - WINDOWS[window] : pointer);
+      const problem = `${window ? `${window} ` : ""}address ${address}, where there is no object`;
+      return new Fault("out-of-bounds", position, `out-of-bounds ${what} at ${problem}`);
+    }
+    if (region.freed) return new Fault("out-of-bounds", position, `${what} in ${region.name}, which has been freed`);
+    const where = `${what} at offset ${offset} of ${region.name}`;
+    if (offset >= 0 && offset + size <= region.size) {
+      return new Fault("misaligned", position, `misaligned ${where}: the address must be a multiple of ${align}`);
+    }
+    return new Fault("out-of-bounds", position, `out-of-bounds ${where}, which has ${region.size} bytes`);
+  }
+}

@@ -1,0 +1,94 @@
+/** Runs IR on the CPU machine, by turning it into JavaScript. It may be from before or after any pass. */
+import type { Global, IrFunction } from "../../ir/ir.ts";
+import { sizeOf } from "../../ir/types.ts";
+import type { KernelSignature } from "../../support/signature.ts";
+import type { LoadedCode, Shape } from "../backend.ts";
+import type { CpuBackend } from "../cpu/backend.ts";
+import type { RealSpace } from "../cpu/region.ts";
+import { LaunchError } from "../errors.ts";
+import { checkBlockSize, checkSharedBytes } from "../shape.ts";
+import { type Image, type IrProgram, type LinkedKernel, Linker } from "./link.ts";
+import { sourceName } from "./signatures.ts";
+import { codecOf } from "./values.ts";
+
+export class LoadedIr implements LoadedCode {
+  private readonly backend: CpuBackend;
+  private readonly image: Image;
+  private readonly linked = new Map<IrFunction, LinkedKernel>();
+
+  constructor(backend: CpuBackend, program: IrProgram) {
+    const { machine, services } = backend;
+    const { globals, functions } = program.module;
+    const addresses = new Map<Global | IrFunction, number>();
+    this.backend = backend;
+    this.image = { ...program, machine, services, addresses };
+    for (const fn of functions) addresses.set(fn, machine.memory.create("constant", 0, "a function"));
+    for (const global of globals.filter(({ type }) => type.space !== "shared")) {
+      const name = `variable '${sourceName(global.symbol)}'`;
+      addresses.set(global, machine.memory.create(global.type.space as RealSpace, global.size, name));
+    }
+    for (const global of globals) this.initialize(global);
+  }
+
+  addressOf(symbol: string): bigint | undefined {
+    const global = this.image.module.globals.find((each) => each.symbol === symbol);
+    return global && BigInt(this.image.addresses.get(global)!);
+  }
+
+  launch(signature: KernelSignature, shape: Shape, parameters: Uint8Array): void {
+    const { module, target, machine } = this.image;
+    const kernel = module.functions.find((fn) => fn.kernel && fn.symbol === signature.symbol);
+    if (!kernel) throw new LaunchError(`the code has no kernel ${signature.symbol}`);
+    this.checkParameters(kernel, signature);
+    if (!this.linked.has(kernel)) this.linked.set(kernel, new Linker(this.image, kernel).link());
+    const { start, shared } = this.linked.get(kernel)!;
+    checkBlockSize(shape, kernel.kernel!.maxThreads ?? target.maxBlockThreads, "the kernel's launch bounds allow");
+    const staticBytes = shared.reduce((sum, { size = 0 }) => sum + size, 0);
+    checkSharedBytes(
+      shape,
+      staticBytes,
+      target.occupancy.sharedBytes - target.occupancy.reservedSharedBytes,
+      target.arch,
+    );
+
+    const values = kernel.parameters.map(({ inPlace, type }, index) => {
+      const { offset, size, name } = signature.parameters[index];
+      if (!inPlace) return codecOf(type, target).load(new DataView(parameters.buffer), offset);
+      const address = machine.memory.create("parameter", inPlace.size, `parameter '${name}'`);
+      machine.memory.bytesAt(address).set(parameters.subarray(offset, offset + size));
+      return address;
+    });
+    try {
+      this.backend.run({ ...this.image, shared, start: start.bind(undefined, ...values) }, shape);
+    } finally {
+      kernel.parameters.forEach(({ inPlace }, index) => inPlace && machine.memory.destroy(values[index] as number));
+    }
+  }
+
+  dispose(): void {
+    for (const address of this.image.addresses.values()) this.image.machine.memory.destroy(address);
+  }
+
+  private initialize(global: Global): void {
+    const { machine, addresses } = this.image;
+    if (!global.initializer) return;
+    const bytes = machine.memory.bytesAt(addresses.get(global)!);
+    const view = new DataView(bytes.buffer);
+    bytes.set(global.initializer.bytes);
+    for (const { offset, target, addend } of global.initializer.relocations) {
+      view.setBigInt64(offset, BigInt(addresses.get(target)! + addend), true);
+    }
+  }
+
+  /** Code from elsewhere may have been compiled from another version of the source. */
+  private checkParameters(kernel: IrFunction, signature: KernelSignature): void {
+    const found = kernel.parameters
+      .map(({ inPlace, type }) => inPlace?.size ?? sizeOf(type, this.image.target))
+      .join(", ");
+    const wanted = signature.parameters.map(({ size }) => size).join(", ");
+    if (found === wanted) return;
+    throw new LaunchError(
+      `the code's ${signature.name} has parameters of (${found}) bytes, but the source's has (${wanted})`,
+    );
+  }
+}

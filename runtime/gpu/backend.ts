@@ -1,0 +1,103 @@
+import type { Backend } from "../backend.ts";
+import { LaunchError } from "../errors.ts";
+import { Driver, Status } from "./driver.ts";
+
+/** From `CUdevice_attribute`. */
+const Attribute = { CapabilityMajor: 75, CapabilityMinor: 76, MostSharedBytes: 97 };
+const DEFAULT_STREAM = 0n;
+
+export const textOf = (bytes: Uint8Array): string => new TextDecoder().decode(bytes).split("\0")[0];
+
+/** One card, through its primary context. Everything goes into the default stream, and so happens in order. */
+export class GpuBackend implements Backend {
+  readonly name: string;
+  /** 90 for an H100. */
+  readonly capability: number;
+  /** For one block, if its kernel opts in. */
+  readonly mostSharedBytes: number;
+  /** What `dispose` must give back, since the context may have other users. */
+  readonly modules = new Set<bigint>();
+  private readonly allocations = new Set<bigint>();
+  private readonly api = new Driver();
+  private readonly device: number;
+  private readonly context: bigint;
+
+  constructor(index: number) {
+    const { api } = this;
+    const count = api.integer("deviceCount");
+    if (!(index >= 0 && index < count)) throw new LaunchError(`there is no GPU ${index}: the driver finds ${count}`);
+    this.device = api.integer("device", index);
+    const name = new Uint8Array(256);
+    api.call("deviceName", name, name.length, this.device);
+    this.name = textOf(name);
+    const attribute = (which: number): number => api.integer("deviceAttribute", which, this.device);
+    this.capability = 10 * attribute(Attribute.CapabilityMajor) + attribute(Attribute.CapabilityMinor);
+    this.mostSharedBytes = attribute(Attribute.MostSharedBytes);
+    this.context = api.handle("retainContext", this.device);
+  }
+
+  /** The driver, with this card current: another card or another library may have been used since the last call. */
+  get driver(): Driver {
+    this.api.attempt("setContext", this.context);
+    return this.api;
+  }
+
+  allocate(bytes: number, name: string): bigint {
+    const { driver } = this;
+    const address = new BigUint64Array(1);
+    // The driver refuses a size of 0.
+    const status = driver.attempt("allocate", address, Math.max(bytes, 1));
+    if (status === Status.OutOfMemory) {
+      const free = driver.handle("memoryInfo", new BigUint64Array(1));
+      throw new LaunchError(
+        `out of memory: buffer '${name}' needs ${bytes} bytes, and the ${this.name} has ${free} free`,
+      );
+    }
+    driver.check("allocate", status);
+    this.allocations.add(address[0]);
+    driver.call("fill", address[0], 0, bytes);
+    return address[0];
+  }
+
+  /** Never throws: after a kernel's fault, that is the error to see. */
+  free(address: bigint): void {
+    this.driver.attempt("synchronize");
+    this.driver.attempt("free", address);
+    this.allocations.delete(address);
+  }
+
+  write(address: bigint, source: Uint8Array): void {
+    if (source.length > 0) this.driver.call("copyToDevice", address, source, source.length);
+  }
+
+  read(address: bigint, destination: Uint8Array): void {
+    if (destination.length > 0) this.driver.call("copyToHost", destination, address, destination.length);
+  }
+
+  synchronize(): void {
+    this.driver.call("synchronize");
+  }
+
+  time(action: () => void): number {
+    const [start, end] = [0, 1].map(() => this.driver.handle("createEvent", 0));
+    try {
+      this.driver.call("recordEvent", start, DEFAULT_STREAM);
+      action();
+      this.driver.call("recordEvent", end, DEFAULT_STREAM);
+      this.synchronize();
+      const milliseconds = new Float32Array(1);
+      this.driver.call("elapsedTime", milliseconds, start, end);
+      return milliseconds[0];
+    } finally {
+      for (const event of [start, end]) this.driver.attempt("destroyEvent", event);
+    }
+  }
+
+  dispose(): void {
+    const { driver } = this;
+    driver.attempt("synchronize");
+    for (const address of this.allocations) driver.attempt("free", address);
+    for (const module of this.modules) driver.attempt("unloadModule", module);
+    driver.attempt("releaseContext", this.device);
+  }
+}
