@@ -169,12 +169,13 @@ class FunctionVerifier {
         if (!this.members.has(operand)) this.fail(`uses '${operand.symbol}', which is not in the module`, user);
       }
       if (!isLocal(operand)) continue;
-      if (!this.places.has(operand)) this.fail(`uses a '${operand.op}' that is not in the function`, user);
+      if (!this.places.has(operand))
+        this.fail(`uses the result of '${operand.op}', which is not in the function`, user);
       if (operand.op === "parameter") continue;
       const inOrder = user.op === "phi" || this.precedes(operand, user);
       if (inOrder && dominators.dominates(operand.block, user.op === "phi" ? user.targets[index] : user.block))
         continue;
-      this.fail(`uses a '${operand.op}' that does not dominate it`, user);
+      this.fail(`uses the result of '${operand.op}', which does not dominate it`, user);
     }
   }
 

@@ -56,7 +56,7 @@ export class FunctionPrinter {
   private nameEverything(): void {
     for (const { id, name } of this.fn.parameters) this.valueNames[id] = this.fresh(name);
     for (const [index, block] of this.fn.blocks.entries()) {
-      this.blockNames[block.id] = this.fresh(block.name || (index === 0 ? "entry" : "block"));
+      this.blockNames[block.id] = this.fresh(block.name.replace(/^\d*$/, index === 0 ? "entry" : "block"));
       for (const instruction of block.instructions) {
         const name = instruction.op === "alloca" ? instruction.detail.name : "";
         if (instruction.type !== VOID) this.valueNames[instruction.id] = this.fresh(name);
