@@ -31,6 +31,16 @@ const MANGLED_TYPES: Record<string, string> = { i: "int", j: "uint", l: "long", 
 const C_MATH =
   /^(a?(sin|cos|tan)h?|atan2|exp(2|10|m1)?|log(2|10|1p|b)?|pow|cbrt|hypot|erfc?|[lt]gamma|fmod|remainder|ldexp|round|fdim)f?$/;
 
+/** Where NVIDIA's own name for a function is not the one that programs call it by. */
+const NVIDIA_NAMES = new Map([
+  ["powi", "pow"],
+  ["powif", "powf"],
+  ["finitef", "isfinite"],
+  ...["isnan", "isinf", "isfinite", "signbit"].flatMap((name) =>
+    ["f", "d"].map((type) => [name + type, name] as const),
+  ),
+]);
+
 const WRAPPER = "__hiplet_linked";
 
 export function linkLibrary(module: Module, tryTranslate: TryTranslate): void {
@@ -47,7 +57,7 @@ function candidatesFor(symbol: string): Candidate[] {
   const cuda = (...callees: string[]): Candidate[] => callees.map((callee) => ({ language: "cuda", callee }));
   if (C_MATH.test(symbol)) return cuda(symbol);
   const [, fast, nvidia] = /^__nv_(fast_)?(\w+)$/.exec(symbol) ?? [];
-  if (nvidia) return fast ? cuda(`__${nvidia}`) : cuda(nvidia, `__${nvidia}`);
+  if (nvidia) return fast ? cuda(`__${nvidia}`) : cuda(NVIDIA_NAMES.get(nvidia) ?? nvidia, `__${nvidia}`);
   const [, native, amd, bits] = /^__ocml_(native_)?(\w+)_f(32|64)$/.exec(symbol) ?? [];
   if (amd) return bits === "64" ? cuda(amd) : cuda(...(native ? [`__${amd}f`] : []), `${amd}f`, amd);
   const [, length, rest = ""] = /^_Z(\d+)(\w+)$/.exec(symbol) ?? [];

@@ -1,0 +1,50 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { kernelsOfPtx } from "../../bench/ptx-kernels.ts";
+import { compile } from "../../driver/api.ts";
+import { ROOT } from "../../scripts/bundle.ts";
+import { runTool, scratchFolder, testWith } from "../support/tools.ts";
+
+const source = readFileSync(new URL("signatures.hip", import.meta.url), "utf8");
+
+/** As much of HIP's header as decides symbols and layouts on AMD. */
+const HIP_RUNTIME = `
+#define __global__ __attribute__((global))
+template <class T, unsigned N> struct alignas(N == 3 ? sizeof(T) : N * sizeof(T)) HIP_vector_type { T data[N]; };
+using float2 = HIP_vector_type<float, 2>;
+using float4 = HIP_vector_type<float, 4>;
+using double2 = HIP_vector_type<double, 2>;
+using uchar4 = HIP_vector_type<unsigned char, 4>;
+using int3 = HIP_vector_type<int, 3>;`;
+
+function described(arch: string): Map<string, string> {
+  const { kernels } = compile(source, { arch, emit: "llvm" });
+  return new Map(
+    kernels.map(({ symbol, parameters }) => [symbol, parameters.map((p) => `${p.offset}+${p.size}`).join(" ")]),
+  );
+}
+
+testWith("nvcc")("symbols and layouts on NVIDIA are nvcc's", () => {
+  const folder = scratchFolder({ "a.cu": source });
+  runTool("nvcc", ["-ptx", `-I${join(ROOT, "bench/hip-on-cuda")}`, "a.cu"], undefined, folder);
+  const expected = kernelsOfPtx(readFileSync(join(folder, "a.ptx"), "utf8"));
+  expect(described("sm_75")).toEqual(expected);
+  expect(kernelsOfPtx(compile(source).code)).toEqual(expected);
+});
+
+testWith("clang-22")("symbols and layouts on AMD are clang's", () => {
+  const folder = scratchFolder({ "a.hip": source, "hip/hip_runtime.h": HIP_RUNTIME });
+  const options =
+    "--cuda-device-only --no-gpu-bundle-output -nogpuinc -nogpulib --offload-arch=gfx1100 -O2 -S -I. -o - a.hip";
+  const metadata = runTool("clang-22", options.split(" "), undefined, folder).split(/amdhsa\.(?:kernels|target):/)[1];
+  const expected = metadata
+    .split(/^ {2}- /m)
+    .slice(1)
+    .map((kernel) => {
+      const parameters = kernel.matchAll(/\.offset: +(\d+)\s+\.size: +(\d+)\s+\.value_kind: +(?!hidden)\w/g);
+      const symbol = /\.symbol: +(\w+)/.exec(kernel)![1];
+      return [symbol, Array.from(parameters, ([, offset, size]) => `${offset}+${size}`).join(" ")] as const;
+    });
+  expect(described("gfx1100")).toEqual(new Map(expected));
+});

@@ -1,0 +1,5 @@
+// Indexing, a bounds check, a non-coherent load and a fused multiply-add.
+__global__ void saxpy(int n, float a, const float* __restrict__ x, float* __restrict__ y) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) y[i] = a * x[i] + y[i];
+}
