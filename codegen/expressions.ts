@@ -1,16 +1,17 @@
 /** Expressions. A scalar prvalue gives a value, a glvalue a place, and an aggregate prvalue fills a place. */
 import { sameUnqualified } from "../frontend/ast/compare.ts";
 import { alignOf, dataSizeOf, sizeOf } from "../frontend/ast/demand.ts";
-import type { Routine } from "../frontend/ast/entities.ts";
+import type { Field, Routine } from "../frontend/ast/entities.ts";
 import {
   discardedOperands,
   type Expression,
   type ExpressionOf,
   type Link,
   type Part,
+  type Statement,
   unchain,
 } from "../frontend/ast/tree.ts";
-import { type ArrayType, isAggregate, type PointerType, type Type } from "../frontend/ast/types.ts";
+import { isAggregate, type PointerType, type Type } from "../frontend/ast/types.ts";
 import { evaluateObject } from "../frontend/constants/evaluate.ts";
 import type { Builder } from "../ir/builder.ts";
 import { constant, createInstruction, FALSE, TRUE, undef, zero } from "../ir/create.ts";
@@ -44,6 +45,7 @@ interface Cleanup {
 export class ExpressionEmitter {
   private readonly emitter: FunctionEmitter;
   private readonly builder: Builder;
+  private readonly emitStatement: (statement: Statement) => void;
   private cleanups: Cleanup[] = [];
   private branchDepth = 0;
   /** Under a cast of a pointer, an array member's address may be used to reach the whole object. */
@@ -51,7 +53,8 @@ export class ExpressionEmitter {
   /** The leaves of the `update` being computed. */
   private leaves: { previous: Value; operand: Value } | undefined;
 
-  constructor(emitter: FunctionEmitter) {
+  constructor(emitter: FunctionEmitter, emitStatement: (statement: Statement) => void) {
+    this.emitStatement = emitStatement;
     this.emitter = emitter;
     this.builder = emitter.builder;
   }
@@ -144,6 +147,9 @@ export class ExpressionEmitter {
         this.at(expression);
         return emitIntrinsic(emitter, expression, values);
       }
+      case "statement":
+        this.emitStatement(expression.statement);
+        return undef(ir.VOID);
       case "emplace": {
         const pointer = this.value(expression.target);
         this.initialize({ pointer, align: pointeeAlignment(type) }, expression.value);
@@ -163,8 +169,16 @@ export class ExpressionEmitter {
         return { pointer: emitter.symbols.functionFor(expression.routine), align: 1 };
       case "string":
         return { pointer: emitter.symbols.stringFor(expression.bytes), align: 1 };
-      case "member":
-        return advance(builder, this.place(expression.object), expression.field.offset, expression.field.bits);
+      case "member": {
+        const { object, field } = expression;
+        return advance(
+          builder,
+          this.place(object),
+          field.offset,
+          field.bits,
+          this.marksExtents ? extentOf(field) : undefined,
+        );
+      }
       case "dereference":
         return this.pointee(expression.operand);
       case "temporary":
@@ -245,22 +259,7 @@ export class ExpressionEmitter {
 
   /** What a pointer points to. Where that is plainly part of some variable, its space and alignment are kept. */
   private pointee(pointer: Expression): Place {
-    const { builder } = this;
-    if (pointer.kind === "address") return this.place(pointer.operand);
-    if (pointer.kind === "decay") {
-      const array = pointer.operand;
-      if (array.kind !== "member") return this.place(array);
-      // An array of one element or none at the end of a struct is C's idiom for a longer one.
-      const isBounded =
-        this.marksExtents && !array.field.owner.isUnion && Number((array.type as ArrayType).length ?? 0) > 1;
-      return advance(
-        builder,
-        this.place(array.object),
-        array.field.offset,
-        undefined,
-        isBounded ? sizeOf(array.type) : undefined,
-      );
-    }
+    if (pointer.kind === "address" || pointer.kind === "decay") return this.place(pointer.operand);
     if (pointer.kind !== "index" || pointer.left.kind !== "decay")
       return { pointer: this.value(pointer), align: pointeeAlignment(pointer.type) };
     const array = this.pointee(pointer.left);
@@ -504,6 +503,11 @@ export class ExpressionEmitter {
       emitter.fallInto(end);
     }
   }
+}
+
+/** An array of one element or none is C's idiom for a longer one, and a union's is often a view of the whole. */
+function extentOf({ type, owner }: Field): number | undefined {
+  return type.kind === "array" && Number(type.length ?? 0) > 1 && !owner.isUnion ? sizeOf(type) : undefined;
 }
 
 function castsPointer(link: Link): boolean {

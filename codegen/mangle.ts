@@ -20,6 +20,7 @@ interface Named {
   name: string;
   parent: Context | undefined;
   instance?: Instance;
+  isInternal?: boolean;
 }
 
 const OPERATORS: Partial<globalThis.Record<string, string>> = {
@@ -107,7 +108,9 @@ class Mangler {
     return this.shared(context, () => this.path(context));
   }
 
-  private unqualified({ name, parent }: Named): string {
+  private unqualified({ name, parent, isInternal }: Named): string {
+    // Of the two compilers, only clang marks what is static.
+    if (isInternal && this.target.family === "amdgcn") return `L${sourceName(name)}`;
     if (name === CONSTRUCTOR) return "C1";
     if (name === DESTRUCTOR) return "D1";
     if (/^operator\b/.test(name)) return OPERATORS[name.slice("operator".length)] ?? sourceName("operator");

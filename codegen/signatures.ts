@@ -1,5 +1,5 @@
 /** Describes kernels and variables for whoever launches them. */
-import { alignOf, sizeOf, withMembers } from "../frontend/ast/demand.ts";
+import { alignOf, sizeOf, withLayout } from "../frontend/ast/demand.ts";
 import type { Record, Routine } from "../frontend/ast/entities.ts";
 import { qualifiedName, spell } from "../frontend/ast/spelling.ts";
 import { isAggregate, recordOf, representation, type Type } from "../frontend/ast/types.ts";
@@ -21,7 +21,7 @@ export function layoutOf(type: Type, target: Target): Layout {
 }
 
 function fieldsOf(record: Record, start: number, target: Target): FieldLayout[] {
-  return [...withMembers(record).bases, ...record.fields].flatMap(({ name, type, offset, bits }) => {
+  return [...withLayout(record).bases, ...record.fields].flatMap(({ name, type, offset, bits }) => {
     if (!name && type.kind === "record") return fieldsOf(recordOf(type)!, start + offset, target);
     return { name, offset: start + offset, layout: layoutOf(type, target), ...(bits && { bits }) };
   });

@@ -6,6 +6,7 @@ import type { Builder } from "../ir/builder.ts";
 import { addParameter, constant, undef } from "../ir/create.ts";
 import { type Block, Flag, type IrFunction, type Value } from "../ir/ir.ts";
 import * as ir from "../ir/types.ts";
+import { SourceError } from "../support/diagnostics.ts";
 import { type Passing, passingOf } from "./abi/calls.ts";
 import { receiveKernelArgument } from "./abi/kernel-arguments.ts";
 import { FunctionEmitter, type ModuleContext, type Place } from "./emitter.ts";
@@ -56,7 +57,7 @@ class StatementEmitter {
   constructor(emitter: FunctionEmitter, { type: { result }, position }: Routine) {
     this.emitter = emitter;
     this.builder = emitter.builder;
-    this.expressions = new ExpressionEmitter(emitter);
+    this.expressions = new ExpressionEmitter(emitter, (statement) => this.emit(statement));
     this.result = passingOf(result);
     if (this.result.kind === "address")
       this.resultPlace = {
@@ -191,6 +192,8 @@ class StatementEmitter {
   /** An operand that is both read and written becomes an output, and an input tied to it by number. */
   private emitAsm({ text, hasEffects, outputs, inputs, position }: StatementOf<"asm">): void {
     const { builder, expressions } = this;
+    if (this.emitter.target.family !== "nvptx")
+      throw new SourceError(position, `inline PTX cannot be compiled for ${this.emitter.target.arch}`);
     const places = outputs.map(({ value }) => expressions.place(value));
     const tied = [...outputs.keys()].filter((index) => outputs[index].constraint[0] === "+");
     const toRegister = (value: Value, constraint: string): Value =>

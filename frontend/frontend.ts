@@ -9,12 +9,11 @@ import type { Preprocessed } from "./preprocess/preprocess.ts";
 import { FailedAssertion } from "./sema/declarations/declarations.ts";
 import { findLaunchedKernels, warnOfMissedKernels } from "./sema/launches.ts";
 import type { LibraryOptions } from "./sema/library.ts";
-import { declareAll } from "./sema/names/lookup.ts";
 import { Reach } from "./sema/reach.ts";
 import { attempt, fail, namespaceScope } from "./sema/scope.ts";
 import { openUnit, type Unit } from "./sema/sema.ts";
 import { specializeForType } from "./sema/templates/deduction.ts";
-import { declareMembers, DEVICE_KEYWORDS, type TopLevel } from "./sema/top-level.ts";
+import { define, DEVICE_KEYWORDS, type TopLevel } from "./sema/top-level.ts";
 import { Later } from "./syntax/cursor.ts";
 import { parseExpression } from "./syntax/parser.generated.ts";
 import { TokenStream } from "./syntax/token-stream.ts";
@@ -33,22 +32,30 @@ export interface Program {
 
 /** Throws a `CompileError` if the device code has any error. */
 export function analyze(preprocessed: Preprocessed, options: AnalyzeOptions, diagnostics: Diagnostics): Program {
-  const program = diagnostics.recover(() =>
-    analyzeUnit(openUnit(preprocessed, options, diagnostics), preprocessed, options.kernels),
-  );
+  const program = diagnostics.recover(() => {
+    try {
+      return analyzeUnit(openUnit(preprocessed, options, diagnostics), preprocessed, options.kernels);
+    } catch (thrown) {
+      // Each kind of nesting has a limit that the stack can hold, but several kinds at their limits at once do not fit.
+      const isOverflow = thrown instanceof RangeError && thrown.message.includes("stack");
+      throw isOverflow
+        ? new SourceError(NO_POSITION, "brackets, templates and constexpr calls are together nested too deeply")
+        : thrown;
+    }
+  });
   diagnostics.throwIfFailed();
   return program!;
 }
 
 export function analyzeUnit(unit: Unit, { doubts }: Preprocessed, names: readonly string[]): Program {
   const { sema, declarations, syntax } = unit;
-  const { diagnostics, language, roots } = sema;
+  const { diagnostics, language, roots, errors } = sema;
   const isSelective = names.length > 0;
   for (const declaration of declarations) declareIfForDevice(declaration);
   for (const { token, error } of doubts) {
     const at = syntax.stream.indexOf(token);
     if (declarations.some((each) => each.isDevice && each.syntax.start <= at && at <= each.syntax.end))
-      diagnostics.error(error);
+      errors.push(error);
   }
 
   const own = (): Use[] =>
@@ -61,10 +68,12 @@ export function analyzeUnit(unit: Unit, { doubts }: Preprocessed, names: readonl
   const kernels = [...new Set(wanted.map(({ entity }) => entity as Routine))];
 
   const reach = new Reach(sema);
+  for (const { entity, position } of wanted) reach.check(entity, position, true);
   // Checking one root can declare another, so the list may grow.
-  for (const root of roots) if (!isSelective || root.kind === "variable") reach.check(root);
-  for (const { entity, position } of wanted) reach.check(entity, position);
-  if (!isSelective && diagnostics.errorCount === 0) {
+  for (const root of roots) if (root.kind === "variable") reach.check(root, root.position, true);
+  for (const root of isSelective ? [] : roots) reach.check(root, root.position, false);
+  for (const error of errors.toSorted((a, b) => a.position - b.position)) diagnostics.error(error);
+  if (!isSelective && errors.length === 0) {
     warnOfMissedKernels(sema, kernels);
     if (kernels.length + sema.kernelTemplates.length === 0)
       diagnostics.report("warning", NO_POSITION, "the file defines no kernel");
@@ -87,10 +96,9 @@ function declareIfForDevice(declaration: TopLevel): void {
     !isTemplate && !outline.isFunction && syntax.tokens.some(({ text }) => DEVICE_KEYWORDS.has(text));
   if (!isChecked && !isInstantiation && !hasDeviceMembers && keywords[0] !== "static_assert") return;
 
-  declareAll([declaration]);
-  if (hasDeviceMembers) declareMembers(declaration);
+  define(declaration);
   const { error } = declaration;
-  if (error && (isChecked || error instanceof FailedAssertion)) scope.sema.diagnostics.error(error);
+  if (error && (isChecked || error instanceof FailedAssertion)) scope.sema.errors.push(error);
 }
 
 /** The kernels that a `--kernel` option names. A template's bare name means all that the host code uses of it. */

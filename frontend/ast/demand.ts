@@ -16,13 +16,18 @@ function define(entity: Record | Routine | Variable): void {
 /** Declares the members of a record, if it has a definition. While that goes on, it has those seen so far. */
 export function withMembers(record: Record): Record {
   if (record.define) define(record);
-  if (record.error) throw record.error;
+  return record;
+}
+
+/** A class whose definition failed has no layout, though host code may still use its members. */
+export function withLayout(record: Record): Record {
+  if (withMembers(record).error) throw record.error;
   return record;
 }
 
 export function isComplete(type: Type): boolean {
   if (type.kind === "array") return typeof type.length === "number" && isComplete(type.element);
-  return type.kind === "record" ? withMembers(type.record).state === "complete" : type.kind !== "void";
+  return type.kind === "record" ? withLayout(type.record).state === "complete" : type.kind !== "void";
 }
 
 export function requireComplete(type: Type, position: Position, role = "expression"): void {
@@ -31,18 +36,18 @@ export function requireComplete(type: Type, position: Position, role = "expressi
 
 export function sizeOf(type: Type): number {
   if (type.kind === "array") return Number(type.length ?? 0) * sizeOf(type.element);
-  return type.kind === "record" ? withMembers(type.record).size : Math.ceil(bitsOf(type) / 8);
+  return type.kind === "record" ? withLayout(type.record).size : Math.ceil(bitsOf(type) / 8);
 }
 
 export function alignOf(type: Type): number {
   if (type.align) return type.align;
   if (type.kind === "array") return alignOf(type.element);
-  return type.kind === "record" ? withMembers(type.record).align : sizeOf(type);
+  return type.kind === "record" ? withLayout(type.record).align : sizeOf(type);
 }
 
 /** The bytes that initialising or copying a value of `type` may write. */
 export function dataSizeOf(type: Type): number {
-  return type.kind === "record" ? withMembers(type.record).dataSize : sizeOf(type);
+  return type.kind === "record" ? withLayout(type.record).dataSize : sizeOf(type);
 }
 
 export function hasDefinition(routine: Routine): boolean {

@@ -82,6 +82,7 @@ export interface Variable extends Declared {
   align: number | undefined;
   isConstexpr: boolean;
   isExtern: boolean;
+  hasInitializer: boolean;
   isRestrict: boolean;
   isGridConstant: boolean;
   /** Of `threadIdx` and its kin: the family of intrinsics that give its members. */
@@ -167,6 +168,8 @@ export interface Routine extends Declared {
   isConstexpr: boolean;
   isExplicit: boolean;
   isExternC: boolean;
+  /** Declared `static` in a namespace. */
+  isInternal: boolean;
   inline: "always" | "never" | "default";
   /** `default` or `delete`. */
   special: string | undefined;

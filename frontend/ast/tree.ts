@@ -49,6 +49,8 @@ type Node =
   | { kind: "aggregate"; parts: Part[]; isZeroed: boolean; self: Variable | undefined }
   /** Initialises an unnamed variable, and gives it as a glvalue. */
   | { kind: "temporary"; variable: Variable; value: Expression }
+  /** Runs a statement, and gives nothing. */
+  | { kind: "statement"; statement: Statement }
   /** Initialises the object that `target` points to, and gives `target`. */
   | { kind: "emplace"; target: Expression; value: Expression };
 

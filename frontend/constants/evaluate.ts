@@ -3,7 +3,7 @@ import { convert, evaluateBinary, type IntegerKind, type Scalar, wrap } from "..
 import { SourceError } from "../../support/diagnostics.ts";
 import type { Position } from "../../support/source.ts";
 import { holds, isDivision } from "../ast/build.ts";
-import { checkedBodyOf, dataSizeOf, sizeOf, valueOf } from "../ast/demand.ts";
+import { checkedBodyOf, dataSizeOf, hasDefinition, sizeOf, valueOf } from "../ast/demand.ts";
 import type { Field, Routine, Variable } from "../ast/entities.ts";
 import {
   discardedOperands,
@@ -128,6 +128,9 @@ class Evaluator {
         this.initialize(target, expression.value);
         return target;
       }
+      case "statement":
+        if (this.run(expression.statement) === "next") return 0;
+        break;
       case "intrinsic":
         if (expression.name === "bitcast") {
           const [operand] = expression.arguments;
@@ -282,7 +285,7 @@ class Evaluator {
   }
 
   private invoke(routine: Routine, values: Value[], resultPlace: Pointer | undefined, position: Position): Value {
-    if (!routine.isConstexpr && !this.allowsAnyCall) {
+    if (!routine.isConstexpr && !(this.allowsAnyCall && hasDefinition(routine))) {
       throw new NotConstant(
         position,
         `non-constexpr function '${routine.name}' cannot be used in a constant expression`,

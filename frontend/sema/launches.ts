@@ -6,9 +6,8 @@ import { bodyOf } from "../ast/demand.ts";
 import type { Routine, Use } from "../ast/entities.ts";
 import { qualifiedName } from "../ast/spelling.ts";
 import type { Later } from "../syntax/cursor.ts";
-import { declareAll } from "./names/lookup.ts";
 import { ifValid, type Sema } from "./scope.ts";
-import { declareMembers, type TopLevel } from "./top-level.ts";
+import { define, type TopLevel } from "./top-level.ts";
 
 /** Host templates that instantiate each other without end stop here. */
 const MAX_HOST_FUNCTIONS = 10_000;
@@ -27,8 +26,7 @@ export function findLaunchedKernels(sema: Sema, declarations: TopLevel[]): Use[]
     for (const declaration of unseen) {
       if (!mentions(declaration.syntax, names)) continue;
       unseen.delete(declaration);
-      declareAll([declaration]);
-      declareMembers(declaration);
+      define(declaration);
       const { outline } = declaration;
       if (outline.keywords.includes("template") || !outline.isFunction)
         for (const name of outline.names) names.add(name);

@@ -1,12 +1,11 @@
 /** Checks all that device code reaches, and reports its errors. What is not reached may be anything. */
 import { type Note, SourceError } from "../../support/diagnostics.ts";
 import { NO_POSITION, type Position } from "../../support/source.ts";
-import { bodyOf, requireComplete, valueOf } from "../ast/demand.ts";
+import { bodyOf, hasDefinition, requireComplete, valueOf } from "../ast/demand.ts";
 import type { Routine, Use, Variable } from "../ast/entities.ts";
 import { qualifiedName } from "../ast/spelling.ts";
 import type { MemoryObject } from "../constants/memory.ts";
 import { ALREADY_REPORTED, attempt, fail, type Sema } from "./scope.ts";
-import { MAX_INSTANTIATION_DEPTH } from "./templates/arguments.ts";
 
 /** How an entity was first reached. */
 interface Path extends Use {
@@ -14,6 +13,7 @@ interface Path extends Use {
   readonly instantiations: number;
 }
 
+const MAX_INSTANTIATION_CHAIN = 1024;
 const MAX_NOTES = 10;
 
 export class Reach {
@@ -24,11 +24,12 @@ export class Reach {
     this.sema = sema;
   }
 
-  check(root: Routine | Variable, position = root.position): void {
+  /** What is emitted must be checked first: code that is not may call functions that are defined elsewhere. */
+  check(root: Routine | Variable, position: Position, isEmitted: boolean): void {
     const paths: Path[] = [{ entity: root, position, from: undefined, instantiations: 0 }];
     for (const path of paths) {
       const { entity } = path;
-      if (this.reached.has(entity)) continue;
+      if (this.reached.has(entity) || (!isEmitted && isElsewhere(entity))) continue;
       const uses = attempt(() =>
         entity.kind === "routine" ? this.checkRoutine(entity, path) : checkVariable(entity, path),
       );
@@ -45,8 +46,8 @@ export class Reach {
   private checkRoutine(routine: Routine, path: Path): Use[] {
     const { position, from } = path;
     const name = qualifiedName(routine);
-    if (path.instantiations > 5 * MAX_INSTANTIATION_DEPTH)
-      fail(position, `templates instantiate each other more than ${5 * MAX_INSTANTIATION_DEPTH} deep`);
+    if (path.instantiations > MAX_INSTANTIATION_CHAIN)
+      fail(position, `templates instantiate each other more than ${MAX_INSTANTIATION_CHAIN} deep`);
     const body = routine.side === "host" ? undefined : bodyOf(routine);
     if (routine.side === "host") {
       if (routine.scope.closure)
@@ -58,7 +59,7 @@ export class Reach {
     }
     if (routine.side === "kernel" && from && this.sema.language !== "cl")
       fail(position, `taking the address of kernel '${name}' in device code is not supported`);
-    if (routine.type.isVariadic)
+    if (routine.type.isVariadic && (from || routine.side === "kernel"))
       fail(position, `'${name}' takes C's variable arguments, which are not supported in device code`);
     if (!body)
       return fail(
@@ -84,13 +85,20 @@ export class Reach {
     }
     const placed: Position =
       error.position >= 0 ? error.position : (notes.find((note) => note.position >= 0)?.position ?? NO_POSITION);
-    this.sema.diagnostics.report(
-      "error",
-      placed,
-      error.message,
-      notes.length > MAX_NOTES ? [...notes.slice(0, MAX_NOTES / 2), ...notes.slice(-MAX_NOTES / 2)] : notes,
+    this.sema.errors.push(
+      new SourceError(
+        placed,
+        error.message,
+        notes.length > MAX_NOTES ? [...notes.slice(0, MAX_NOTES / 2), ...notes.slice(-MAX_NOTES / 2)] : notes,
+      ),
     );
   }
+}
+
+function isElsewhere(entity: Routine | Variable): boolean {
+  return entity.kind === "routine"
+    ? entity.side !== "host" && !hasDefinition(entity)
+    : entity.isExtern && entity.storage !== "host";
 }
 
 function isInstance({ instance, parent }: Routine | Variable): boolean {

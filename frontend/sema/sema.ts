@@ -19,7 +19,8 @@ import { parse } from "./names/oracle.ts";
 import { checkTemplateArgument } from "./names/resolve.ts";
 import { namespaceScope, type Recursion, type Sema } from "./scope.ts";
 import { checkBody } from "./statements/bodies.ts";
-import { indexDeclarations, type TopLevel } from "./top-level.ts";
+import { checkStatementExpression } from "./statements/statements.ts";
+import { define, indexDeclarations, type TopLevel } from "./top-level.ts";
 
 const RECURSION: Recursion = {
   parse,
@@ -30,6 +31,7 @@ const RECURSION: Recursion = {
   declare,
   impliedGuides,
   checkLambda,
+  checkStatementExpression,
   checkBody,
   declareTag: (syntax, scope, standsAlone) =>
     syntax.kind === "record" ? declareRecord(syntax, scope, standsAlone) : declareEnum(syntax, scope, standsAlone),
@@ -49,6 +51,8 @@ export function openUnit(
 ): Unit {
   const stream = new TokenStream(tokens);
   const library = new Library(language, options, () => sema);
+  let caughtUp = 0;
+  let declarations: TopLevel[] = [];
   const sema: Sema = {
     ...RECURSION,
     language,
@@ -62,13 +66,17 @@ export function openUnit(
     hostRoutines: [],
     missedLaunches: [],
     uses: undefined,
-    instantiationDepth: 0,
+    depth: 0,
+    errors: [],
+    catchUp(horizon) {
+      while (declarations[caughtUp]?.order < horizon) {
+        const declaration = declarations[caughtUp++];
+        if (!declaration.outline.isFunction) define(declaration);
+      }
+    },
   };
   library.declareConstants(options);
   const syntax = new Later(stream, 0, stream.tokens.length - 1, parseTranslationUnit);
-  return {
-    sema,
-    syntax,
-    declarations: indexDeclarations(parse(syntax, namespaceScope(sema, sema.global, 0)), sema, library.open),
-  };
+  declarations = indexDeclarations(parse(syntax, namespaceScope(sema, sema.global, 0)), sema, library.open);
+  return { sema, syntax, declarations };
 }

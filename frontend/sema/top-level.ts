@@ -1,13 +1,12 @@
 /** The declarations of a file, indexed by name. Each is parsed when a lookup first asks for one of its names. */
 import { SourceError } from "../../support/diagnostics.ts";
-import { withMembers } from "../ast/demand.ts";
+import { valueOf, withMembers } from "../ast/demand.ts";
 import type { Namespace, Pending } from "../ast/entities.ts";
-import { recordOf } from "../ast/types.ts";
 import type { Later } from "../syntax/cursor.ts";
 import { type Outline, outline } from "../syntax/outline.ts";
 import type * as S from "../syntax/syntax.ts";
-import { introduce, slotFor } from "./names/lookup.ts";
-import { attempt, ifValid, namespaceScope, type Scope, type Sema, unevaluated } from "./scope.ts";
+import { declareAll, introduce, slotFor } from "./names/lookup.ts";
+import { attempt, defining, ifValid, namespaceScope, type Scope, type Sema, unevaluated } from "./scope.ts";
 
 export interface TopLevel extends Pending {
   readonly syntax: Later<S.Declaration>;
@@ -34,17 +33,31 @@ export function createNamespace(name: string, parent: Namespace | undefined, lib
   return { kind: "namespace", name, parent, children: new Map(), slots: new Map(), usingDirectives: [], library };
 }
 
+function isForDevice({ keywords }: Outline, { horizon, sema }: Scope): boolean {
+  return horizon < 0 || sema.language === "cl" || keywords.some((keyword) => DEVICE_KEYWORDS.has(keyword));
+}
+
+/** Whether the declaration that ends with `part` is a host function's, whose signature may name unknown types. */
+export function isHostFunction(part: Later<unknown>, scope: Scope): boolean {
+  const shape = scope.horizon >= 0 && outline(part.stream, part.start);
+  return shape && shape.isFunction && !isForDevice(shape, scope) && !shape.keywords.includes("constexpr");
+}
+
+export function parseAndDeclare(syntax: Later<S.Declaration>, scope: Scope): S.Declaration {
+  const declaration = syntax.parsed ?? scope.sema.parse(syntax, { ...scope, isHost: isHostFunction(syntax, scope) });
+  scope.sema.declare(declaration, scope);
+  return declaration;
+}
+
 export function deferDeclaration(
   syntax: Later<S.Declaration>,
   scope: Scope,
   shape = outline(syntax.stream, syntax.start),
 ): TopLevel {
-  const { sema, horizon } = scope;
-  const isDevice =
-    horizon < 0 || sema.language === "cl" || shape.keywords.some((keyword) => DEVICE_KEYWORDS.has(keyword));
+  const isDevice = isForDevice(shape, scope);
   const declare = (): void => {
     const result = attempt(() => {
-      unevaluated(scope, () => sema.declare(sema.parse(syntax, scope), scope));
+      defining(scope, syntax.position, () => unevaluated(scope, () => parseAndDeclare(syntax, scope)));
       const isTerminated = syntax.stream.textAt(syntax.end) === ";" || shape.isFunction;
       if (!isTerminated)
         throw new SourceError(syntax.stream.tokens[syntax.end - 1].position, "expected ';' after the declaration");
@@ -54,15 +67,27 @@ export function deferDeclaration(
     if (!shape.isQualified)
       for (const name of shape.names) introduce(scope, name, { kind: "invalid", error: result, isHost: !isDevice });
   };
-  const declaration: TopLevel = { order: horizon, declare, syntax, outline: shape, scope, isDevice, error: undefined };
+  const declaration: TopLevel = {
+    order: scope.horizon,
+    declare,
+    syntax,
+    outline: shape,
+    scope,
+    isDevice,
+    error: undefined,
+  };
   return declaration;
 }
 
-/** Reads the classes that a declaration defines, as far as they can be read. */
-export function declareMembers({ outline: { names }, scope }: TopLevel): void {
-  for (const { entity, order } of names.flatMap((name) => scope.namespace.slots.get(name)?.entries ?? [])) {
-    const record = order === scope.horizon && entity.kind === "type" && recordOf(entity.type);
-    if (record) ifValid(() => withMembers(record));
+/** Declares it, and works out the classes and variables that it defines, as far as that can be done. */
+export function define(declaration: TopLevel): void {
+  const { outline: shape, scope, order } = declaration;
+  declareAll([declaration]);
+  for (const entry of shape.names.flatMap((name) => scope.namespace.slots.get(name)?.entries ?? [])) {
+    const { entity } = entry;
+    if (entry.order !== order) continue;
+    if (entity.kind === "variable") ifValid(() => valueOf(entity));
+    if (entity.kind === "type" && entity.type.kind === "record") withMembers(entity.type.record);
   }
 }
 

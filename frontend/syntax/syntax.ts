@@ -111,7 +111,9 @@ export type Expression =
         | { kind: "packSize"; pack: string }
         | { kind: "trait"; trait: string; types: TemplateArgument[] }
         | { kind: "offsetof"; type: TypeId; member: Expression }
-        | { kind: "delete"; operand: Expression }
+        | { kind: "delete"; isArray: boolean; operand: Expression }
+        /** GNU's `({ …; value; })`. */
+        | { kind: "statements"; statements: Statement[] }
         | { kind: "unsupported"; feature: string }
       >);
 

@@ -33,6 +33,7 @@ const SYNONYMS = new Map([
   ["__volatile", "volatile"],
   ["__volatile__", "volatile"],
   ["__const", "const"],
+  ["__const__", "const"],
   ["__signed__", "signed"],
   ["__attribute", "__attribute__"],
   ["__alignof", "alignof"],

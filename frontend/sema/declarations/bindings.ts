@@ -1,7 +1,7 @@
 /** Structured bindings: `auto [a, b] = value`. */
 import { constant, storageOf, throughReference, viewAs } from "../../ast/build.ts";
 import { createVariable } from "../../ast/create.ts";
-import { isComplete, withMembers } from "../../ast/demand.ts";
+import { isComplete, withLayout } from "../../ast/demand.ts";
 import type { Entity, Field, Record, Variable } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
@@ -70,7 +70,7 @@ function partsOf(variable: Variable, scope: Scope): Entity[] {
 }
 
 function fieldsOf(record: Record): Field[] {
-  return withMembers(record).fields.length > 0
+  return withLayout(record).fields.length > 0
     ? record.fields
     : record.bases.flatMap((base) => fieldsOf(recordOf(base.type)!));
 }

@@ -157,9 +157,8 @@ function declareObject(
   variable.isRestrict = isRestrict(specifiers, declarator);
   const { initializer, bitWidth, special } = tail() ?? {};
   if (bitWidth || special) fail(position, "expected ';' after the declaration");
-  // `constexpr int A::n;` only gives a home to what the class has initialised.
-  if (initializer || !name.qualifier || !(variable.define ?? variable.value))
-    defineVariable(variable, initializer, scope);
+  // Outside its class, a member may have its value already: from the class, or from an explicit specialisation.
+  if (!name.qualifier || !variable.hasInitializer) defineVariable(variable, initializer, scope);
 }
 
 /** `union { int a; float b; };` lends its members to the scope around it. */

@@ -1,4 +1,5 @@
 /** The type that specifiers and a declarator spell. */
+import { SourceError } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
 import { isDependent } from "../../ast/compare.ts";
 import { createVariable } from "../../ast/create.ts";
@@ -21,12 +22,13 @@ import {
   VOID,
   VOLATILE,
 } from "../../ast/types.ts";
+import { NotConstant } from "../../constants/evaluate.ts";
 import { Later } from "../../syntax/cursor.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { checkInteger } from "../expressions/expressions.ts";
 import { lookUp } from "../names/lookup.ts";
 import { checkTemplateArgument, resolveTypeName } from "../names/resolve.ts";
-import { bind, fail, ifValid, innerScope, type Scope, unlessDependent } from "../scope.ts";
+import { attempt, bind, DEPENDENT, fail, ifValid, innerScope, type Scope } from "../scope.ts";
 import { placeholderType } from "../templates/arguments.ts";
 import { AUTO } from "../templates/deduction.ts";
 import { currentElement, expand } from "../templates/packs.ts";
@@ -114,8 +116,11 @@ function inDefaultSpace(target: Type, keywords: string[], scope: Scope): Type {
 }
 
 function arrayLength(syntax: S.Expression, scope: Scope): ArrayType["length"] {
-  const length = unlessDependent(() => Number(checkInteger(syntax, scope).value));
-  if (length === undefined) {
+  const length = attempt(() => Number(checkInteger(syntax, scope).value));
+  if (length instanceof NotConstant)
+    throw new SourceError(syntax.position, "the size of an array must be a constant in device code", [length]);
+  if (length instanceof SourceError) {
+    if (length !== DEPENDENT) throw length;
     const argument = checkTemplateArgument(syntax, scope);
     return argument.kind === "dependentValue"
       ? argument

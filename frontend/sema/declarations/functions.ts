@@ -8,7 +8,7 @@ import type { Expression, Statement } from "../../ast/tree.ts";
 import type { Type } from "../../ast/types.ts";
 import * as S from "../../syntax/syntax.ts";
 import { earlierDeclarations, introduce, isCallable } from "../names/lookup.ts";
-import { addEntity, declarativeScope, fail, innerScope, type Scope } from "../scope.ts";
+import { addEntity, declarativeScope, defining, fail, innerScope, type Scope } from "../scope.ts";
 import { isAuto } from "../templates/deduction.ts";
 import { applyDeclarator, qualifiersIn, resolveType, specifiedType } from "./declarators.ts";
 import { findDefinitions, homeOf } from "./definitions.ts";
@@ -75,6 +75,7 @@ export function makeRoutine(
   routine.special = tail && outer.sema.parse(tail, scope).special;
   routine.side = routine.special ? "both" : side;
   routine.isConstexpr = keywords.includes("constexpr");
+  routine.isInternal = keywords.includes("static") && parent.kind === "namespace";
   routine.isExplicit = keywords.includes("explicit");
   routine.isExternC = outer.isExternC && parent.kind === "namespace";
   routine.inline = keywords.includes("__noinline__")
@@ -130,7 +131,7 @@ export function setDefinition(routine: Routine, source: Routine, body = bodies.g
   if (routine === source) bodies.set(source, body);
   routine.parameters = source.parameters;
   routine.scope = source.scope;
-  routine.define = () => source.scope.sema.checkBody(routine, body);
+  routine.define = () => defining(source.scope, source.position, () => source.scope.sema.checkBody(routine, body));
 }
 
 /** Adds to `routine` what another declaration of it says. */
@@ -214,6 +215,8 @@ export function declareFunction(specifiers: S.Specifiers, declarators: S.Declara
     );
 
   if (earlier) {
+    // An explicit specialisation of the member has taken the place of the template's own definition.
+    if (isDefined(earlier) && declarator.name!.qualifier && scope.isInTemplate) return;
     if (isDefined(earlier) && isDefined(declared)) fail(position, `redefinition of '${name}'`);
     if (!sameType(earlier.type.result, declared.type.result) && !isAuto(declared.type.result))
       fail(position, "functions that differ only in their return type cannot be overloaded");

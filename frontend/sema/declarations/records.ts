@@ -1,7 +1,7 @@
 /** Structs, classes and unions. A definition is read only when something needs the class to be complete. */
 import { SourceError } from "../../../support/diagnostics.ts";
 import { createField, createRecord } from "../../ast/create.ts";
-import { isComplete, requireComplete, sizeOf, withMembers } from "../../ast/demand.ts";
+import { isComplete, requireComplete, sizeOf, withLayout, withMembers } from "../../ast/demand.ts";
 import type { Field, Record } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import { bitsOf, isFloating, recordOf, type Type, unqualified } from "../../ast/types.ts";
@@ -11,8 +11,9 @@ import * as S from "../../syntax/syntax.ts";
 import { checkInteger } from "../expressions/expressions.ts";
 import { earlierDeclarations, introduce, lookUp, refuseRedefinition } from "../names/lookup.ts";
 import { resolveTypeName } from "../names/resolve.ts";
-import { addEntity, attempt, fail, namespaceScope, recordScope, type Scope, unevaluated } from "../scope.ts";
+import { addEntity, attempt, defining, fail, namespaceScope, recordScope, type Scope, unevaluated } from "../scope.ts";
 import { expandAll } from "../templates/packs.ts";
+import { parseAndDeclare } from "../top-level.ts";
 import { findDefinitions, homeOf } from "./definitions.ts";
 import { layOut } from "./layout.ts";
 import { findAttribute, requestedAlignment } from "./modifiers.ts";
@@ -43,7 +44,7 @@ export function declareRecord(syntax: S.RecordSpecifier, outer: Scope, standsAlo
   if (body) {
     const defined = record;
     definitions.add(defined);
-    defined.define = () => defineRecord(defined, syntax, scope);
+    defined.define = () => defining(scope, position, () => defineRecord(defined, syntax, scope));
     // A block goes on to declare more names, which the class must not see.
     if (scope.frame) withMembers(defined);
   }
@@ -58,8 +59,8 @@ export function defineRecord(record: Record, syntax: S.RecordSpecifier, outer: S
   record.state = "defining";
   record.isUnion = syntax.keyword === "union";
   const result = attempt(() => unevaluated(scope, () => readDefinition(record, syntax, scope)));
-  if (result instanceof SourceError) record.error = result;
-  else record.state = "complete";
+  if (result instanceof SourceError) record.error ??= result;
+  if (!record.error) record.state = "complete";
 }
 
 function readDefinition(
@@ -69,7 +70,8 @@ function readDefinition(
 ): void {
   const { bases, members } = body!;
   if (record.name) addEntity(record.members, record.name, { kind: "type", type: record.type, isTag: true });
-  if (bases) addBases(record, bases, scope);
+  const outcome = bases && attempt(() => addBases(record, bases, scope));
+  if (outcome instanceof SourceError) record.error = outcome;
 
   let isPublic = keyword !== "class";
   let hasPrivateFields = false;
@@ -80,6 +82,7 @@ function readDefinition(
     hasPrivateFields ||= !isPublic && record.fields.length > fieldCount;
   }
 
+  if (record.error) return;
   addSpecialMembers(record, hasPrivateFields, scope);
   const maxAlign = scope.horizon >= 0 && members.length > 0 ? scope.sema.packingAt(members[0].start) : undefined;
   layOut(record, {
@@ -119,15 +122,15 @@ function addBases(record: Record, syntax: Later<S.Base[]>, scope: Scope): void {
 
 /** A member that takes no room may fail without spoiling the class: host code often has such members. */
 function declareMember(record: Record, syntax: Later<S.Declaration>, scope: Scope): S.Declaration | undefined {
-  const result = attempt(() => {
-    const declaration = scope.sema.parse(syntax, scope);
-    scope.sema.declare(declaration, scope);
-    return declaration;
-  });
   const { names, keywords, isFunction } = outline(syntax.stream, syntax.start);
-  if (keywords.includes("virtual")) fail(syntax.position, "virtual functions are not supported");
+  const result = attempt(() => {
+    if (keywords.includes("virtual")) fail(syntax.position, "virtual functions are not supported");
+    return parseAndDeclare(syntax, scope);
+  });
   if (!(result instanceof SourceError)) return result;
-  if (!isFunction && !keywords.some((keyword) => TAKES_NO_ROOM.has(keyword))) throw result;
+  const takesRoom =
+    keywords.includes("virtual") || !(isFunction || keywords.some((keyword) => TAKES_NO_ROOM.has(keyword)));
+  if (takesRoom) record.error ??= result;
   const isHost = !keywords.includes("__device__") && scope.horizon >= 0;
   for (const name of names)
     addEntity(record.members, name === record.name ? S.CONSTRUCTOR : name, { kind: "invalid", error: result, isHost });
@@ -172,5 +175,5 @@ export function declareField(
 
 /** The named members of an anonymous struct or union, at any depth. */
 export function anonymousMembers(record: Record): Field[] {
-  return withMembers(record).fields.flatMap((field) => (field.name ? field : anonymousMembers(recordOf(field.type)!)));
+  return withLayout(record).fields.flatMap((field) => (field.name ? field : anonymousMembers(recordOf(field.type)!)));
 }

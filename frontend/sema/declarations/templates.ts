@@ -5,7 +5,7 @@
 import { SourceError } from "../../../support/diagnostics.ts";
 import { isDependentArgument, sameType } from "../../ast/compare.ts";
 import { createRecord } from "../../ast/create.ts";
-import { withMembers } from "../../ast/demand.ts";
+import { withLayout } from "../../ast/demand.ts";
 import type {
   Entity,
   Instance,
@@ -29,6 +29,7 @@ import {
 } from "../templates/arguments.ts";
 import { createTemplate, placeholder } from "../templates/create.ts";
 import { chooseSpecialization, isAtLeastAsSpecialized, specializeForType } from "../templates/deduction.ts";
+import { isHostFunction } from "../top-level.ts";
 import { applyDeclarator, resolveType, specifiedType } from "./declarators.ts";
 import { findDefinitions, homeOf } from "./definitions.ts";
 import {
@@ -56,7 +57,7 @@ function readHead({ tail: first }: S.DeclarationOf<"template">, outer: Scope): T
   const head: TemplateHead = { parameters: [], outer };
   const scope = innerScope(outer, "template");
   let tail = first;
-  for (; tail.kind === "parameter"; tail = scope.sema.parse(tail.rest, scope)) {
+  while (tail.kind === "parameter") {
     const syntax = tail.parameter;
     const index = head.parameters.length;
     const parameter: TemplateParameter = {
@@ -68,6 +69,9 @@ function readHead({ tail: first }: S.DeclarationOf<"template">, outer: Scope): T
     };
     head.parameters.push(parameter);
     bind(scope, parameter.name, placeholder(parameter, scope));
+    const { rest } = tail;
+    const isLast = rest.stream.textAt(rest.start) === ">";
+    tail = rest.parsed ?? scope.sema.parse(rest, { ...scope, isHost: isLast && isHostFunction(rest, scope) });
   }
   return { head, scope, declaration: tail.declaration };
 }
@@ -197,10 +201,10 @@ function instantiateRecord(instance: Instance): Entity {
     const definition = chooseDefinition(instance);
     const syntax = definition?.declaration.specifiers.type as S.RecordSpecifier | undefined;
     if (syntax?.body) defineRecord(record, syntax, definition!.scope);
-    withMembers(record);
+    withLayout(record);
   };
   record.define = () => {
-    const result = attempt(() => instantiating(template.head.outer.sema, template, list, position, define));
+    const result = attempt(() => instantiating(template, list, position, define));
     if (result instanceof SourceError) record.error = result;
   };
   return { kind: "type", type: record.type };

@@ -31,7 +31,7 @@ import { deduceClass, deducedTemplate } from "../initialization/deduce-class.ts"
 import { destroy } from "../initialization/values.ts";
 import { earlierDeclarations, introduce, lookUp, refuseRedefinition } from "../names/lookup.ts";
 import { declaredType } from "../names/resolve.ts";
-import { attempt, fail, namespaceScope, recordingUses, type Scope } from "../scope.ts";
+import { attempt, defining, fail, namespaceScope, recordingUses, type Scope } from "../scope.ts";
 import { DECLTYPE_AUTO, deduceAuto, isAuto } from "../templates/deduction.ts";
 import { findDefinitions } from "./definitions.ts";
 import { findAttribute, requestedAlignment, stringArguments } from "./modifiers.ts";
@@ -151,8 +151,10 @@ export function defineVariable(variable: Variable, syntax: S.Initializer | undef
     if (!isComplete(type)) fail(variable.position, `variable has incomplete type '${spell(variable.type)}'`);
     return;
   }
+  if (syntax && variable.hasInitializer) fail(variable.position, `redefinition of '${variable.name}'`);
+  variable.hasInitializer ||= syntax !== undefined;
   if (syntax || !(variable.isExtern || scope.kind === "record")) {
-    variable.define = () => evaluateStatic(variable, check, scope, syntax);
+    variable.define = () => defining(scope, variable.position, () => evaluateStatic(variable, check, scope, syntax));
   } else if (!variable.define && !variable.value) {
     variable.define = () => {
       findDefinitions(scope.sema, variable);

@@ -72,6 +72,15 @@ function commonArithmetic(a: ArithmeticType, b: ArithmeticType): ArithmeticType 
   return losesValues ? ARITHMETIC_TYPES.get(`unsigned ${higher.name}`)! : higher;
 }
 
+/** A pointer type with, at every level, the qualifiers of another too. Those above a change must be const. */
+function withQualifiersOf(type: Type, other: Type): Type {
+  if (type.kind !== "pointer" || other.kind !== "pointer" || sameUnqualified(type, other)) return type;
+  const isDeep =
+    type.target.kind === "pointer" && other.target.kind === "pointer" && !sameUnqualified(type.target, other.target);
+  const qualifiers = (other.target.qualifiers & (CONST | VOLATILE)) | (isDeep ? CONST : 0);
+  return { ...type, target: addQualifiers(withQualifiersOf(type.target, other.target), qualifiers) };
+}
+
 /** Two scalar values converted to one type, as `==` and `?:` need them. */
 export function unify(left: Expression, right: Expression, scope: Scope): [Expression, Expression] | undefined {
   if (isNumeric(left.type) && isNumeric(right.type)) {
@@ -81,9 +90,8 @@ export function unify(left: Expression, right: Expression, scope: Scope): [Expre
   }
   if (sameUnqualified(left.type, right.type)) return [left, right];
   const pointers = [left.type, right.type].filter((type) => type.kind === "pointer");
-  const qualifiers = pointers.reduce((all, { target }) => all | (target.qualifiers & (CONST | VOLATILE)), 0);
-  for (const { target } of pointers) {
-    const type = pointerTo(addQualifiers(target, qualifiers));
+  for (const pointer of pointers) {
+    const type = pointers.reduce<Type>(withQualifiersOf, pointer);
     const [a, b] = [standardConversion(left, type, scope), standardConversion(right, type, scope)];
     if (a && b) return [a.apply(), b.apply()];
   }

@@ -6,7 +6,7 @@ import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
 import type { Type } from "../../ast/types.ts";
 import type * as S from "../../syntax/syntax.ts";
-import { implicitConversion } from "../initialization/conversions.ts";
+import { hostConversion, implicitConversion } from "../initialization/conversions.ts";
 import { initialize } from "../initialization/initialize.ts";
 import { callNode, invoke, passed } from "../initialization/invoke.ts";
 import { resolveOverloads } from "../initialization/overloads.ts";
@@ -88,13 +88,19 @@ function callOverloads(
   const object = written ?? objectInScope(candidates, name, position, scope);
   const match = resolveOverloads(
     candidates,
-    { position, scope, operands, object, templateArguments, convert: implicitConversion },
+    {
+      position,
+      scope,
+      operands,
+      object,
+      templateArguments,
+      convert: scope.isHost ? hostConversion : implicitConversion,
+    },
     () => `call to '${name}'`,
   );
-  if (isLaunch) {
-    recordUse(scope, match.routine, position);
-    return nothing(position);
-  }
+  // In host code the call counts, even if building it fails.
+  if (scope.isHost) recordUse(scope, match.routine, position);
+  if (isLaunch) return nothing(position);
   if (match.routine.side === "kernel" && scope.sema.language !== "cl" && !scope.isHost)
     fail(position, `call to global function '${name}' not configured`);
   const result = invoke(match, position, scope);

@@ -1,6 +1,6 @@
 /** From the syntax of an expression to its typed tree. The operands are checked here; their combination, elsewhere. */
 import type { Position } from "../../../support/source.ts";
-import { constant, nothing } from "../../ast/build.ts";
+import { address, comma, constant, dereference, nothing } from "../../ast/build.ts";
 import { isDependent } from "../../ast/compare.ts";
 import { alignOf, requireComplete, sizeOf } from "../../ast/demand.ts";
 import { spell } from "../../ast/spelling.ts";
@@ -17,13 +17,13 @@ import {
   initialize,
 } from "../initialization/initialize.ts";
 import { deduceClass, deducedTemplate } from "../initialization/deduce-class.ts";
-import { convertTo } from "../initialization/values.ts";
+import { convertTo, destroy, once } from "../initialization/values.ts";
 import { lookUp } from "../names/lookup.ts";
-import { DEPENDENT, fail, ifValid, type Scope, unevaluated } from "../scope.ts";
+import { DEPENDENT, fail, ifValid, namespaceScope, type Scope, unevaluated } from "../scope.ts";
 import { isAuto } from "../templates/deduction.ts";
 import { expand, expandAll } from "../templates/packs.ts";
 import { asCondition } from "./builtin-operators.ts";
-import { call, callDestructor, findCallee } from "./calls.ts";
+import { call, callDestructor, findCallee, plainName } from "./calls.ts";
 import { cast } from "./casts.ts";
 import { checkLiteral, stringLiteral } from "./literals.ts";
 import type { Operand } from "./operand.ts";
@@ -94,10 +94,12 @@ function checkStrictly(syntax: S.Expression, scope: Scope): Operand {
       return constant(SIZE, locateMember(concreteType(syntax.type, scope), syntax.member, scope).offset, position);
     case "lambda":
       return scope.sema.checkLambda(syntax, scope);
+    case "statements":
+      return scope.sema.checkStatementExpression(syntax, scope);
     case "new":
       return checkNew(syntax, scope);
     case "delete":
-      return fail(position, "'delete' is not supported in device code; use free");
+      return checkDelete(syntax, scope);
     case "unsupported":
       return fail(position, `${syntax.feature} is not supported in device code`);
   }
@@ -220,13 +222,41 @@ function locateMember(type: Type, syntax: S.Expression, scope: Scope): { type: T
   return { type: found.type, offset };
 }
 
+function callLibrary(name: string, operand: Operand, scope: Scope): Expression {
+  const { position } = operand;
+  return call(
+    checkName(plainName(name, position), namespaceScope(scope.sema, scope.sema.global, -1)),
+    [operand],
+    position,
+    scope,
+  );
+}
+
 function checkNew({ placement, type: written, count, initializer: syntax, position }: S.New, scope: Scope): Expression {
-  if (!placement || count)
-    fail(position, "'new' is supported in device code only to construct one object in place; use malloc");
-  const initializer = syntax && checkInitializer(syntax, position, scope);
   const type = concreteType(written, scope);
   requireComplete(type, position, "the new object");
-  const target = convertTo(initialize(pointerTo(VOID), check(placement, scope), scope), pointerTo(type));
-  const value = initializer ? applyInitializer(type, initializer, scope) : defaultInitialize(type, position, scope);
+  const value = syntax
+    ? applyInitializer(type, checkInitializer(syntax, position, scope), scope)
+    : defaultInitialize(type, position, scope);
+  if (count && value)
+    fail(position, "'new[]' is supported in device code only for elements that need no initialization");
+  const size = constant(SIZE, sizeOf(type), position);
+  const bytes = count ? binaryOperator("*", size, check(count, scope), position, scope) : size;
+  const storage = placement
+    ? initialize(pointerTo(VOID), check(placement, scope), scope)
+    : callLibrary("malloc", bytes, scope);
+  const target = convertTo(storage, pointerTo(type));
   return value ? { kind: "emplace", type: target.type, category: "prvalue", position, target, value } : target;
+}
+
+function checkDelete({ operand, isArray, position }: S.ExpressionOf<"delete">, scope: Scope): Expression {
+  const pointer = scalarValue(check(operand, scope), scope);
+  if (pointer.type.kind !== "pointer") fail(position, `cannot delete an expression of type '${spell(pointer.type)}'`);
+  return once(dereference(pointer), scope, (object) => {
+    const release = callLibrary("free", convertTo(address(object), pointerTo(VOID)), scope);
+    const destruction = destroy(object, scope);
+    if (!destruction) return release;
+    if (isArray) fail(position, "'delete[]' is supported in device code only for elements that need no destructor");
+    return conditionalOperator(address(object), comma(destruction, release), nothing(position), position, scope);
+  });
 }

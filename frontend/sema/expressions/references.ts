@@ -12,7 +12,7 @@ import {
   viewAs,
 } from "../../ast/build.ts";
 import { isDependent, isDependentArgument } from "../../ast/compare.ts";
-import { requireComplete, valueOf, withMembers } from "../../ast/demand.ts";
+import { requireComplete, valueOf, withLayout, withMembers } from "../../ast/demand.ts";
 import type { Entity, Field, Record, Variable } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
@@ -133,6 +133,7 @@ export function fieldOf(object: Expression, field: Field, position: Position, sc
   const coordinate = isCoordinates && object.parts.find((part) => part.offset === field.offset);
   if (coordinate) return coordinate.value;
 
+  if (!scope.isHost) withLayout(field.owner);
   const { anonymousField } = field.owner;
   const holder =
     anonymousField && recordOf(object.type) !== field.owner
@@ -150,8 +151,8 @@ export function memberOf(object: Expression, name: S.Name, scope: Scope): Operan
     fail(name.position, `member reference type '${spell(type)}' is a pointer; did you mean to use '->'?`);
   if (type.kind !== "record")
     return fail(name.position, `member reference base type '${spell(type)}' is not a structure or union`);
-  withMembers(type.record);
-  if (type.record.state === "declared") requireComplete(type, name.position, "member access");
+  if ((scope.isHost ? withMembers : withLayout)(type.record).state === "declared")
+    requireComplete(type, name.position, "member access");
   if (!name.qualifier)
     return refer(usable(lookUpMember(type.record, name.text), type, name, scope), name, object, scope);
 

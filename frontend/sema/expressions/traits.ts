@@ -1,7 +1,7 @@
 /** The built-in predicates that `<type_traits>` is written over. */
 import type { Position } from "../../../support/source.ts";
 import { sameType } from "../../ast/compare.ts";
-import { withMembers } from "../../ast/demand.ts";
+import { withLayout } from "../../ast/demand.ts";
 import type { RecordTraits } from "../../ast/entities.ts";
 import type { Expression } from "../../ast/tree.ts";
 import { innermostElement, recordOf, type Type, withoutReference } from "../../ast/types.ts";
@@ -15,7 +15,7 @@ export function evaluateTrait(trait: string, types: Type[], position: Position, 
   const [first] = types;
   const second = (): Type => types[1] ?? fail(position, `'${trait}' takes two types`);
   const record = recordOf(innermostElement(first));
-  const traits = (): RecordTraits | undefined => record && withMembers(record).traits;
+  const traits = (): RecordTraits | undefined => record && withLayout(record).traits;
   const isCopyable = (): boolean =>
     first.kind !== "reference" &&
     (!record || (traits()!.trivialCopy && traits()!.trivialAssignment && traits()!.trivialDestructor));

@@ -25,19 +25,7 @@ import { type Conversion, overloadConversion, Rank, routineReference, standardCo
 import { glvalue, pathBetween, toBase } from "./values.ts";
 
 export function implicitConversion(from: Operand, to: Type, scope: Scope, allowsUser = true): Conversion | undefined {
-  if (from.kind === "unknown" || (scope.isHost && isDependent(to))) {
-    const { position } = from;
-    const value: Expression = {
-      kind: "intrinsic",
-      type: to,
-      category: "prvalue",
-      position,
-      name: "unknown",
-      modifiers: [],
-      arguments: [],
-    };
-    return { rank: Rank.Exact, distance: 0, apply: () => value };
-  }
+  if (from.kind === "unknown" || (scope.isHost && isDependent(to))) return assumedConversion(from, to, Rank.Exact);
   if (from.kind === "overloads") {
     const picked = overloadConversion(from, to, scope);
     const only = picked ? undefined : onlyRoutine(from.candidates, from.templateArguments, from.position);
@@ -56,6 +44,24 @@ export function implicitConversion(from: Operand, to: Type, scope: Scope, allows
     };
   if (to.kind !== "record" && from.type.kind !== "record") return standardConversion(from, to, scope);
   return allowsUser ? userConversion(from, to, scope, false) : undefined;
+}
+
+/** Host code is taken to be valid, so what cannot be worked out there is assumed to convert, to some value. */
+function assumedConversion({ position }: Operand, type: Type, rank: number): Conversion {
+  const value: Expression = {
+    kind: "intrinsic",
+    type,
+    category: "prvalue",
+    position,
+    name: "unknown",
+    modifiers: [],
+    arguments: [],
+  };
+  return { rank, distance: 0, apply: () => value };
+}
+
+export function hostConversion(from: Operand, to: Type, scope: Scope): Conversion {
+  return ifValid(() => implicitConversion(from, to, scope)) ?? assumedConversion(from, to, Rank.Ellipsis);
 }
 
 function withoutUser(from: Operand, to: Type, scope: Scope): Conversion | undefined {

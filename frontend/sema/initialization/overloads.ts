@@ -8,7 +8,7 @@ import { spell, spellSignature } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
 import { canAddQualifiers, CONST, type Type, withQualifiers } from "../../ast/types.ts";
 import { describe, isExpression, type Operand } from "../expressions/operand.ts";
-import { attempt, DEPENDENT, fail, type Scope } from "../scope.ts";
+import { attempt, fail, type Scope } from "../scope.ts";
 import type { WrittenArgument } from "../templates/arguments.ts";
 import { isAtLeastAsSpecialized, specializeForCall } from "../templates/deduction.ts";
 import { compareConversions, type Conversion, Rank } from "./standard.ts";
@@ -174,11 +174,6 @@ export function resolveOverloads(candidates: Entity[], call: Call, what: () => s
 }
 
 export function refuseCall(candidates: Entity[], matches: Match[], call: Call, what: () => string): never {
-  if (
-    call.operands.some(({ kind }) => kind === "unknown") &&
-    !candidates.some((each) => each.kind === "template" && each.signature?.side === "kernel")
-  )
-    throw DEPENDENT;
   if (candidates.length === 0) fail(call.position, `no matching function for ${what()}`);
   const note = (routine: Routine, reason: string): Note => ({
     position: routine.position,

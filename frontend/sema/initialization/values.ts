@@ -15,7 +15,7 @@ import {
 } from "../../ast/build.ts";
 import { sameUnqualified } from "../../ast/compare.ts";
 import { createVariable } from "../../ast/create.ts";
-import { requireComplete, valueOf, withMembers } from "../../ast/demand.ts";
+import { requireComplete, valueOf, withLayout, withMembers } from "../../ast/demand.ts";
 import type { Field, Record, Routine } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
@@ -48,6 +48,11 @@ export function rvalue(expression: Expression, scope: Scope): Expression {
   if (expression.category === "prvalue" || type.kind === "record") return expression;
   if (type.kind === "function") return address(expression);
   if (type.kind === "void") fail(position, "an expression of type 'void' has no value");
+  // Reading in each branch spares the two objects from having their addresses taken.
+  if (expression.kind === "conditional") {
+    const [ifTrue, ifFalse] = [rvalue(expression.ifTrue, scope), rvalue(expression.ifFalse, scope)];
+    return { ...expression, type: unqualified(type), category: "prvalue", ifTrue, ifFalse };
+  }
   if (expression.kind === "variable" && expression.variable.storage === "data" && !(type.qualifiers & VOLATILE)) {
     const object = valueOf(expression.variable, position);
     const value = object && read(object, 0, type);
@@ -131,7 +136,7 @@ export function subobjectsOf(record: Record): Field[] {
 /** What ends the life of `object`, a glvalue with no effects, if anything does. */
 export function destroy(object: Expression, scope: Scope): Expression | undefined {
   const record = recordOf(innermostElement(object.type));
-  if (!record || withMembers(record).traits.trivialDestructor) return undefined;
+  if (!record || withLayout(record).traits.trivialDestructor) return undefined;
   const { position } = object;
   const isArray = object.type.kind === "array";
   const parts = isArray
@@ -161,6 +166,7 @@ export function basePath(derived: Record, base: Record): Field[] | undefined {
     if (rest && found) fail(derived.position, `'${spell(base.type)}' is an ambiguous base of '${spell(derived.type)}'`);
     if (rest) found = [field, ...rest];
   }
+  if (found) withLayout(derived);
   return found;
 }
 

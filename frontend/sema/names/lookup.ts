@@ -137,6 +137,8 @@ export function lookUpMember(
     if (clashes) fail(record.position, `member '${name}' found in multiple base classes of '${record.name}'`);
     if (inherited.length > 0) found = inherited;
   }
+  // The name may have been in the part of the definition that failed.
+  if (found.length === 0 && record.error && !isUnqualified) throw record.error;
   return found;
 }
 

@@ -1,11 +1,12 @@
 /** Statements. Each is parsed as it is reached, and an error in one does not stop the next. */
 import { SourceError } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
-import { constant, convertScalar, viewAs } from "../../ast/build.ts";
+import { comma, constant, convertScalar, load, nothing, storageOf, viewAs } from "../../ast/build.ts";
 import { sameType } from "../../ast/compare.ts";
+import { createVariable } from "../../ast/create.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression, Statement, StatementOf } from "../../ast/tree.ts";
-import { BOOL, INT, isIntegral, type Type, unqualified, VOID } from "../../ast/types.ts";
+import { BOOL, decayed, INT, isIntegral, type Type, unqualified, VOID } from "../../ast/types.ts";
 import { Later } from "../../syntax/cursor.ts";
 import { outline } from "../../syntax/outline.ts";
 import type * as S from "../../syntax/syntax.ts";
@@ -84,6 +85,28 @@ function checkStatement(syntax: S.Statement, scope: Scope): void {
     case "return":
       return checkReturn(syntax.value && parse(syntax.value, scope), position, scope);
   }
+}
+
+/** The value of `({ …; last; })` is kept in a hidden variable while the block's own are destroyed. */
+export function checkStatementExpression(
+  { statements, position }: S.ExpressionOf<"statements">,
+  outer: Scope,
+): Expression {
+  if (!outer.frame) fail(position, "a statement expression is allowed only inside a function");
+  let result = nothing(position);
+  const statement = scoped(position, outer, (scope) => {
+    checkStatements(statements.slice(0, -1), scope);
+    const last = statements.at(-1);
+    const syntax = last?.kind === "simple" && last.content && parse(last.content, scope);
+    if (!syntax || syntax.kind === "declaration" || syntax.kind === "asm")
+      return checkStatements(statements.slice(-1), scope);
+    const value = checkExpression(syntax, scope);
+    if (value.type.kind === "void") return scope.frame!.flow.evaluate(value);
+    const variable = createVariable("", decayed(value.type), position, scope.context);
+    scope.frame!.flow.emit({ kind: "declare", position, variable, value: initialize(variable.type, value, scope) });
+    result = load(storageOf(variable, position));
+  });
+  return comma({ kind: "statement", type: VOID, category: "prvalue", position, statement }, result);
 }
 
 function checkSimple(later: Later<S.SimpleStatement> | undefined, scope: Scope): void {

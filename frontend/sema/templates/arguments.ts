@@ -14,16 +14,14 @@ import {
   ALREADY_REPORTED,
   attempt,
   bind,
+  defining,
   DEPENDENT,
   fail,
   innerScope,
   type Scope,
-  type Sema,
   unevaluated,
 } from "../scope.ts";
 import { expand } from "./packs.ts";
-
-export const MAX_INSTANTIATION_DEPTH = 200;
 
 /** An argument as it was written. A value cannot be finished until its parameter's type is known. */
 export type WrittenArgument = TemplateArgument | { readonly kind: "operand"; readonly operand: Operand };
@@ -158,33 +156,14 @@ export function instanceOf(template: Template, list: TemplateArgument[], positio
   if (!entity)
     template.instances.set(
       key,
-      (entity = instantiating(template.head.outer.sema, template, list, position, () =>
-        template.instantiate(list, position),
-      )),
+      (entity = instantiating(template, list, position, () => template.instantiate(list, position))),
     );
   return entity;
 }
 
-/** Runs one step of instantiation, within the limit on depth. An error inside it says where it was asked for. */
-export function instantiating<T>(
-  sema: Sema,
-  template: Template,
-  list: TemplateArgument[],
-  position: Position,
-  action: () => T,
-): T {
-  if (sema.instantiationDepth >= MAX_INSTANTIATION_DEPTH) {
-    // Reported at once, since a failed substitution would hide it and try again.
-    sema.diagnostics.report(
-      "error",
-      position,
-      `template instantiation is nested more than ${MAX_INSTANTIATION_DEPTH} deep`,
-    );
-    sema.diagnostics.throwIfFailed();
-  }
-  sema.instantiationDepth++;
-  const result = attempt(action);
-  sema.instantiationDepth--;
+/** Runs one step of instantiation. An error inside it says where it was asked for. */
+export function instantiating<T>(template: Template, list: TemplateArgument[], position: Position, action: () => T): T {
+  const result = attempt(() => defining(template.head.outer, position, action));
   if (!(result instanceof SourceError)) return result;
   if (result === DEPENDENT || result === ALREADY_REPORTED) throw result;
   const message = `in instantiation of '${qualifiedName(template)}${spellArguments(list)}' requested here`;

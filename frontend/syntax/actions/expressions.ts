@@ -77,9 +77,9 @@ export const expressionActions = {
   Unary_delete: (
     position: Position,
     _global: Token | undefined,
-    _array: Operator | undefined,
+    brackets: Operator | undefined,
     operand: S.Expression,
-  ): S.Expression => ({ kind: "delete", position, operand }),
+  ): S.Expression => ({ kind: "delete", position, isArray: brackets !== undefined, operand }),
   Unary_unsupported: (position: Position, { text }: Token, _rest: unknown): S.Expression => ({
     kind: "unsupported",
     position,
@@ -141,10 +141,10 @@ export const expressionActions = {
     before: undefined,
     after,
   }),
-  Primary_statements: (position: Position, _block: S.Statement): S.Expression => ({
-    kind: "unsupported",
+  Primary_statements: (position: Position, { statements }: { statements: S.Statement[] }): S.Expression => ({
+    kind: "statements",
     position,
-    feature: "a statement expression",
+    statements,
   }),
   Primary_parenthesized: (position: Position, operand: S.Expression, fold: FoldTail | undefined): S.Expression =>
     fold ? { kind: "fold", position, before: operand, ...fold } : { kind: "parenthesized", position, operand },
