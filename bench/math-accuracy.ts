@@ -2,6 +2,7 @@
 import { Command } from "commander";
 import { wholeNumber } from "../driver/cli/compile-options.ts";
 import { Cpu } from "../driver/cpu.ts";
+import { Gpu } from "../driver/gpu.ts";
 import type { Format } from "../scripts/math/real.ts";
 import { FUNCTIONS, type MathFunction } from "./math/functions.ts";
 import { measureEveryFloat, measureSamples, worstOf } from "./math/measure.ts";
@@ -15,7 +16,7 @@ const { samples, gpu } = command.opts<{ samples: number; gpu?: boolean }>();
 const unknown = command.args.find((name) => !FUNCTIONS.some((fn) => fn.name === name));
 if (unknown) command.error(`no math function is called '${unknown}'`);
 
-const runner = new Cpu();
+const runner = gpu ? new Gpu() : new Cpu();
 
 /** The worst error and the bound, as two cells. */
 function measure(fn: MathFunction, format: Format): string[] {
