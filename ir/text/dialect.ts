@@ -19,6 +19,8 @@ export interface Dialect {
   readonly launchBounds: Record<keyof LaunchBounds, [attribute: string, prefix: string]>;
   /** The names of `syncscope`s. */
   readonly scopes: Record<MemoryScope, string>;
+  /** Whether `null` means address 0 even in a space where an object may lie there. */
+  readonly nullIsAddressZero: boolean;
   /** Whether to print round the plain forms that the back end gets wrong (see detours.ts). */
   readonly needsDetours: boolean;
   /** By variant (see variants.ts): LLVM's intrinsic with the same operands and meaning. Used in both directions. */

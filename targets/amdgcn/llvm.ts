@@ -19,6 +19,7 @@ export function amdgcnDialect(target: Target): Dialect {
       maxRegisters: ["amdgpu-num-vgpr", ""],
     },
     scopes: { block: "workgroup", device: "agent", system: "" },
+    nullIsAddressZero: true,
     needsDetours: false,
     native: {
       ...commonNative(),

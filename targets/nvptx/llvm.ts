@@ -16,6 +16,7 @@ export function nvptxDialect(target: Target): Dialect {
       maxRegisters: ["nvvm.maxnreg", ""],
     },
     scopes: { block: "block", device: "device", system: "" },
+    nullIsAddressZero: false,
     needsDetours: true,
     native: { ...commonNative(), ...native(), ...nativeRounding() },
     bodies: { ...commonBodies(), ...bodies(), ...conversionBodies() },

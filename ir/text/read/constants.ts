@@ -2,7 +2,9 @@
 import { convert, type Scalar, wrap } from "../../../support/arithmetic.ts";
 import type { Target } from "../../../support/target.ts";
 import { constant, undef, zero } from "../../create.ts";
-import { fieldOffsets, I8, I64, type Type } from "../../types.ts";
+import { filled } from "../../tables.ts";
+import { fieldOffsets, I8, I32, I64, type Type } from "../../types.ts";
+import { laneCount } from "./lanes.ts";
 import type { Literal } from "./literal.ts";
 import { WIDE } from "./odd-integers.ts";
 import { memberOf, readPointerType, readType, strideOf } from "./types.ts";
@@ -44,24 +46,17 @@ function readAnyLiteral(reader: Reader, type: Type): Literal {
     case "poison":
       return undef(type);
     case "null":
-      return type.kind === "pointer" ? zero(type) : fail(token, "only a pointer can be null");
+      return type.kind === "pointer" ? zerosOf(type, reader) : fail(token, "only a pointer can be null");
     case "zeroinitializer":
-      return zerosOf(type);
-    case "c":
-      return membersOf(
-        token,
-        type,
-        Array.from(unquoteBytes(cursor.take("string", "a string").text), (byte) => constant(I8, byte)),
-        reader,
-      );
+      return zerosOf(type, reader);
+    case "c": {
+      const bytes = unquoteBytes(cursor.take("string", "a string").text);
+      const members = Array.from(bytes, (byte) => constant(I8, byte));
+      return membersOf(token, type, members, reader);
+    }
     case "splat": {
       const element = cursor.parenthesized(() => readTypedLiteral(reader));
-      return membersOf(
-        token,
-        type,
-        Array.from({ length: type.kind === "vector" ? type.length : 0 }, () => element),
-        reader,
-      );
+      return membersOf(token, type, filled(laneCount(type), element), reader);
     }
     case "getelementptr":
       while (cursor.token.kind === "word") if (cursor.next().text === "inrange") cursor.skip();
@@ -75,10 +70,15 @@ function readAnyLiteral(reader: Reader, type: Type): Literal {
   }
 }
 
-export function zerosOf(type: Type): Literal {
-  return type.kind === "integer" || type.kind === "float" || type.kind === "pointer"
-    ? zero(type)
-    : { op: "zeros", type };
+export function zerosOf(type: Type, { dialect }: Reader): Literal {
+  if (isAggregate(type)) return { op: "zeros", type };
+  const isAnAddress =
+    type.kind === "pointer" && dialect.nullIsAddressZero && dialect.target.spaces[type.space].nullValue !== 0;
+  return isAnAddress ? { op: "inttoptr", type, operand: zero(I32) } : zero(type);
+}
+
+function isAggregate({ kind }: Type): boolean {
+  return kind === "struct" || kind === "array" || kind === "vector";
 }
 
 function numberOf(token: Token, type: Type): Literal {
@@ -116,7 +116,7 @@ function readMembers(reader: Reader, type: Type): Literal {
 function membersOf(at: Token, type: Type, members: Literal[], { dialect }: Reader): Literal {
   const fits =
     members.every((member, index) => member.type === memberOf(type, index)) && !memberOf(type, members.length);
-  if (fits && zerosOf(type).op === "zeros") return { op: "members", type, members };
+  if (fits && isAggregate(type)) return { op: "members", type, members };
   return fail(at, `this constant is not a '${spellType(type, dialect.target)}'`);
 }
 

@@ -161,7 +161,10 @@ export class FunctionReader {
         }
         let whole: Value = undef(type);
         for (let index = 0, memberType; (memberType = memberOf(type, index)); index++) {
-          const member = this.build(literal.op === "zeros" ? zerosOf(memberType) : literal.members[index], at);
+          const member = this.build(
+            literal.op === "zeros" ? zerosOf(memberType, this.reader) : literal.members[index],
+            at,
+          );
           if (type.kind !== "vector") whole = prologue.insertValue(whole, member, index);
           else whole = prologue.emit("insertelement", type, [whole, member, constant(I32, index)], undefined);
           this.optional.add(whole);

@@ -1,7 +1,7 @@
 /** One instruction of text to one or a few of the IR's. Whether the types fit together is the verifier's question. */
 import { SourceError } from "../../../support/diagnostics.ts";
 import { NO_POSITION } from "../../../support/source.ts";
-import { undef } from "../../create.ts";
+import { undef, zero } from "../../create.ts";
 import { type Block, Flag, type Instruction, isInstruction, type Value } from "../../ir.ts";
 import { type Type, VOID } from "../../types.ts";
 import { lookUp, type Snippet, type Table } from "../dialect.ts";
@@ -168,8 +168,12 @@ const INSTRUCTIONS: Table<ReadInstruction> = {
     body.builder.emit("ret", VOID, type === VOID ? [] : [body.value(type)], undefined);
   },
   unreachable: (body) => body.builder.emit("unreachable", VOID, [], undefined),
-  // The IR has no poison, and its passes never give one undefined value two meanings.
-  freeze: (body) => body.typedValue(),
+  // The IR has no poison. Only `undef` itself may be one thing here and another there.
+  freeze(body) {
+    const value = body.typedValue();
+    const { kind } = value.type;
+    return value.op === "undef" && (kind === "integer" || kind === "float") ? zero(value.type) : value;
+  },
   extractvalue(body) {
     const aggregate = body.typedValue();
     return readPath(body, aggregate.type).reduce((value, index) => extract(body, value, index), aggregate);

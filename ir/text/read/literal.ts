@@ -2,10 +2,10 @@
  * LLVM's constants are trees, and the IR's are scalars. A tree is read into a `Literal`, which then becomes a
  * variable's bytes here, or instructions in function-reader.ts.
  */
-import { type Scalar, writeScalar } from "../../../support/arithmetic.ts";
+import { type Scalar, wrap, writeScalar } from "../../../support/arithmetic.ts";
 import type { Target } from "../../../support/target.ts";
 import type { Constant, Global, Initializer, IrFunction, Undefined } from "../../ir.ts";
-import { fieldOffsets, I8, type PointerType, type ScalarType, sizeOf, type Type } from "../../types.ts";
+import { fieldOffsets, integerType, type PointerType, type ScalarType, sizeOf, type Type } from "../../types.ts";
 import { type Token, unsupported } from "./tokens.ts";
 
 export type Literal =
@@ -30,10 +30,11 @@ export function initializerOf(literal: Literal, at: Token, target: Target): Init
       }
     } else if (part.op === "constant" && (type.kind === "integer" || type.kind === "float")) {
       scalars.push({ offset, type, value: part.value });
-    } else if (part.op === "constant") {
-      if (target.spaces[(type as PointerType).space].nullValue === 0) return;
-      for (let byte = 0; byte < sizeOf(type, target); byte++)
-        scalars.push({ offset: offset + byte, type: I8, value: -1 });
+    } else if (part.op === "constant" || (part.op === "inttoptr" && part.operand.op === "constant")) {
+      const { nullValue, pointerBits } = target.spaces[(type as PointerType).space];
+      const bits = part.op === "constant" ? nullValue : (part.operand as Constant).value;
+      const integer = integerType(pointerBits);
+      scalars.push({ offset, type: integer, value: wrap(integer.name, bits) });
     } else if (part.op !== "zeros" && part.op !== "undef") {
       relocations.push({ offset, ...addressOf(part, at) });
     }
