@@ -75,8 +75,7 @@ class Evaluator {
   private steps = 0;
   private depth = 0;
   /** The leaves of the `update` being computed. */
-  private previous: Value = 0;
-  private operand: Value = 0;
+  private leaves: { previous: Value; operand: Value } | undefined;
 
   constructor(allowsAnyCall: boolean) {
     this.allowsAnyCall = allowsAnyCall;
@@ -120,7 +119,8 @@ class Evaluator {
         return this.update(expression).value;
       case "previous":
       case "operand":
-        return this[expression.kind];
+        if (this.leaves) return this.leaves[expression.kind];
+        break;
       case "call":
         return this.call(expression, undefined);
       case "emplace": {
@@ -270,7 +270,7 @@ class Evaluator {
     const operand = this.value(expression.operand);
     const place = this.place(expression.target);
     const previous = this.load(place, expression.target);
-    [this.previous, this.operand] = [previous, operand];
+    this.leaves = { previous, operand };
     this.store(place, expression.target.type, this.value(expression.compute), expression.position);
     return { place, value: previous };
   }

@@ -30,6 +30,7 @@ export function plainTree(node, skipped = new Map()) {
 function slotsOf(pattern) {
   if (pattern.kind === "sequence") return pattern.parts.flatMap(slotsOf);
   if (pattern.kind === "not") return [];
+  if (pattern.kind === "choice") return slotsOf(pattern.parts[0]).map(() => true);
   if (pattern.kind === "lookahead") return slotsOf(pattern.part).map(() => false);
   if (pattern.part) return pattern.part.kind === "terminal" ? [true] : slotsOf(pattern.part);
   return [pattern.kind !== "terminal"];
