@@ -35,7 +35,7 @@ export function bundleCommand(outdir: string): Metafile {
   });
   chmodSync(launcher, 0o755);
   writeFileSync(join(outdir, "command.cache"), "");
-  return buildSync({
+  const { outputFiles, metafile } = buildSync({
     ...script,
     entryPoints: ["driver/cli/main.ts"],
     outfile: join(outdir, "command.js"),
@@ -44,6 +44,14 @@ export function bundleCommand(outdir: string): Metafile {
     define: { "import.meta.url": "__filename" },
     banner: { js: '(function (require, module, __filename) { "use strict";' },
     footer: { js: "})" },
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
     metafile: true,
-  }).metafile;
+    write: false,
+  });
+  // esbuild leaves regular expressions unescaped, and pure ASCII loads several times faster than UTF-8.
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(outputFiles[0].path, outputFiles[0].text.replace(/[\u0080-\uffff]/g, escape));
+  return metafile;
 }

@@ -6,7 +6,7 @@ import type { main } from "./main.ts";
 export function loadCommand(folder: string, require: NodeJS.Require): { main: typeof main; script: Script } {
   const filename = `${folder}/command.js`;
   const cachedData = readFileSync(`${folder}/command.cache`);
-  const script = new Script(readFileSync(filename, "utf8"), { filename, cachedData });
+  const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
   const module = { exports: {} as { main: typeof main } };
   script.runInThisContext()(require, module, filename);
   return { main: module.exports.main, script };

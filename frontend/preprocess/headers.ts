@@ -19,7 +19,7 @@ const LIMITS = [SIZED_INTEGERS, FLOAT_LIMITS];
 
 export const UNKNOWN_HEADER: BuiltInHeader = { absent: true, macros: LIMITS };
 
-const C_AND_POSIX = `assert complex ctype errno fenv iso646 limits locale math setjmp signal stdalign stdarg stdatomic stdbool
+const C_AND_POSIX = `complex ctype errno fenv iso646 limits locale math setjmp signal stdalign stdarg stdatomic stdbool
   stddef stdio stdlib string tgmath time uchar wchar wctype aio alloca byteswap dirent dlfcn endian err error execinfo
   fcntl features fnmatch getopt glob grp libgen malloc memory netdb omp poll pthread pwd regex sched search semaphore
   spawn strings syslog termios unistd utime cpuid [a-z]*intrin`;
@@ -39,8 +39,15 @@ const CUDA = `cuda_runtime cuda_runtime_api cuda_device_runtime_api cuda_profile
 
 const CUDA_HOST_LIBRARIES = "cublas\\w* cufft\\w* cusolver\\w* cusparse\\w* curand npp\\w* nvjpeg cupti\\w* cufile";
 
-/** Patterns for whole names, separated by white space. The first row that matches applies. */
+/**
+ * Patterns for whole names, separated by white space. The first row that matches applies. The commonest come first,
+ * because each row that is tried costs a cold process the compiling of a regular expression.
+ */
 const HEADERS: [string, BuiltInHeader][] = [
+  ["assert\\.h cassert", { macros: [] }],
+  ["hip/hip_math_constants\\.h", { fromToolkit: true, hip: true, macros: [MACROS.HIP_CONSTANTS] }],
+  ["hip/.+\\.h hipcub/.+\\.hpp", { fromToolkit: true, hip: true, macros: LIMITS }],
+
   ["stdint\\.h cstdint", { macros: [SIZED_INTEGERS] }],
   ["inttypes\\.h cinttypes", { macros: [SIZED_INTEGERS, MACROS.INTEGER_FORMATS] }],
   ["float\\.h cfloat values\\.h", { macros: [FLOAT_LIMITS] }],
@@ -60,8 +67,6 @@ const HEADERS: [string, BuiltInHeader][] = [
   ["cuda/[\\w/]+ nv/target", { fromToolkit: true, absent: true, macros: LIMITS }],
   ["(curand_\\w+|cuda_(fp[468]|pipeline\\w*|awbarrier\\w*))\\.h", { fromToolkit: true, absent: true, macros: LIMITS }],
 
-  ["hip/hip_math_constants\\.h", { fromToolkit: true, hip: true, macros: [MACROS.HIP_CONSTANTS] }],
-  ["hip/.+\\.h hipcub/.+\\.hpp", { fromToolkit: true, hip: true, macros: LIMITS }],
   ["(hip|roc)(blas|blaslt|fft|solver|sparse)(/.+)?\\.h", { fromToolkit: true, hip: true, macros: LIMITS }],
   ["(hip|roc)(rand|prim|wmma)\\w*(/.+)?\\.h(pp)?", { fromToolkit: true, hip: true, absent: true, macros: LIMITS }],
 ];

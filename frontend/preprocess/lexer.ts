@@ -25,7 +25,6 @@ const RAW_STRING = /"([^\s()\\]{0,16})\([^]*?\)\1"(?:_\w*)?/y;
 /** An unclosed quote takes the rest of its line, as in `#error don't`. */
 const STRAY = /["'].*|[^]/uy;
 const LITERAL_PREFIX = /^(?:u8|[uUL])?R?$/;
-const UNICODE_LETTERS = /\p{ID_Continue}+/uy;
 
 const PUNCTUATORS = `<<= >>= ... ->* ## :: .* -> ++ -- << >> <= >= == != && || += -= *= /= %= &= |= ^=
   { } [ ] ( ) ; : , . ? ~ ! + - * / % ^ & | = < > #`.split(/\s+/);
@@ -37,9 +36,10 @@ for (const [spelling, text] of [...Object.entries(DIGRAPHS), ...PUNCTUATORS.map(
   PUNCTUATORS_BY_START[spelling.charCodeAt(0)].push({ spelling, text });
 }
 
-const IS_WORD_CHARACTER = Uint8Array.from({ length: 128 }, (_, code) =>
-  Number(/[\w$]/.test(String.fromCharCode(code))),
-);
+const IS_WORD_CHARACTER = new Uint8Array(128);
+for (const [first, last] of ["az", "AZ", "09", "__", "$$"]) {
+  IS_WORD_CHARACTER.fill(1, first.charCodeAt(0), last.charCodeAt(0) + 1);
+}
 
 function isDigit(code: number): boolean {
   return code >= 0x30 && code <= 0x39;
@@ -154,7 +154,7 @@ export class Lexer {
       this.accept(NUMBER);
       return "number";
     }
-    if (code < 128 ? IS_WORD_CHARACTER[code] : this.accept(UNICODE_LETTERS)) return this.scanWord(offset);
+    if (code < 128 ? IS_WORD_CHARACTER[code] : this.acceptUnicodeLetters()) return this.scanWord(offset);
     if (code === QUOTE && this.accept(STRING)) return "string";
     if (code === APOSTROPHE && this.accept(CHARACTER)) return "character";
     if (code < 128 && this.scanPunctuator(code)) return "punctuator";
@@ -170,7 +170,7 @@ export class Lexer {
       let at = this.offset;
       while (at < text.length && (code = text.charCodeAt(at)) < 128 && IS_WORD_CHARACTER[code]) at++;
       this.offset = at;
-    } while (code >= 128 && this.accept(UNICODE_LETTERS));
+    } while (code >= 128 && this.acceptUnicodeLetters());
 
     if (code !== QUOTE && code !== APOSTROPHE) return "identifier";
     const prefix = text.slice(start, this.offset);
@@ -196,6 +196,11 @@ export class Lexer {
       return true;
     }
     return false;
+  }
+
+  /** The pattern stands here because building it takes long, and few files need it. */
+  private acceptUnicodeLetters(): boolean {
+    return this.accept(/\p{ID_Continue}+/uy);
   }
 
   private accept(pattern: RegExp): boolean {
