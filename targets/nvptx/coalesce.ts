@@ -11,7 +11,7 @@
  * that a phi joins are merged unless their stretches overlap, those on backward edges first, since they run most often.
  */
 import { Users } from "../../ir/analysis/users.ts";
-import { type Block, type Instruction, type IrFunction, isInstruction } from "../../ir/ir.ts";
+import { type Block, type Instruction, type IrFunction, isInstruction, successorsOf } from "../../ir/ir.ts";
 import { isComposite } from "../../ir/leaves.ts";
 import { OPCODES } from "../../ir/opcodes.ts";
 import { emptyTable, filled } from "../../ir/tables.ts";
@@ -44,11 +44,14 @@ export function coalescePhis(fn: IrFunction, absorbed: readonly number[], target
   const forward: [Instruction, Instruction][] = [];
   const isPassed = filled(fn.blockCount, false);
   for (const block of fn.blocks) {
+    const isHeader = block.predecessors.some(({ id }) => !isPassed[id]);
     for (const phi of block.instructions) {
       if (phi.op !== "phi") break;
       phi.operands.forEach((value, index) => {
+        const from = phi.targets[index];
         if (!isInstruction(value) || isComposite(value.type)) return;
-        (isPassed[phi.targets[index].id] ? forward : backward).push([phi, value]);
+        if (!isPassed[from.id]) backward.push([phi, value]);
+        else if (!(isHeader && phi === block.instructions[0] && isBareEdge(from))) forward.push([phi, value]);
       });
     }
     isPassed[block.id] = true;
@@ -73,6 +76,14 @@ export function coalescePhis(fn: IrFunction, absorbed: readonly number[], target
     for (const member of small.members) (webs[member.id] = large).members.push(member);
   }
   return webs;
+}
+
+/**
+ * Whether the edge out of a block has no code of its own. One copy stays on such a way into a loop: given none, `ptxas`
+ * finds no place to load uniform registers, and moves values to them in every iteration.
+ */
+function isBareEdge(from: Block): boolean {
+  return from.instructions.length === 1 || successorsOf(from).length > 1;
 }
 
 function overlap(first: Web, second: Web): boolean {

@@ -9,6 +9,7 @@ import { guardCasts } from "./guard-casts.ts";
 import { inferAlignment } from "./infer-alignment.ts";
 import { legalizeMemory } from "./legalize-memory.ts";
 import { markInvariant } from "./mark-invariant.ts";
+import { permuteBytes } from "./permute-bytes.ts";
 import { shareAddresses } from "./share-addresses.ts";
 import { shortenDivisions } from "./shorten-divisions.ts";
 import { vectorize } from "./vectorize.ts";
@@ -27,6 +28,7 @@ export const OPTIMIZED_LOWERING: readonly Pass[] = [
   markInvariant,
   shareAddresses,
   vectorize,
+  permuteBytes,
   guardCasts,
   shortenDivisions,
   deadCode,
