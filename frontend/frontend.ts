@@ -4,6 +4,7 @@ import type { Language } from "../support/options.ts";
 import { NO_POSITION } from "../support/source.ts";
 import type { Routine, Use, Variable } from "./ast/entities.ts";
 import { qualifiedName } from "./ast/spelling.ts";
+import { refuseUnsupportedOpenCl } from "./opencl.ts";
 import { tokenize } from "./preprocess/lexer.ts";
 import type { Preprocessed } from "./preprocess/preprocess.ts";
 import { FailedAssertion } from "./sema/declarations/declarations.ts";
@@ -32,6 +33,7 @@ export interface Program {
 
 /** Throws a `CompileError` if the device code has any error. */
 export function analyze(preprocessed: Preprocessed, options: AnalyzeOptions, diagnostics: Diagnostics): Program {
+  if (preprocessed.language === "cl") refuseUnsupportedOpenCl(preprocessed.tokens, diagnostics);
   const program = diagnostics.recover(() => {
     try {
       return analyzeUnit(openUnit(preprocessed, options, diagnostics), preprocessed, options.kernels);

@@ -187,6 +187,11 @@ export function bind(scope: Scope, name: string, entity: Entity): void {
   addEntity(scope.names, name, entity);
 }
 
+/** The library is C++ whatever the user's file is. */
+export function isOpenCl({ sema, horizon }: Scope): boolean {
+  return sema.language === "cl" && horizon >= 0;
+}
+
 export function recordUse(scope: Scope, entity: Routine | Variable, position: Position): void {
   scope.sema.uses?.push({ entity, position });
 }

@@ -49,7 +49,7 @@ export function openUnit(
   options: LibraryOptions,
   diagnostics: Diagnostics,
 ): Unit {
-  const stream = new TokenStream(tokens);
+  const stream = new TokenStream(tokens, language === "cl");
   const library = new Library(language, options, () => sema);
   let caughtUp = 0;
   let declarations: TopLevel[] = [];

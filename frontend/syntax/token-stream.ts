@@ -44,6 +44,12 @@ const SYNONYMS = new Map([
 ]);
 for (const [synonym, keyword] of SYNONYMS) TERMINAL_IDS.set(synonym, terminalId(keyword));
 
+/** OpenCL C has C's keywords, so it may use the rest of C++'s as names. */
+const C_TERMINAL_IDS = new Map([...TERMINAL_IDS, ["restrict", terminalId("__restrict__")]]);
+const CPP_ONLY =
+  "class new delete this template typename namespace using operator friend public protected private virtual explicit mutable try catch throw";
+for (const keyword of CPP_ONLY.split(" ")) C_TERMINAL_IDS.delete(keyword);
+
 const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
 export const MAX_BRACKET_DEPTH = 256;
 
@@ -57,10 +63,11 @@ export class TokenStream {
   /** Where the first half of each `>>` went, to find a token by its index in the preprocessor's output. */
   private readonly splits: number[] = [];
 
-  constructor(input: readonly Token[]) {
+  constructor(input: readonly Token[], isC = false) {
+    const keywords = isC ? C_TERMINAL_IDS : TERMINAL_IDS;
     const open: number[] = [];
     for (const token of input) {
-      if (token.kind === "identifier") this.pushWord(token);
+      if (token.kind === "identifier") this.pushWord(token, keywords.get(token.text) ?? IDENTIFIER);
       else if (token.kind === "punctuator") this.pushPunctuator(token, open);
       else this.push(token, LITERALS[token.kind]);
     }
@@ -88,8 +95,7 @@ export class TokenStream {
     this.kinds.push(kind);
   }
 
-  private pushWord(token: Token): void {
-    const kind = TERMINAL_IDS.get(token.text) ?? IDENTIFIER;
+  private pushWord(token: Token, kind: number): void {
     const isSynonym = kind !== IDENTIFIER && TERMINALS[kind] !== token.text;
     this.push(isSynonym ? { ...token, text: TERMINALS[kind] } : token, kind);
   }

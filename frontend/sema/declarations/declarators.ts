@@ -28,7 +28,7 @@ import type * as S from "../../syntax/syntax.ts";
 import { checkInteger } from "../expressions/expressions.ts";
 import { lookUp } from "../names/lookup.ts";
 import { checkTemplateArgument, resolveTypeName } from "../names/resolve.ts";
-import { attempt, bind, DEPENDENT, fail, ifValid, innerScope, type Scope } from "../scope.ts";
+import { attempt, bind, DEPENDENT, fail, ifValid, innerScope, isOpenCl, type Scope } from "../scope.ts";
 import { placeholderType } from "../templates/arguments.ts";
 import { AUTO } from "../templates/deduction.ts";
 import { currentElement, expand } from "../templates/packs.ts";
@@ -107,11 +107,7 @@ export function applyDeclarator(
 
 /** In OpenCL, a pointer that names no address space points to private memory. */
 function inDefaultSpace(target: Type, keywords: string[], scope: Scope): Type {
-  const isDefault =
-    scope.sema.language === "cl" &&
-    scope.horizon >= 0 &&
-    spaceOf(target) === "generic" &&
-    !keywords.includes("__generic");
+  const isDefault = isOpenCl(scope) && spaceOf(target) === "generic" && !keywords.includes("__generic");
   return isDefault ? addQualifiers(target, spaceQualifier("private")) : target;
 }
 

@@ -30,7 +30,7 @@ import {
 import { applyInitializer, initialize } from "../initialization/initialize.ts";
 import { isNullConstant, standardConversion } from "../initialization/standard.ts";
 import { convertTo, promote, rvalue } from "../initialization/values.ts";
-import { fail, type Scope } from "../scope.ts";
+import { fail, isOpenCl, type Scope } from "../scope.ts";
 
 /** For each operator: its operation on signed integers, on unsigned ones, and on floats. */
 const ARITHMETIC: Record<string, [BinaryOperator, BinaryOperator, BinaryOperator?] | undefined> = {
@@ -116,7 +116,12 @@ export function scalarBinary(
   if (isShift && isFloating(right.type)) return undefined;
   const [a, b] = isShift ? [promote(left), convertTo(right, promote(left).type)] : unify(left, right, scope)!;
   const operation = ARITHMETIC[operator]?.[variantFor(a.type)];
-  return operation && binary(operation, a, b, position);
+  // OpenCL takes a shift's count modulo the width.
+  const count =
+    isShift && operation && isOpenCl(scope)
+      ? binary("and", b, constant(b.type, bitsOf(a.type) - 1, position), position)
+      : b;
+  return operation && binary(operation, a, count, position);
 }
 
 function pointerArithmetic(
@@ -208,7 +213,7 @@ export function update(
     position,
     scope,
   );
-  if (!result || type.kind === "enum") return undefined;
+  if (!result || (type.kind === "enum" && !isOpenCl(scope))) return undefined;
   const compute = initialize(type, result, scope);
   return {
     kind: "update",

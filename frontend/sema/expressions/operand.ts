@@ -3,6 +3,7 @@ import type { Position } from "../../../support/source.ts";
 import type { Entity } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
+import { SPACE_BITS, withQualifiers } from "../../ast/types.ts";
 import type { Token } from "../../token.ts";
 import type { WrittenArgument } from "../templates/arguments.ts";
 
@@ -36,6 +37,6 @@ export function isExpression(operand: Operand): operand is Expression {
 }
 
 export function describe(operand: Operand): string {
-  if (isExpression(operand)) return `'${spell(operand.type)}'`;
+  if (isExpression(operand)) return `'${spell(withQualifiers(operand.type, operand.type.qualifiers & ~SPACE_BITS))}'`;
   return operand.kind === "list" ? "an initializer list" : "an overloaded function";
 }

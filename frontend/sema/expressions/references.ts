@@ -22,7 +22,7 @@ import { routineReference } from "../initialization/standard.ts";
 import { basePath, glvalue, toBase } from "../initialization/values.ts";
 import { isCallable, lookUp, lookUpMember } from "../names/lookup.ts";
 import { findName, resolveQualifier, usable, withArguments } from "../names/resolve.ts";
-import { DEPENDENT, fail, recordUse, type Scope } from "../scope.ts";
+import { DEPENDENT, fail, recordUse, isOpenCl, type Scope } from "../scope.ts";
 import { checkTemplateArguments } from "../templates/arguments.ts";
 import { isAuto, onlyRoutine } from "../templates/deduction.ts";
 import { stringLiteral } from "./literals.ts";
@@ -86,11 +86,7 @@ export function variableReference(variable: Variable, position: Position, scope:
     );
   }
   const place = throughReference(storageOf(variable, position));
-  const isPrivate =
-    scope.sema.language === "cl" &&
-    scope.horizon >= 0 &&
-    variable.storage === "local" &&
-    spaceOf(place.type) === "generic";
+  const isPrivate = isOpenCl(scope) && variable.storage === "local" && spaceOf(place.type) === "generic";
   return isPrivate ? viewAs(place, addQualifiers(place.type, spaceQualifier("private"))) : place;
 }
 

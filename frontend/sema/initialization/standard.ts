@@ -19,7 +19,7 @@ import {
   unqualified,
 } from "../../ast/types.ts";
 import type { OverloadSet } from "../expressions/operand.ts";
-import { recordUse, type Scope } from "../scope.ts";
+import { isOpenCl, recordUse, type Scope } from "../scope.ts";
 import { specializeForType } from "../templates/deduction.ts";
 import { convertTo, pathBetween, promotedType, rebase, rvalue } from "./values.ts";
 
@@ -83,7 +83,8 @@ export function standardConversion(from: Expression, to: Type, scope: Scope): Co
       : by(Rank.Conversion);
   }
   if (sameUnqualified(source, to)) return by(Rank.Exact);
-  if (to.kind !== "arithmetic") return undefined;
+  if (to.kind !== "arithmetic")
+    return to.kind === "enum" && isOpenCl(scope) && isNumeric(source) ? by(Rank.Conversion) : undefined;
   if (!isNumeric(source))
     return isBool(to) && (source.kind === "pointer" || source.kind === "nullptr")
       ? by(Rank.Conversion, TO_BOOL)
@@ -110,7 +111,7 @@ function pointerConversion(
   const apply = (): Expression => convertTo(rvalue(from, scope), unqualified(to));
   if (isSimilar(source, target, true))
     return { rank: dropsConst ? Rank.Conversion : Rank.Exact, distance: 0, target, apply };
-  if (target.kind === "void" && source.kind !== "function")
+  if ((target.kind === "void" && source.kind !== "function") || (source.kind === "void" && isOpenCl(scope)))
     return { rank: Rank.Conversion, distance: TO_VOID_POINTER, target, apply };
   const path = pathBetween(source, target);
   return (
