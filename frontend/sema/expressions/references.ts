@@ -11,13 +11,13 @@ import {
   throughReference,
   viewAs,
 } from "../../ast/build.ts";
-import { isDependent, isDependentArgument } from "../../ast/compare.ts";
+import { isDependent, isDependentArgument, sameType } from "../../ast/compare.ts";
 import { requireComplete, valueOf, withLayout, withMembers } from "../../ast/demand.ts";
 import type { Entity, Field, Record, Variable } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
 import { addQualifiers, pointerTo, recordOf, spaceOf, spaceQualifier } from "../../ast/types.ts";
-import type * as S from "../../syntax/syntax.ts";
+import * as S from "../../syntax/syntax.ts";
 import { routineReference } from "../initialization/standard.ts";
 import { basePath, glvalue, toBase } from "../initialization/values.ts";
 import { isCallable, lookUp, lookUpMember } from "../names/lookup.ts";
@@ -45,7 +45,11 @@ export function refer(found: Entity[], name: S.Name, object: Expression | undefi
     const templateArguments = name.templateArguments && checkTemplateArguments(name.templateArguments, scope);
     if (templateArguments?.some((argument) => argument.kind !== "operand" && isDependentArgument(argument)))
       throw DEPENDENT;
-    return { kind: "overloads", position, name: text, candidates: found, templateArguments, object };
+    const result = text === S.CONVERSION && scope.sema.resolveType(name.operand as S.TypeId, scope);
+    const candidates = result
+      ? found.filter((each) => each.kind === "routine" && sameType(each.type.result, result))
+      : found;
+    return { kind: "overloads", position, name: text, candidates, templateArguments, object };
   }
   const entity = withArguments(found[0], name, scope);
   switch (entity.kind) {

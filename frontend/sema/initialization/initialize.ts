@@ -26,7 +26,7 @@ import { fail, innerScope, type Scope } from "../scope.ts";
 import { expandAll } from "../templates/packs.ts";
 import { constructorsOf, implicitConversion, initializerListElement, userConversion } from "./conversions.ts";
 import { invoke } from "./invoke.ts";
-import { bestOf, type Call, type Match, resolveOverloads, viableMatches } from "./overloads.ts";
+import { bestOf, type Call, type Match, refuseCall, resolveOverloads, viableMatches } from "./overloads.ts";
 import { basePath, elementsOf, glvalue, once, pathBetween, subobjectsOf } from "./values.ts";
 
 /** An initialiser whose expressions have been checked. Braces are one operand, a list. */
@@ -114,12 +114,14 @@ function construct(
     if (record.traits.trivialCopy && candidates.every(({ kind }) => kind === "routine")) return load(first);
   }
   const call: Call = { position, scope, operands, convert: implicitConversion };
-  return constructWith(
-    record,
-    resolveOverloads(candidates, call, () => `initialization of '${spell(record.type)}'`),
-    position,
-    scope,
-  );
+  const matches = viableMatches(candidates, call);
+  const best = bestOf(matches, scope);
+  if (best) return constructWith(record, best, position, scope);
+  const converted =
+    operands.length === 1 && isExpression(first) && userConversion(first, record.type, scope, allowsExplicit);
+  return converted
+    ? converted.apply()
+    : refuseCall(candidates, matches, call, () => `initialization of '${spell(record.type)}'`);
 }
 
 function constructWith(record: Record, match: Match, position: Position, scope: Scope): Expression {

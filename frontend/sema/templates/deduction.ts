@@ -53,7 +53,7 @@ class Deduction {
   type(pattern: Type, actual: Type): boolean {
     if (pattern.kind === "opaque") return true;
     if (pattern.kind === "parameter") {
-      if (pattern.qualifiers & ~actual.qualifiers && actual.kind !== "function") return false;
+      if (pattern.qualifiers & ~actual.qualifiers) return false;
       return this.assign(pattern.parameter, {
         kind: "type",
         type: withQualifiers(actual, actual.qualifiers & ~pattern.qualifiers),
@@ -162,6 +162,8 @@ class Deduction {
   }
 
   private typeOrBase(pattern: Type, actual: Type): boolean {
+    // A function has no qualifiers, yet binds to `const T&`.
+    if (actual.kind === "function") return this.type(unqualified(pattern), actual);
     const before = [...this.found];
     if (this.type(pattern, actual)) return true;
     this.found = before;

@@ -23,6 +23,12 @@ struct Meters {
   __device__ Meters(float v) : value(v) {}
   __device__ operator float() const { return value; }
 };
+struct Sizes { int wide, narrow; };
+struct Ruler {
+  __device__ explicit operator Sizes() const { return {int(operator long()), operator char()}; }
+  __device__ operator long() const { return 8; }
+  __device__ operator char() const { return 1; }
+};
 struct Pointerish {
   Padded* target;
   __device__ Padded* operator->() const { return target; }
@@ -77,6 +83,7 @@ out:
   CHECK(sizeof derived == 16 && derived.tail == 9 && derived.mine == 2);
   Meters m = 2 * one;
   CHECK(m * 3 == 6 && -m < 0 && (one ? m : Meters(0)) == 2);
+  CHECK(Sizes(Ruler()).wide == 8 && ((Sizes)Ruler()).narrow == 1);
   Pointerish p{&derived};
   CHECK(p->tail + (*p).wide == 10);
   Counter c;

@@ -48,6 +48,12 @@ template <class T> __device__ bool has_peek(const T&, ...) = delete;
 template <class T> __device__ bool has_peek(const T&, long) { return false; }
 template <class T> __device__ decltype(auto) first(T& items) { return items[0]; }
 
+template <class Base> struct Forwards : Base {
+  template <class T> __device__ T as() { return Base::template as<T>() + 1; }
+};
+template <class T> constexpr bool is_const = false;
+template <class T> constexpr bool is_const<const T> = true;
+
 template <class A, class B> struct Pair { A a; B b; };
 template <class A, class B> __device__ Pair(A, B) -> Pair<A, B>;
 template <class... T> struct All : T... { __device__ All(T... parts) : T(parts)... {} };
@@ -72,6 +78,7 @@ __global__ void test(int* passed, int one) {
   int items[2] = {1, 2};
   first(items) = 8;
   CHECK(items[0] == 8);
+  CHECK(Forwards<Stack<int>>{{4}}.as<int>() == 5 && is_const<const int> && !is_const<int()>);
   Pair pair{one, 2.5};
   Stack deduced(2.5f);
   CHECK(sizeof pair == 16 && pair.b == 2.5 && deduced.peek() == 2.5f);
