@@ -135,7 +135,7 @@ export function resolveOptions(source: string, options: CompileOptions): Setting
     const rule = RULES[name as keyof CompileOptions];
     if (!rule.accepts(value)) throw new OptionError(`${name} must be ${rule.expected}, not ${JSON.stringify(value)}`);
   }
-  const isIr = options.language ? options.language === "llvm" : options.fileName?.endsWith(".ll");
+  const isIr = options.language ? options.language === "llvm" : /\.ll$/i.test(options.fileName ?? "");
   return { ...DEFAULTS, ...(isIr ? statedByIr(source) : {}), ...Object.fromEntries(given) };
 }
 

@@ -9,6 +9,9 @@ import { lastAtOrBefore, NO_POSITION, type Position } from "../../support/source
 import { createToken, type Token, type TokenKind } from "../token.ts";
 
 const NEWLINE = 0x0a;
+const CARRIAGE_RETURN = 0x0d;
+/** Some DOS editors end a file with this. */
+const END_OF_FILE = 0x1a;
 const SPACE = 0x20;
 const QUOTE = 0x22;
 const APOSTROPHE = 0x27;
@@ -106,6 +109,7 @@ export class Lexer {
     const kind = this.scan();
     const text = kind === "punctuator" ? this.punctuator : this.spelling(kind, start);
     const token = createToken(kind, text, this.positionAt(start), this.spaceBefore, this.startsLine);
+    if (kind === "other") refuseInvisible(token);
     this.spaceBefore = this.startsLine = false;
     return token;
   }
@@ -127,7 +131,7 @@ export class Lexer {
         if (!crossLines) break;
         this.startsLine = true;
         at++;
-      } else if (code <= SPACE || code === NO_BREAK_SPACE) {
+      } else if (code === SPACE || code <= CARRIAGE_RETURN || code === END_OF_FILE || code === NO_BREAK_SPACE) {
         at++;
       } else if (code === SLASH && text.charCodeAt(at + 1) === SLASH) {
         const end = text.indexOf("\n", at);
@@ -218,6 +222,13 @@ export class Lexer {
   private positionAt(offset: number): Position {
     return this.base === NO_POSITION ? NO_POSITION : this.base + this.writtenOffset(offset);
   }
+}
+
+/** Any later message about such a character would point at nothing. */
+function refuseInvisible({ text, position }: Token): void {
+  if (!/^[\p{Cc}\p{Cf}\p{Z}]/u.test(text)) return;
+  const code = text.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0");
+  throw new SourceError(position, `the invisible character U+${code} is not allowed outside comments and literals`);
 }
 
 function spliceOffset(splice: Splice): number {

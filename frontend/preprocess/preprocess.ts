@@ -67,8 +67,8 @@ function preprocessInItsDialect(source: string, options: PreprocessOptions, diag
 }
 
 function defaultLanguage({ fileName, target }: PreprocessOptions): Language {
-  if (fileName.endsWith(".cl")) return "cl";
-  return fileName.endsWith(".hip") || target?.family === "amdgcn" ? "hip" : "cuda";
+  if (/\.cl$/i.test(fileName)) return "cl";
+  return /\.hip$/i.test(fileName) || target?.family === "amdgcn" ? "hip" : "cuda";
 }
 
 function commandLineDirectives({

@@ -23,6 +23,8 @@ test.each([
   ["#if CHECK(1)\n#endif", "1:5 function-like macro 'CHECK' is not defined"],
   ["#include nothing", '1:10 expected "FILENAME" or <FILENAME>'],
   ["#pragma pack(3)", "1:9 expected (), (N), (push), (push, N) or (pop), with N 1, 2, 4, 8 or 16"],
+  ["int \u001b[32mx;", "1:5 the invisible character U+001B is not allowed outside comments and literals"],
+  ["int x =\u200b 1;", "1:8 the invisible character U+200B is not allowed outside comments and literals"],
   ["a /* b", "1:3 unterminated /* comment"],
   ['R"x(a)"', "1:1 unterminated raw string"],
 ])("refuses %j", (source, error) => {
