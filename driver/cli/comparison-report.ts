@@ -29,15 +29,30 @@ const EDGES =
   "top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid";
 const NO_BORDERS = { ...Object.fromEntries(EDGES.split(" ").map((edge) => [edge, ""])), middle: "  " };
 
-export function formatComparison({ arch, kernels }: Comparison, notes: string[]): string {
+const SPACES = ["global", "shared", "constant", "private", "parameter"] as const;
+
+/** `unknowns` are the reasons why registers and spills are not known. */
+export function formatComparison({ arch, kernels }: Comparison, unknowns: string[]): string {
+  const isTimed = kernels[0].rows[0].gpuMilliseconds !== undefined;
+  const notes = [
+    `* is best: the ${isTimed ? "fastest" : "least private memory, then spills, then generic accesses, then other work"}.`,
+    ...unknowns.map((reason) => `Registers and spills are unknown: ${reason}.`),
+  ];
   return `${[...kernels.map((kernel) => formatKernel(kernel, arch)), colors.dim(notes.join("\n"))].join("\n\n")}\n`;
 }
 
 function formatKernel({ kernel, rows, explanation }: KernelComparison, arch: string): string {
-  const spaces = [...new Set(rows.flatMap((row) => Object.keys(row.executed?.bytesBySpace ?? {})))];
+  const moved = (row: Row, space: (typeof SPACES)[number]): number => {
+    const { read = 0, written = 0 } = row.executed?.bytes[space] ?? {};
+    return read + written;
+  };
   const executed: Column[] = [
     ["instructions\nexecuted", (row) => row.executed?.instructions],
-    ...spaces.map((space): Column => [`${space}\nbytes moved`, (row) => row.executed?.bytesBySpace[space] ?? 0]),
+    ["generic\naccesses", (row) => row.executed?.genericAccesses],
+    ...SPACES.filter((space) => rows.some((row) => moved(row, space) > 0)).map((space): Column => [
+      `${space}\nbytes moved`,
+      (row) => moved(row, space),
+    ]),
   ];
   const tables = [COLUMNS, executed].map((columns) => formatTable(rows, columns));
   return [`${colors.bold(kernel)} on ${arch}`, ...tables, explanation.join("\n")].filter(Boolean).join("\n\n");

@@ -1,20 +1,23 @@
 /** `hiplet compare FILE` */
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { DEFAULT_STRATEGIES, STRATEGIES } from "../../support/options.ts";
-import { ptxSymbol } from "../../targets/nvptx/names.ts";
 import { formatComparison, formatDifference } from "../cli/comparison-report.ts";
 import { addCompileOptions, type CompileFlags, STRATEGY_HELP, toCompileOptions } from "../cli/compile-options.ts";
 import { inputError, printDiagnostics, readInput, writeOutput } from "../cli/io.ts";
-import { runPtxas } from "../cli/ptxas.ts";
-import { type Choice, CHOICES, flagOf, labelOf, type Picks } from "../compare/choices.ts";
-import { compare, type CompareOptions, type Output } from "../compare/compare.ts";
-import { compile } from "../compile.ts";
+import { blaming, readLaunch } from "../cli/launch-files.ts";
+import { assembling, launching, type Place } from "../cli/measurements.ts";
+import { type Choice, CHOICES, flagOf, type Picks } from "../compare/choices.ts";
+import { compare, type CompareOptions } from "../compare/compare.ts";
+import { Gpu } from "../gpu.ts";
+import { OptionError } from "../options.ts";
 
 interface Flags extends Omit<CompileFlags, Choice>, Picks {
   json?: boolean;
   diff?: boolean;
   emit?: "asm" | "llvm";
   ptxas: boolean;
+  launch?: string;
+  on?: Place;
 }
 
 const EXAMPLES = `
@@ -25,7 +28,8 @@ Examples:
   hiplet compare kernel.cu
   hiplet compare kernel.cu --struct-args all --arrays memory,auto
   hiplet compare kernel.cu --struct-args copy,split --diff
-  hiplet compare kernel.hip --arch gfx1100 --coerce none --diff`;
+  hiplet compare kernel.hip --arch gfx1100 --coerce none --diff
+  hiplet compare kernel.cu --launch kernel.launch.json --on gpu`;
 
 export function define(command: Command): void {
   command
@@ -34,7 +38,17 @@ export function define(command: Command): void {
     .addOption(new Option("--json", "print the rows as JSON").conflicts("diff"))
     .option("--diff", "show how each row's code differs from the first's, or a lone row's from the default's")
     .addOption(new Option("--emit <format>", "the code to count and to diff").choices(["asm", "llvm"]))
-    .option("--no-ptxas", "do not run ptxas for registers and spills");
+    .option("--no-ptxas", "do not run ptxas for registers and spills")
+    .addOption(
+      new Option("--launch <file>", "run this launch under each strategy, and add what it took").conflicts("diff"),
+    )
+    .addOption(
+      new Option("--on <where>", "count on the CPU, in the IR (default) or the PTX; or time a GPU").choices([
+        "ir",
+        "emulator",
+        "gpu",
+      ]),
+    );
   addCompileOptions(command, { strategies: false }).optionsGroup("Strategies:");
   for (const choice of CHOICES) {
     const help = `${STRATEGY_HELP[choice]}: any of ${STRATEGIES[choice].join(", ")}, or all`;
@@ -54,48 +68,37 @@ function pick(choice: Choice, list: string): readonly string[] {
 }
 
 function compareFile(path: string, flags: Flags): void {
-  const source = readInput(path);
   const { coerce, structArgs, arrays, addressMap, emit, ...rest } = flags;
+  if (flags.on && flags.launch === undefined) throw new OptionError("--on needs --launch");
+  const source = readInput(path);
   const common = { ...toCompileOptions(rest, path), emit };
   const unknowns = new Set<string>();
-  const measure = flags.diff ? undefined : assembler(flags, unknowns);
-  const comparison = compare(source, { ...common, coerce, structArgs, arrays, addressMap, measure });
+  const measures = flags.diff ? [] : [assembling(flags.ptxas, unknowns)];
+  if (flags.launch !== undefined) {
+    const launch = readLaunch(flags.launch);
+    common.kernels = [launch.kernel];
+    if (flags.on === "gpu") common.arch ??= archOfCard();
+    measures.push(launching(source, launch, common, flags.on ?? "ir"));
+  }
+  const measure: CompareOptions["measure"] = (output, symbol) =>
+    Object.assign({}, ...measures.map((each) => each(output)(symbol)));
+  const picks = { coerce, structArgs, arrays, addressMap };
+  const comparison = blaming(flags.launch ?? path, () => compare(source, { ...common, ...picks, measure }));
   printDiagnostics(comparison.diagnostics);
 
-  if (flags.json) {
-    const rows = comparison.kernels.flatMap((kernel) => kernel.rows);
-    return writeOutput("-", `${JSON.stringify(rows, undefined, 2)}\n`);
-  }
-  if (comparison.kernels.length === 0)
-    throw inputError(`'${path}' has no kernel to compare; name a template's with --kernel`);
-  if (!flags.diff) {
-    const notes = [...unknowns].map((reason) => `Registers and spills are unknown: ${reason}.`);
-    return writeOutput("-", formatComparison(comparison, [LEGEND, ...notes]));
-  }
-  const { outputs, arch } = comparison;
-  if (outputs.length === 1) {
-    const { code } = compile(source, { ...common, emit: emit ?? (arch.startsWith("sm_") ? "asm" : "llvm") });
-    outputs.unshift({ options: DEFAULT_STRATEGIES, label: labelOf(DEFAULT_STRATEGIES), code });
-  }
-  for (const output of outputs.slice(1)) writeOutput("-", formatDifference(outputs[0], output));
+  const rows = comparison.kernels.flatMap((kernel) => kernel.rows);
+  if (flags.json) return writeOutput("-", `${JSON.stringify(rows, undefined, 2)}\n`);
+  if (rows.length === 0) throw inputError(`'${path}' has no kernel to compare; name a template's with --kernel`);
+  if (!flags.diff) return writeOutput("-", formatComparison(comparison, [...unknowns]));
+  const [first, ...others] =
+    comparison.outputs.length > 1
+      ? comparison.outputs
+      : [...compare(source, { ...common, ...DEFAULT_STRATEGIES }).outputs, ...comparison.outputs];
+  for (const output of others) writeOutput("-", formatDifference(first, output));
 }
 
-const LEGEND = "* is best: the least private memory, then spills, then generic accesses, then other work.";
-
-/** Adds to `unknowns` each reason for which it has nothing to tell. */
-function assembler(flags: Flags, unknowns: Set<string>): CompareOptions["measure"] {
-  const reports = new Map<string, ReturnType<typeof runPtxas>>();
-  const reportOn = ({ code }: Output): ReturnType<typeof runPtxas> => {
-    if (!/^\.version/m.test(code)) return "LLVM IR does not show them";
-    if (!flags.ptxas) return "PTX alone does not show them";
-    return reports.get(code) ?? runPtxas(code);
-  };
-  return (output, kernels) => {
-    const report = reportOn(output);
-    reports.set(output.code, report);
-    if (typeof report !== "string")
-      return Object.fromEntries(kernels.map(({ symbol }) => [symbol, report[ptxSymbol(symbol)]]));
-    unknowns.add(report);
-    return {};
-  };
+function archOfCard(): string {
+  const gpu = new Gpu();
+  gpu.dispose();
+  return gpu.arch;
 }

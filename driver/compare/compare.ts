@@ -5,7 +5,7 @@ import { Compilation } from "../compilation.ts";
 import { compile } from "../compile.ts";
 import type { CompileOptions } from "../options.ts";
 import { type Choice, combinationsOf, labelOf, type Picks } from "./choices.ts";
-import { build, type Figures } from "./figures.ts";
+import { build } from "./figures.ts";
 import { explain, markBest, type Measurements, type Row } from "./verdict.ts";
 
 /** What one combination of strategies gives for the whole file. */
@@ -17,8 +17,8 @@ export interface Output {
 }
 
 export interface CompareOptions extends Omit<CompileOptions, Choice | "onStep">, Picks {
-  /** Adds what only other tools can tell, for each kernel by its symbol. */
-  measure?: (output: Output, kernels: readonly Figures[]) => Record<string, Measurements | undefined>;
+  /** Adds what only other tools can tell about the kernel with this symbol. */
+  measure?: (output: Output, symbol: string) => Measurements | undefined;
 }
 
 export interface KernelComparison {
@@ -55,25 +55,19 @@ export function compare(source: string, options: CompareOptions = {}): Compariso
     label: labelOf(each),
     code: builds[index].code,
   }));
-  const measured = outputs.map((output, index) => measure?.(output, builds[index].kernels));
 
   const kernels = builds[0].kernels.map(({ kernel, symbol }, place) => {
-    const rows = markBest(
-      outputs.map((output, index) => {
-        const { kernel: _, ...figures } = builds[index].kernels[place];
-        const unknown = { registers: null, spillBytes: null };
-        return {
-          kernel,
-          options: output.options,
-          label: output.label,
-          ...figures,
-          compileMilliseconds: times[index],
-          ...unknown,
-          ...measured[index]?.[symbol],
-          best: false,
-        };
-      }),
-    );
+    const unmarked = outputs.map((output, index) => ({
+      ...builds[index].kernels[place],
+      options: output.options,
+      label: output.label,
+      compileMilliseconds: times[index],
+      registers: null,
+      spillBytes: null,
+      ...measure?.(output, symbol),
+      best: false,
+    }));
+    const rows = markBest(unmarked);
     return { kernel, symbol, rows, explanation: explain(rows) };
   });
   return { arch: target.arch, kernels, outputs, diagnostics: builds[0].diagnostics };

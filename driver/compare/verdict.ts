@@ -1,4 +1,5 @@
 /** Which of a kernel's rows is best, and why the others differ from it. */
+import type { Counts } from "../../runtime/cpu/machine.ts";
 import type { Strategies } from "../../support/options.ts";
 import { type Choice, differences } from "./choices.ts";
 import type { Figures } from "./figures.ts";
@@ -9,7 +10,7 @@ export interface Measurements {
   /** Bytes that each thread stores because registers ran out. Null where unknown. */
   spillBytes?: number | null;
   /** What one launch on the CPU executed, summed over its threads. */
-  executed?: { instructions: number; bytesBySpace: Record<string, number> };
+  executed?: Counts;
   /** The median time of a launch on a GPU. */
   gpuMilliseconds?: number;
 }
@@ -33,7 +34,7 @@ function count(amount: number, thing: string): string {
 interface Cost {
   of(row: Row): number;
   /** `more` is "more " if the best row has some too. */
-  describe(amount: number, more: string): string;
+  describe(amount: number, more: string, row: Row): string;
 }
 
 /** What the best code has none of, the costliest first. */
@@ -45,9 +46,15 @@ const WASTE: Cost[] = [
 
 const COSTS: Cost[] = [
   ...WASTE,
-  { of: (row) => row.executed?.instructions ?? 0, describe: (amount) => `${count(amount, "more instruction")} to run` },
-  { of: accessesOf, describe: (amount) => count(amount, "more memory access") },
-  { of: (row) => row.instructions, describe: (amount) => count(amount, "more instruction") },
+  {
+    of: accessesOf,
+    describe: (amount, _, { executed }) =>
+      executed ? `${count(4 * amount, "more byte")} to move` : count(amount, "more memory access"),
+  },
+  {
+    of: instructionsOf,
+    describe: (amount, _, { executed }) => `${count(amount, "more instruction")}${executed ? " to run" : ""}`,
+  },
   { of: (row) => row.sharedBytes, describe: (bytes, more) => `${count(bytes, `${more}byte`)} of shared memory` },
 ];
 
@@ -57,12 +64,18 @@ const ACCESS_WEIGHT = 8;
 /** Each decides among the rows that those before it leave equal. */
 const RANKING: ((row: Row) => number)[] = [
   ...WASTE.map(({ of }) => of),
-  (row) => row.instructions + ACCESS_WEIGHT * accessesOf(row),
+  (row) => instructionsOf(row) + ACCESS_WEIGHT * accessesOf(row),
   (row) => row.sharedBytes,
 ];
 
-function accessesOf(row: Row): number {
-  return row.genericAccesses + row.specificAccesses;
+/** What a launch executed says more than what stands in the code. There, each word moved counts as an access. */
+function accessesOf({ executed, genericAccesses, specificAccesses }: Row): number {
+  if (!executed) return genericAccesses + specificAccesses;
+  return Object.values(executed.bytes).reduce((words, { read, written }) => words + (read + written) / 4, 0);
+}
+
+function instructionsOf({ executed, instructions }: Row): number {
+  return executed?.instructions ?? instructions;
 }
 
 const CAUSES: { [Each in Choice]: Record<Strategies[Each], string> } = {
@@ -127,7 +140,7 @@ export function explain(rows: Row[]): string[] {
   const left = WASTE.filter(({ of }) => of(winner) > 0);
   if (left.length > 0) {
     sentences.push(
-      `Even the best has ${listOf(left.map(({ of, describe }) => describe(of(winner), "")))}; --remarks says why.`,
+      `Even the best has ${listOf(left.map(({ of, describe }) => describe(of(winner), "", winner)))}; --remarks says why.`,
     );
   }
   return sentences;
@@ -144,7 +157,7 @@ function listOf(items: string[]): string {
 function explainLoss(row: Row, winner: Row, choices: Choice[]): string {
   const costs = COSTS.filter(({ of }) => of(row) > of(winner))
     .slice(0, 2)
-    .map(({ of, describe }) => describe(of(row) - of(winner), of(winner) > 0 ? "more " : ""));
+    .map(({ of, describe }) => describe(of(row) - of(winner), of(winner) > 0 ? "more " : "", row));
   const slowdown = (row.gpuMilliseconds ?? NaN) / (winner.gpuMilliseconds ?? NaN);
   const effects = [
     ...(slowdown > 1 ? [`takes ${slowdown.toFixed(2)} times as long`] : []),

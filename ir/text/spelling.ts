@@ -23,6 +23,7 @@ export const FLAG_KEYWORDS = new Map<string, number>([
 export const FLAG_METADATA = new Map<string, number>([
   ["invariant.load", Flag.Invariant],
   ["hiplet.nonnull", Flag.NonNull],
+  ["hiplet.pure", Flag.Pure],
   ["hiplet.ftz", Flag.FlushDenormals],
 ]);
 

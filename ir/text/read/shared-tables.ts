@@ -9,6 +9,7 @@ import { Builder } from "../../builder.ts";
 import { constant } from "../../create.ts";
 import type { Global, Initializer, Instruction, IrFunction, Module, Value } from "../../ir.ts";
 import { I8, POINTER } from "../../types.ts";
+import { fail } from "./tokens.ts";
 
 export function buildSharedTables(module: Module): void {
   const isTable = ({ immutable, linkage, initializer }: Global): boolean =>
@@ -33,6 +34,15 @@ function useOwnCopy(fn: IrFunction, table: Global): void {
   const users = new Users(fn);
   const derived = new Set<Instruction>(readers);
   for (const pointer of derived) {
+    if (
+      pointer.op === "load" &&
+      users.of(pointer).some((user) => user.op === "addrspacecast" && user.type === POINTER.global)
+    ) {
+      fail(
+        pointer,
+        `this IR takes an address from '${table.symbol}' for a global one, but that holds shared addresses`,
+      );
+    }
     if (pointer.op !== "gep" && pointer.op !== "phi" && pointer.op !== "select") continue;
     if (pointer.type !== table.type) continue;
     pointer.type = POINTER.private;

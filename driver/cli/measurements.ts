@@ -1,0 +1,50 @@
+/** The figures of a comparison that need more than the compiler: an assembler, or a launch. */
+import type { Launch } from "../../runtime/launch/file.ts";
+import { ptxSymbol } from "../../targets/nvptx/names.ts";
+import type { Output } from "../compare/compare.ts";
+import type { Measurements } from "../compare/verdict.ts";
+import type { CompileOptions } from "../options.ts";
+import { runOnGpu } from "../run-on-gpu.ts";
+import { runOnCpu } from "../run.ts";
+import { runPtxas } from "./ptxas.ts";
+import { withProgress } from "./run-report.ts";
+
+export type Place = "ir" | "emulator" | "gpu";
+
+/** For each kernel's symbol. */
+type Measure = (output: Output) => (symbol: string) => Measurements | undefined;
+
+const GPU_REPEATS = 31;
+
+/** Rows with the same code share one measurement, so noise cannot set them apart. */
+function oncePerCode(measure: Measure): Measure {
+  const known = new Map<string, ReturnType<Measure>>();
+  return (output) => {
+    const measured = known.get(output.code) ?? measure(output);
+    known.set(output.code, measured);
+    return measured;
+  };
+}
+
+/** Adds to `unknowns` each reason for which it has nothing to tell. */
+export function assembling(mayRunPtxas: boolean, unknowns: Set<string>): Measure {
+  return oncePerCode(({ code }) => {
+    const isPtx = /^\.version/m.test(code);
+    const report = isPtx && mayRunPtxas ? runPtxas(code) : `${isPtx ? "PTX alone" : "LLVM IR"} does not show them`;
+    if (typeof report !== "string") return (symbol) => report[ptxSymbol(symbol)];
+    unknowns.add(report);
+    return () => undefined;
+  });
+}
+
+/** For a comparison of the launch's kernel alone. */
+export function launching(source: string, launch: Launch, common: CompileOptions, on: Place): Measure {
+  return oncePerCode((output) => {
+    const options = { ...common, ...output.options, emit: undefined };
+    const measured: Measurements =
+      on === "gpu"
+        ? { gpuMilliseconds: runOnGpu(source, launch, options, GPU_REPEATS).milliseconds }
+        : { executed: withProgress((onProgress) => runOnCpu(source, launch, options, { on, onProgress })).counts };
+    return () => measured;
+  });
+}
