@@ -10,17 +10,21 @@ import type {
   TemplateArgument,
   Variable,
 } from "../frontend/ast/entities.ts";
+import { qualifiedName } from "../frontend/ast/spelling.ts";
 import type { Expression } from "../frontend/ast/tree.ts";
 import { CONST, type FunctionType, representation, type Type, unqualified, VOLATILE } from "../frontend/ast/types.ts";
 import { CONSTRUCTOR, DESTRUCTOR } from "../frontend/syntax/syntax.ts";
 import { asUnsigned, type IntegerKind } from "../support/arithmetic.ts";
+import { NO_POSITION, type Position } from "../support/source.ts";
 import type { Target } from "../support/target.ts";
+import { vendorName, versionOf } from "./library-names.ts";
 
 interface Named {
   name: string;
   parent: Context | undefined;
   instance?: Instance;
   isInternal?: boolean;
+  position?: Position;
 }
 
 const OPERATORS: Partial<globalThis.Record<string, string>> = {
@@ -66,6 +70,7 @@ export function mangleVariable(variable: Variable, target: Target): string {
 
 const sourceName = (name: string): string => `${new TextEncoder().encode(name).length}${name}`;
 const isGlobal = (context: Context | undefined): boolean => context?.kind === "namespace" && !context.parent;
+const isBuiltIn = (entity: Named): boolean => (entity.instance?.template ?? entity).position === NO_POSITION;
 const isStd = (context: Context | undefined): boolean =>
   context?.kind === "namespace" && context.name === "std" && isGlobal(context.parent);
 
@@ -96,10 +101,19 @@ class Mangler {
 
   /** The entity's own name after those of all that holds it, with its template arguments. */
   private path(entity: Named): string {
-    const spell = (): string => this.prefix(entity.parent) + this.unqualified(entity);
+    const spell = (): string =>
+      isBuiltIn(entity) ? this.builtIn(entity) : this.prefix(entity.parent) + this.unqualified(entity);
     return entity.instance
       ? this.shared(entity.instance.template, spell) + this.arguments(entity.instance.arguments)
       : spell();
+  }
+
+  private builtIn({ name, parent }: Named): string {
+    const version = parent?.kind === "namespace" && versionOf(qualifiedName(parent), this.target);
+    const prefix = version
+      ? this.shared(`inline ${qualifiedName(parent)}`, () => this.prefix(parent) + sourceName(version))
+      : this.prefix(parent);
+    return prefix + this.unqualified({ name: vendorName(name, this.target), parent });
   }
 
   private prefix(context: Context | undefined): string {
