@@ -11,10 +11,8 @@ typedef unsigned long long cudaGraphConditionalHandle;
   struct Opaque;                                                                                                       \
   typedef Opaque* name;
 
-struct __attribute__((amdgcn_name("ihipStream_t"))) CUstream_st;
-struct __attribute__((amdgcn_name("ihipEvent_t"))) CUevent_st;
-typedef CUstream_st* cudaStream_t;
-typedef CUevent_st* cudaEvent_t;
+HANDLE(cudaStream_t, CUstream_st)
+HANDLE(cudaEvent_t, CUevent_st)
 HANDLE(cudaGraph_t, CUgraph_st)
 HANDLE(cudaGraphExec_t, CUgraphExec_st)
 HANDLE(cudaArray_t, cudaArray)
@@ -40,16 +38,16 @@ enum cudaMemcpyKind {
   cudaMemcpyDefault
 };
 
-struct __attribute__((amdgcn_name("hipPitchedPtr"))) cudaPitchedPtr {
+struct cudaPitchedPtr {
   void* ptr;
   size_t pitch, xsize, ysize;
 };
 
-struct __attribute__((amdgcn_name("hipExtent"))) cudaExtent {
+struct cudaExtent {
   size_t width, height, depth;
 };
 
-struct __attribute__((amdgcn_name("hipPos"))) cudaPos {
+struct cudaPos {
   size_t x, y, z;
 };
 
@@ -57,3 +55,11 @@ struct alignas(128) CUtensorMap_st {
   unsigned long opaque[16];
 };
 typedef CUtensorMap_st CUtensorMap;
+
+// The device's own runtime needs separate compilation. Declaring it lets files mention it in code that no kernel
+// reaches.
+cudaError_t cudaGetLastError();
+cudaError_t cudaPeekAtLastError();
+const char* cudaGetErrorName(cudaError_t);
+const char* cudaGetErrorString(cudaError_t);
+cudaError_t cudaDeviceSynchronize();

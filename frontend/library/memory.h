@@ -1,8 +1,8 @@
 // Loads and stores that tell the caches what to do, and questions about where a pointer points.
 
-template <class T> T __ldg(const T* address) __attribute__((intrinsic("load.invariant")));
-
 namespace __hiplet {
+template <class T> T load_invariant(const T* address) __attribute__((intrinsic("load.invariant")));
+
 template <int Size> struct bytes_of_size;
 template <> struct bytes_of_size<1> {
   typedef unsigned char type;
@@ -33,6 +33,18 @@ void store_volatile(volatile uint4* address, uint4 bits) {
   address->z = bits.z;
   address->w = bits.w;
 }
+}
+
+template <class T> T __ldg(const T* address) {
+  if constexpr (__is_class(T) || __is_union(T)) {
+    typedef typename __hiplet::bytes_of_size<(alignof(T) < 16 ? alignof(T) : 16)>::type Piece;
+    Piece pieces[sizeof(T) / sizeof(Piece)];
+    for (unsigned index = 0; index < sizeof(T) / sizeof(Piece); index++)
+      pieces[index] = __hiplet::load_invariant((const Piece*)address + index);
+    return __hiplet::reinterpret<T>(pieces);
+  } else {
+    return __hiplet::load_invariant(address);
+  }
 }
 
 // PTX has no 8-bit registers.

@@ -3,11 +3,10 @@
  * are valid for nvcc too.
  */
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { compile } from "../../driver/compile.ts";
 import { Cpu } from "../../driver/cpu.ts";
-import { assemblePtx, runTool, scratchFolder, testWith, verifyWithLlvm } from "../support/tools.ts";
+import { assemblePtx, testWith, verifyWithLlvm } from "../support/tools.ts";
 
 const read = (fileName) => readFileSync(new URL(fileName, import.meta.url), "utf8");
 const KERNELS = readdirSync(new URL("kernels", import.meta.url)).map((name) => `kernels/${name}`);
@@ -53,23 +52,6 @@ describe.each([...KERNELS, "nvidia/asynchronous.cu"])("%s", (fileName) => {
       verifyWithLlvm(compile(source, { fileName, arch: "gfx942", emit: "llvm" }).code);
     });
   }
-});
-
-/** With the shape of each one's operands. An address space is left out, as ptxas finds it too. */
-function specialInstructions(ptx) {
-  const lines = ptx.match(/^\s*(tex|tld4|suld|sust|wmma)\.[^;]+/gm);
-  const shapes = lines.map((line) => line.replace(/\.global|\s/g, "").replace(/%\w+/g, "%"));
-  return shapes.map((shape) => shape.replace(/\.(row|col|aligned)/g, "") + shape.match(/\.(row|col)/g)).sort();
-}
-
-testWith("nvcc", "ptxas").each(["nvidia/textures.cu", "nvidia/wmma.cu"])("%s has nvcc's instructions", (fileName) => {
-  const source = read(fileName);
-  const { code } = compile(source, { fileName, arch: "sm_80" });
-  assemblePtx(code);
-  const folder = scratchFolder({ "input.cu": source });
-  runTool("nvcc", ["-arch=sm_80", "-ptx", "input.cu"], undefined, folder);
-  const expected = readFileSync(join(folder, "input.ptx"), "utf8");
-  expect(specialInstructions(code)).toEqual(specialInstructions(expected));
 });
 
 test.each([

@@ -172,7 +172,7 @@ class BlockAdjacentDifference : public __hiplet::block_collective<__hiplet::room
 
   // `Side` is -1 for the left neighbour and 1 for the right.
   template <int Side, int Count, class Output, class Operation>
-  void __subtract(T (&input)[Count], Output (&output)[Count], Operation operation, const T* beyond) {
+  void __subtract(T (&input)[Count], Output (&output)[Count], Operation operation, T* beyond) {
     constexpr int nearest = Side < 0 ? 0 : Count - 1, farthest = Count - 1 - nearest;
     this->__storage[Block::__rank()] = input[farthest];
     __syncthreads();

@@ -78,7 +78,7 @@ struct __nv_bfloat16_raw {
 #define BFLOAT16_FROM(Number)                                                                                          \
   __nv_bfloat16(Number number) : __bits(__hiplet::round_to_bfloat16(number)) {}
 
-struct __attribute__((amdgcn_name("__hip_bfloat16"))) __nv_bfloat16 {
+struct __nv_bfloat16 {
   unsigned short __bits;
 
   __nv_bfloat16() = default;
@@ -94,11 +94,11 @@ struct __attribute__((amdgcn_name("__hip_bfloat16"))) __nv_bfloat16 {
 };
 
 // The union keeps a pair in one register, as its instructions take it, where a struct would be passed as two.
-#define PAIR(Pair, Scalar, attributes)                                                                                 \
+#define PAIR(Pair, Scalar)                                                                                             \
   struct alignas(4) Pair##_raw {                                                                                       \
     unsigned short x, y;                                                                                               \
   };                                                                                                                   \
-  struct attributes alignas(4) Pair {                                                                                  \
+  struct alignas(4) Pair {                                                                                             \
     union {                                                                                                            \
       struct {                                                                                                         \
         Scalar x, y;                                                                                                   \
@@ -106,14 +106,15 @@ struct __attribute__((amdgcn_name("__hip_bfloat16"))) __nv_bfloat16 {
       unsigned __word;                                                                                                 \
     };                                                                                                                 \
     Pair() = default;                                                                                                  \
+    constexpr explicit Pair(Scalar both) : x(both), y(both) {}                                                         \
     constexpr Pair(Scalar x, Scalar y) : x(x), y(y) {}                                                                 \
     constexpr Pair(Pair##_raw raw) : x(Scalar##_raw{raw.x}), y(Scalar##_raw{raw.y}) {}                                 \
     operator Pair##_raw() const { return __hiplet::reinterpret<Pair##_raw>(*this); }                                   \
     OPERATORS(Pair, 2, __h2div, __hb, Pair(1.0f, 1.0f))                                                                \
   };
 
-PAIR(__half2, __half, )
-PAIR(__nv_bfloat162, __nv_bfloat16, __attribute__((amdgcn_name("__hip_bfloat162"))))
+PAIR(__half2, __half)
+PAIR(__nv_bfloat162, __nv_bfloat16)
 
 typedef __half half;
 typedef __half nv_half;

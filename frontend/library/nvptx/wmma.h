@@ -214,7 +214,7 @@ PRODUCT(mma_sync, 16, 16, 8, tf32, f32, f32, ".f32.tf32.tf32.f32", LISTS(8, 4, 4
 
 ACCUMULATOR(8, 8, 4, f64, 2, 800)
 OPERANDS(8, 8, 4, f64, 1, 1, 800)
-PRODUCT(mma_sync, 8, 8, 4, f64, f64, f64, ".rn.f64.f64.f64.f64", LISTS(2, 1, 1, 2), 800)
+PRODUCT(mma_sync, 8, 8, 4, f64, f64, f64, ".f64.f64.f64.f64.rn", LISTS(2, 1, 1, 2), 800)
 
 template <class Sum, class A, class B> void mma_sync(Sum& d, const A& a, const B& b, const Sum& c, bool saturate) {
   static_assert(__is_same(typename Sum::element_type, int), "only products of integers can saturate");

@@ -17,25 +17,25 @@ template <class A, class B> constexpr auto ceil_div(A dividend, B divisor) {
 }
 
 namespace thrust {
-using std::pair;
-using std::make_pair;
-using std::tuple;
-using std::make_tuple;
-using std::tie;
+using cuda::std::pair;
+using cuda::std::make_pair;
+using cuda::std::tuple;
+using cuda::std::make_tuple;
+using cuda::std::tie;
 using std::get;
 using std::tuple_size;
 using std::tuple_element;
 using std::swap;
 using std::min;
 using std::max;
-using std::plus;
-using std::minus;
-using std::multiplies;
-using std::divides;
-using std::negate;
-using std::equal_to;
-using std::less;
-using std::greater;
+using cuda::std::plus;
+using cuda::std::minus;
+using cuda::std::multiplies;
+using cuda::std::divides;
+using cuda::std::negate;
+using cuda::std::equal_to;
+using cuda::std::less;
+using cuda::std::greater;
 using cuda::maximum;
 using cuda::minimum;
 }

@@ -16,6 +16,14 @@
     return __elements[Index];                                                                                          \
   }
 
+#define AS_TUPLE(array)                                                                                                \
+  template <class T, size_t Size> struct tuple_size<array<T, Size>> : integral_constant<size_t, Size> {};              \
+  template <size_t Index, class T, size_t Size> struct tuple_element<Index, array<T, Size>> : type_identity<T> {};
+
+namespace cuda::std {
+template <class T, size_t Size> struct array : ::std::array<T, Size> {};
+}
+
 namespace std {
 template <class T, size_t Size> struct array {
   typedef T value_type;
@@ -44,10 +52,8 @@ template <class T, size_t Size> struct array {
   friend constexpr bool operator!=(const array& a, const array& b) { return !(a == b); }
 };
 
-template <class T, size_t Size> struct tuple_size<array<T, Size>> : integral_constant<size_t, Size> {};
-template <size_t Index, class T, size_t Size> struct tuple_element<Index, array<T, Size>> {
-  typedef T type;
-};
+AS_TUPLE(array)
+AS_TUPLE(cuda::std::array)
 
 template <class T, size_t Size> constexpr T* begin(T (&elements)[Size]) { return elements; }
 template <class T, size_t Size> constexpr T* end(T (&elements)[Size]) { return elements + Size; }

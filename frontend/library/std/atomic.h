@@ -70,11 +70,8 @@ template <class T, cuda::thread_scope Scope, class Holder> struct atomic_operati
 }
 
 namespace cuda {
-// The inline namespaces are part of the symbols of kernels that take these types.
 namespace std {
-inline namespace __4 {
 enum thread_scope { thread_scope_system, thread_scope_device, thread_scope_block, thread_scope_thread = 10 };
-}
 }
 
 using std::thread_scope;
@@ -90,7 +87,6 @@ using ::std::memory_order_release;
 using ::std::memory_order_acq_rel;
 using ::std::memory_order_seq_cst;
 
-inline namespace __4 {
 template <class T, thread_scope Scope = thread_scope_system> struct atomic : __hiplet::atomic_operations<T, Scope, T> {
   atomic() = default;
   constexpr atomic(T value) : __hiplet::atomic_operations<T, Scope, T>{value} {}
@@ -103,14 +99,16 @@ struct atomic_ref : __hiplet::atomic_operations<T, Scope, T&> {
   explicit atomic_ref(T& object) : __hiplet::atomic_operations<T, Scope, T&>{object} {}
   T operator=(T value) const { return this->store(value), value; }
 };
-}
 
 void atomic_thread_fence(memory_order order, thread_scope scope = thread_scope_system) {
   __hiplet::ordered::thread_fence(order, scope);
 }
 
 namespace std {
-template <class T> using atomic = cuda::atomic<T>;
+template <class T> struct atomic : cuda::atomic<T> {
+  using cuda::atomic<T>::atomic;
+  using cuda::atomic<T>::operator=;
+};
 template <class T> using atomic_ref = cuda::atomic_ref<T>;
 using cuda::atomic_thread_fence;
 }

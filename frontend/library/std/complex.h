@@ -1,4 +1,4 @@
-// std::complex, and libcu++'s and Thrust's, which differs in being aligned to its whole size.
+// std::complex, and libcu++'s and Thrust's, which differ in being aligned to their whole size.
 
 #define ARITHMETIC(op, of_complex, with_real, of_real)                                                                 \
   friend constexpr complex operator op(const complex& a, const complex& b) { return LIST of_complex; }                 \
@@ -66,13 +66,12 @@ OF_COMPLEX Complex sqrt(const Complex& z) {
 }
 
 namespace cuda::std {
-inline namespace __4 {
 COMPLEX(2 * sizeof(T))
-}
 }
 
 namespace thrust {
-using cuda::std::complex;
+COMPLEX(2 * sizeof(T))
+
 using std::abs;
 using std::arg;
 using std::conj;

@@ -16,26 +16,34 @@
     template <class A> constexpr auto operator()(const A& a) const { return op a; }                                    \
   };
 
+#define OPERATORS                                                                                                      \
+  BINARY(plus, T, a + b)                                                                                               \
+  BINARY(minus, T, a - b)                                                                                              \
+  BINARY(multiplies, T, (a * b))                                                                                       \
+  BINARY(divides, T, a / b)                                                                                            \
+  BINARY(modulus, T, a % b)                                                                                            \
+  BINARY(bit_and, T, (a & b))                                                                                          \
+  BINARY(bit_or, T, a | b)                                                                                             \
+  BINARY(bit_xor, T, a ^ b)                                                                                            \
+  BINARY(equal_to, bool, a == b)                                                                                       \
+  BINARY(not_equal_to, bool, a != b)                                                                                   \
+  BINARY(less, bool, a < b)                                                                                            \
+  BINARY(less_equal, bool, a <= b)                                                                                     \
+  BINARY(greater, bool, a > b)                                                                                         \
+  BINARY(greater_equal, bool, a >= b)                                                                                  \
+  BINARY(logical_and, bool, (a && b))                                                                                  \
+  BINARY(logical_or, bool, a || b)                                                                                     \
+  UNARY(negate, T, -)                                                                                                  \
+  UNARY(bit_not, T, ~)                                                                                                 \
+  UNARY(logical_not, bool, !)
+
+// They are distinct classes in the symbols of kernels.
+namespace cuda::std {
+OPERATORS
+}
+
 namespace std {
-BINARY(plus, T, a + b)
-BINARY(minus, T, a - b)
-BINARY(multiplies, T, (a * b))
-BINARY(divides, T, a / b)
-BINARY(modulus, T, a % b)
-BINARY(bit_and, T, (a & b))
-BINARY(bit_or, T, a | b)
-BINARY(bit_xor, T, a ^ b)
-BINARY(equal_to, bool, a == b)
-BINARY(not_equal_to, bool, a != b)
-BINARY(less, bool, a < b)
-BINARY(less_equal, bool, a <= b)
-BINARY(greater, bool, a > b)
-BINARY(greater_equal, bool, a >= b)
-BINARY(logical_and, bool, (a && b))
-BINARY(logical_or, bool, a || b)
-UNARY(negate, T, -)
-UNARY(bit_not, T, ~)
-UNARY(logical_not, bool, !)
+OPERATORS
 
 template <class Function, class... Arguments>
 constexpr decltype(auto) invoke(Function&& function, Arguments&&... arguments) {

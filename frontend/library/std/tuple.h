@@ -6,6 +6,29 @@
   friend constexpr bool operator<=(const Type& a, const Type& b) { return !(b < a); }                                  \
   friend constexpr bool operator>=(const Type& a, const Type& b) { return !(a < b); }
 
+// A tuple can come from the host, so its layout matters: libstdc++ puts the last element first, and libcu++ does not.
+#define TUPLE(Order)                                                                                                   \
+  template <class... Types> struct tuple : __hiplet::tuple_elements<Order, Types...> {                                 \
+    typedef __hiplet::tuple_elements<Order, Types...> __elements;                                                      \
+    using __elements::__elements;                                                                                      \
+    using __elements::operator=;                                                                                       \
+  };                                                                                                                   \
+  template <class... Types> constexpr tuple<Types...> make_tuple(Types... values) {                                    \
+    return {static_cast<Types&&>(values)...};                                                                          \
+  }                                                                                                                    \
+  template <class... Types> constexpr tuple<Types&...> tie(Types&... objects) { return {objects...}; }                 \
+  template <class First, class Second> constexpr pair<First, Second> make_pair(First first, Second second) {           \
+    return {static_cast<First&&>(first), static_cast<Second&&>(second)};                                               \
+  }
+
+#define AS_TUPLES(pair, tuple)                                                                                         \
+  template <class A, class B> struct tuple_size<pair<A, B>> : integral_constant<size_t, 2> {};                         \
+  template <size_t Index, class A, class B>                                                                            \
+  struct tuple_element<Index, pair<A, B>> : conditional<Index == 0, A, B> {};                                          \
+  template <class... Types> struct tuple_size<tuple<Types...>> : integral_constant<size_t, sizeof...(Types)> {};       \
+  template <size_t Index, class... Types>                                                                              \
+  struct tuple_element<Index, tuple<Types...>> : __hiplet::type_at<Index, Types...> {};
+
 namespace std {
 template <class T> struct tuple_size;
 template <class T> struct tuple_size<const T> : __hiplet::tuple_size_if_any<T> {};
@@ -55,72 +78,10 @@ template <class First, class Second> struct pair {
   OTHER_COMPARISONS(pair)
 };
 
-template <class First, class Second> constexpr pair<First, Second> make_pair(First first, Second second) {
-  return {static_cast<First&&>(first), static_cast<Second&&>(second)};
-}
+TUPLE(decltype(__hiplet::reversed(index_sequence_for<Types...>())))
 
-template <class First, class Second> struct tuple_size<pair<First, Second>> : integral_constant<size_t, 2> {};
-template <size_t Index, class First, class Second>
-struct tuple_element<Index, pair<First, Second>> : conditional<Index == 0, First, Second> {};
-
-// Each element follows the ones after it, which is where libstdc++ puts them: a tuple can come from the host.
-template <class... Types> struct tuple {
-  constexpr void __assign(const tuple&) {}
-  friend constexpr bool operator==(const tuple&, const tuple&) { return true; }
-  friend constexpr bool operator<(const tuple&, const tuple&) { return false; }
-};
-
-template <class Head, class... Tail> struct tuple<Head, Tail...> : tuple<Tail...> {
-  typedef tuple<Tail...> __tail;
-  Head __head;
-
-  constexpr tuple() : __tail(), __head() {}
-  constexpr tuple(Head head, Tail... tail) : __tail(static_cast<Tail&&>(tail)...), __head(static_cast<Head&&>(head)) {}
-  constexpr tuple(const tuple& other) : __tail((const __tail&)other), __head(other.__head) {}
-  template <class First, class... Rest>
-  constexpr tuple(const tuple<First, Rest...>& other) : __tail((const tuple<Rest...>&)other), __head(other.__head) {}
-
-  template <class First, class... Rest> constexpr void __assign(const tuple<First, Rest...>& other) {
-    __head = other.__head;
-    __tail::__assign((const tuple<Rest...>&)other);
-  }
-  constexpr tuple& operator=(const tuple& other) { return __assign(other), *this; }
-  template <class... Others> constexpr tuple& operator=(const tuple<Others...>& other) {
-    return __assign(other), *this;
-  }
-  template <class A, class B> constexpr tuple& operator=(const pair<A, B>& other) {
-    return *this = tuple<A, B>(other.first, other.second);
-  }
-
-  template <size_t Index> constexpr auto& __get() {
-    if constexpr (Index == 0) return __head;
-    else return __tail::template __get<Index - 1>();
-  }
-  template <size_t Index> constexpr auto& __get() const {
-    if constexpr (Index == 0) return __head;
-    else return __tail::template __get<Index - 1>();
-  }
-
-  friend constexpr bool operator==(const tuple& a, const tuple& b) {
-    return a.__head == b.__head && (const __tail&)a == (const __tail&)b;
-  }
-  friend constexpr bool operator<(const tuple& a, const tuple& b) {
-    return a.__head < b.__head || (!(b.__head < a.__head) && (const __tail&)a < (const __tail&)b);
-  }
-  OTHER_COMPARISONS(tuple)
-};
-
-template <class... Types> struct tuple_size<tuple<Types...>> : integral_constant<size_t, sizeof...(Types)> {};
-template <size_t Index, class Head, class... Tail>
-struct tuple_element<Index, tuple<Head, Tail...>> : tuple_element<Index - 1, tuple<Tail...>> {};
-template <class Head, class... Tail> struct tuple_element<0, tuple<Head, Tail...>> {
-  typedef Head type;
-};
-
-template <class... Types> constexpr tuple<Types...> make_tuple(Types... values) {
-  return {static_cast<Types&&>(values)...};
-}
-template <class... Types> constexpr tuple<Types&...> tie(Types&... objects) { return {objects...}; }
+AS_TUPLES(pair, tuple)
+AS_TUPLES(cuda::std::pair, cuda::std::tuple)
 
 struct __ignored {
   template <class T> constexpr void operator=(const T&) const {}
@@ -133,7 +94,78 @@ template <class Function, class Tuple> constexpr decltype(auto) apply(Function&&
 }
 }
 
+namespace cuda::std {
+template <class First, class Second> struct pair : ::std::pair<First, Second> {
+  typedef ::std::pair<First, Second> __base;
+  using __base::__base;
+};
+
+TUPLE(::std::index_sequence_for<Types...>)
+}
+
 namespace __hiplet {
+template <size_t Index, class First, class... Rest> struct type_at : type_at<Index - 1, Rest...> {};
+template <class First, class... Rest> struct type_at<0, First, Rest...> : std::type_identity<First> {};
+
+template <size_t Index, class First, class... Rest> constexpr auto& argument_at(First& first, Rest&... rest) {
+  if constexpr (Index == 0) return first;
+  else return argument_at<Index - 1>(rest...);
+}
+
+template <size_t... Indices>
+std::index_sequence<sizeof...(Indices) - 1 - Indices...> reversed(std::index_sequence<Indices...>);
+
+template <size_t Index, class T> struct tuple_leaf {
+  T __value;
+
+  constexpr tuple_leaf() : __value() {}
+  template <class Source> constexpr tuple_leaf(int, Source&& source) : __value(static_cast<Source&&>(source)) {}
+  tuple_leaf(const tuple_leaf&) = default;
+  // Through the reference, if it is one.
+  constexpr void operator=(const tuple_leaf& other) { __value = other.__value; }
+};
+
+template <class Order, class... Types> struct tuple_elements;
+
+template <size_t... Order, class... Types>
+struct tuple_elements<std::index_sequence<Order...>, Types...>
+    : tuple_leaf<Order, typename type_at<Order, Types...>::type>... {
+  template <size_t Index> using __type = typename type_at<Index, Types...>::type;
+  template <size_t Index> using __leaf = tuple_leaf<Index, __type<Index>>;
+  template <class Other> using __if_as_long = std::enable_if_t<std::tuple_size<Other>::value == sizeof...(Types)>;
+
+  constexpr tuple_elements() {}
+  template <class = void>
+  constexpr tuple_elements(Types... values)
+      : __leaf<Order>(0, static_cast<__type<Order>&&>(argument_at<Order>(values...)))... {}
+  template <class Other, class = __if_as_long<Other>>
+  constexpr tuple_elements(const Other& other) : __leaf<Order>(0, std::get<Order>(other))... {}
+
+  template <class Other, class = __if_as_long<Other>> constexpr void operator=(const Other& other) {
+    ((__get<Order>() = std::get<Order>(other)), ...);
+  }
+
+  template <size_t Index> constexpr auto& __get() { return ((__leaf<Index>*)this)->__value; }
+  template <size_t Index> constexpr auto& __get() const { return ((const __leaf<Index>*)this)->__value; }
+
+  template <size_t Index> constexpr bool __precedes(const tuple_elements& other) const {
+    if constexpr (Index == sizeof...(Types)) {
+      return false;
+    } else {
+      const auto &own = __get<Index>(), &theirs = other.template __get<Index>();
+      return own < theirs || (!(theirs < own) && __precedes<Index + 1>(other));
+    }
+  }
+
+  friend constexpr bool operator==(const tuple_elements& a, const tuple_elements& b) {
+    return ((a.template __get<Order>() == b.template __get<Order>()) && ...);
+  }
+  friend constexpr bool operator<(const tuple_elements& a, const tuple_elements& b) {
+    return a.template __precedes<0>(b);
+  }
+  OTHER_COMPARISONS(tuple_elements)
+};
+
 // A const struct that is no tuple must have no size either, or it could not be bound by its members.
 template <class T, class = void> struct tuple_size_if_any {};
 template <class T>

@@ -21,7 +21,7 @@ __device__ short2 operator+(const short2& a, int) { return a; }
 
 __global__ void __launch_bounds__(1) own_operators_win() {
   short2 a = make_short2(2, 3);
-  assert(a * a == 13 && (a + (short)1).x == 2 && (a - 1).x == 1);
+  assert(a * a == 13 && (a + 1).x == 2 && (a - 1).x == 1);
 }
 
 __global__ void __launch_bounds__(128) warps() {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cuda/std/complex>
 #include <cuda/std/limits>
+#include <cuda/std/tuple>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <functional>
@@ -71,6 +72,9 @@ __global__ void __launch_bounds__(1) containers() {
   get<0>(triple) += 4;
   const auto [count, letter, share] = triple;
   assert(count == 5 && letter == 'a' && share == 0.5 && triple < make_tuple(5, 'b', 0.0));
+  assert((void*)&get<2>(triple) == &triple);
+  cuda::std::tuple<char, int> in_order(1, 2);
+  assert((void*)&cuda::std::get<0>(in_order) == &in_order && cuda::std::get<1>(in_order) == 2);
   assert(apply([](int a, char, double b) { return a * b; }, triple) == 2.5);
 }
 
