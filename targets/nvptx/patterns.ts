@@ -4,7 +4,7 @@ import { type Instruction, type IrFunction, isInstruction, type Value } from "..
 import { Effect, INTRINSICS } from "../../ir/intrinsics.ts";
 import { isNumber } from "../../ir/patterns.ts";
 import { filled } from "../../ir/tables.ts";
-import { F32, I1, I32, I64 } from "../../ir/types.ts";
+import { F32, I1, I8, I16, I32, I64 } from "../../ir/types.ts";
 
 const NONE = 0;
 const FIRST = 1;
@@ -16,23 +16,27 @@ export interface Matches {
   readonly absorbed: number[];
   /** Whether anything reads the value from a register. If not, and it has no effect, it needs no code. */
   readonly isRead: boolean[];
+  /** Whether it is a load of an `i8` or an `i16` that is only wanted sign-extended, which `ld` can do. */
+  readonly isSignedLoad: boolean[];
 }
 
 export function matchPatterns(fn: IrFunction): Matches {
   const useCounts = countUses(fn);
   const absorbed = filled(fn.valueCount, NONE);
   const isRead = filled(fn.valueCount, false);
+  const isSignedLoad = filled(fn.valueCount, false);
   for (const block of fn.blocks) {
     for (const instruction of block.instructions) {
       const mask = (absorbed[instruction.id] = absorbedOperands(instruction, useCounts));
-      const { operands } = instruction;
+      const { op, operands } = instruction;
+      if (op === "sext" && isNarrowLoad(operands[0])) isSignedLoad[operands[0].id] = useCounts[operands[0].id] === 1;
       for (let index = 0; index < operands.length; index++) {
         const { id } = operands[index];
         if (id >= 0 && (index > 1 || !((mask >> index) & 1))) isRead[id] = true;
       }
     }
   }
-  return { absorbed, isRead };
+  return { absorbed, isRead, isSignedLoad };
 }
 
 export function absorbs({ id, operands }: Instruction, operand: Value, absorbed: readonly number[]): boolean {
@@ -92,6 +96,10 @@ function takesLaneMask({ detail, operands }: Instruction<"intrinsic">): boolean 
 
 function isWidenedWord(value: Value): value is Instruction<"zext" | "sext"> {
   return (value.op === "zext" || value.op === "sext") && value.type === I64 && value.operands[0].type === I32;
+}
+
+function isNarrowLoad({ op, type }: Value): boolean {
+  return op === "load" && (type === I8 || type === I16);
 }
 
 function isBetween(value: Value, low: number, high: number): boolean {

@@ -156,6 +156,10 @@ export class Writer {
     return this.matches.isRead[id];
   }
 
+  isSignedLoad(value: Value): boolean {
+    return isLocal(value) && this.matches.isSignedLoad[value.id];
+  }
+
   /** The operand at `index`, if the instruction is to compute it itself. */
   absorbed({ id, operands }: Instruction, index: 0 | 1): Instruction | undefined {
     return (this.matches.absorbed[id] >> index) & 1 ? (operands[index] as Instruction) : undefined;

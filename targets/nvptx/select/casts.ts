@@ -33,7 +33,7 @@ function selectResize(writer: Writer, instruction: Instruction): void {
   const widens = signed || instruction.op === "zext" || (instruction.op === "inttoptr" && isNarrow(source));
   if (widens && source.type === I1)
     return writer.define(instruction, `selp.${to}`, `${signed ? -1 : 1}, 0, ${operand}`);
-  if (widens && (signed || from !== to || !isZeroExtended(source))) {
+  if (widens && (from !== to || !(signed ? writer.isSignedLoad(source) : isZeroExtended(source)))) {
     const sign = signed ? "s" : "u";
     return writer.define(instruction, `cvt.${sign}${to.slice(1)}.${sign}${(source.type as IntegerType).bits}`, operand);
   }

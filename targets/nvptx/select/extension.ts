@@ -1,22 +1,41 @@
 /** Moving integers between widths and between classes of register. */
-import type { Instruction, Value } from "../../../ir/ir.ts";
+import { type Instruction, isInstruction, type Value } from "../../../ir/ir.ts";
 import { I1, I8, I16, type IntegerType } from "../../../ir/types.ts";
 import { asSigned, asUnsigned } from "../../../support/arithmetic.ts";
 import type { RegisterClass } from "../registers.ts";
 import type { Writer } from "../writer.ts";
+
+const MAX_DEPTH = 4;
 
 /** Whether the value's register may hold other bits above it, or is a predicate. */
 export function isNarrow({ type }: Value): boolean {
   return type === I1 || type === I8 || type === I16;
 }
 
-/** Loads and comparisons of narrow integers are unsigned, so that most need no extension. */
-export function isZeroExtended(value: Value): boolean {
-  return value.op === "load" || value.op === "zext" || (value.op === "extractelement" && isLoadedLane(value));
-}
-
-function isLoadedLane({ operands }: Instruction): boolean {
-  return operands[0].op === "load";
+/** Whether the bits above a narrow integer are surely zero. Loads are unsigned by default, so that most are. */
+export function isZeroExtended(value: Value, depth = 0): boolean {
+  if (value.op === "constant") return value.value >= 0;
+  if (!isInstruction(value) || depth === MAX_DEPTH) return false;
+  const isClean = (operand: Value): boolean => isZeroExtended(operand, depth + 1);
+  switch (value.op) {
+    case "load":
+    case "zext":
+    case "lshr":
+    case "udiv":
+    case "urem":
+      return true;
+    case "extractelement":
+      return value.operands[0].op === "load";
+    case "and":
+      return value.operands.some(isClean);
+    case "or":
+    case "xor":
+      return value.operands.every(isClean);
+    case "select":
+      return isClean(value.operands[1]) && isClean(value.operands[2]);
+    default:
+      return false;
+  }
 }
 
 /** An integer or a pointer as an operand of 32 or 64 bits that all count. */

@@ -86,7 +86,11 @@ function accessTypeOf(writer: Writer, type: Type): string {
 export function selectLoad(writer: Writer, load: Instruction<"load">): void {
   const address = addressOf(writer, load);
   const data = load.type.kind === "vector" ? `{${writer.resultsOf(load).join(", ")}}` : writer.resultOf(load);
-  writer.emit(`ld${qualifiersOf(writer, load)}${accessTypeOf(writer, load.type)}`, `${data}, ${address}`);
+  const type = accessTypeOf(writer, load.type);
+  writer.emit(
+    `ld${qualifiersOf(writer, load)}${writer.isSignedLoad(load) ? type.replace("u", "s") : type}`,
+    `${data}, ${address}`,
+  );
 }
 
 export function selectStore(writer: Writer, store: Instruction<"store">): void {

@@ -32,6 +32,12 @@ define i1 @narrow(i8 %a, i16 %b, ptr addrspace(1) %p) {
   ret i1 %less
 }
 
+define i32 @signed_load(ptr addrspace(1) %p) {
+  %short = load i16, ptr addrspace(1) %p
+  %wide = sext i16 %short to i32
+  ret i32 %wide
+}
+
 define i64 @predicates(i1 %a, i1 %b, i32 %n) {
   %odd = trunc i32 %n to i1
   %both = select i1 %a, i1 %b, i1 false
