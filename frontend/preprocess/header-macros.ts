@@ -201,6 +201,8 @@ export const CUDA_CONSTANTS = toolkitConstants("CUDART");
 export const HIP_CONSTANTS = toolkitConstants("HIP");
 
 export const HALF_CONSTANTS = definitions(`
+  __CUDA_FP16_H__
+  __CUDA_FP16_TYPES_EXIST__
   CUDART_ZERO_FP16 __ushort_as_half((unsigned short)0)
   CUDART_NEG_ZERO_FP16 __ushort_as_half((unsigned short)0x8000)
   CUDART_ONE_FP16 __ushort_as_half((unsigned short)0x3c00)
@@ -211,6 +213,8 @@ export const HALF_CONSTANTS = definitions(`
 `);
 
 export const BFLOAT_CONSTANTS = definitions(`
+  __CUDA_BF16_H__
+  __CUDA_BF16_TYPES_EXIST__
   CUDART_ZERO_BF16 __ushort_as_bfloat16((unsigned short)0)
   CUDART_NEG_ZERO_BF16 __ushort_as_bfloat16((unsigned short)0x8000)
   CUDART_ONE_BF16 __ushort_as_bfloat16((unsigned short)0x3f80)

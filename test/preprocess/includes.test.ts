@@ -89,11 +89,13 @@ describe("dialects and targets", () => {
     expect(expand("#define NDEBUG\n#include <cassert>\nassert(x)")).toBe("( ( void ) 0 )");
   });
 
-  testWith("nvcc")("the prelude has and lacks what nvcc's does", () => {
+  const headers = ["stddef.h", "vector", "iostream", "cuda.h", "cuda_fp16.h", "cooperative_groups.h", "cub/cub.cuh"];
+
+  testWith("nvcc").each(headers)("the prelude and <%s> have and lack the macros that nvcc's do", (header) => {
     const macros = `M_PI INT_MAX RAND_MAX NULL offsetof assert INFINITY FLT_MAX UINT32_MAX CUDA_VERSION CUDART_VERSION
-      CUDART_INF_F __global__ __forceinline__ __restrict__ __linux__ __GNUC__ __clang__ __NVCC__ __CUDACC_RTC__ __HIPCC__`;
+      CUDART_INF_F __CUDA_FP16_H__ __global__ __forceinline__ __restrict__ __linux__ __GNUC__ __clang__ __NVCC__ __CUDACC_RTC__ __HIPCC__`;
     const tests = macros.replace(/(\w+)\s*/g, '#ifdef $1\n"$1"\n#endif\n');
-    const source = `start_here\n${tests}__CUDA_ARCH__ __cplusplus CUDART_VERSION`;
+    const source = `#include <${header}>\nstart_here\n${tests}__CUDA_ARCH__ __cplusplus CUDART_VERSION`;
     const output = runTool("nvcc", ["-E", "-arch=sm_90", "a.cu"], undefined, scratchFolder({ "a.cu": source }));
     const tokens = tokenize(output.slice(output.indexOf("start_here")).replace(/^#.*/gm, ""), 0);
     expect(expand(source)).toBe(tokens.map((token) => token.text).join(" "));
