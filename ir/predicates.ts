@@ -65,3 +65,7 @@ export function isEquality(predicate: IntegerPredicate): boolean {
 export function isUnsigned(predicate: IntegerPredicate): boolean {
   return AS_SIGNED[predicate] !== predicate;
 }
+
+export function isLess(predicate: IntegerPredicate): boolean {
+  return AS_SIGNED[predicate] === "slt" || AS_SIGNED[predicate] === "sle";
+}

@@ -267,7 +267,7 @@ function ofBinary({ op, type }: Instruction, left: Fact, right: Fact): Fact {
       if (right.min !== right.max || right.min <= 0 || right.min >= width) break;
       const scale = 2 ** right.min;
       const bits = lowBitsAfterShift(left, right.min);
-      if (op === "lshr" && left.min < 0) return fact(type, 0, Math.floor(unsignedMax / scale), -1);
+      if (op === "lshr" && left.min < 0) return fact(type, 0, 2 ** width / scale - 1, -1);
       return fact(type, Math.floor(left.min / scale), Math.floor(left.max / scale), bits);
     }
     case "udiv":

@@ -8,7 +8,7 @@ import { isNumber } from "../patterns.ts";
 export function canSpeculate(instruction: Instruction): boolean {
   const { op, operands } = instruction;
   // Assembly that claims to be pure may still load, or involve the whole warp.
-  if (op === "phi" || op === "alloca" || op === "asm") return false;
+  if (op === "phi" || op === "alloca" || op === "asm" || op === "call") return false;
   const effects = effectsOf(instruction);
   if (effects !== Effect.Partial) return effects === Effect.None;
   return op !== "intrinsic" && operands[1].op === "constant" && !isNumber(operands[1], 0) && !isNumber(operands[1], -1);

@@ -1,6 +1,7 @@
 /** Which passes run, in which order. */
 import type { CodeOptions } from "../../support/options.ts";
 import { ARGUMENT_ABI, ARRAY_ABI, ENTRY_ABI, REMARK_ABI, UNOPTIMIZED_ABI } from "./abi/phases.ts";
+import { deleteLoops } from "./loops/delete-loops.ts";
 import { hoistInvariants } from "./loops/hoist.ts";
 import { rotateLoops } from "./loops/rotate.ts";
 import { unrollLoops } from "./loops/unroll.ts";
@@ -10,6 +11,7 @@ import type { Pass } from "./pass.ts";
 import { deadStores } from "./scalar/dead-stores.ts";
 import { deadSymbols } from "./scalar/dead-symbols.ts";
 import { inline, inlineAlways } from "./scalar/inline.ts";
+import { pureCalls } from "./scalar/pure-calls.ts";
 import { simplifyCfg } from "./scalar/simplify-cfg.ts";
 import { threadJumps } from "./scalar/thread-jumps.ts";
 import { numberValues, simplify } from "./simplify/simplify.ts";
@@ -20,7 +22,15 @@ const UNOPTIMIZED: readonly Pass[] = [inlineAlways, deadSymbols, ...UNOPTIMIZED_
 /** From what codegen emits to SSA values. Inlining runs again for calls through pointers that have become known. */
 const CANONICALIZE: readonly Pass[] = [inline, sroa, simplify, simplifyCfg, numberValues, inline, sroa];
 
-const LOOPS: readonly Pass[] = [threadJumps, rotateLoops, numberValues, simplifyCfg, hoistInvariants, deadStores];
+const LOOPS: readonly Pass[] = [
+  threadJumps,
+  rotateLoops,
+  numberValues,
+  simplifyCfg,
+  hoistInvariants,
+  deadStores,
+  deleteLoops,
+];
 
 const OPTIMIZED: readonly Pass[] = [
   ...ENTRY_ABI,
@@ -30,6 +40,7 @@ const OPTIMIZED: readonly Pass[] = [
   unrollLoops,
   ...ARRAY_ABI,
   ...ARITHMETIC_LOWERING,
+  pureCalls,
   ...LOOPS,
   unrollPartially,
   numberValues,

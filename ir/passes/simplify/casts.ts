@@ -115,7 +115,7 @@ export function simplifyAddress(simplifier: Simplifier, { operands, detail }: In
       return simplifier.gep(base, narrow, stride, extent);
   }
   const count = smallConstant(index);
-  if (count === undefined) return undefined;
+  if (count === undefined) return extent === undefined ? moveOffsetLast(simplifier, base, index, stride) : undefined;
   const bytes = count * stride;
   const earlier = base.op === "gep" && base.detail.extent === undefined ? smallConstant(base.operands[1]) : undefined;
   if (earlier !== undefined && base.op === "gep") {
@@ -123,6 +123,27 @@ export function simplifyAddress(simplifier: Simplifier, { operands, detail }: In
   }
   const isCanonical = stride === 1 && (index.type === I32 || (bytes | 0) !== bytes);
   return isCanonical || !Number.isSafeInteger(bytes) ? undefined : simplifier.offset(base, bytes, extent);
+}
+
+/**
+ * &p[i + C] is &p[i] + C. An access adds the constant for free, and its neighbours share the rest. Pointers that may be
+ * private are left as they are, for the passes that divide objects by the offsets that reach them.
+ */
+function moveOffsetLast(simplifier: Simplifier, base: Value, index: Value, stride: number): Value | undefined {
+  const space = spaceOf(base);
+  if (space !== "global" && space !== "shared" && space !== "constant") return undefined;
+  if (hasConstant(base, "gep") && base.detail.extent === undefined) {
+    return simplifier.gep(simplifier.gep(base.operands[0], index, stride), base.operands[1], base.detail.stride);
+  }
+  const sum = index.op === "zext" ? index.operands[0] : index;
+  if (!hasConstant(sum, "add")) return undefined;
+  const [variable, added] = sum.operands;
+  const count = smallConstant(added);
+  if (count === undefined) return undefined;
+  const wrapsAsAddress = sizeOf(sum.type, simplifier.target) >= sizeOf(base.type, simplifier.target);
+  const isExact = sum === index ? sum.flags & Flag.NoSignedWrap : sum.flags & Flag.NoUnsignedWrap && count > 0;
+  if (!wrapsAsAddress && !isExact) return undefined;
+  return simplifier.offset(simplifier.gep(base, simplifier.cast("zext", variable, index.type), stride), count * stride);
 }
 
 /** Keeps the walk short in a value that is built by thousands of insertions. */

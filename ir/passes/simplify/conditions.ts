@@ -5,7 +5,7 @@ import type { Interval } from "../../analysis/facts.ts";
 import { constant, FALSE, TRUE, zero } from "../../create.ts";
 import { Flag, type Instruction, type Value } from "../../ir.ts";
 import { complemented, hasConstant, isNumber } from "../../patterns.ts";
-import { AS_SIGNED, INVERSE, isEquality, isUnsigned, SWAPPED } from "../../predicates.ts";
+import { AS_SIGNED, INVERSE, isEquality, isLess, isUnsigned, SWAPPED } from "../../predicates.ts";
 import { I1, I32, I64 } from "../../types.ts";
 import { isExtension, isObject } from "./casts.ts";
 import type { Simplifier } from "./simplifier.ts";
@@ -149,14 +149,13 @@ export function simplifySelect(simplifier: Simplifier, { type, operands }: Instr
   if (condition.op !== "icmp" || isEquality(condition.detail) || (type !== I32 && type !== I64)) return undefined;
 
   const [left, right] = condition.operands;
-  const isLess = condition.detail[1] === "l";
   if ((left === ifTrue && right === ifFalse) || (left === ifFalse && right === ifTrue)) {
-    const isMinimum = isLess === (left === ifTrue);
+    const isMinimum = isLess(condition.detail) === (left === ifTrue);
     const name = isUnsigned(condition.detail) ? (isMinimum ? "umin" : "umax") : isMinimum ? "smin" : "smax";
     return simplifier.intrinsic(name, type, [left, right]);
   }
   // x < 0 ? -x : x
-  const [ifNegative, ifPositive] = isLess ? [ifTrue, ifFalse] : [ifFalse, ifTrue];
+  const [ifNegative, ifPositive] = isLess(condition.detail) ? [ifTrue, ifFalse] : [ifFalse, ifTrue];
   const negates = ifNegative.op === "sub" && isNumber(ifNegative.operands[0], 0) && ifNegative.operands[1] === left;
   if (!negates || ifPositive !== left || !isNumber(right, 0) || isUnsigned(condition.detail)) return undefined;
   return simplifier.intrinsic("abs", type, [left]);

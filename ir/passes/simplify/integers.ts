@@ -140,8 +140,10 @@ export function simplifyShift(simplifier: Simplifier, shift: Instruction<"shl" |
   if (left.op === op && earlier + count < widthOf(left)) {
     return simplifier.binary(op, shifted, constant(type, earlier + count), flags & left.flags);
   }
-  if (earlier === count && op === "shl") return simplifier.binary("and", shifted, constant(type, -(2 ** count)));
-  if (earlier === count && left.op === "shl") {
+  // A shift and its opposite clear some bits.
+  if (earlier === count && op === "shl" && left.op !== "shl")
+    return simplifier.binary("and", shifted, constant(type, -(2 ** count)));
+  if (earlier === count && op !== "shl" && left.op === "shl") {
     if (left.flags & (op === "ashr" ? NoSignedWrap : NoUnsignedWrap)) return shifted;
     if (op === "lshr")
       return simplifier.binary("and", shifted, constant(type, (1n << BigInt(widthOf(left) - count)) - 1n));

@@ -31,3 +31,16 @@ define ptr @round_trip_that_names_a_space_stays(ptr %p) {
   %generic = addrspacecast ptr addrspace(1) %global to ptr
   ret ptr %generic
 }
+
+define ptr addrspace(1) @constant_leaves_an_index(ptr addrspace(1) %p, i32 %i) {
+  %next = add nsw i32 %i, 1
+  %element = getelementptr i32, ptr addrspace(1) %p, i32 %next
+  ret ptr addrspace(1) %element
+}
+
+define ptr addrspace(1) @constant_stays_in_an_index_that_may_wrap(ptr addrspace(1) %p, i32 %i) {
+  %next = add nsw i32 %i, 1
+  %wide = zext i32 %next to i64
+  %element = getelementptr i32, ptr addrspace(1) %p, i64 %wide
+  ret ptr addrspace(1) %element
+}

@@ -27,3 +27,18 @@ entry:
   %1 = addrspacecast ptr addrspace(1) %0 to ptr
   ret ptr %1
 }
+
+define internal ptr addrspace(1) @constant_leaves_an_index(ptr addrspace(1) %p, i32 %i) #0 {
+entry:
+  %0 = getelementptr [4 x i8], ptr addrspace(1) %p, i32 %i
+  %1 = getelementptr i8, ptr addrspace(1) %0, i32 4
+  ret ptr addrspace(1) %1
+}
+
+define internal ptr addrspace(1) @constant_stays_in_an_index_that_may_wrap(ptr addrspace(1) %p, i32 %i) #0 {
+entry:
+  %0 = add nsw i32 %i, 1
+  %1 = zext i32 %0 to i64
+  %2 = getelementptr [4 x i8], ptr addrspace(1) %p, i64 %1
+  ret ptr addrspace(1) %2
+}

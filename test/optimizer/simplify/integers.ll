@@ -61,3 +61,9 @@ define i32 @minimum(i32 %x, i32 %y) {
   %result = select i1 %greater, i32 %y, i32 %x
   ret i32 %result
 }
+
+define i32 @two_shifts_that_lose_every_bit(i32 %x) {
+  %a = shl i32 %x, 16
+  %b = shl i32 %a, 16
+  ret i32 %b
+}

@@ -59,3 +59,8 @@ entry:
   %0 = call i32 @llvm.umin.i32(i32 %x, i32 %y)
   ret i32 %0
 }
+
+define internal i32 @two_shifts_that_lose_every_bit(i32 %x) #0 {
+entry:
+  ret i32 0
+}

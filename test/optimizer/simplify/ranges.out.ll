@@ -3,7 +3,7 @@ entry:
   %0 = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
   %1 = lshr i32 %0, 4
   %2 = and i32 %0, 15
-  %3 = add nsw i32 %1, %2
+  %3 = add nuw nsw i32 %1, %2
   %4 = getelementptr [4 x i8], ptr %out, i32 %0
   store i32 %3, ptr %4, align 4
   ret void
@@ -32,7 +32,7 @@ loop:
   %3 = srem i32 %1, 8
   %4 = add nsw i32 %2, %3
   store i32 %4, ptr %out, align 4
-  %5 = add nsw i32 %0, 1
+  %5 = add nuw nsw i32 %0, 1
   %6 = add i32 %1, 1000001
   %7 = icmp slt i32 %5, %n
   br i1 %7, label %loop, label %done

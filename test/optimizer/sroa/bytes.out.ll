@@ -9,7 +9,7 @@ entry:
 define internal i32 @byte_written_into_a_word(i32 %x, i8 %b) #0 {
 entry:
   %0 = zext i8 %b to i32
-  %1 = shl nsw i32 %0, 8
+  %1 = shl nuw nsw i32 %0, 8
   %2 = and i32 %x, -65281
   %3 = or i32 %2, %1
   ret i32 %3

@@ -1,0 +1,47 @@
+; passes: unroll-partially, simplify, simplify-cfg
+
+define i32 @unsigned_counter(ptr addrspace(1) %p, i32 %start, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ %start, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ 0, %entry ], [ %more, %loop ]
+  %wide = zext i32 %i to i64
+  %element = getelementptr i32, ptr addrspace(1) %p, i64 %wide
+  %value = load i32, ptr addrspace(1) %element
+  %more = add i32 %sum, %value
+  %next = add i32 %i, 1
+  %go = icmp ult i32 %next, %n
+  br i1 %go, label %loop, label %done
+done:
+  ret i32 %more
+}
+
+define void @barrier_is_not_copied(i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  call void @hiplet.barrier()
+  %next = add nsw i32 %i, 1
+  %go = icmp slt i32 %next, %n
+  br i1 %go, label %loop, label %done
+done:
+  ret void
+}
+
+define void @variable_step_with_nothing_to_overlap(ptr addrspace(1) %p, i32 %step, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %element = getelementptr i32, ptr addrspace(1) %p, i32 %i
+  %value = load i32, ptr addrspace(1) %element
+  %square = mul i32 %value, %value
+  store i32 %square, ptr addrspace(1) %element
+  %next = add i32 %i, %step
+  %go = icmp slt i32 %next, %n
+  br i1 %go, label %loop, label %done
+done:
+  ret void
+}

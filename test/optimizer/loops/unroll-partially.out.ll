@@ -1,0 +1,83 @@
+define internal i32 @unsigned_counter(ptr addrspace(1) %p, i32 %start, i32 %n) #0 {
+entry:
+  %0 = sub i32 %n, %start
+  %1 = icmp ult i32 %start, %n
+  %2 = icmp ugt i32 %0, 3
+  %3 = add i32 %n, -3
+  %4 = select i1 %1, i1 %2, i1 false
+  br i1 %4, label %loop, label %loop.1
+
+loop:
+  %5 = phi i32 [ %start, %entry ], [ %20, %loop ]
+  %6 = phi i32 [ 0, %entry ], [ %19, %loop ]
+  %7 = zext i32 %5 to i64
+  %8 = getelementptr [4 x i8], ptr addrspace(1) %p, i64 %7
+  %9 = load i32, ptr addrspace(1) %8, align 4
+  %10 = add i32 %6, %9
+  %11 = getelementptr i8, ptr addrspace(1) %8, i32 4
+  %12 = load i32, ptr addrspace(1) %11, align 4
+  %13 = add i32 %10, %12
+  %14 = getelementptr i8, ptr addrspace(1) %8, i32 8
+  %15 = load i32, ptr addrspace(1) %14, align 4
+  %16 = add i32 %13, %15
+  %17 = getelementptr i8, ptr addrspace(1) %8, i32 12
+  %18 = load i32, ptr addrspace(1) %17, align 4
+  %19 = add i32 %16, %18
+  %20 = add i32 %5, 4
+  %21 = icmp ult i32 %20, %3
+  br i1 %21, label %loop, label %remainder
+
+remainder:
+  %22 = icmp ult i32 %20, %n
+  br i1 %22, label %loop.1, label %done
+
+loop.1:
+  %23 = phi i32 [ %29, %loop.1 ], [ %20, %remainder ], [ %start, %entry ]
+  %24 = phi i32 [ %28, %loop.1 ], [ %19, %remainder ], [ 0, %entry ]
+  %25 = zext i32 %23 to i64
+  %26 = getelementptr [4 x i8], ptr addrspace(1) %p, i64 %25
+  %27 = load i32, ptr addrspace(1) %26, align 4
+  %28 = add i32 %24, %27
+  %29 = add i32 %23, 1
+  %30 = icmp ult i32 %29, %n
+  br i1 %30, label %loop.1, label %done, !llvm.loop !0
+
+done:
+  %31 = phi i32 [ %19, %remainder ], [ %28, %loop.1 ]
+  ret i32 %31
+}
+
+define internal void @barrier_is_not_copied(i32 %n) #0 {
+entry:
+  br label %loop
+
+loop:
+  %0 = phi i32 [ 0, %entry ], [ %1, %loop ]
+  call void @hiplet.barrier()
+  %1 = add nuw nsw i32 %0, 1
+  %2 = icmp slt i32 %1, %n
+  br i1 %2, label %loop, label %done
+
+done:
+  ret void
+}
+
+define internal void @variable_step_with_nothing_to_overlap(ptr addrspace(1) %p, i32 %step, i32 %n) #0 {
+entry:
+  br label %loop
+
+loop:
+  %0 = phi i32 [ 0, %entry ], [ %4, %loop ]
+  %1 = getelementptr [4 x i8], ptr addrspace(1) %p, i32 %0
+  %2 = load i32, ptr addrspace(1) %1, align 4
+  %3 = mul i32 %2, %2
+  store i32 %3, ptr addrspace(1) %1, align 4
+  %4 = add i32 %0, %step
+  %5 = icmp slt i32 %4, %n
+  br i1 %5, label %loop, label %done
+
+done:
+  ret void
+}
+
+!0 = distinct !{!0, !{!"llvm.loop.unroll.disable"}}
