@@ -124,6 +124,8 @@ export const Flag = {
   FlushDenormals: 128,
   /** An `fdiv` that may be off by 2 ulp. */
   Approximate: 256,
+  /** A call whose result depends on its arguments alone, and that does nothing else. */
+  Pure: 512,
 } as const;
 
 export type Rounding = "nearest" | "zero" | "down" | "up";

@@ -79,6 +79,7 @@ export const OPCODES: Record<Opcode, OpcodeRow> = {
 /** A set of `Effect` bits. */
 export function effectsOf(instruction: Instruction): number {
   if (instruction.op === "intrinsic") return INTRINSICS[instruction.detail.name].effects;
+  if (instruction.flags & Flag.Pure) return Partial;
   const { effects } = OPCODES[instruction.op];
   if (!(instruction.flags & Flag.Volatile)) return effects;
   return instruction.op === "asm" ? ANYTHING : effects | Observable;

@@ -13,6 +13,7 @@ const FLAG_OPCODES: Record<keyof typeof Flag, Opcode[]> = {
   Exact: ["udiv", "sdiv", "lshr", "ashr"],
   Volatile: ["load", "store", "memcpy", "memset", "atomicrmw", "cmpxchg", "asm"],
   Invariant: ["load"],
+  Pure: ["call"],
   NonNull: ["addrspacecast"],
   Contract: ["fadd", "fsub", "fmul", "fdiv", "fneg"],
   FlushDenormals: ["fadd", "fsub", "fmul", "fdiv", "fneg", "fcmp", "fptrunc", "fpext", "fptoui", "fptosi", "intrinsic"],
