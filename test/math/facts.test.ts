@@ -51,6 +51,7 @@ const FACTS = {
     "sizeof(ldexp(1.0f, 2L)) == 4 && sizeof(ldexp(1, 2)) == 8 && sizeof(std::sqrtf(1.0)) == 4",
     "sizeof(sqrt(Wrapped{})) == 4 && sizeof(fmax(Wrapped{}, 1.0f)) == 4",
   ],
+  "the user's overloads": ["(f = 3, fma(&f, &f, sides) == 8)"],
   "rounding directions": [
     "__fadd_ru(1, 1e-20f) > 1 && __fadd_rn(1, 1e-20f) == 1 && __fsub_rz(1, 1e-20f) < 1 && __fsub_rd(-1, 1e-20f) < -1",
     "__fmul_ru(0.1f, 0.1f) > __fmul_rd(0.1f, 0.1f) && __fmaf_ru(1e-20f, 1e-20f, 1) > 1",
@@ -76,6 +77,7 @@ describe.each([0, 2])("at -O%i", (optimize) => {
       #include <climits>
       #include <cmath>
       struct Wrapped { __device__ operator float() const { return 1; } };
+      __device__ float fma(const float* a, const float* b, const float* c) { return *a + *b + *c; }
       __global__ void check(int* holds) {
         int n; float f; double d;
         const float sides[] = {2, 3, 6};

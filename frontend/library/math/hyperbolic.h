@@ -10,6 +10,7 @@ template <class F> F exp_mean(F x, F sign) {
   return scale((power.mantissa.high + inverse.high) + (power.mantissa.low + inverse.low), power.exponent - 1);
 }
 
+// Near zero the two exponentials cancel altogether, and x itself is the rounded answer.
 template <class F> F hyperbolic_sine(F x) {
   return fabs(x) < F(sizeof(F) == 4 ? 0x1p-12 : 0x1p-27) ? x : copysign(exp_mean(fabs(x), F(-1)), x);
 }

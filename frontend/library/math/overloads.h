@@ -1,9 +1,9 @@
 // The other spellings of the math functions: C++'s overloads, `std::`, and compilers' built-ins.
 //
 // Arguments that are all floats give a float. Any other mix of numbers gives a double, through a template that leaves
-// classes to their own conversions.
+// classes to their own conversions, and pointers to the user's functions of the same name.
 
-#define UNLESS(condition, result) std::enable_if_t<!(condition), result>
+#define NUMBER(T) (!__is_class(T) && __is_convertible(T, double))
 
 #define IN_STD(name)                                                                                                   \
   namespace std {                                                                                                      \
@@ -12,20 +12,20 @@
 
 #define UNARY_GIVING(name, narrow, wide)                                                                               \
   narrow name(float x) { return name##f(x); }                                                                          \
-  template <class T> UNLESS(__is_class(T), wide) name(T x) { return name(double(x)); }
+  template <class T> std::enable_if_t<NUMBER(T), wide> name(T x) { return name(double(x)); }
 
 #define UNARY(name) UNARY_GIVING(name, float, double)
 
 #define BINARY(name)                                                                                                   \
   float name(float x, float y) { return name##f(x, y); }                                                               \
-  template <class T, class U> UNLESS(__is_class(T) || __is_class(U), double) name(T x, U y) {                          \
+  template <class T, class U> std::enable_if_t<NUMBER(T) && NUMBER(U), double> name(T x, U y) {                        \
     return name(double(x), double(y));                                                                                 \
   }
 
 // The second parameter is an exponent, or a place for another result.
 #define WITH_EXTRA(name, narrow, wide)                                                                                 \
   float name(float x, narrow extra) { return name##f(x, extra); }                                                      \
-  template <class T> UNLESS(__is_class(T), double) name(T x, wide extra) { return name(double(x), extra); }
+  template <class T> std::enable_if_t<NUMBER(T), double> name(T x, wide extra) { return name(double(x), extra); }
 
 #define STANDARD(name) IN_STD(name) IN_STD(name##f)
 #define STANDARD_UNARY(name) UNARY(name) STANDARD(name)
@@ -64,13 +64,13 @@ STANDARD_WITH_EXTRA(modf, float*, double*)
 float fma(float, float, float) __attribute__((intrinsic("fma")));
 
 template <class T, class U, class V>
-UNLESS(__is_class(T) || __is_class(U) || __is_class(V), double) fma(T x, U y, V z) {
+std::enable_if_t<NUMBER(T) && NUMBER(U) && NUMBER(V), double> fma(T x, U y, V z) {
   return __fma_rn(x, y, z);
 }
 
 float remquo(float x, float y, int* quotient) { return remquof(x, y, quotient); }
 
-template <class T, class U> UNLESS(__is_class(T) || __is_class(U), double) remquo(T x, U y, int* quotient) {
+template <class T, class U> std::enable_if_t<NUMBER(T) && NUMBER(U), double> remquo(T x, U y, int* quotient) {
   return remquo(double(x), double(y), quotient);
 }
 
@@ -89,7 +89,7 @@ void sincos(float x, float* sin_x, float* cos_x) { sincosf(x, sin_x, cos_x); }
 void sincospi(float x, float* sin_x, float* cos_x) { sincospif(x, sin_x, cos_x); }
 
 #define CLASSIFIER(name, result)                                                                                       \
-  template <class T> UNLESS(__is_class(T), result) name(T x) { return name(double(x)); }                               \
+  template <class T> std::enable_if_t<NUMBER(T), result> name(T x) { return name(double(x)); }                         \
   IN_STD(name)
 
 CLASSIFIER(isnan, bool)
@@ -100,7 +100,7 @@ CLASSIFIER(signbit, bool)
 CLASSIFIER(fpclassify, int)
 
 #define COMPARISON(name, test)                                                                                         \
-  template <class T, class U> bool name(T x, U y) { return test; }                                                     \
+  template <class T, class U> std::enable_if_t<NUMBER(T) && NUMBER(U), bool> name(T x, U y) { return test; }           \
   IN_STD(name)
 
 COMPARISON(isgreater, x > y)

@@ -10,14 +10,15 @@ float rsqrtf(float) __attribute__((intrinsic("approx.rsqrt")));
 
 namespace __hiplet::math {
 
-// 1/√x for a positive, normal x. With error = 1 - x guess², the answer is guess / √(1 - error).
+// 1/√x for a positive, normal x: the hardware's own for a float. With error = 1 - x guess², the answer for a double
+// is the series of guess / √(1 - error).
+float normal_rsqrt(float x) { return quick_rsqrt(x); }
+
 double normal_rsqrt(double x) {
   double guess = quick_rsqrt(x);
   double error = __fma_rn(-x * guess, guess, 1.0);
   return __fma_rn(guess * error, __fma_rn(error, 0.375, 0.5), guess);
 }
-
-float normal_rsqrt(float x) { return quick_rsqrt(x); }
 
 // √x, where x is zero or at least 2^-60. The tiny term keeps zero from becoming 0 · ∞.
 template <class F> Pair<F> split_root(F x) {
@@ -26,11 +27,12 @@ template <class F> Pair<F> split_root(F x) {
   return {root, fma(-root, root, x) * (F(0.5) * inverse)};
 }
 
+// The first guess is already right for zero, infinity, NaN and negative numbers.
 __noinline__ double unusual_rsqrt(double x) {
   return x > 0.0 && x < 1.0 ? normal_rsqrt(x * 0x1p54) * 0x1p27 : quick_rsqrt(x * 0x1p54);
 }
 
-// For a positive, finite x: the cube root of `reduced` times 2^exponent.
+// A positive, finite x is reduced · 8^exponent, and `inverse` is reduced^(-1/3) to about half of F's digits.
 template <class F> struct CubeRoot {
   F reduced, inverse;
   int exponent;
@@ -46,11 +48,15 @@ template <class F> struct CubeRoot {
   }
 
   // Each is a step of Newton's method.
-  F better_inverse() const { return fma(fma(-reduced * inverse, inverse * inverse, F(1)), inverse * F(THIRD), inverse); }
+  F better_inverse() const {
+    F error = fma(-reduced * inverse, inverse * inverse, F(1));
+    return fma(error, inverse * F(THIRD), inverse);
+  }
 
   F root() const {
     F guess = reduced * (inverse * inverse);
-    return fma(fma(-guess * guess, guess, reduced), inverse * inverse * F(THIRD), guess);
+    F error = fma(-guess * guess, guess, reduced);
+    return fma(error, inverse * inverse * F(THIRD), guess);
   }
 };
 
@@ -83,6 +89,7 @@ template <class F> F length(int count, const F* components, bool inverted) {
     for (int i = 0; i < count; i++) sum = fma(components[i] * down, components[i] * down, sum);
     return square_root(sum) * shift_exponent(F(1), -exponent);
   }
+  // The reciprocal has the tighter bound, so it takes a step of Newton's method against the exact sum.
   Pair<F> sum = {0, 0};
   for (int i = 0; i < count; i++) sum = sum + Pair<F>::product(components[i] * down, components[i] * down);
   if (sum.high == 0) return INFINITE;

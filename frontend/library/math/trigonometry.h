@@ -21,9 +21,11 @@ __noinline__ Angle reduce_huge_angle(double x) {
   if (x == INFINITE) return {NOT_A_NUMBER, 0};
   unsigned long long bits = __double_as_longlong(x);
   unsigned long long mantissa = (bits & 0xfffffffffffff) | 0x10000000000000;
-  // The mantissa's last place is 2^(field - 1075). The window starts at the bit that makes it two quarter turns.
-  int start = (int)(bits >> 52) - 1075 + 62;
+  // The mantissa's last place is 2^(field - 1075). The window starts at the bit that makes it two quarter
+  // turns: bit field - 1076 after the point, and the table has 64 bits before the point.
+  int start = (int)(bits >> 52) - 1076 + 63;
   const unsigned long long* words = TWO_OVER_PI_BITS + (start >> 6);
+  // Two right shifts, since one of 64 is undefined.
   int left = start & 63, right = 63 - left;
   unsigned long long first = words[0] << left | words[1] >> 1 >> right;
   unsigned long long second = words[1] << left | words[2] >> 1 >> right;
@@ -44,8 +46,8 @@ __noinline__ Angle reduce_huge_angle(double x) {
 AngleF reduce_angle(float x) {
   float size = fabsf(x);
   if (size > 0x1p17f) {
-    Angle angle = reduce_huge_angle(size);
-    return {(float)angle.rest, angle.quarters};
+    Angle huge = reduce_huge_angle(size);
+    return {(float)huge.rest, huge.quarters};
   }
   float rounded = fmaf(size, TWO_OVER_PI_F, ROUNDER_F);
   float n = ROUNDER_F - rounded;
@@ -66,17 +68,17 @@ Angle reduce_angle(double x) {
 // program takes the sine and the cosine of one angle.
 float sine(float rest, unsigned quarters) {
   float square = rest * rest;
-  float even = fmaf(rest * square, sin_tail(square), rest);
-  float odd = fmaf(square, cos_tail(square), 1.0f);
-  float value = quarters & 1 ? odd : even;
+  float sin_rest = fmaf(rest * square, sin_tail(square), rest);
+  float cos_rest = fmaf(square, cos_tail(square), 1.0f);
+  float value = quarters & 1 ? cos_rest : sin_rest;
   return quarters & 2 ? -value : value;
 }
 
 double sine(double rest, unsigned quarters) {
   double square = rest * rest;
-  double even = __fma_rn(rest * square, sin_tail(square), rest);
-  double odd = __fma_rn(square, cos_tail(square), 1.0);
-  double value = quarters & 1 ? odd : even;
+  double sin_rest = __fma_rn(rest * square, sin_tail(square), rest);
+  double cos_rest = __fma_rn(square, cos_tail(square), 1.0);
+  double value = quarters & 1 ? cos_rest : sin_rest;
   return quarters & 2 ? -value : value;
 }
 
@@ -86,10 +88,10 @@ template <class F> F sine_of_half_turns(F x, int quarters) {
   F n = rint(2 * within_turn);
   Pair<F> rest = Pair<F>::of(2 * HALF_PI, 2 * HALF_PI_LOW) * fma(n, F(-0.5), within_turn);
   F square = rest.high * rest.high;
-  F even = rest.high + fma(rest.high * square, sin_tail(square), rest.low);
-  F odd = fma(square, cos_tail(square), F(1));
+  F sin_rest = rest.high + fma(rest.high * square, sin_tail(square), rest.low);
+  F cos_rest = fma(square, cos_tail(square), F(1));
   int total = quarters + __float2int_rn(n);
-  F value = total & 1 ? odd : even;
+  F value = total & 1 ? cos_rest : sin_rest;
   // A zero of the sine has the sign of x, and one of the cosine is positive.
   if (value == 0) return quarters == 0 ? copysign(value, x) : 0;
   return total & 2 ? -value : value;
