@@ -1,0 +1,79 @@
+/** clang's IR goes in, and the results that the cases gave on a GPU must come out. */
+import { fileURLToPath } from "node:url";
+import { expect } from "vitest";
+import { Compilation } from "../../driver/compilation.ts";
+import { compile } from "../../driver/compile.ts";
+import { casesIn } from "../support/cases.ts";
+import { checkModule, run } from "../support/run.ts";
+import { runTool, testWith } from "../support/tools.ts";
+
+const HEADERS = fileURLToPath(new URL("clang", import.meta.url));
+
+function clang(source: string, arch: string, ...flags: string[]) {
+  const language = ["-x", arch.startsWith("sm") ? "cuda" : "hip", "--cuda-device-only", `--offload-arch=${arch}`];
+  const headers = ["-nogpuinc", "-nogpulib", "-fdeclspec", "-I", HEADERS, "-include", "hip/hip_runtime.h"];
+  return runTool(
+    "clang-22",
+    [...language, ...headers, "-Wno-everything", "-S", "-emit-llvm", "-o", "-", ...flags, "-"],
+    source,
+  );
+}
+
+const BUILDS = ["sm_90", "gfx1100"].flatMap((arch) => ["-O0", "-O2"].map((level) => ({ arch, level })));
+
+/** For AMD, clang itself loses a union's bytes in the first, and takes shared addresses for global in the second. */
+const MISCOMPILED = /union-padding|double-buffer/;
+
+const CASES = ["abi", "c", "apps"]
+  .flatMap((folder) => casesIn(`test/cases/${folder}`))
+  .filter(({ source }) => !/main\(|__shfl|atomic(?!Add)/.test(source))
+  .map((each, index) => ({ ...each, ...BUILDS[index % (MISCOMPILED.test(each.name) ? 2 : 4)] }));
+
+testWith("clang-22").each(CASES)("$name, for $arch at $level", ({ source, path, stem, kernel, arch, level }) => {
+  // The IR has no names for the fields that the launch file sets.
+  const { kernels, variables } = new Compilation(source, { fileName: path, arch, kernels: [kernel] }).translate();
+  const reading = new Compilation(clang(source, arch, level, "-g"), { language: "llvm", verify: true });
+  const { module } = reading.translate({ inlinePtx: false });
+  reading.optimize(module);
+  expect(checkModule(stem, { module, kernels, variables }, reading.target)).toEqual([]);
+});
+
+const OPENCL = `
+  typedef struct { float scale; int shifts[4]; } Settings;
+  __kernel void reverse(__global float* out, __global const float* in, Settings settings) {
+    __local float tile[2];
+    __local float* own = tile + get_local_id(0);
+    *own = sqrt(in[get_global_id(0)]) * settings.scale + settings.shifts[get_group_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = tile[get_local_size(0) - 1 - get_local_id(0)];
+  }`;
+
+testWith("clang-22").each(BUILDS)("OpenCL, for $arch at $level", ({ arch, level }) => {
+  const triple = arch.startsWith("sm")
+    ? ["nvptx64-nvidia-nvcl", `-march=${arch}`]
+    : ["amdgcn-amd-amdhsa", `-mcpu=${arch}`];
+  const text = runTool(
+    "clang-22",
+    ["-x", "cl", "-target", ...triple, "-nogpulib", level, "-S", "-emit-llvm", "-o", "-", "-"],
+    OPENCL,
+  );
+  const settings = [...new Int8Array(Float32Array.of(2).buffer), ...new Int8Array(Int32Array.of(10, 20).buffer)];
+  const buffers = { out: { type: "f32", length: 4 }, in: { type: "f32", data: [1, 4, 9, 16] } };
+  const launch = { kernel: "reverse", grid: [2], block: [2], buffers, args: ["out", "in", settings] };
+  expect(run(text, launch, { language: "llvm" }).buffers.out).toEqual([14, 12, 28, 26]);
+});
+
+const privateBytesOf = (body: string, level: string) => {
+  const source = `struct S { int table[40]; int count; };
+    __global__ void k(S s, int* io) { s.count += io[0]; ${body} }`;
+  return compile(clang(source, "sm_90", level), { language: "llvm", arrays: "memory" }).kernels[0].privateBytes;
+};
+
+testWith("clang-22")("only unoptimised IR shows that a subscript stays inside its array", () => {
+  expect(privateBytesOf("io[1] = s.table[io[2]] + s.count;", "-O0")).toBe(0);
+  expect(privateBytesOf("io[1] = s.table[io[2]] + s.count;", "-O2")).toBe(164);
+});
+
+testWith("clang-22")("a subscript that is then cast may reach the whole struct", () => {
+  expect(privateBytesOf("io[1] = ((char*)&s.table[io[2]])[io[3]];", "-O0")).toBe(164);
+});
