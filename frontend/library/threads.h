@@ -21,15 +21,13 @@ unsigned threads_in_block() { return blockDim.x * blockDim.y * blockDim.z; }
 
 void __syncthreads() __attribute__((intrinsic("barrier")));
 
-namespace __hiplet {
-int count_at_barrier(bool) __attribute__((intrinsic("barrier.count")));
-bool all_at_barrier(bool) __attribute__((intrinsic("barrier.and")));
-bool any_at_barrier(bool) __attribute__((intrinsic("barrier.or")));
-}
+int syncthreads_count(bool predicate) __attribute__((intrinsic("barrier.count")));
+bool syncthreads_and(bool predicate) __attribute__((intrinsic("barrier.and")));
+bool syncthreads_or(bool predicate) __attribute__((intrinsic("barrier.or")));
 
-int __syncthreads_count(int predicate) { return __hiplet::count_at_barrier(predicate); }
-int __syncthreads_and(int predicate) { return __hiplet::all_at_barrier(predicate); }
-int __syncthreads_or(int predicate) { return __hiplet::any_at_barrier(predicate); }
+int __syncthreads_count(int predicate) { return syncthreads_count(predicate); }
+int __syncthreads_and(int predicate) { return syncthreads_and(predicate); }
+int __syncthreads_or(int predicate) { return syncthreads_or(predicate); }
 
 void __threadfence_block() __attribute__((intrinsic("fence", "block")));
 void __threadfence() __attribute__((intrinsic("fence", "device")));

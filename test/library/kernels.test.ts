@@ -58,7 +58,7 @@ test.each([
   ["gfx942", "__global__ void k(float* p, hipTextureObject_t t) { *p = tex2D<float>(t, 0, 0); }", /only on NVIDIA/],
   ["gfx942", "__global__ void k() { cooperative_groups::this_grid().sync(); }", /needs an NVIDIA GPU/],
   ["gfx942", "__global__ void k(hiprandState* s) { hiprand_init(1, 2, 3, s); }", /only on NVIDIA/],
-  ["sm_75", "__global__ void k(char* p) { __atomic_fetch_add(p, 1, __ATOMIC_RELAXED); }", /4 or 8 bytes/],
+  ["sm_75", "__global__ void k(int4* p) { *p = __atomic_load_n(p + 1, __ATOMIC_RELAXED); }", /up to 8 bytes/],
 ])("on %s, %s is refused", (arch, source, message) => {
   expect(() => compile(source, { arch, language: "hip", emit: "llvm" })).toThrow(message);
 });

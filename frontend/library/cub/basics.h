@@ -52,6 +52,16 @@ unsigned LaneId() { return __hiplet::lane_id(); }
 template <int Width, class T> T ShuffleIndex(T value, int lane, unsigned long long mask) {
   return __hiplet::shuffle_index(mask, value, lane, Width);
 }
+
+template <int Width, class T> T ShuffleUp(T value, int distance, int first_lane, unsigned long long mask) {
+  T earlier = __hiplet::shuffle_up(mask, value, distance, Width);
+  return int(LaneId() % Width) - distance >= first_lane ? earlier : value;
+}
+
+template <int Width, class T> T ShuffleDown(T value, int distance, int last_lane, unsigned long long mask) {
+  T later = __hiplet::shuffle_down(mask, value, distance, Width);
+  return int(LaneId() % Width) + distance <= last_lane ? later : value;
+}
 }
 
 namespace hipcub = cub;

@@ -3,14 +3,14 @@
 // For pairs: each answer as 1.0 or 0.0, each as a mask, or whether both are true.
 #define COMPARISON(name, Scalar, Pair, condition, one, chip, format)                                                   \
   bool __h##name(Scalar a, Scalar b) { return condition; }                                                             \
-  unsigned __h##name##2_mask(Pair a, Pair b) {                                                                         \
-    unsigned mask;                                                                                                     \
+  Pair __h##name##2(Pair a, Pair b) {                                                                                  \
+    Pair answers;                                                                                                      \
     if constexpr (__hiplet_ptx >= chip)                                                                                \
-      asm("set." #name ".u32." format " %0, %1, %2;" : "=r"(mask) : "r"(a.__word), "r"(b.__word));                     \
-    else mask = (__h##name(a.x, b.x) ? 0xffff : 0) | (__h##name(a.y, b.y) ? 0xffff0000 : 0);                           \
-    return mask;                                                                                                       \
+      asm("set." #name format format " %0, %1, %2;" : "=r"(answers.__word) : "r"(a.__word), "r"(b.__word));            \
+    else answers.__word = (__h##name(a.x, b.x) ? one : 0) | (__h##name(a.y, b.y) ? one << 16 : 0);                     \
+    return answers;                                                                                                    \
   }                                                                                                                    \
-  Pair __h##name##2(Pair a, Pair b) { return __hiplet::reinterpret<Pair>(__h##name##2_mask(a, b) & one * 0x10001u); }  \
+  unsigned __h##name##2_mask(Pair a, Pair b) { return __h##name##2(a, b).__word / one * 0xffff; }                      \
   bool __hb##name##2(Pair a, Pair b) { return __h##name(a.x, b.x) && __h##name(a.y, b.y); }
 
 #define COMPARISONS(Scalar, Pair, VALUE, ...)                                                                          \
@@ -33,5 +33,5 @@
 #define AS_HALF(a) a.__value
 #define AS_FLOAT(a) (float)a
 
-COMPARISONS(__half, __half2, AS_HALF, 0x3c00, 530, "f16x2")
-COMPARISONS(__nv_bfloat16, __nv_bfloat162, AS_FLOAT, 0x3f80, 900, "bf16x2")
+COMPARISONS(__half, __half2, AS_HALF, 0x3c00, 530, ".f16x2")
+COMPARISONS(__nv_bfloat16, __nv_bfloat162, AS_FLOAT, 0x3f80, 900, ".bf16x2")

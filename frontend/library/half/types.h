@@ -65,8 +65,8 @@ struct __half {
 
   constexpr operator float() const { return __value; }
   operator __half_raw() const volatile { return {__hiplet::bits_of_half(__value)}; }
-  __half& operator=(__half_raw raw) { return *this = __half(raw); }
-  void operator=(__half_raw raw) volatile { __value = __hiplet::half_of_bits(raw.x); }
+  // A template, so that it does not displace the trivial assignment.
+  template <class = void> void operator=(__half other) volatile { __value = other.__value; }
 
   OPERATORS(__half, , __hdiv, __h, __half(1))
 };
@@ -87,8 +87,7 @@ struct __nv_bfloat16 {
 
   constexpr operator float() const { return __uint_as_float((unsigned)__bits << 16); }
   operator __nv_bfloat16_raw() const volatile { return {__bits}; }
-  __nv_bfloat16& operator=(__nv_bfloat16_raw raw) { return *this = __nv_bfloat16(raw); }
-  void operator=(__nv_bfloat16_raw raw) volatile { __bits = raw.x; }
+  template <class = void> void operator=(__nv_bfloat16 other) volatile { __bits = other.__bits; }
 
   OPERATORS(__nv_bfloat16, , __hdiv, __h, __nv_bfloat16(1.0f))
 };

@@ -16,12 +16,15 @@
     return __elements[Index];                                                                                          \
   }
 
+#define GUIDE template <class T, class... Rest> array(T, Rest...) -> array<T, 1 + sizeof...(Rest)>;
+
 #define AS_TUPLE(array)                                                                                                \
   template <class T, size_t Size> struct tuple_size<array<T, Size>> : integral_constant<size_t, Size> {};              \
   template <size_t Index, class T, size_t Size> struct tuple_element<Index, array<T, Size>> : type_identity<T> {};
 
 namespace cuda::std {
 template <class T, size_t Size> struct array : ::std::array<T, Size> {};
+GUIDE
 }
 
 namespace std {
@@ -52,6 +55,7 @@ template <class T, size_t Size> struct array {
   friend constexpr bool operator!=(const array& a, const array& b) { return !(a == b); }
 };
 
+GUIDE
 AS_TUPLE(array)
 AS_TUPLE(cuda::std::array)
 

@@ -13,6 +13,8 @@
     using __elements::__elements;                                                                                      \
     using __elements::operator=;                                                                                       \
   };                                                                                                                   \
+  template <class... Types> tuple(Types...) -> tuple<Types...>;                                                        \
+  template <class First, class Second> pair(First, Second) -> pair<First, Second>;                                     \
   template <class... Types> constexpr tuple<Types...> make_tuple(Types... values) {                                    \
     return {static_cast<Types&&>(values)...};                                                                          \
   }                                                                                                                    \

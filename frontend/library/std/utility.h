@@ -28,8 +28,6 @@ template <class T, class Value = T> constexpr T exchange(T& object, Value&& valu
   return old;
 }
 
-template <class To, class From> To bit_cast(const From& from) { return __hiplet::reinterpret<To>(from); }
-
 template <class T, T... Values> struct integer_sequence {
   typedef T value_type;
   static constexpr size_t size() { return sizeof...(Values); }

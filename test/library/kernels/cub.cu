@@ -104,3 +104,16 @@ __global__ void __launch_bounds__(64) movement() {
   cub::BlockAdjacentDifference<int, 64>().SubtractRight(items, items, cuda::std::minus<>());
   assert(items[0] == -1 && items[3] == (rank == 63 ? 255 : -1));
 }
+
+__global__ void __launch_bounds__(64) sorting() {
+  int rank = threadIdx.x, origins[2] = {2 * rank, 2 * rank + 1};
+  // Each of -32 to 31 twice, shuffled.
+  float keys[2] = {origins[0] * 37 % 64 - 32.0f, origins[1] * 37 % 64 - 32.0f};
+  cub::BlockRadixSort<float, 64, 2, int>().Sort(keys, origins);
+  assert(keys[0] == rank - 32 && keys[1] == keys[0] && origins[0] * 37 % 64 == rank && origins[1] == origins[0] + 64);
+
+  // Only bits 1 to 7 count.
+  unsigned short words[2] = {(unsigned short)(rank * 0x402), (unsigned short)(rank * 2 + 129)};
+  cub::BlockRadixSort<unsigned short, 64, 2>().SortDescendingBlockedToStriped(words, 1, 8);
+  assert(words[0] == 255 - 2 * rank && words[1] == (63 - rank) * 0x402);
+}

@@ -4,6 +4,7 @@
 #include <cfloat>
 #include <climits>
 #include <cstdint>
+#include <cuda/std/bit>
 #include <cuda/std/complex>
 #include <cuda/std/limits>
 #include <cuda/std/tuple>
@@ -59,7 +60,7 @@ __global__ void __launch_bounds__(1) small_float_limits() {
 }
 
 __global__ void __launch_bounds__(1) containers() {
-  array<int, 3> numbers = {3, 9, 4};
+  array numbers = {3, 9, 4};
   auto [low, high, middle] = numbers;
   assert(low == 3 && middle == 4 && get<1>(numbers) == 9 && numbers.back() == 4 && size(numbers) == 3);
   assert(*max_element(numbers.begin(), numbers.end()) == 9);
@@ -85,6 +86,12 @@ __global__ void __launch_bounds__(1) complex_numbers() {
   z *= Complex(0, 1);
   assert(z == Complex(-4, 3) && norm(z) == 25 && 2.0f - conj(z) == Complex(6, 3));
   assert(abs(cuda::std::sqrt(z * z) + z) < 1e-5f && abs(z / z - 1.0f) < 1e-6f && abs(exp(log(z)) - z) < 1e-5f);
+}
+
+__global__ void __launch_bounds__(1) bits() {
+  using namespace cuda::std;
+  assert(countl_zero(uint8_t(1)) == 7 && countr_zero(uint16_t(0)) == 16 && countr_one(7ull) == 3 && popcount(~0ul) == 64);
+  assert(bit_ceil(5u) == 8 && bit_floor(5u) == 4 && rotr(uint8_t(3), 1) == 0x81 && bit_cast<int>(1.0f) == 0x3f800000);
 }
 
 // libstdc++ keeps these from device code in C++17.
