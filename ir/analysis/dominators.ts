@@ -48,6 +48,7 @@ export class DominatorTree {
   }
 
   commonDominator(first: Block, second: Block): Block {
+    if (this.dominates(first, second)) return first;
     return this.blocks[this.intersect(this.places[first.id], this.places[second.id])];
   }
 

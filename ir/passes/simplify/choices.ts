@@ -67,6 +67,7 @@ export class Choices {
     if (base.op !== "select" || indices.length > 0 || offset < 0) return undefined;
     const leaves = leavesOf(base, MAX_NESTED_CHOICES);
     const bytes = offset + sizeOf(type, simplifier.target);
+    if (leaves.some(({ op }) => op === "select")) return undefined;
     if (!leaves.some(isPrivate) || !leaves.every((leaf) => isSafe(leaf, bytes))) return undefined;
     const [condition, first, second] = base.operands;
     return [condition, simplifier.offset(first, offset), simplifier.offset(second, offset)];

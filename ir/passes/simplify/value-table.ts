@@ -35,8 +35,13 @@ export class ValueTable {
 function hash({ op, operands, block }: Instruction): number {
   let mixed = op === "phi" ? block.id : op.length;
   // A sum, so that `a + b` meets `b + a`.
-  for (const { id } of operands) mixed = (mixed + Math.imul(id ^ (id << 11), 0x9e3779b1)) | 0;
-  return Math.imul(mixed, 0x85ebca6b) >>> 10;
+  for (const { id } of operands) mixed = (mixed + scramble(id)) | 0;
+  return scramble(mixed);
+}
+
+function scramble(number: number): number {
+  const product = Math.imul(number, 0x9e3779b1);
+  return (product ^ (product >>> 15)) >> 1;
 }
 
 /** Flags must agree too: facts that were derived from one's promise not to overflow need not hold of the other. */
