@@ -127,7 +127,7 @@ export class Compilation {
   }
 
   /** Sorts whatever goes wrong in `action` into the user's faults and ours. */
-  private guard<T>(place: string, action: () => T): T {
+  guard<T>(place: string, action: () => T): T {
     try {
       const result = this.diagnostics.recover(action);
       this.diagnostics.throwIfFailed();

@@ -9,8 +9,11 @@ import { Device } from "../runtime/device.ts";
 import type { IrProgram } from "../runtime/executor/link.ts";
 import { LoadedIr } from "../runtime/executor/load.ts";
 import { Program, type Signatures } from "../runtime/program.ts";
+import { expandInlinePtx } from "../runtime/ptx/inline.ts";
+import { readPtx } from "../runtime/ptx/read.ts";
 import type { Compilation } from "./compilation.ts";
-import { type LoadOptions, withCompilation } from "./loadable.ts";
+import { type LoadOptions, ptxOf, withCompilation } from "./loadable.ts";
+import { OptionError } from "./options.ts";
 
 export interface CpuOptions extends MachineOptions {
   /** Whether to run the compiler's IR (the default), or to read the PTX that it emits and run that. */
@@ -21,8 +24,12 @@ export interface CpuOptions extends MachineOptions {
 const HIDING_COPIES: Pass[] = [expandCopies, legalizeMemory];
 
 export class Cpu extends Device<CpuBackend> {
-  constructor({ on: _on = "ir", ...options }: CpuOptions = {}) {
+  private readonly emulates: boolean;
+
+  constructor({ on = "ir", ...options }: CpuOptions = {}) {
     super(new CpuBackend(options));
+    if (on !== "ir" && on !== "emulator") throw new OptionError(`on must be ir or emulator, not ${JSON.stringify(on)}`);
+    this.emulates = on === "emulator";
   }
 
   /** What the last launch ran. */
@@ -31,7 +38,15 @@ export class Cpu extends Device<CpuBackend> {
   }
 
   compile(source: string, options: LoadOptions = {}): Program {
-    return withCompilation(source, options, (compilation) => this.loadIr(compilation));
+    if (!this.emulates && options.code === undefined) {
+      return withCompilation(source, options, (compilation) => this.loadIr(compilation));
+    }
+    return withCompilation(source, { ...options, lineInfo: true }, (compilation, given, fileName) => {
+      const { code, ...signatures } = ptxOf(compilation, given);
+      const { sources } = compilation.diagnostics;
+      const read = (): IrProgram => readPtx(sources.add(fileName, code), sources, compilation.target);
+      return this.load(compilation.guard("the PTX reader", read), signatures);
+    });
   }
 
   /** @internal */
@@ -47,6 +62,7 @@ export class Cpu extends Device<CpuBackend> {
       module,
       pipelineFor(settings).filter((pass) => !(unoptimized && HIDING_COPIES.includes(pass))),
     );
+    compilation.guard("the PTX reader", () => expandInlinePtx(module, target));
     return this.load({ module, target, unoptimized, locate: (at) => diagnostics.sources.locate(at) }, signatures);
   }
 }

@@ -24,7 +24,8 @@ export type FaultKind =
   | "step-limit"
   | "stack-overflow"
   | "assertion"
-  | "trap";
+  | "trap"
+  | "unsupported";
 
 export type Triple = [x: number, y: number, z: number];
 

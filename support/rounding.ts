@@ -15,7 +15,13 @@ interface Exact {
   exponent: number;
 }
 
-const FORMATS: Record<FloatKind, { digits: number; leastExponent: number; largest: number }> = {
+/** The IR's floats, and those that PTX only converts to. */
+export type FloatFormat = FloatKind | "bf16" | "e4m3" | "e5m2";
+
+export const FORMATS: Record<FloatFormat, { digits: number; leastExponent: number; largest: number }> = {
+  e4m3: { digits: 4, leastExponent: -9, largest: 448 },
+  e5m2: { digits: 3, leastExponent: -16, largest: 57344 },
+  bf16: { digits: 8, leastExponent: -133, largest: (2 - 2 ** -7) * 2 ** 127 },
   f16: { digits: 11, leastExponent: -24, largest: 65504 },
   f32: { digits: 24, leastExponent: -149, largest: (2 - 2 ** -23) * 2 ** 127 },
   f64: { digits: 53, leastExponent: -1074, largest: Number.MAX_VALUE },
@@ -37,7 +43,7 @@ function powerOfTwo(exponent: number): number {
   return exponent > 1023 ? Infinity : scratch.getFloat64(0);
 }
 
-function roundExact(kind: FloatKind, rounding: Rounding, { significand, exponent }: Exact): number {
+function roundExact(kind: FloatFormat, rounding: Rounding, { significand, exponent }: Exact): number {
   const { digits, leastExponent, largest } = FORMATS[kind];
   const negative = significand < 0n;
   const magnitude = negative ? -significand : significand;
@@ -55,7 +61,7 @@ function roundExact(kind: FloatKind, rounding: Rounding, { significand, exponent
 const isOrdinary = (value: number): boolean => value !== 0 && Number.isFinite(value);
 
 /** A float or an integer, as the float of type `kind` that lies in the given direction. */
-export function roundTo(kind: FloatKind, rounding: Rounding, value: Scalar): number {
+export function roundTo(kind: FloatFormat, rounding: Rounding, value: Scalar): number {
   return isOrdinary(Number(value)) ? roundExact(kind, rounding, exactly(value)) : Number(value);
 }
 
@@ -67,7 +73,7 @@ export const ROUND_TO_WHOLE: Record<Rounding, (value: number) => number> = {
   up: Math.ceil,
 };
 
-export function roundedFma(kind: FloatKind, rounding: Rounding, a: number, b: number, c: number): number {
+export function roundedFma(kind: FloatFormat, rounding: Rounding, a: number, b: number, c: number): number {
   if (!Number.isFinite(a) || !Number.isFinite(b)) return a * b + c;
   if (!Number.isFinite(c)) return c;
   const [x, y, z] = [a, b, c].map(exactly);

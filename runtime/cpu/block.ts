@@ -30,6 +30,8 @@ export class Block {
   private readonly shared: Region[];
   private readonly races: RaceDetector | undefined;
   private barriersPassed = 0;
+  /** By the number of a counted barrier: the threads that have come to it. */
+  private readonly arrivals = new Map<unknown, Set<Thread>>();
   /** An uninitialised value is often a race's doing, so its report waits until the other threads have had a turn. */
   private halted: { fault: Fault; thread: Thread } | undefined;
 
@@ -54,6 +56,7 @@ export class Block {
   begin(id: Triple): void {
     this.id = id;
     this.steps = this.barriersPassed = 0;
+    this.arrivals.clear();
     for (const thread of this.threads) {
       thread.ended = false;
       thread.lastEffect = undefined;
@@ -70,6 +73,7 @@ export class Block {
       if (this.halted) this.fail(this.halted.thread, this.halted.fault);
       const waiting = this.threads.filter((thread) => !thread.ended);
       if (waiting.length === 0) return true;
+      if (this.passCountedBarriers(waiting)) continue;
       if (waiting.some((thread) => thread.stop!.kind === "poll")) rounds++;
       else this.passBarrier(waiting);
     }
@@ -106,7 +110,7 @@ export class Block {
         thread.coroutine = machine.code.start();
       }
       const next = thread.coroutine?.next();
-      if (next && !next.done) {
+      if (next && !next.done && next.value.kind !== "exit") {
         thread.stop = next.value;
         return;
       }
@@ -119,14 +123,33 @@ export class Block {
     }
     thread.stop = thread.coroutine = undefined;
     thread.ended = true;
+    thread.depth = thread.calls.length = 0;
     machine.spareStacks.push(thread.stack);
+  }
+
+  /** Returns whether any thread can now go on. */
+  private passCountedBarriers(waiting: Thread[]): boolean {
+    const counted = waiting.filter(({ stop }) => stop!.kind === "counted");
+    for (const thread of counted) {
+      if (!thread.stop) continue;
+      const [number, count] = thread.operands;
+      const arrived = (this.arrivals.get(number) ?? new Set<Thread>()).add(thread);
+      this.arrivals.set(number, arrived);
+      if (thread.stop.name === "arrive") thread.stop = undefined;
+      if (arrived.size < (count as number)) continue;
+      this.arrivals.delete(number);
+      this.races?.synchronize([...arrived]);
+      for (const each of arrived)
+        if (each.stop?.kind === "counted" && each.operands[0] === number) each.stop = undefined;
+    }
+    return counted.some(({ stop }) => !stop);
   }
 
   /** Nothing can run, so every thread that is left must be at the same barrier. */
   private passBarrier(waiting: Thread[]): void {
     const stuck = waiting.find((thread) => thread.stop!.kind !== "barrier");
     if (stuck) this.fail(stuck, this.deadlockOf(stuck));
-    if (this.machine.memory.checks) this.checkBarrier(waiting);
+    if (this.machine.memory.checks && !waiting[0].stop!.anywhere) this.checkBarrier(waiting);
     waiting[0].stop!.combine?.(waiting);
     for (const thread of waiting) thread.stop = undefined;
     for (const thread of this.threads) thread.lastEffect = undefined;
@@ -160,10 +183,13 @@ export class Block {
   }
 
   private deadlockOf(stuck: Thread): Fault {
+    const { kind, site } = stuck.stop!;
+    if (kind === "counted")
+      return new Fault("deadlock", site.position, "deadlock: too few threads come to this barrier");
     const missing = this.warps.find((warp) => warp.lanes.includes(stuck))!.missingFor(stuck)!;
     const other = `thread ${formatId(missing.id)}`;
     const message = `deadlock: the mask of this warp operation names ${other}, which never comes to it with that mask`;
     const notes = [{ position: missing.stop!.site.position, message: `${other} waits here` }];
-    return new Fault("deadlock", stuck.stop!.site.position, message, notes);
+    return new Fault("deadlock", site.position, message, notes);
   }
 }

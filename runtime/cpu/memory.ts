@@ -11,6 +11,7 @@ import {
   type Pointer,
   PRIVATE_SLOT_BITS,
   SHARED_SLOT_BITS,
+  WINDOW_BYTES,
   WINDOWS,
 } from "./addresses.ts";
 import { Fault } from "./fault.ts";
@@ -185,7 +186,7 @@ export class Memory {
       this.offset = pointer & ((1 << SHARED_SLOT_BITS) - 1);
       return this.shared[pointer >>> SHARED_SLOT_BITS];
     }
-    if (space === "private" || (space === "generic" && isInWindow("private", pointer))) {
+    if (space === "private" ? pointer < WINDOW_BYTES : space === "generic" && isInWindow("private", pointer)) {
       const slot = pointer >>> PRIVATE_SLOT_BITS;
       this.offset = pointer & ((1 << PRIVATE_SLOT_BITS) - 1);
       return slot < this.thread.depth ? this.thread.stack[slot] : undefined;

@@ -23,13 +23,18 @@ export interface Stop {
    * - `barrier`: waits for the block.
    * - `sync`: waits for the lanes in its `mask` to come to an operation of the same name.
    * - `gather`: waits for the lanes that are behind it, then goes on with those that came to the same site.
+   * - `counted`: PTX's named barrier, whose operands are its number and how many threads it takes. A thread that only
+   *   `arrive`s does not wait.
+   * - `exit`: ends the thread.
    */
-  readonly kind: "poll" | "barrier" | "sync" | "gather";
+  readonly kind: "poll" | "barrier" | "sync" | "gather" | "counted" | "exit";
   readonly name: string;
   readonly site: Site;
   readonly combine?: Collective;
   /** A warp operation that takes a mask. It orders the memory accesses of the lanes that take part. */
   readonly masked?: boolean;
+  /** A barrier that threads may come to in different places. */
+  readonly anywhere?: boolean;
 }
 
 export type Coroutine = Iterator<Stop, unknown, undefined>;

@@ -17,6 +17,8 @@ import { codecOf, FROM_BITS, TO_BITS } from "./values.ts";
 /** The value to leave in memory. */
 type Update = (old: Scalar, operand: Scalar, second: Scalar) => Scalar;
 
+const compareAndSwap: Update = (old, expected, desired) => (old === expected ? desired : old);
+
 function updateOf(operator: AtomicOperator, type: Type): Update {
   const kind = type.name as IntegerKind;
   const isBelow = (a: Scalar, b: Scalar): boolean => asUnsigned(kind, a) < asUnsigned(kind, b);
@@ -53,9 +55,9 @@ export function atomicOf(
 ): (pointer: Pointer, operand: Scalar, second: Scalar) => Scalar {
   const { load, store } = codecOf(instruction.type, target);
   const operator = instruction.op === "atomicrmw" ? instruction.detail.operator : undefined;
-  const update: Update = operator
-    ? updateOf(operator, instruction.type)
-    : (old, expected, desired) => (old === expected ? desired : old);
+  // A reader of machine code may bring its own, for a type that the IR lacks.
+  const given = (instruction.detail as { update?: Update }).update;
+  const update = given ?? (operator ? updateOf(operator, instruction.type) : compareAndSwap);
   return (pointer, operand, second) => {
     const region = memory.read(access, pointer);
     const taint = operator !== "xchg" && region.taintAt(memory.offset, access.size, access.position);

@@ -9,7 +9,7 @@ import { unknownValue } from "../cpu/taint.ts";
 import type { Site } from "../cpu/thread.ts";
 import { atomicOf } from "./atomics.ts";
 import { type Body, NO_TAINT } from "./body.ts";
-import { nativeOf, type StopRow } from "./collectives.ts";
+import { nativeOf, POLL, RECONVERGE, type StopRow } from "./collectives.ts";
 import { signatureOf } from "./signatures.ts";
 import { mayDivideByZero, taintRuleOf } from "./taints.ts";
 import { codecOf, widthOf } from "./values.ts";
@@ -30,8 +30,7 @@ export function translateInstruction(instruction: Instruction, site: Site, body:
   const { linker, fn } = body;
   const stop = linker.stops.get(instruction);
   if (fn.kernel && linker.mayStop(fn) && hasEffect(instruction)) body.add(`thread.lastEffect = ${body.capture(site)};`);
-  if (stop && (stop.combine || stop.masked || stop.kind === "barrier"))
-    return translateCollective(instruction, stop, site, body);
+  if (stop && stop !== POLL && stop !== RECONVERGE) return translateCollective(instruction, stop, site, body);
   if (stop) body.add(`thread.mask = -1n; yield ${body.capture({ ...stop, site })};`);
 
   const values = instruction.operands.map((operand) => body.value(operand));
