@@ -63,6 +63,10 @@ function absorbedOperands(instruction: Instruction, useCounts: readonly number[]
       if (type === I1) return NONE;
       if (isOwnProduct(operands[0], instruction, useCounts)) return FIRST;
       return isOwnProduct(operands[1], instruction, useCounts) ? SECOND : NONE;
+    // mov {low, high}
+    case "or":
+      if (isPairOfHalves(operands[0], operands[1])) return SECOND;
+      return isPairOfHalves(operands[1], operands[0]) ? FIRST : NONE;
     // mul.wide
     case "mul":
       if (!isWideProduct(instruction)) return NONE;
@@ -100,6 +104,11 @@ function isWidenedWord(value: Value): value is Instruction<"zext" | "sext"> {
 
 function isNarrowLoad({ op, type }: Value): boolean {
   return op === "load" && (type === I8 || type === I16);
+}
+
+function isPairOfHalves(low: Value, high: Value): boolean {
+  const isHalf = low.op === "zext" && low.type === I32 && low.operands[0].type === I16;
+  return isHalf && high.op === "shl" && isNumber(high.operands[1], 16);
 }
 
 function isBetween(value: Value, low: number, high: number): boolean {

@@ -20,6 +20,7 @@ export function isZeroExtended(value: Value, depth = 0): boolean {
   switch (value.op) {
     case "load":
     case "zext":
+    case "bitcast":
     case "lshr":
     case "udiv":
     case "urem":

@@ -1,10 +1,10 @@
 /** Integer arithmetic and comparisons. */
-import type { Constant, Instruction } from "../../../ir/ir.ts";
+import type { Constant, Instruction, Value } from "../../../ir/ir.ts";
 import { complemented } from "../../../ir/patterns.ts";
 import { I1, I64 } from "../../../ir/types.ts";
 import type { IntegerOperator } from "../../../support/arithmetic.ts";
 import type { Writer } from "../writer.ts";
-import { extended, isNarrow, lowWord, transfer } from "./extension.ts";
+import { extended, inClass, isNarrow, lowWord, transfer } from "./extension.ts";
 
 /** Each opcode lacks only its width. `extend` is set where the high bits of a narrow operand would reach the result. */
 const OPERATIONS: Record<IntegerOperator, { opcode: string; extend?: "signed" | "unsigned" }> = {
@@ -33,9 +33,11 @@ export function selectIntegerArithmetic(writer: Writer, instruction: Instruction
   if (type === I1 && (op === "and" || op === "or" || op === "xor")) {
     return writer.define(instruction, `${op}.pred`, `${writer.operand(left)}, ${writer.operand(right)}`);
   }
-  if (op === "add" && (writer.absorbed(instruction, 0) ?? writer.absorbed(instruction, 1)))
-    return selectMultiplyAdd(writer, instruction, bits);
-  if (writer.absorbed(instruction, 0)) return selectWideProduct(writer, instruction);
+  const index = writer.absorbed(instruction, 0) ? 0 : 1;
+  const inner = writer.absorbed(instruction, index);
+  if (inner && op === "add") return selectMultiplyAdd(writer, instruction, inner, instruction.operands[1 - index]);
+  if (inner && op === "or") return selectPair(writer, instruction, instruction.operands[1 - index], inner.operands[0]);
+  if (inner && index === 0) return selectWideProduct(writer, instruction);
 
   const { opcode, extend } = OPERATIONS[op];
   const isClean = extend !== undefined || type === I1;
@@ -49,10 +51,15 @@ export function selectIntegerArithmetic(writer: Writer, instruction: Instruction
   transfer(writer, writer.resultOf(instruction), "pred", word, "b32");
 }
 
-function selectMultiplyAdd(writer: Writer, sum: Instruction, bits: string): void {
-  const index = writer.absorbed(sum, 0) ? 0 : 1;
-  const sources = [...writer.absorbed(sum, index)!.operands, sum.operands[1 - index]];
-  writer.define(sum, `mad.lo.s${bits}`, sources.map((source) => writer.operand(source)).join(", "));
+function selectMultiplyAdd(writer: Writer, sum: Instruction, product: Instruction, addend: Value): void {
+  const sources = [...product.operands, addend].map((source) => writer.operand(source));
+  writer.define(sum, sum.type === I64 ? "mad.lo.s64" : "mad.lo.s32", sources.join(", "));
+}
+
+/** Only in this form does `ptxas` see that two half-precision results can come from one instruction. */
+function selectPair(writer: Writer, word: Instruction, low: Value, high: Value): void {
+  const halves = [low, high].map((half) => inClass(writer, "b16", writer.operand(half), "b32"));
+  writer.define(word, "mov.b32", `{${halves.join(", ")}}`);
 }
 
 /** A product of two extended words, or of one and a constant, which a shift gives as its exponent. */

@@ -39,6 +39,16 @@ define i8 @conversions(i16 %short, i64 %long, i1 %flag) {
   ret i8 %result
 }
 
+define i32 @pair(half %x, half %y) {
+  %xBits = bitcast half %x to i16
+  %yBits = bitcast half %y to i16
+  %low = zext i16 %xBits to i32
+  %wide = zext i16 %yBits to i32
+  %high = shl i32 %wide, 16
+  %word = or i32 %high, %low
+  ret i32 %word
+}
+
 define float @saturate(float %x) {
   %raised = call float @hiplet.maxnum.f32(float %x, float 0.0)
   %result = call float @hiplet.minnum.f32(float %raised, float 1.0)
