@@ -70,12 +70,14 @@ function atomic(op: Operation, destination: number | undefined): void {
   const sign = type.kind === "s" ? "" : "u";
   const operators: Record<string, AtomicOperator> = {
     add: isFloat(type) ? "fadd" : "add",
-      min: `${sign}min`,
-      max: `${sign}max`,
-      inc: "uinc_wrap",
-      dec: "udec_wrap",
-    ,
-    and: "and", or: "or", xor: "xor", exch: "xchg" ,
+    min: `${sign}min`,
+    max: `${sign}max`,
+    inc: "uinc_wrap",
+    dec: "udec_wrap",
+    and: "and",
+    or: "or",
+    xor: "xor",
+    exch: "xchg",
   };
   const operator = op.has("cas") ? undefined : (op.pick(operators) ?? op.refuse());
   if (isFloat(type) && operator !== "fadd") op.refuse();
