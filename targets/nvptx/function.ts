@@ -141,7 +141,7 @@ function select(writer: Writer, flow: ControlFlow, instruction: Instruction): vo
     case "ret":
       return selectReturn(writer, instruction);
     case "unreachable":
-      // With nothing here, `ptxas` would see an edge to the next block, and might move a barrier's point of convergence.
+      // With nothing here, `ptxas` would see an edge to the next block, and might make threads converge too late.
       return writer.emit("exit");
     case "phi":
     case "alloca":

@@ -18,7 +18,8 @@ export function emitVariables(globals: readonly Global[], context: ModuleContext
     ...Array.from(cyclic, (global) => `.extern ${declarator(global, context)};`),
     ...order.map((global) => {
       if (global.linkage === "dynamic") {
-        return `.extern .shared .align ${Math.max(global.align, DYNAMIC_SHARED_ALIGN)} .b8 ${context.nameOf(global)}[];`;
+        const align = Math.max(global.align, DYNAMIC_SHARED_ALIGN);
+        return `.extern .shared .align ${align} .b8 ${context.nameOf(global)}[];`;
       }
       // Only a visible variable can be declared ahead of its definition.
       const visibility = isSeenByHost(global) || cyclic.has(global) ? ".visible " : "";

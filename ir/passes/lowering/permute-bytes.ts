@@ -1,7 +1,7 @@
 /**
- * Finds words that shifts, masks and `or`s put together from whole bytes of at most two others, and builds each with one
- * byte permutation, or with none if the bytes end up where they were. That is what becomes of a `half2` or a `uchar4`
- * that was split into its fields and is joined again.
+ * Finds words that shifts, masks and `or`s put together from whole bytes of at most two others, and builds each with
+ * one byte permutation, or with none if the bytes end up where they were. That is what becomes of a `half2` or a
+ * `uchar4` that was split into its fields and is joined again.
  *
  *     or (zext (trunc %w to i16)), (shl (lshr %w, 16), 16)    =>    %w
  *     or (lshr %a, 16), (shl %b, 16)                          =>    byte.permute(%a, %b, 0x5432)
