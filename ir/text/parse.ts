@@ -1,5 +1,5 @@
 /** LLVM's text to IR: what print.ts writes, and what other front ends write for plain kernels. */
-import type { SourceFile } from "../../support/source.ts";
+import { NO_POSITION, type SourceFile } from "../../support/source.ts";
 import type { Target } from "../../support/target.ts";
 import { addGlobal, createModule, undef } from "../create.ts";
 import type { Module } from "../ir.ts";
@@ -26,6 +26,8 @@ const BOOKKEEPING = /^(llvm\.(compiler\.)?used|__hip_cuid_\w*|__clang_gpu_used_e
 
 /** Throws a `SourceError` for text that is malformed, or that says what the IR cannot. */
 export function parseModule(file: SourceFile, dialect: Dialect, link?: Linker): Module {
+  if (file.text.startsWith("BC\uFFFD"))
+    fail({ position: NO_POSITION }, `'${file.name}' is LLVM bitcode; llvm-dis turns that into text`);
   const module = createModule();
   const { cursor, outline } = outlineOf(file.text, file.base);
   const reader: Reader = {

@@ -12,6 +12,7 @@ import {
   type Value,
 } from "../ir.ts";
 import { OPCODES } from "../opcodes.ts";
+import { filled } from "../tables.ts";
 import { I1, POINTER, sizeOf, structType, type Type, VOID } from "../types.ts";
 import { castDetour, isObjectAddress, PARAMETER_ADDRESS, readDetour } from "./detours.ts";
 import type { Dialect } from "./dialect.ts";
@@ -39,6 +40,7 @@ export class FunctionPrinter {
   private lines: string[] = [];
   /** The loop hints of the headers printed so far, so a branch to one of these is a back edge. */
   private readonly loopHints = new Map<Block, number>();
+  private readonly edgeCounts = new Map<Block, Map<Block, number>>();
 
   constructor(fn: IrFunction, dialect: Dialect, needs: Needs) {
     this.fn = fn;
@@ -241,9 +243,17 @@ export class FunctionPrinter {
   private incoming({ operands, targets, block }: Instruction<"phi">): string[] {
     return targets.flatMap((from, index) => {
       const entry = `[ ${this.value(operands[index])}, %${spellLocal(this.blockNames[from.id])} ]`;
-      const edges = successorsOf(from).filter((successor) => successor === block).length;
-      return Array.from({ length: Math.max(edges, 1) }, () => entry);
+      return filled(this.edgesFrom(from).get(block) ?? 1, entry);
     });
+  }
+
+  private edgesFrom(block: Block): Map<Block, number> {
+    let counts = this.edgeCounts.get(block);
+    if (!counts) {
+      this.edgeCounts.set(block, (counts = new Map()));
+      for (const successor of successorsOf(block)) counts.set(successor, (counts.get(successor) ?? 0) + 1);
+    }
+    return counts;
   }
 
   private helper(symbol: string, { position }: Instruction): string {

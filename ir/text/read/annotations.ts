@@ -13,49 +13,16 @@ export interface Attributes {
   pointee: Type | undefined;
 }
 
-/** These change what a program means, so they cannot be passed over. */
-const REFUSED = new Set([
-  "inalloca",
-  "preallocated",
-  "swifterror",
-  "naked",
-  "strictfp",
-  "returns_twice",
-  "personality",
-  "prefix",
-  "prologue",
-  "gc",
-  "thread_local",
-  "alias",
-  "ifunc",
-  "null_pointer_is_valid",
-  "musttail",
-]);
+const wordSet = (words: string): Set<string> => new Set(words.split(/\s+/));
 
-/** Words that start a constant or the next part of a definition. */
-const NOT_ATTRIBUTES = new Set([
-  "true",
-  "false",
-  "null",
-  "undef",
-  "poison",
-  "zeroinitializer",
-  "splat",
-  "c",
-  "asm",
-  "getelementptr",
-  "addrspacecast",
-  "bitcast",
-  "inttoptr",
-  "ptrtoint",
-  "trunc",
-  "add",
-  "sub",
-  "xor",
-  "global",
-  "constant",
-  "addrspace",
-]);
+/** These change what a program means, so they cannot be passed over. */
+const REFUSED = wordSet(`inalloca preallocated swifterror naked strictfp returns_twice personality prefix prologue gc
+  thread_local alias ifunc null_pointer_is_valid`);
+
+/** Words that start a constant, the next part of a definition, or the next instruction. */
+const NOT_ATTRIBUTES = wordSet(`true false null undef poison zeroinitializer splat c asm getelementptr addrspacecast
+  bitcast inttoptr ptrtoint trunc add sub xor global constant addrspace
+  tail call store fence atomicrmw cmpxchg br switch ret unreachable`);
 
 /** Reads the attributes that stand here, on this line, if any. */
 export function readAttributes(reader: Reader, into?: Attributes): Attributes {

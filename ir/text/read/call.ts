@@ -33,7 +33,8 @@ export function readCall(body: FunctionReader): Value | void {
   const name = cursor.token;
   const isUndefined = name.kind === "global" && !reader.symbols.has(name.text);
   if (isUndefined && HINT.test(name.text)) {
-    cursor.skipLine();
+    cursor.skipCall();
+    readAttributes(reader);
     return undef(type);
   }
   const callee = isUndefined ? void cursor.next() : body.value(POINTER.generic);

@@ -92,7 +92,7 @@ function numberOf(token: Token, type: Type): Literal {
       return constant(type, convert("bitcast", "i16", "f16", parseInt(text.slice(3), 16)));
     if (/^0x[\da-f]{1,16}$/i.test(text))
       return constant(type, convert("bitcast", "i64", "f64", wrap("i64", BigInt(text))));
-    if (!text.startsWith("0x")) return constant(type, Number(text));
+    if (/^[-+]?\d+(\.\d*)?(e[-+]?\d+)?$/i.test(text)) return constant(type, Number(text));
   }
   return fail(token, `'${text}' is not a constant of this type`);
 }

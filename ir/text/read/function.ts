@@ -159,7 +159,7 @@ function readBlocks(body: FunctionReader, entryNumber: number): void {
   for (;;) {
     while (!isClosed()) {
       const isDebugRecord = cursor.token.kind === "group";
-      if (isDebugRecord) cursor.skipLine();
+      if (isDebugRecord) cursor.skipCall();
       else readInstruction(body);
     }
     if (cursor.accept("}")) return;

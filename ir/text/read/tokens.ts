@@ -12,19 +12,9 @@ export interface Token {
   startsLine: boolean;
 }
 
-const NAME = String.raw`[-\w$.]+|"[^"]*"`;
-const TOKEN = new RegExp(
-  [
-    String.raw`(?<blank>\s+|;.*|/\*[^]*?\*/)`,
-    `(?<sigil>[%@#$]|!(?!"))(?<name>${NAME})`,
-    `(?<label>${NAME}):`,
-    `"(?<string>[^"]*)"`,
-    String.raw`(?<number>0x[\dA-Za-z]+|[-+]?\d+(?:\.\d*(?:[eE][-+]?\d+)?)?)`,
-    String.raw`(?<word>[a-zA-Z_][\w.]*)`,
-    String.raw`\.\.\.|[=,*|!(){}<>[\]]`,
-  ].join("|"),
-  "y",
-);
+const BLANK = /(?:\s+|;.*|\/\*[^]*?\*\/)*/y;
+/** A sigil and a name; a name, perhaps a label's; or a mark. `kindOf` tells them apart, which is faster than groups. */
+const TOKEN = /[%@#$](?:[-\w$.]+|"[^"]*")|![-\w$.]+|(?:[-+\w$.]+|"[^"]*"):?|[=,*|!(){}<>[\]]/y;
 const SIGILS: Record<string, Token["kind"]> = {
   "%": "local",
   "@": "global",
@@ -37,45 +27,54 @@ const CLOSERS: Record<string, string | undefined> = { "(": ")", "[": "]", "{": "
 /** Keeps the reader's recursion, which follows brackets, far from the end of the stack. */
 const MAX_DEPTH = 32;
 
-const nameOf = (spelling: string): string => (spelling.startsWith('"') ? unquote(spelling.slice(1, -1)) : spelling);
+function kindOf(spelling: string): Token["kind"] {
+  const first = spelling[0];
+  if (spelling.length > 1 && first in SIGILS) return SIGILS[first];
+  if (spelling.endsWith(":")) return "label";
+  if (first === '"') return "string";
+  return /^[-+]?\d/.test(spelling) ? "number" : /^\w/.test(spelling) ? "word" : "mark";
+}
 
-function classify(whole: string, groups: Record<string, string | undefined>): [Token["kind"], string] {
-  if (groups.sigil) return [SIGILS[groups.sigil], nameOf(groups.name ?? "")];
-  if (groups.label) return ["label", nameOf(groups.label)];
-  if (groups.string !== undefined) return ["string", groups.string];
-  return [groups.number ? "number" : groups.word ? "word" : "mark", whole];
+function textOf(kind: Token["kind"], spelling: string): string {
+  if (kind === "word" || kind === "number" || kind === "mark") return spelling;
+  if (kind === "string") return spelling.slice(1, -1);
+  const name = kind === "label" ? spelling.slice(0, -1) : spelling.slice(1);
+  return name.startsWith('"') ? unquote(name.slice(1, -1)) : name;
 }
 
 /** Brackets are known to match after this. With `NO_POSITION` as the base, no token has a position. */
 function tokenize(source: string, base: Position): Token[] {
-  const positionAt = (offset: number): Position => (base === NO_POSITION ? base : base + offset);
   const tokens: Token[] = [];
   const open: Token[] = [];
-  let startsLine = true;
-  for (let offset = 0; offset < source.length; offset = TOKEN.lastIndex) {
-    TOKEN.lastIndex = offset;
-    const match = TOKEN.exec(source);
-    const position = positionAt(offset);
-    if (!match?.groups) {
+  for (let end = 0, nextLine = 0; ; end = TOKEN.lastIndex) {
+    BLANK.lastIndex = end;
+    BLANK.test(source);
+    const start = (TOKEN.lastIndex = BLANK.lastIndex);
+    const position = base === NO_POSITION ? base : base + start;
+    if (start === source.length) {
+      for (const token of open.slice(-1)) fail(token, `this '${token.text}' is never closed`);
+      tokens.push({ kind: "end", text: "", position, startsLine: true });
+      return tokens;
+    }
+    if (!TOKEN.test(source)) {
       const found =
-        source[offset] === '"' ? "string with no closing quote" : `character ${JSON.stringify(source[offset])}`;
-      throw new SourceError(position, `unexpected ${found} in IR text`);
+        source[start] === '"' ? "string with no closing quote" : `character ${JSON.stringify(source[start])}`;
+      fail({ position }, `unexpected ${found} in IR text`);
     }
-    if (match.groups.blank) {
-      startsLine ||= match[0].includes("\n");
-      continue;
-    }
-    const [kind, text] = classify(match[0], match.groups);
-    const token = { kind, text, position, startsLine };
+    const startsLine = nextLine <= start;
+    if (startsLine) nextLine = source.indexOf("\n", start) + 1 || Infinity;
+    const spelling = source.slice(start, TOKEN.lastIndex);
+    const kind = kindOf(spelling);
+    const token = { kind, text: textOf(kind, spelling), position, startsLine };
     tokens.push(token);
-    startsLine = false;
-    if (kind !== "mark") continue;
-    if (CLOSERS[text] && open.push(token) > MAX_DEPTH) fail(token, `brackets are nested more than ${MAX_DEPTH} deep`);
-    if (")]}>".includes(text) && CLOSERS[open.pop()?.text ?? ""] !== text) fail(token, `unmatched '${text}'`);
+    if (kind === "mark") matchBracket(token, open);
   }
-  for (const token of open.slice(-1)) fail(token, `this '${token.text}' is never closed`);
-  tokens.push({ kind: "end", text: "", position: positionAt(source.length), startsLine: true });
-  return tokens;
+}
+
+function matchBracket(mark: Token, open: Token[]): void {
+  const { text } = mark;
+  if (CLOSERS[text] && open.push(mark) > MAX_DEPTH) fail(mark, `brackets are nested more than ${MAX_DEPTH} deep`);
+  if (")]}>".includes(text) && CLOSERS[open.pop()?.text ?? ""] !== text) fail(mark, `unmatched '${text}'`);
 }
 
 export function fail({ position }: { position: Position }, message: string): never {
@@ -164,10 +163,11 @@ export class Cursor {
     } while (depth > 0);
   }
 
-  /** Passes the rest of an instruction. */
-  skipLine(): void {
-    do this.skip();
-    while (!this.token.startsLine && !this.is("}"));
+  /** Passes a name and its arguments. */
+  skipCall(): void {
+    this.next();
+    if (!this.is("(")) this.expected("'('");
+    this.skip();
   }
 
   /** Reads somewhere else, then comes back. */
