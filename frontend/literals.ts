@@ -41,7 +41,11 @@ export function readNumber({ text, position }: Token): IntegerLiteral | FloatLit
 
   const hex = HEX_FLOAT.exec(plain);
   const match = hex ?? DECIMAL_FLOAT.exec(plain);
-  if (!match) throw new SourceError(position, `invalid number '${text}'`);
+  if (!match)
+    throw new SourceError(
+      position,
+      text.includes("_") ? "user-defined literals are not supported" : `invalid number '${text}'`,
+    );
   const [, whole, fraction, power = "0", suffix] = match;
   const exponent = Number(power) - fraction.length * (hex ? 4 : 1);
   const digits = BigInt(`${hex ? "0x" : ""}${whole}${fraction}`);

@@ -32,7 +32,20 @@ const TAKES_OPERAND = new Set([
   "static_assert",
   "asm",
 ]);
-const ENDS_DECLARATOR = new Set(["(", "[", "=", ",", ";", "{", ":", ")", "__attribute__", "alignas", "__align__"]);
+const ENDS_DECLARATOR = new Set([
+  "(",
+  "[",
+  "=",
+  ",",
+  ";",
+  "{",
+  ":",
+  ")",
+  "__attribute__",
+  "alignas",
+  "__align__",
+  "...",
+]);
 const TAGS = new Set(["struct", "class", "union", "enum"]);
 const ACCESS = new Set(["public", "protected", "private"]);
 

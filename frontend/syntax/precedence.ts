@@ -11,6 +11,7 @@ const LEVELS = [
   ["<<", ">>"],
   ["+", "-"],
   ["*", "/", "%"],
+  [".*", "->*"],
 ];
 const PRECEDENCE = new Map(LEVELS.flatMap((operators, level) => operators.map((operator) => [operator, level])));
 

@@ -269,7 +269,7 @@ export interface FunctionSuffix extends Node, Modifiers {
 
 export type Derivation =
   | FunctionSuffix
-  | (Node & Modifiers & { readonly kind: "*" | "&" | "&&" })
+  | (Node & Modifiers & { readonly kind: "*" | "&" | "&&" | "::*" })
   | (Node & { readonly kind: "array"; readonly length: Expression | undefined });
 
 export interface Declarator extends Node {
@@ -341,7 +341,8 @@ export type Declaration =
         | { kind: "template"; tail: TemplateTail }
         | { kind: "instantiation"; isExtern: boolean; declaration: SimpleDeclaration }
         | { kind: "access"; isPublic: boolean }
-        | { kind: "usingDirective" | "using"; name: Name }
+        | { kind: "usingDirective"; name: Name }
+        | ({ kind: "using" } & Expandable<Name>)
         | { kind: "alias"; name: string; type: TypeId }
         | { kind: "namespaceAlias"; name: string; target: Name }
         | { kind: "staticAssert"; condition: Expression; message: Token[] | undefined }

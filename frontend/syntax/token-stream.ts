@@ -101,6 +101,14 @@ export class TokenStream {
   }
 
   private pushPunctuator(token: Token, open: number[]): void {
+    // `final` is reserved only after the name of a class that is being defined.
+    const word = this.tokens.length - 1;
+    const startsClass = (token.text === "{" || token.text === ":") && this.tokens[word]?.text === "final";
+    if (
+      startsClass &&
+      (this.tokens[word - 1]?.text === ">" || /^(struct|class|union|\))$/.test(this.tokens[word - 2]?.text))
+    )
+      this.kinds[word] = terminalId("‹final›");
     switch (token.text) {
       case ">>": {
         const half = { ...token, text: ">" };

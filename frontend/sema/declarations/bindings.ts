@@ -13,7 +13,7 @@ import { isExpression } from "../expressions/operand.ts";
 import { asExpression, fieldOf, memberOf } from "../expressions/references.ts";
 import { copyOf, type Initializer } from "../initialization/initialize.ts";
 import { elementsOf, rvalue } from "../initialization/values.ts";
-import { introduce, lookUpByArguments, lookUpMember, lookUpQualified, refuseRedefinition } from "../names/lookup.ts";
+import { introduce, lookUpByArguments, lookUpMember, refuseRedefinition, standardTemplate } from "../names/lookup.ts";
 import { fail, type Scope } from "../scope.ts";
 import { applyTemplate } from "../templates/arguments.ts";
 import { defineLocal, emitLocal } from "./variables.ts";
@@ -77,11 +77,12 @@ function fieldsOf(record: Record): Field[] {
 
 /** `std::tuple_size<T>::value`, if the class says that it is like a tuple. */
 function tupleSize({ type, position }: Expression, scope: Scope): number | undefined {
-  const [std] = lookUpQualified(scope.sema.global, "std", Infinity);
-  const [template] = std?.kind === "namespace" ? lookUpQualified(std, "tuple_size", Infinity) : [];
-  const trait =
-    template?.kind === "template" && applyTemplate(template, [{ kind: "type", type: unqualified(type) }], position);
-  if (!trait || trait.kind !== "type" || !isComplete(trait.type)) return undefined;
+  const trait = applyTemplate(
+    standardTemplate(scope.sema, "tuple_size"),
+    [{ kind: "type", type: unqualified(type) }],
+    position,
+  );
+  if (trait.kind !== "type" || !isComplete(trait.type)) return undefined;
   const value = memberOf(
     { kind: "operand", type: trait.type, category: "lvalue", position },
     plainName("value", position),

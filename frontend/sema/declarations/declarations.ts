@@ -13,6 +13,7 @@ import { checkInitializer } from "../initialization/initialize.ts";
 import { earlierDeclarations, introduce, refuseRedefinition } from "../names/lookup.ts";
 import { findName, resolveQualifier } from "../names/resolve.ts";
 import { declarativeScope, fail, type Scope } from "../scope.ts";
+import { expandAll } from "../templates/packs.ts";
 import { declareBindings } from "./bindings.ts";
 import { applyDeclarator, isRestrict, resolveType, specifiedType } from "./declarators.ts";
 import { homeOf } from "./definitions.ts";
@@ -38,7 +39,7 @@ export function declare(syntax: S.Declaration, scope: Scope): void {
     case "alias":
       return declareAlias(syntax.name, resolveType(syntax.type, scope), syntax, scope);
     case "using":
-      return declareUsing(syntax.name, scope);
+      return void expandAll([syntax], scope, ({ value }, inner) => declareUsing(value, inner));
     case "usingDirective": {
       const namespace = resolveNamespace(syntax.name, scope);
       if (scope.kind === "namespace") scope.namespace.usingDirectives.push({ namespace, order: scope.horizon });
@@ -68,7 +69,7 @@ function resolveNamespace(name: S.Name, scope: Scope): Namespace {
 function declareUsing(name: S.Name, scope: Scope): void {
   const owner = name.qualifier && resolveQualifier(name.qualifier, scope);
   const isConstructors =
-    scope.kind === "record" &&
+    scope.context.kind === "record" &&
     owner?.kind === "record" &&
     (name.text === name.qualifier!.text || name.text === owner.record.name);
   if (!isConstructors) return findName(name, scope).forEach((entity) => introduce(scope, name.text, entity));

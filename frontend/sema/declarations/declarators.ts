@@ -93,6 +93,8 @@ export function applyDeclarator(
       type = arrayOf(type, derivation.length && arrayLength(derivation.length, scope));
     } else if (kind === "function") {
       ({ type, signature } = applyParameters(type, derivation, scope));
+    } else if (kind === "::*") {
+      fail(position, "pointers to members are not supported");
     } else if (kind === "*") {
       if (type.kind === "reference") fail(position, "a pointer to a reference is not allowed");
       type = addQualifiers(pointerTo(inDefaultSpace(type, keywords, scope)), qualifiersIn(derivation.keywords));

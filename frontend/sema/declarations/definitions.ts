@@ -14,7 +14,10 @@ const defined = new WeakMap<Record, Set<string>>();
 
 export function findDefinitions(sema: Sema, entity: { name: string; parent: Context }): void {
   declareRedeclarations(sema, entity);
-  for (let owner = entity.parent; owner.kind === "record"; owner = owner.parent) {
+  // Outermost first: what is defined for the outer class may be a pattern for the inner.
+  const owners: Record[] = [];
+  for (let owner = entity.parent; owner.kind === "record"; owner = owner.parent) owners.unshift(owner);
+  for (const owner of owners) {
     const { instance } = owner;
     const patterns = instance?.template.outOfLine.get(entity.name);
     const done = defined.get(owner) ?? new Set<string>();

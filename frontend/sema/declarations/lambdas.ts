@@ -4,6 +4,7 @@ import type { Position } from "../../../support/source.ts";
 import {
   address,
   aggregate,
+  comma,
   dereference,
   fieldPart,
   load,
@@ -12,15 +13,16 @@ import {
   throughReference,
 } from "../../ast/build.ts";
 import { isDependent } from "../../ast/compare.ts";
-import { createField, createRecord, createVariable } from "../../ast/create.ts";
+import { createField, createRecord, createRoutine, createVariable } from "../../ast/create.ts";
 import { alignOf, bodyOf, sizeOf } from "../../ast/demand.ts";
 import type { Entity, Field, Record, Routine, TemplateHead, Variable } from "../../ast/entities.ts";
 import type { Expression, Part } from "../../ast/tree.ts";
-import { referenceTo, type Type, unqualified } from "../../ast/types.ts";
-import type * as S from "../../syntax/syntax.ts";
+import { CONST, pointerTo, referenceTo, type Type, unqualified } from "../../ast/types.ts";
+import * as S from "../../syntax/syntax.ts";
 import { plainName } from "../expressions/calls.ts";
 import { thisPointer, variableReference } from "../expressions/references.ts";
 import { applyInitializer, checkInitializer, copyOf } from "../initialization/initialize.ts";
+import { routineReference } from "../initialization/standard.ts";
 import { lookUp } from "../names/lookup.ts";
 import { addEntity, bind, type Closure, fail, innerScope, recordUse, type Scope } from "../scope.ts";
 import { bindParameters, placeholderType } from "../templates/arguments.ts";
@@ -120,6 +122,8 @@ export function checkLambda(syntax: S.Lambda, outer: Scope): Expression {
     addEntity(record.members, "operator()", routine);
     recordUse(outer, routine, position);
     bodyOf(routine);
+    if (syntax.captures.length === 0 && !isDependent(routine.type))
+      addEntity(record.members, S.CONVERSION, conversionToPointer(syntax, routine, scope));
   }
 
   captures.byDefault = undefined;
@@ -171,7 +175,7 @@ function captureAllMentioned({ body }: S.Lambda, captures: Captures, outer: Scop
   });
 }
 
-function callOperator({ position, signature, body }: S.Lambda, scope: Scope): Routine {
+function callOperator({ position, signature, body }: S.Lambda, scope: Scope, storage: string[] = []): Routine {
   const written = signature?.keywords ?? [];
   const keywords = written.includes("mutable") ? written : [...written, "const"];
   const suffix: S.FunctionSuffix = {
@@ -185,7 +189,7 @@ function callOperator({ position, signature, body }: S.Lambda, scope: Scope): Ro
   const specifiers: S.Specifiers = {
     position,
     type: { kind: "builtin", words: ["auto"] },
-    keywords: [scope.isHost ? "__host__" : "constexpr"],
+    keywords: [scope.isHost ? "__host__" : "constexpr", ...storage],
     attributes: [],
   };
   const declarator: S.Declarator = {
@@ -200,6 +204,24 @@ function callOperator({ position, signature, body }: S.Lambda, scope: Scope): Ro
   if (scope.isHost) routine.side = "host";
   setDefinition(routine, routine, () => ({ initializers: [], statements: body ? scope.sema.parse(body, scope) : [] }));
   return routine;
+}
+
+/** A lambda that captures nothing converts to a pointer to a function with the same body. */
+function conversionToPointer(syntax: S.Lambda, { type, parent }: Routine, scope: Scope): Routine {
+  const conversion = createRoutine(
+    S.CONVERSION,
+    { ...type, result: pointerTo(type), parameters: [] },
+    syntax.position,
+    parent,
+    scope,
+  );
+  let target: Routine | undefined;
+  conversion.object = { qualifiers: CONST, reference: undefined };
+  conversion.expand = ([object], position, user) => {
+    target ??= Object.assign(callOperator(syntax, scope, ["static"]), { type });
+    return comma(object, address(routineReference(target, position, user)));
+  };
+  return conversion;
 }
 
 function genericOperator(syntax: S.Lambda, parameters: S.Parameter[], outer: Scope): Entity {

@@ -5,7 +5,7 @@ import { storageOf } from "../../ast/build.ts";
 import { isDependent } from "../../ast/compare.ts";
 import { createVariable } from "../../ast/create.ts";
 import { isComplete, sizeOf, valueOf } from "../../ast/demand.ts";
-import type { Variable } from "../../ast/entities.ts";
+import type { TemplateArgument, TypeEntity, Variable } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
 import {
@@ -20,7 +20,6 @@ import {
 } from "../../ast/types.ts";
 import { evaluateObject, ifConstant, NotConstant } from "../../constants/evaluate.ts";
 import type * as S from "../../syntax/syntax.ts";
-import { isExpression } from "../expressions/operand.ts";
 import {
   applyInitializer,
   checkInitializer,
@@ -29,10 +28,11 @@ import {
 } from "../initialization/initialize.ts";
 import { deduceClass, deducedTemplate } from "../initialization/deduce-class.ts";
 import { destroy } from "../initialization/values.ts";
-import { earlierDeclarations, introduce, lookUp, refuseRedefinition } from "../names/lookup.ts";
-import { declaredType } from "../names/resolve.ts";
+import { earlierDeclarations, introduce, lookUp, refuseRedefinition, standardTemplate } from "../names/lookup.ts";
+import { deducedType } from "../names/resolve.ts";
 import { attempt, defining, fail, namespaceScope, recordingUses, type Scope } from "../scope.ts";
-import { DECLTYPE_AUTO, deduceAuto, isAuto } from "../templates/deduction.ts";
+import { applyTemplate, placeholderType } from "../templates/arguments.ts";
+import { AUTO, deduceAuto, isAuto } from "../templates/deduction.ts";
 import { findDefinitions } from "./definitions.ts";
 import { findAttribute, requestedAlignment, stringArguments } from "./modifiers.ts";
 
@@ -113,20 +113,7 @@ function initialValue(
   syntax?: S.Initializer,
 ): Expression | undefined {
   const { name, position } = variable;
-  if (isAuto(variable.type)) {
-    const [written] =
-      initializer?.operands ?? fail(position, `declaration of variable '${name}' with 'auto' requires an initializer`);
-    const operand =
-      written?.kind === "list" && written.elements.length === 1 && initializer!.isDirect
-        ? written.elements[0]
-        : written;
-    if (!operand) fail(position, `initializer for variable '${name}' with 'auto' is empty`);
-    const isDecltype = variable.type.kind === "parameter" && variable.type.parameter === DECLTYPE_AUTO;
-    variable.type =
-      isDecltype && isExpression(operand)
-        ? declaredType(operand, syntax?.style === "copy" ? syntax.value : undefined)
-        : deduceAuto(variable.type, operand);
-  }
+  if (isAuto(variable.type)) variable.type = deduceVariable(variable, initializer, scope, syntax);
   if (deducedTemplate(variable.type))
     variable.type = deduceClass(variable.type, initializer ?? { isDirect: true, operands: [], position }, scope);
   const { type } = variable;
@@ -140,6 +127,23 @@ function initialValue(
     : defaultInitialize(type, position, scope);
   if (isUnsized) variable.type = arrayOf(type.element, (value!.type as ArrayType).length);
   return value;
+}
+
+function deduceVariable(
+  { name, type, position }: Variable,
+  initializer: Initializer | undefined,
+  scope: Scope,
+  syntax?: S.Initializer,
+): Type {
+  const [written] = initializer?.operands ?? [];
+  const [first] = written?.kind === "list" ? written.elements : [written];
+  if (!first) fail(position, `declaration of variable '${name}' with 'auto' requires an initializer`);
+  if (written.kind === "list" && !initializer!.isDirect) {
+    const element: TemplateArgument = { kind: "type", type: deduceAuto(placeholderType(AUTO), first) };
+    const list = applyTemplate(standardTemplate(scope.sema, "initializer_list"), [element], position) as TypeEntity;
+    return deduceAuto(type, { kind: "operand", type: list.type, category: "prvalue", position });
+  }
+  return deducedType(type, first, syntax?.style === "copy" ? syntax.value : undefined);
 }
 
 export function defineVariable(variable: Variable, syntax: S.Initializer | undefined, scope: Scope): void {

@@ -160,6 +160,9 @@ function builtinBinary(
       if (a.kind === "constant") return a.value === Number(operator === "&&") ? b : a;
       return { kind: operator === "&&" ? "and" : "or", type: BOOL, category: "prvalue", position, left: a, right: b };
     }
+    case ".*":
+    case "->*":
+      return fail(position, "pointers to members are not supported");
     case "=": {
       const target = asExpression(left, scope);
       requireModifiable(target, position);

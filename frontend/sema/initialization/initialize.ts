@@ -27,7 +27,7 @@ import { expandAll } from "../templates/packs.ts";
 import { constructorsOf, implicitConversion, initializerListElement, userConversion } from "./conversions.ts";
 import { invoke } from "./invoke.ts";
 import { bestOf, type Call, type Match, refuseCall, resolveOverloads, viableMatches } from "./overloads.ts";
-import { basePath, elementsOf, glvalue, once, pathBetween, subobjectsOf } from "./values.ts";
+import { basePath, convertTo, elementsOf, glvalue, once, pathBetween, subobjectsOf } from "./values.ts";
 
 /** An initialiser whose expressions have been checked. Braces are one operand, a list. */
 export interface Initializer {
@@ -241,6 +241,16 @@ function listInitialize(type: Type, list: BracedList, isDirect: boolean, scope: 
   if (type.kind === "record") return constructFromList(type.record, list, isDirect, scope);
   if (elements.length > 1) fail(elements[1].position, `excess elements in initializer of '${spell(type)}'`);
   if (type.kind === "reference") return initialize(type, list, scope);
+  if (
+    type.kind === "enum" &&
+    type.enumeration.isFixed &&
+    isDirect &&
+    first &&
+    isExpression(first) &&
+    first.type.kind === "arithmetic"
+  ) {
+    return convertTo(initialize(type.enumeration.underlying, first, scope), unqualified(type));
+  }
   return first
     ? applyInitializer(type, { isDirect, operands: elements, position }, scope)
     : valueInitialize(type, position, scope);

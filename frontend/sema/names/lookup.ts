@@ -1,7 +1,16 @@
 /** Finding the declarations of a name. In a namespace, this is what makes them be parsed at all. */
 import type { Position } from "../../../support/source.ts";
 import { withMembers } from "../../ast/demand.ts";
-import type { Context, Entity, Namespace, Pending, Record, Slot, TemplateArgument } from "../../ast/entities.ts";
+import type {
+  Context,
+  Entity,
+  Namespace,
+  Pending,
+  Record,
+  Slot,
+  Template,
+  TemplateArgument,
+} from "../../ast/entities.ts";
 import type { Type } from "../../ast/types.ts";
 import { addEntity, bind, declarativeScope, fail, type Scope, type Sema } from "../scope.ts";
 
@@ -68,6 +77,12 @@ export function lookUpQualified(
 ): Entity[] {
   const own = lookUpIn([namespace], name, horizon, wanted);
   return own.length > 0 ? own : lookUpIn(withNominated([namespace], horizon), name, horizon, wanted);
+}
+
+/** A template of the standard library that the language itself relies on. */
+export function standardTemplate({ global }: Sema, name: string): Template {
+  const [std] = lookUpQualified(global, "std", Infinity);
+  return lookUpQualified(std as Namespace, name, Infinity)[0] as Template;
 }
 
 function withNominated(namespaces: Namespace[], horizon: number): Namespace[] {

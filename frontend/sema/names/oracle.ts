@@ -1,7 +1,9 @@
 /** Answers the parser's questions: is this name a type, or a template? */
 import { SourceError } from "../../../support/diagnostics.ts";
 import type { Entity } from "../../ast/entities.ts";
+import type { Type } from "../../ast/types.ts";
 import type { Later, Question } from "../../syntax/cursor.ts";
+import { outline } from "../../syntax/outline.ts";
 import type { Mark } from "../../syntax/token-stream.ts";
 import { isExpression } from "../expressions/operand.ts";
 import { attempt, DEPENDENT, ifValid, type Scope, unevaluated } from "../scope.ts";
@@ -18,7 +20,8 @@ function classify(question: Question, scope: Scope): Mark | (() => SourceError) 
 
   const owner = qualifier && attempt(() => resolveQualifier(qualifier, scope));
   const found = owner instanceof SourceError ? owner : attempt(() => lookUpInOwner(owner, token, scope, "anything"));
-  if (found === DEPENDENT && !scope.isHost) return "name";
+  if (found === DEPENDENT && !scope.isHost)
+    return next.text === "<" && hasMemberClassTemplate(owner as Type, token.text) ? "typeTemplate" : "name";
   const [first] = found instanceof SourceError ? [] : found;
   if (first && first.kind !== "invalid") return markOf(found as Entity[], question);
 
@@ -33,6 +36,19 @@ function classify(question: Question, scope: Scope): Mark | (() => SourceError) 
   if (first) return () => neededHere(first.error, token.text, token.position);
   const complaint = looksLikeType ? "unknown type name" : "use of undeclared identifier";
   return () => undeclared(owner as Exclude<typeof owner, SourceError>, token.text, token.position, scope, complaint);
+}
+
+/** The definition of a member of `A<T>::B<U>` does not say `template` before `B`. */
+function hasMemberClassTemplate(owner: Type, name: string): boolean {
+  const declaration = owner.kind === "specialization" ? owner.template.declaration : undefined;
+  const body =
+    declaration?.kind === "simple" &&
+    declaration.specifiers.type?.kind === "record" &&
+    declaration.specifiers.type.body;
+  return (body ? body.members : []).some((member) => {
+    const { names, keywords, isFunction } = outline(member.stream, member.start);
+    return keywords[0] === "template" && !isFunction && names.includes(name);
+  });
 }
 
 function membersOf({ value, arrow }: NonNullable<Question["object"]>, name: string, scope: Scope): Entity[] {

@@ -8,7 +8,7 @@ import type { Expression } from "../../ast/tree.ts";
 import { opaqueType, referenceTo, type Type, withoutReference } from "../../ast/types.ts";
 import { Later } from "../../syntax/cursor.ts";
 import * as S from "../../syntax/syntax.ts";
-import { isExpression } from "../expressions/operand.ts";
+import { isExpression, type Operand } from "../expressions/operand.ts";
 import { ALREADY_REPORTED, DEPENDENT, fail, ifValid, type Scope, unevaluated, unlessDependent } from "../scope.ts";
 import {
   applyTemplate,
@@ -16,7 +16,7 @@ import {
   placeholderType,
   type WrittenArgument,
 } from "../templates/arguments.ts";
-import { DECLTYPE_AUTO, onlyRoutine } from "../templates/deduction.ts";
+import { DECLTYPE_AUTO, deduceAuto, onlyRoutine } from "../templates/deduction.ts";
 import { currentElement } from "../templates/packs.ts";
 import { isCallable, lookUp, lookUpMember, lookUpQualified, type Wanted } from "./lookup.ts";
 
@@ -168,12 +168,18 @@ function applyTypeOperator({ text, position }: S.Name, operand: NonNullable<S.Na
 }
 
 /** What `decltype` gives: a name's own type, or else the expression's, with its category as a reference. */
-export function declaredType(value: Expression, syntax: S.Expression | undefined): Type {
+function declaredType(value: Expression, syntax: S.Expression | undefined): Type {
   if (syntax?.kind !== "name" && syntax?.kind !== "member") {
     return value.category === "prvalue" ? value.type : referenceTo(value.type, value.category === "xvalue");
   }
   const held = value.kind === "dereference" && value.operand.kind === "load" ? value.operand.operand : value;
   return held.kind === "member" ? held.field.type : held.type;
+}
+
+/** What `auto` or `decltype(auto)` in `declared` comes to, for a variable or a result. */
+export function deducedType(declared: Type, operand: Operand, syntax: S.Expression | undefined): Type {
+  const isDecltype = declared.kind === "parameter" && declared.parameter === DECLTYPE_AUTO;
+  return isDecltype && isExpression(operand) ? declaredType(operand, syntax) : deduceAuto(declared, operand);
 }
 
 export function checkTemplateArgument(syntax: S.TypeId | S.Expression, scope: Scope): WrittenArgument {

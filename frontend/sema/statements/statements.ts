@@ -22,9 +22,9 @@ import { initialize } from "../initialization/initialize.ts";
 import { discarded, promote } from "../initialization/values.ts";
 import { lookUp } from "../names/lookup.ts";
 import { parse } from "../names/oracle.ts";
-import { declaredType } from "../names/resolve.ts";
+import { deducedType } from "../names/resolve.ts";
 import { ALREADY_REPORTED, attempt, bind, fail, ifValid, innerScope, type Scope } from "../scope.ts";
-import { DECLTYPE_AUTO, deduceAuto, isAuto } from "../templates/deduction.ts";
+import { isAuto } from "../templates/deduction.ts";
 import { checkAsm } from "./asm.ts";
 import type { Switch } from "./flow.ts";
 import { beginRange } from "./range-for.ts";
@@ -252,7 +252,7 @@ function checkReturn(syntax: S.Expression | undefined, position: Position, scope
   const operand = syntax && check(syntax, scope);
   const declared = scope.frame!.declaredResult;
   if (isAuto(declared)) {
-    const deduced = deduceResult(declared, operand, syntax);
+    const deduced = operand ? deducedType(declared, operand, syntax) : VOID;
     if (!isAuto(routine.type.result) && !sameType(deduced, routine.type.result)) {
       fail(
         position,
@@ -274,12 +274,6 @@ function checkReturn(syntax: S.Expression | undefined, position: Position, scope
     flow.evaluate(operand);
   }
   flow.emit({ kind: "return", position, value, cleanups: flow.cleanupsUntil(undefined) });
-}
-
-function deduceResult(declared: Type, operand: Operand | undefined, syntax: S.Expression | undefined): Type {
-  if (!operand) return VOID;
-  const isDecltype = declared.kind === "parameter" && declared.parameter === DECLTYPE_AUTO;
-  return isDecltype && isExpression(operand) ? declaredType(operand, syntax) : deduceAuto(declared, operand);
 }
 
 /** A local object that is returned is moved from, if it can be. */

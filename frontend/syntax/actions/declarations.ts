@@ -97,11 +97,12 @@ export const declarationActions = {
     position,
     name,
   }),
-  BlockDeclaration_using: (position: Position, _typename: Token | undefined, name: S.Name): S.Declaration => ({
-    kind: "using",
-    position,
-    name,
-  }),
+  BlockDeclaration_using: (
+    position: Position,
+    _typename: Token | undefined,
+    value: S.Name,
+    dots: Token | undefined,
+  ): S.Declaration => ({ kind: "using", position, value, expands: dots !== undefined }),
   BlockDeclaration_alias: (
     _: Position,
     { position, text }: Token,

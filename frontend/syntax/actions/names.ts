@@ -37,6 +37,7 @@ export const nameActions = {
   TemplateKeywordId: templateId,
   MarkedTemplateId: templateId,
   OperatorName: (at: Position, { text }: { text: string }): S.Name => name(at, `operator${text}`),
+  LiteralSuffix: (_: Position, _quotes: Token, _suffix: Token | undefined): { text: string } => ({ text: '""' }),
   Brackets_call: (): { text: string } => ({ text: "()" }),
   Brackets_subscript: (): { text: string } => ({ text: "[]" }),
   DestructorName: (at: Position, _class: Token): S.Name => name(at, S.DESTRUCTOR),

@@ -189,7 +189,13 @@ export const typeActions = {
     inner: S.Declarator,
     suffixes: S.Derivation[],
   ): S.Declarator => surround(pointers, inner, suffixes),
-  PointerOperator: (position: Position, sigil: Token, modifiers: Modifier[]): S.Derivation => ({
+  PointerOperator_member: (position: Position, _owner: S.Name): S.Derivation => ({
+    kind: "::*",
+    position,
+    keywords: [],
+    attributes: [],
+  }),
+  PointerOperator_plain: (position: Position, sigil: Token, modifiers: Modifier[]): S.Derivation => ({
     kind: sigil.text as "*" | "&" | "&&",
     position,
     ...sortModifiers(modifiers),

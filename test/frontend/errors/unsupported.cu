@@ -9,6 +9,8 @@ __global__ void k(int* out, Shape* shape, HoldsHostData* data) {
   Lanes lanes;
   __int128 wide;
   out[2] = variadic(1, 2) + L'a';
+  int Shape::*member;
+  out[3] = 2_km;
   throw 1;
   try {} catch (...) {}
 }

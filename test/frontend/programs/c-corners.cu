@@ -41,6 +41,8 @@ __global__ void test(int* passed, int one) {
   Packed packed = {0, 0, -one};
   CHECK(packed.wide == -1);
   CHECK(HIGH == 201 && width(LOW) == 1 && int(Scoped::B) == 0 && sizeof HUGE_ONE == 8);
+  struct Node braced{nullptr, one};
+  CHECK(braced.value == 1 && Scoped{-1} == Scoped::A);
   CHECK(alias::get() + outer::version + hidden == 8);
   CHECK(head.next->value == 7 && words[one][2] == 'e');
   CHECK(count_calls() + count_calls() == 3);

@@ -1,4 +1,5 @@
 // Specialisation, deduction and two-phase lookup.
+#include <initializer_list>
 template <class T> struct Traits { static constexpr int id = 0; };
 template <class T> struct Traits<T*> { static constexpr int id = 1; };
 template <class T> struct Traits<const T*> { static constexpr int id = 2; };
@@ -51,6 +52,10 @@ template <class T> __device__ decltype(auto) first(T& items) { return items[0]; 
 template <class Base> struct Forwards : Base {
   template <class T> __device__ T as() { return Base::template as<T>() + 1; }
 };
+template <class... F> struct Overloaded : F... { using F::operator()...; };
+template <class... F> __device__ Overloaded(F...) -> Overloaded<F...>;
+template <class T> struct Nest { template <class U> struct Inner final { __device__ static int size(); }; };
+template <class T> template <class U> __device__ int Nest<T>::Inner<U>::size() { return sizeof(T) + sizeof(U); }
 template <class T> constexpr bool is_const = false;
 template <class T> constexpr bool is_const<const T> = true;
 
@@ -86,6 +91,11 @@ __global__ void test(int* passed, int one) {
   CHECK(all.name_in_base() + all.top == 8);
   Boxed<int> boxed{one};
   CHECK((boxed + boxed).value == 2 && *static_cast<char*>(boxed) == 1);
+  Overloaded either{[](int) { return 1; }, [](float) { return 2; }};
+  CHECK(either(0) == 1 && either(0.f) == 2 && Nest<int>::Inner<char>::size() == 5);
+  int (*doubled)(int) = [](int v) { return 2 * v; };
+  auto listed = {one, 4};
+  CHECK(doubled(one) == 2 && listed.size() == 2 && listed.begin()[one] == 4);
   auto sum = [one](auto... values) { return (one + ... + values); };
   CHECK(sum() == 1 && sum(2, 0.5) == 3.5);
 }
