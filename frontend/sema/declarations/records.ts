@@ -128,6 +128,11 @@ function declareMember(record: Record, syntax: Later<S.Declaration>, scope: Scop
     return parseAndDeclare(syntax, scope);
   });
   if (!(result instanceof SourceError)) return result;
+  if (keywords[0] === "static_assert") {
+    // Nothing of the class may be used now.
+    record.members.clear();
+    throw result;
+  }
   const takesRoom =
     keywords.includes("virtual") || !(isFunction || keywords.some((keyword) => TAKES_NO_ROOM.has(keyword)));
   if (takesRoom) record.error ??= result;

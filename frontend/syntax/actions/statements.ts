@@ -110,12 +110,13 @@ export const statementActions = {
     text,
     sections: sections.flat(),
   }),
-  AsmSection: (_: Position, colons: Token, operands: S.AsmOperand[] | undefined): S.AsmOperand[][] =>
-    colons.text === "::" ? [[], operands ?? []] : [operands ?? []],
+  AsmSection: (_: Position, colons: Token, operands: S.AsmOperand[]): S.AsmOperand[][] =>
+    colons.text === "::" ? [[], operands] : [operands],
   AsmOperand: (
     position: Position,
     name: Token | undefined,
     constraint: Token[],
     value: S.Expression | undefined,
+    _comma: Token | undefined,
   ): S.AsmOperand => ({ position, name: name?.text, constraint, value }),
 };
