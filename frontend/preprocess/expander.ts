@@ -129,7 +129,7 @@ export class Expander {
   }
 
   private expand(macro: Macro, use: Token): void {
-    const args = macro.parameters ? this.readArguments(macro, macro.parameters.length, use) : [];
+    const args = macro.parameters ? this.readArguments(macro, macro.parameters.size, use) : [];
     const call: Call = { macro, position: use.position, args, expanded: [], spaceOwed: false };
     let tokens = this.host.expanding(macro, use, args) ?? this.substitute(macro.parts, call);
     if (tokens.includes(PLACEMARKER)) tokens = tokens.filter((token) => token !== PLACEMARKER);
@@ -141,7 +141,8 @@ export class Expander {
 
   private readArguments(macro: Macro, count: number, use: Token): Token[][] {
     const args: Token[][] = [[]];
-    for (let depth = 0; ;) {
+    let length = 0;
+    for (let depth = 0; ; length++) {
       const token = this.nextUnexpanded();
       if (!token) throw new SourceError(use.position, `unterminated call of macro '${macro.name}'`);
       if (token.kind === "punctuator") {
@@ -157,6 +158,7 @@ export class Expander {
       args[args.length - 1].push(mentioned && this.active.has(mentioned) ? this.paint(token) : token);
     }
 
+    this.charge(length, use);
     const named = macro.variadic ? count - 1 : count;
     if (named === 0 && args.length === 1 && args[0].length === 0) args.pop();
     if (macro.variadic && args.length === named) args.push(OMITTED);
@@ -243,7 +245,7 @@ export class Expander {
     return copy;
   }
 
-  private charge(tokens: number, { position }: Call): void {
+  private charge(tokens: number, { position }: Call | Token): void {
     if ((this.expandedTokens += tokens) <= LIMITS.expandedTokens) return;
     throw new SourceError(position, `macros expand to more than ${formatLimit(LIMITS.expandedTokens)} tokens`);
   }
@@ -255,5 +257,5 @@ export class Expander {
 }
 
 function isVariadic(part: Part, macro: Macro): boolean {
-  return macro.variadic && !part.hash && part.parameter + 1 === macro.parameters?.length;
+  return macro.variadic && !part.hash && part.parameter + 1 === macro.parameters?.size;
 }

@@ -26,6 +26,7 @@ export class Includes {
   private readonly onceOnly = new Set<string>();
   private readonly definedAlready = new Set<Definitions>();
   private inclusions = 0;
+  private includedCharacters = 0;
 
   constructor(files: Files, macros: MacroTable) {
     this.files = files;
@@ -71,6 +72,12 @@ export class Includes {
     }
     if (++this.inclusions > LIMITS.inclusions) {
       throw new SourceError(position, `files are included more than ${formatLimit(LIMITS.inclusions)} times`);
+    }
+    if ((this.includedCharacters += file.text.length) > LIMITS.includedCharacters) {
+      throw new SourceError(
+        position,
+        `included files come to more than ${formatLimit(LIMITS.includedCharacters)} characters`,
+      );
     }
     this.open(file, nextPath);
   }

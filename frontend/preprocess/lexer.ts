@@ -18,15 +18,13 @@ const APOSTROPHE = 0x27;
 const STAR = 0x2a;
 const DOT = 0x2e;
 const SLASH = 0x2f;
+const BACKSLASH = 0x5c;
 const NO_BREAK_SPACE = 0xa0;
 
 const SPLICE = /\\[ \t]*\r?\n/g;
-const NUMBER = /\.?\d(?:[eEpP][+-]|'\w|[\w.])*/y;
-const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"(?:_\w*)?/y;
-const CHARACTER = /'[^'\\\n]*(?:\\.[^'\\\n]*)*'(?:_\w*)?/y;
+const NUMBER = /\.?\d[\w.]*(?:(?:(?<=[eEpP])[+-]|'\w)[\w.]*)*/y;
+const SUFFIX = /_\w*/y;
 const RAW_STRING = /"([^\s()\\]{0,16})\([^]*?\)\1"(?:_\w*)?/y;
-/** An unclosed quote takes the rest of its line, as in `#error don't`. */
-const STRAY = /["'].*|[^]/uy;
 const LITERAL_PREFIX = /^(?:u8|[uUL])?R?$/;
 
 const PUNCTUATORS = `<<= >>= ... ->* ## :: .* -> ++ -- << >> <= >= == != && || += -= *= /= %= &= |= ^=
@@ -159,10 +157,9 @@ export class Lexer {
       return "number";
     }
     if (code < 128 ? IS_WORD_CHARACTER[code] : this.acceptUnicodeLetters()) return this.scanWord(offset);
-    if (code === QUOTE && this.accept(STRING)) return "string";
-    if (code === APOSTROPHE && this.accept(CHARACTER)) return "character";
+    if (code === QUOTE || code === APOSTROPHE) return this.scanQuoted(code);
     if (code < 128 && this.scanPunctuator(code)) return "punctuator";
-    this.accept(STRAY);
+    this.offset += text.codePointAt(offset) === code ? 1 : 2;
     return "other";
   }
 
@@ -179,11 +176,26 @@ export class Lexer {
     if (code !== QUOTE && code !== APOSTROPHE) return "identifier";
     const prefix = text.slice(start, this.offset);
     if (!LITERAL_PREFIX.test(prefix)) return "identifier";
-    if (!prefix.endsWith("R"))
-      return this.accept(STRING) ? "string" : this.accept(CHARACTER) ? "character" : "identifier";
+    if (!prefix.endsWith("R")) return this.scanQuoted(code);
     if (code === APOSTROPHE) return "identifier";
     if (this.accept(RAW_STRING)) return "string";
     throw new SourceError(this.positionAt(start), "unterminated raw string");
+  }
+
+  /** An unclosed quote takes the rest of its line, as in `#error don't`. */
+  private scanQuoted(quote: number): TokenKind {
+    const { text } = this;
+    let at = this.offset + 1;
+    for (let code = text.charCodeAt(at); code !== quote; code = text.charCodeAt(at)) {
+      if (at >= text.length || code === NEWLINE) {
+        this.offset = Math.min(at, text.length);
+        return "other";
+      }
+      at += code === BACKSLASH ? 2 : 1;
+    }
+    this.offset = at + 1;
+    this.accept(SUFFIX);
+    return quote === QUOTE ? "string" : "character";
   }
 
   private scanPunctuator(code: number): boolean {

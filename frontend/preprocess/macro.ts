@@ -21,8 +21,8 @@ export interface Part {
 export interface Macro {
   name: string;
   position: Position;
-  /** Undefined for an object-like macro. The variadic parameter, if any, is the last. */
-  parameters: string[] | undefined;
+  /** Each one's index, or undefined for an object-like macro. The variadic parameter, if any, is the last. */
+  parameters: Map<string, number> | undefined;
   variadic: boolean;
   body: Token[];
   parts: Part[];
@@ -40,7 +40,7 @@ export function parseMacro(line: Token[]): Macro {
 
 /** Returns the index at which the body starts. */
 function parseParameters(macro: Macro, line: Token[]): number {
-  const parameters: string[] = (macro.parameters = []);
+  const parameters = (macro.parameters = new Map<string, number>());
   if (line[2]?.text === ")") return 3;
   const fail = (at: number, message: string): SourceError =>
     new SourceError((line[at] ?? line.at(-1)).position, message);
@@ -49,8 +49,8 @@ function parseParameters(macro: Macro, line: Token[]): number {
     macro.variadic = line[at]?.text === "...";
     if (macro.variadic) at++;
     else if (name === undefined) throw fail(at, "expected a name in the macro's parameter list");
-    if (name !== undefined && parameters.includes(name)) throw fail(at - 1, `duplicate macro parameter name '${name}'`);
-    parameters.push(name ?? "__VA_ARGS__");
+    if (name !== undefined && parameters.has(name)) throw fail(at - 1, `duplicate macro parameter name '${name}'`);
+    parameters.set(name ?? "__VA_ARGS__", parameters.size);
     if (line[at]?.text === ")") return at + 1;
     if (macro.variadic || line[at]?.text !== ",") throw fail(at, "missing ')' in macro parameter list");
   }
@@ -66,7 +66,7 @@ function parseParts(macro: Macro, body: Token[], allowOptional: boolean): Part[]
     const pasted = at > 0 && body[at - 1].text === "##";
     const hash = macro.parameters && body[at].text === "#" ? body[at++] : undefined;
     const token = body[at] ?? hash;
-    const parameter = token.kind === "identifier" ? (macro.parameters?.indexOf(token.text) ?? -1) : -1;
+    const parameter = macro.parameters?.get(token.text) ?? -1;
     let optional: Part[] | undefined;
     if (macro.variadic && token.text === "__VA_OPT__") {
       if (!allowOptional) throw new SourceError(token.position, "__VA_OPT__ cannot be nested");
@@ -99,7 +99,8 @@ export function spell(tokens: readonly Token[], spellOne = (token: Token): strin
 }
 
 export function isSameDefinition(a: Macro, b: Macro): boolean {
-  return a.parameters?.join() === b.parameters?.join() && spell(a.body) === spell(b.body);
+  const listOf = ({ parameters }: Macro): string | undefined => parameters && [...parameters.keys()].join();
+  return listOf(a) === listOf(b) && spell(a.body) === spell(b.body);
 }
 
 /** Built-in definitions by name, each the text that would follow `#define`. */

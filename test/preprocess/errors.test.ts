@@ -49,6 +49,7 @@ test.each([
     `#if __INCLUDE_LEVEL__ < 40\n#include "main.cu"\n#include "main.cu"\n#endif`,
     "files are included more than 100,000 times",
   ],
+  [`#include "main.cu"\n//${"-".repeat(1e6)}`, "included files come to more than 100,000,000 characters"],
   [`#define F(x) x\n${"F(".repeat(600)}${")".repeat(600)}`, "macro calls nest more than 512 deep"],
   [`#if ${"(".repeat(10_000)}\n#endif`, "this expression nests more than 512 deep"],
   [
