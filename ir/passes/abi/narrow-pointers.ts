@@ -92,7 +92,7 @@ export class Narrowing {
         }
         return;
       case "call":
-        if (operands[0].op !== "function") return;
+        if (operands[0].op !== "function") return this.undoCoercion(instruction);
         for (const [index, parameter] of operands[0].parameters.entries()) {
           if (operands[index + 1].type === parameter.type) continue;
           operands[index + 1] = this.narrow(operands[index + 1], spaceOf(parameter));
@@ -111,6 +111,14 @@ export class Narrowing {
     if (callee.op !== "function" || callee.returnType === call.type) return;
     // The two share their operands, which `visit` goes on to narrow.
     this.supersede(call, this.patch.before(call).emit("call", callee.returnType, call.operands, undefined, call.flags));
+  }
+
+  /** The coercion of a kernel's pointers cannot know which of them are functions. */
+  private undoCoercion({ operands }: Instruction<"call">): void {
+    const global = operands[0].op === "addrspacecast" ? operands[0].operands[0] : undefined;
+    if (global?.op !== "addrspacecast") return;
+    operands[0] = global.operands[0];
+    this.changed = true;
   }
 
   private narrowAccess({ operands }: Instruction, operand: number, legal: SpaceSet): void {
@@ -155,8 +163,8 @@ export class Narrowing {
     if (!tested) return;
     const set = this.setOf(test.operands[0]);
     const space = this.spaceFor(set);
-    // The hardware may count constants and parameters as global, and null too.
-    if (!space || set & ~STORABLE) return;
+    // Whatever is neither shared nor private may count as global: null does, and constants and parameters may.
+    if (!space || set & ~(STORABLE | (space === "global" ? NULL : 0))) return;
     replace(test, constant(I1, Number(space === tested)));
     this.changed = true;
   }

@@ -39,8 +39,8 @@ function run(context: PassContext): boolean {
   const symbols = new SymbolTable(module);
   let changed = false;
   for (const fn of functions) {
-    const planner = new Planner(fn, context, graph);
-    const plans = planner.plan(summaries.analyzeAllocas(fn)).filter(isMove);
+    const planner = new Planner(fn, summaries.analyzeAllocas(fn), graph, context);
+    const plans = planner.plans.filter(isMove);
     if (plans.length === 0) continue;
     if (fn.kernel && planner.registerLimit) fn.kernel = { ...fn.kernel, maxRegisters: planner.registerLimit };
     new Move(fn, context, symbols).carryOut(plans);
@@ -49,7 +49,6 @@ function run(context: PassContext): boolean {
   return changed;
 }
 
-/** A function of OpenCL's may take only private pointers. */
 function isMove({ home, group }: Plan): boolean {
   return home !== "private" && !(group.usage & Usage.Typed);
 }

@@ -13,7 +13,8 @@ export function rebase(port: Port, home: Value, origin: number, patch: Patch): v
   const { user, operand, offset } = port;
   const { start, end } = spanOf(port);
   const builder = patch.beforeUse(user, operand);
-  const base = builder.addressIn(spaceOf(user.operands[operand]), home);
+  const space = spaceOf(user.operands[operand]);
+  const base = space === spaceOf(home) ? home : builder.addressIn(space, builder.addressIn("generic", home));
   const isAccess = operand === 0 && (user.op === "load" || user.op === "store");
   user.operands[operand] = builder.offset(
     builder.offset(base, start - origin, isAccess ? undefined : end - start),

@@ -59,7 +59,7 @@ export function evaluateInteger(instruction: Instruction, facts: IntegerFacts): 
   }
   // An unknown mask may align the address, or clear it.
   if (op === "and") return combined(left, right, facts) | combined(right, left, facts) | NULL;
-  return scrambled(operands.reduce((set, value) => set | facts.of(value), 0));
+  return scrambled(operands.reduce((set, value) => set | facts.of(value), NUMBER));
 }
 
 function scrambled(set: SpaceSet): SpaceSet {

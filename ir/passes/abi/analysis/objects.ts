@@ -203,9 +203,11 @@ export class ObjectAnalysis<Root extends Alloca | Parameter> {
     for (const member of web.members) {
       member.operands.forEach((value, operand) => {
         if (value.op === "undef" || !this.joins(member, operand)) return;
-        if (!this.isTracked(value)) web.usage |= value.op === "constant" ? Usage.Nullable : Usage.Mixed;
+        if (value.op === "constant") web.usage |= Usage.Nullable;
+        else if (!this.isTracked(value)) web.usage |= Usage.Mixed | (isSpecific(value) ? Usage.Typed : 0);
         else if (this.roaming[value.id]) join(value as Instruction);
       });
+      if (hasFixedSpace(member)) web.usage |= Usage.Typed;
       if (!this.roaming[member.id]) continue;
       for (const user of this.users.of(member)) {
         if (this.webs[user.id]) continue;
@@ -217,6 +219,16 @@ export class ObjectAnalysis<Root extends Alloca | Parameter> {
 }
 
 const JOINING = new Set(["gep", "addrspacecast", "phi", "select", "ptrtoint", "icmp", "insertvalue", "extractvalue"]);
+
+function isSpecific({ type }: Value): boolean {
+  return type.kind === "pointer" && type.space !== "generic";
+}
+
+/** Whether a signature or a struct's type dictates the space of a pointer that it takes or gives. */
+function hasFixedSpace(member: Instruction): boolean {
+  if (member.op === "insertvalue") return isSpecific(member.operands[1]);
+  return (member.op === "call" || member.op === "extractvalue") && isSpecific(member);
+}
 
 function createWeb(): Web {
   return { usage: 0, align: 1, type: undefined, ports: [], members: [], uses: [] };

@@ -189,7 +189,10 @@ export class SpaceAnalysis implements IntegerFacts {
     const sets = args.map((value) => (value.type === POINTER.generic ? this.of(value) & ALL_SPACES : ALL_SPACES));
     const key = sets.map((set) => (set === 0 || soleSpace(set & ~this.ignored) ? set : ALL_SPACES)).join();
     const { instances } = this.outlineOf(callee);
-    const instance = this.instantiate(callee, instances.size < MAX_INSTANCES || instances.has(key) ? key : "rest");
+    const isPlain = !holdsPointer(call.type) && !args.some(({ type }) => holdsPointer(type));
+    const root = isPlain ? instances.get("root") : undefined;
+    const instance =
+      root ?? this.instantiate(callee, instances.size < MAX_INSTANCES || instances.has(key) ? key : "rest");
     caller.callees.set(call, instance);
     args.forEach((value, index) => {
       if (!holdsPointer(value.type)) return this.publish(this.of(value));

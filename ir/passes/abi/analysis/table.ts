@@ -65,7 +65,7 @@ export class Table {
       offsets.set(user.operands[operand], offset - ranges.get(object)!.start);
     }
     const sizes = [...ranges.values()].map(({ start, end }) => end - start);
-    const stride = (this.stride = traceOffsets(group, order, offsets) || Math.max(...sizes));
+    const stride = (this.stride = traceOffsets(group, order, offsets) || Math.max(...sizes, 1));
 
     const firstRows = new Map<MemoryObject, number>();
     this.rows = group.objects.reduce((row, object, index) => {

@@ -12,7 +12,7 @@ export const Usage = {
   Compared: 8,
   /** Goes to a callee or into an aggregate, so it must remain a pointer. */
   Passed: 16,
-  /** Goes to a callee that takes pointers of one space only. */
+  /** Goes where only pointers of its present space can, such as to a function of OpenCL's. */
   Typed: 32,
   Returned: 64,
   /** Merged or compared with null. */

@@ -1,20 +1,28 @@
 /**
  * What an array's accesses cost in each place where it could live, in units of one select.
  */
+import type { Target } from "../../../../support/target.ts";
 import type { LoopForest } from "../../../analysis/loops.ts";
-import type { Block } from "../../../ir.ts";
+import { isInstruction, spaceOf, type Value } from "../../../ir.ts";
+import { OPCODES } from "../../../opcodes.ts";
 import type { Table } from "../analysis/table.ts";
 import { Usage } from "../analysis/usage.ts";
 import { WORD, wordsIn } from "./storage.ts";
 
 /** How many times a loop is taken to run. */
 const TRIPS = 8;
-const SHARED_ACCESS = 4;
-const PRIVATE_ACCESS = { fixed: 8, indexed: 40 };
+const SHARED_ACCESS = { fixed: 2, indexed: 4 };
+/** For each row that the lanes of a warp are in. A write goes through the cache to the next. */
+const PRIVATE_ROW = { read: 4, write: 12 };
+const WARP_ROWS = 32;
+/** For each word of a column. A read is a tree of selects; a write compares the index with every row too. */
+const REGISTER_WORD = { read: 1, write: 2 };
 /** The shifts and masks that get at part of a register. */
 const PACKING = 4;
-/** With fewer threads than this on a multiprocessor, nothing hides their latency and time grows in proportion. */
-const SATURATING_THREADS = 1024;
+/** Below this, too few threads are left to hide each other's latency, and time grows in proportion. */
+const SATURATING_OCCUPANCY = 0.5;
+/** How many values an index is traced through. */
+const MAX_TRACED = 32;
 
 export interface Costs {
   readonly registers: number;
@@ -24,14 +32,18 @@ export interface Costs {
 
 export function costsOf(table: Table, loops: LoopForest): Costs {
   const costs = { registers: 0, shared: 0, private: 0 };
-  for (const { user, summary, cursor, chunks } of table.accesses) {
-    const weight = frequency(user.block, loops);
+  for (const { user, operand, summary, cursor, chunks } of table.accesses) {
+    const weight = TRIPS ** (loops.loopOf(user.block)?.depth ?? 0);
+    const kind = summary.usage & Usage.Writes ? "write" : "read";
     const isIndexed = cursor.row === undefined;
-    costs.private += weight * chunks.length * (isIndexed ? PRIVATE_ACCESS.indexed : PRIVATE_ACCESS.fixed);
-    costs.shared += weight * chunks.length * SHARED_ACCESS;
-    for (const { column } of isIndexed ? chunks : []) {
-      // A read is a tree of selects. A write compares the index with every row, and selects there.
-      const selects = wordsIn(column, table.rows) * (summary.usage & Usage.Writes ? 2 : 1);
+    const rows = isIndexed && !lanesAgreeOn(user.operands[operand], loops) ? Math.min(table.rows, WARP_ROWS) : 1;
+    costs.private += weight * chunks.length * rows * PRIVATE_ROW[kind];
+    costs.shared += weight * chunks.length * (isIndexed ? SHARED_ACCESS.indexed : SHARED_ACCESS.fixed);
+    if (!isIndexed) continue;
+    // Where the exits of an unrolled loop meet, each path first moves the rows that it has shifted.
+    const moves = Math.max(user.block.predecessors.length - 2, 0) / 2;
+    for (const { column } of chunks) {
+      const selects = wordsIn(column, table.rows) * (REGISTER_WORD[kind] + moves);
       costs.registers += weight * (selects + (column.size < WORD ? PACKING : 0));
     }
   }
@@ -39,10 +51,22 @@ export function costsOf(table: Table, loops: LoopForest): Costs {
 }
 
 /** By how much a kernel slows when a multiprocessor holds `after` threads in place of `before`. */
-export function slowdown(before: number, after: number): number {
-  return Math.max(1, Math.min(before, SATURATING_THREADS) / after);
+export function slowdown(before: number, after: number, { occupancy }: Target): number {
+  return Math.max(1, Math.min(before, SATURATING_OCCUPANCY * occupancy.threads) / after);
 }
 
-function frequency(block: Block, loops: LoopForest): number {
-  return TRIPS ** (loops.loopOf(block)?.depth ?? 0);
+/** A guess: whether it is computed only from loop counters, arguments and the block's place in the grid. */
+function lanesAgreeOn(pointer: Value, loops: LoopForest): boolean {
+  const sources = new Set([pointer]);
+  for (const value of sources) {
+    if (!isInstruction(value)) continue;
+    if (sources.size > MAX_TRACED) return false;
+    const { op, block } = value;
+    if (op === "phi" && loops.loopOf(block)?.header !== block) return false;
+    if (op === "intrinsic" && /^(?:thread|lane|shuffle)\./.test(value.detail.name)) return false;
+    const isArgument = op === "load" && spaceOf(value.operands[0]) === "parameter";
+    if ((OPCODES[op].group === "memory" && !isArgument) || op === "call" || op === "asm") return false;
+    for (const operand of value.operands) sources.add(operand);
+  }
+  return true;
 }

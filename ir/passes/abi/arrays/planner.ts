@@ -11,11 +11,16 @@ import { Usage } from "../analysis/usage.ts";
 import { type Costs, costsOf, slowdown } from "./cost-model.ts";
 import { RegisterBudget } from "./register-budget.ts";
 import { SharedBudget } from "./shared-budget.ts";
-import { WORD, wordsIn } from "./storage.ts";
+import { WORD, wordsIn, wordsOf } from "./storage.ts";
 
-/** The longest chain of selects that `--arrays registers` will make. */
-const MAX_REGISTER_ROWS = 64;
-/** Shared memory is not worth more than this to an array whose accesses are out of sight. */
+/** The most selects that one access may become. */
+const MAX_SELECTS = { registers: 64, auto: 32 };
+/** An array with no more rows than this goes to registers whatever the model says: that helps other passes too. */
+const FEW_ROWS = 4;
+/** So does a written member of an argument, up to this size, which every thread would have to copy in. */
+const ARGUMENT_WORDS = 16;
+/** Or this many rows, if the only other place is private memory. */
+const ROWS_NOT_WORTH_A_FRAME = 8;
 const MAX_BLIND_SLOWDOWN = 1.5;
 
 export type Plan =
@@ -33,100 +38,105 @@ export interface SharedPlan {
   readonly resident: [number, number];
 }
 
-interface Candidate {
-  readonly group: Group;
-  readonly table: Table | undefined;
-  readonly costs: Costs | undefined;
-}
+/** A plan, or the reason why there is none, as the end of a sentence. */
+type Attempt<Success = Plan> = Success | string;
 
 export class Planner {
-  private readonly fn: IrFunction;
+  readonly plans: Plan[];
   private readonly context: PassContext;
   private readonly registers: RegisterBudget;
   private readonly shared: SharedBudget;
-  /** Worked out once, so that an array that moves does not lower the tier for the next. */
-  private readonly occupancyTier: number;
 
-  constructor(fn: IrFunction, context: PassContext, graph: CallGraph, maxThreads?: number) {
-    this.fn = fn;
+  /** `maxThreads` asks what would be if the kernel had that bound. */
+  constructor(
+    fn: IrFunction,
+    { objects, order }: ObjectAnalysis<Alloca>,
+    graph: CallGraph,
+    context: PassContext,
+    maxThreads = fn.kernel?.maxThreads,
+  ) {
+    const { target } = context;
+    const bounds = fn.kernel && { ...fn.kernel, maxThreads };
+    const loops = new LoopForest(fn);
     this.context = context;
-    this.registers = new RegisterBudget(fn, context.target, maxThreads);
-    this.shared = new SharedBudget(fn, graph, context.target, maxThreads);
-    this.occupancyTier = this.shared.occupancyTier();
-  }
+    this.registers = new RegisterBudget(fn, bounds, order, loops, target);
+    this.shared = new SharedBudget(fn, bounds, graph, target);
 
-  /** The arrays that cost most where they are choose first. */
-  plan({ objects, order }: ObjectAnalysis<Alloca>): Plan[] {
-    const loops = new LoopForest(this.fn);
-    const candidates = groupsOf(objects).map((group): Candidate => {
-      const table = obstacleToTable(group) ? undefined : new Table(group, order, this.context.target);
+    const candidates = groupsOf(objects).map((group) => {
+      const table = obstacleToTable(group) ? undefined : new Table(group, order, target);
       return { group, table, costs: table && costsOf(table, loops) };
     });
+    // The arrays that cost most where they are choose first.
     candidates.sort((first, second) => (second.costs?.private ?? 0) - (first.costs?.private ?? 0));
-    return candidates.map((candidate) => {
-      const choice = this.choose(candidate);
-      if (typeof choice === "string") return { home: "private", group: candidate.group, reason: choice };
-      if (choice.home === "registers") this.registers.spend(wordsOf(choice.table));
-      else if (choice.home !== "private") this.shared.used += choice.bytes;
-      return choice;
+    this.plans = candidates.map(({ group, table, costs }) => {
+      const plan = this.choose(group, table, costs);
+      if (typeof plan === "string") return { home: "private", group, reason: plan };
+      if (plan.home === "registers") this.registers.spend(plan.table);
+      else if (plan.home !== "private") this.shared.spend(plan.bytes);
+      return plan;
     });
   }
 
+  /** What the kernel must be held to, if these plans are not to shrink the blocks that it can be launched with. */
   get registerLimit(): number | undefined {
     return this.registers.limitToImpose();
   }
 
-  /** A plan, or the reason why there is none. */
-  private choose(candidate: Candidate): Plan | string {
+  private choose(group: Group, table: Table | undefined, costs: Costs | undefined): Attempt {
     const { arrays, structArgs } = this.context.options;
-    const { group } = candidate;
     if (arrays === "memory") return "--arrays memory leaves it there";
     if (group.usage & (Usage.Escapes | Usage.Returned | Usage.Mixed)) return obstacleToTable(group)!;
-    if (arrays === "registers") return this.toRegisters(candidate);
-    if (arrays === "shared") return this.toSlices(group, 0, (bytes) => this.shared.used + bytes <= this.occupancyTier);
+    if (arrays === "registers") return table ? this.toRegisters(table, MAX_SELECTS.registers) : obstacleToTable(group)!;
+    if (arrays === "shared") return this.toSlices(group, false, (bytes) => this.shared.isWithinTier(bytes));
     if (structArgs !== "split" && group.objects.some(holdsArgument))
       return `--struct-args ${structArgs} keeps its copy`;
-    return this.cheapest(candidate);
-  }
-
-  private cheapest(candidate: Candidate): Plan | string {
-    const { group, table, costs } = candidate;
-    if (!table || !costs) {
-      const slices = this.toSlices(group, WORD, (bytes) => this.slowdownBy(bytes) <= MAX_BLIND_SLOWDOWN);
-      return typeof slices === "string" ? `${obstacleToTable(group)}, and ${slices}` : slices;
-    }
-    const bytes =
-      table.columns.reduce((sum, column) => sum + WORD * wordsIn(column, table.rows), 0) * this.shared.threads;
-    const sharedCost = costs.shared * this.slowdownBy(bytes) ** 2;
-    const shared = this.toShared(group, bytes, () => sharedCost < costs.private);
-    const registers =
-      costs.registers <= costs.private
-        ? this.toRegisters(candidate)
-        : `in registers each access would take up to ${wordsOf(table)} selects`;
-    if (typeof shared === "string") return typeof registers === "string" ? `${registers}, and ${shared}` : registers;
-    if (typeof registers !== "string" && costs.registers <= sharedCost) return registers;
-    return { home: "interleaved", table, ...shared };
-  }
-
-  private toRegisters({ group, table }: Candidate): Plan | string {
-    if (!table) return obstacleToTable(group)!;
-    const isShort = table.columns.every(
-      (column) => Math.min(table.rows, wordsIn(column, table.rows)) <= MAX_REGISTER_ROWS,
+    if (table && costs) return this.cheapest(table, costs);
+    // Its accesses are out of sight, so it may have only shared memory that costs little.
+    const slices = this.toSlices(
+      group,
+      true,
+      (bytes) => this.shared.isBounded && this.slowdownBy(bytes) <= MAX_BLIND_SLOWDOWN,
     );
-    if (isShort && this.registers.allows(wordsOf(table))) return { home: "registers", group, table };
-    return `there are not ${wordsOf(table)} registers to spare`;
+    return typeof slices === "string" ? `${obstacleToTable(group)}, and ${slices}` : slices;
   }
 
-  /** With an odd number of `bank`s in a slice, lanes that use the same index do not conflict. */
-  private toSlices(group: Group, bank: number, isWorthIt: (bytes: number) => boolean): Plan | string {
+  private cheapest(table: Table, costs: Costs): Attempt {
+    const registers =
+      costs.registers <= costs.private || table.rows <= ROWS_NOT_WORTH_A_FRAME
+        ? this.toRegisters(table, MAX_SELECTS.auto)
+        : "the lanes of a warp index it together, which costs less there than in registers";
+    const isPreferred =
+      table.rows <= FEW_ROWS || (wordsOf(table) <= ARGUMENT_WORDS && table.group.objects.some(holdsArgument));
+    if (typeof registers !== "string" && isPreferred) return registers;
+
+    const bytes = WORD * wordsOf(table) * this.shared.threads;
+    // The rest of the kernel slows too, and is taken to cost as much as these accesses would elsewhere.
+    const slower = this.slowdownBy(bytes);
+    const sharedCost = costs.shared * slower + Math.min(costs.registers, costs.private) * (slower - 1);
+    if (typeof registers !== "string" && costs.registers <= sharedCost) return registers;
+    const shared = this.toShared(table.group, bytes, () => sharedCost < costs.private);
+    if (typeof shared !== "string") return { home: "interleaved", table, ...shared };
+    return typeof registers === "string" ? `${registers}, and ${shared}` : registers;
+  }
+
+  private toRegisters(table: Table, maxSelects: number): Attempt {
+    const { group, columns, rows } = table;
+    const selects = columns.reduce((most, column) => Math.max(most, Math.min(rows, wordsIn(column, rows))), 0);
+    if (selects > maxSelects) return `in registers each access would take ${selects} selects`;
+    if (!this.registers.allows(table)) return `there are not ${wordsOf(table)} registers to spare`;
+    return { home: "registers", group, table };
+  }
+
+  /** A `padded` slice is an odd number of banks long, so that lanes that use the same index do not conflict. */
+  private toSlices(group: Group, padded: boolean, isWorthIt: (bytes: number) => boolean): Attempt {
     const { size, align } = sliceLayout(group);
-    const unit = Math.max(bank, align);
-    const sliceBytes = bank ? unit * (Math.ceil(size / unit) | 1) : alignUp(size, align);
+    const unit = Math.max(WORD, align);
+    const sliceBytes = padded ? unit * (Math.ceil(size / unit) | 1) : alignUp(size, align);
     const shared = this.toShared(group, sliceBytes * this.shared.threads, isWorthIt);
     return typeof shared === "string" ? shared : { home: "slices", sliceBytes, ...shared };
   }
 
-  private toShared(group: Group, bytes: number, isWorthIt: (bytes: number) => boolean): SharedPlan | string {
+  private toShared(group: Group, bytes: number, isWorthIt: (bytes: number) => boolean): Attempt<SharedPlan> {
     const { obstacle, threads } = this.shared;
     if (obstacle) return `it cannot go to shared memory, as ${obstacle}`;
     const cost = `${bytes} bytes of shared memory for ${threads} threads`;
@@ -136,19 +146,19 @@ export class Planner {
   }
 
   private slowdownBy(bytes: number): number {
-    return slowdown(this.shared.residentThreads(0), this.shared.residentThreads(bytes));
+    return slowdown(this.shared.residentThreads(0), this.shared.residentThreads(bytes), this.context.target);
   }
-}
-
-function wordsOf({ columns, rows }: Table): number {
-  return columns.reduce((sum, column) => sum + wordsIn(column, rows), 0);
 }
 
 /** The objects of a group, one after another. */
 export function sliceLayout({ objects }: Group): { offsets: number[]; size: number; align: number } {
+  const offsets: number[] = [];
   let size = 0;
-  const offsets = objects.map(
-    ({ root: { detail } }) => (size = alignUp(size, detail.align) + detail.size) - detail.size,
-  );
-  return { offsets, size, align: objects.reduce((most, { root }) => Math.max(most, root.detail.align), 1) };
+  let align = 1;
+  for (const { detail } of objects.map(({ root }) => root)) {
+    offsets.push(alignUp(size, detail.align));
+    size = offsets.at(-1)! + detail.size;
+    align = Math.max(align, detail.align);
+  }
+  return { offsets, size, align };
 }

@@ -6,11 +6,12 @@
  * held to the limit that it seems to be within already: 64 registers for 1,024 threads, 128 for 512, and so on.
  */
 import type { Target } from "../../../../support/target.ts";
-import { LoopForest } from "../../../analysis/loops.ts";
-import { type IrFunction, isInstruction, terminatorOf } from "../../../ir.ts";
+import type { LoopForest } from "../../../analysis/loops.ts";
+import { type IrFunction, isInstruction, type LaunchBounds, terminatorOf } from "../../../ir.ts";
 import { filled } from "../../../tables.ts";
-import { I1, sizeOf } from "../../../types.ts";
-import { WORD } from "./storage.ts";
+import { I1, POINTER, sizeOf } from "../../../types.ts";
+import type { Table } from "../analysis/table.ts";
+import { WORD, wordsOf } from "./storage.ts";
 
 const MAX_THREAD_REGISTERS = 255;
 /** For the addresses and temporaries that instruction selection adds. */
@@ -21,70 +22,80 @@ const ALWAYS_AFFORDABLE = 8;
 const OUTSIDE_KERNELS = 16;
 
 export class RegisterBudget {
-  private readonly fn: IrFunction;
-  private readonly target: Target;
-  private readonly maxThreads: number | undefined;
-  private spent = 0;
-  private estimate: { pressure: number; limit: number } | undefined;
+  private readonly bounds: LaunchBounds | undefined;
+  private readonly order: number[];
+  /** At each place in the function: the words that values need, and those that arrays have been given. */
+  private readonly pressure: number[];
+  private readonly spent: number[];
+  private readonly limit: number;
 
-  /** `maxThreads` asks what would be if the kernel had that bound. */
-  constructor(fn: IrFunction, target: Target, maxThreads = fn.kernel?.maxThreads) {
-    this.maxThreads = maxThreads;
-    this.fn = fn;
-    this.target = target;
+  /** `order` gives the instructions' places, as `ObjectAnalysis` has them. */
+  constructor(fn: IrFunction, bounds: LaunchBounds | undefined, order: number[], loops: LoopForest, target: Target) {
+    this.bounds = bounds;
+    this.order = order;
+    this.pressure = pressureIn(fn, order, loops, target);
+    this.spent = filled(this.pressure.length, 0);
+    const { maxThreads, minBlocks = 1, maxRegisters = MAX_THREAD_REGISTERS } = bounds ?? {};
+    let limit = Math.floor(target.occupancy.registers / (maxThreads ? maxThreads * minBlocks : target.maxBlockThreads));
+    const peak = highest(this.pressure);
+    if (!maxThreads) while (limit < peak) limit *= 2;
+    this.limit = Math.min(limit, maxRegisters);
   }
 
-  allows(words: number): boolean {
-    const total = this.spent + words;
-    if (total <= ALWAYS_AFFORDABLE || !this.fn.kernel) return total <= OUTSIDE_KERNELS;
-    const { pressure, limit } = this.estimated();
-    return pressure + total <= limit;
+  allows(table: Table): boolean {
+    const words = wordsOf(table);
+    const [first, last] = this.lifetimeOf(table);
+    for (let place = first; place <= last; place++) {
+      const total = this.spent[place] + words;
+      const room = this.bounds ? Math.max(this.limit - this.pressure[place], ALWAYS_AFFORDABLE) : OUTSIDE_KERNELS;
+      if (total > room) return false;
+    }
+    return true;
   }
 
-  spend(words: number): void {
-    this.spent += words;
+  spend(table: Table): void {
+    const words = wordsOf(table);
+    const [first, last] = this.lifetimeOf(table);
+    for (let place = first; place <= last; place++) this.spent[place] += words;
   }
 
   limitToImpose(): number | undefined {
-    return this.fn.kernel && !this.maxThreads && this.spent > ALWAYS_AFFORDABLE ? this.estimated().limit : undefined;
+    return this.bounds && !this.bounds.maxThreads && highest(this.spent) > ALWAYS_AFFORDABLE ? this.limit : undefined;
   }
 
-  private estimated(): { pressure: number; limit: number } {
-    if (this.estimate) return this.estimate;
-    const { occupancy, maxBlockThreads } = this.target;
-    const { maxThreads } = this;
-    const { minBlocks = 1, maxRegisters = MAX_THREAD_REGISTERS } = this.fn.kernel!;
-    const pressure = RESERVED_REGISTERS + peakPressure(this.fn, this.target);
-    let limit = Math.floor(occupancy.registers / (maxThreads ? maxThreads * minBlocks : maxBlockThreads));
-    while (!maxThreads && limit < pressure) limit *= 2;
-    return (this.estimate = { pressure, limit: Math.min(limit, maxRegisters) });
+  /** From the first access to the last, so that the arrays of a helper that is inlined many times do not add up. */
+  private lifetimeOf({ accesses }: Table): [number, number] {
+    const places = accesses.map(({ user }) => this.order[user.id]);
+    return [places.reduce((first, place) => Math.min(first, place), Infinity), highest(places)];
   }
 }
 
-/** Roughly the most words that are live at once: each value lives from its definition to its last use or loop. */
-function peakPressure(fn: IrFunction, target: Target): number {
+function highest(numbers: number[]): number {
+  return numbers.reduce((most, number) => Math.max(most, number), 0);
+}
+
+/** Roughly the words that are live at each place: a value lives from its definition to its last use, or its loop's end. */
+function pressureIn(fn: IrFunction, order: number[], loops: LoopForest, target: Target): number[] {
   const instructions = fn.blocks.flatMap((block) => block.instructions);
-  const places = filled(fn.valueCount, 0);
-  instructions.forEach(({ id }, place) => (places[id] = place));
-  const forest = new LoopForest(fn);
-  const lastUses = places.slice();
+  const lastUses = order.slice();
   for (const user of instructions) {
     user.operands.forEach((value, operand) => {
       if (!isInstruction(value)) return;
       const block = user.op === "phi" ? user.targets[operand] : user.block;
-      let last = places[(user.op === "phi" ? terminatorOf(block) : user).id];
-      for (let loop = forest.loopOf(block); loop && !forest.contains(loop, value.block); loop = loop.parent) {
-        last = Math.max(last, places[terminatorOf(loop.blocks.at(-1)!).id]);
+      let last = order[(user.op === "phi" ? terminatorOf(block) : user).id];
+      for (let loop = loops.loopOf(block); loop && !loops.contains(loop, value.block); loop = loop.parent) {
+        last = Math.max(last, order[terminatorOf(loop.blocks.at(-1)!).id]);
       }
       lastUses[value.id] = Math.max(lastUses[value.id], last);
     });
   }
   const changes = filled(instructions.length, 0);
-  for (const { id, type, op } of instructions) {
-    const words = type === I1 || op === "alloca" ? 0 : Math.ceil(sizeOf(type, target) / WORD);
-    changes[places[id]] += words;
+  for (const { id, type } of instructions) {
+    const isFree = type === I1 || type === POINTER.private;
+    const words = isFree ? 0 : Math.ceil(sizeOf(type, target) / WORD);
+    changes[order[id]] += words;
     changes[lastUses[id]] -= words;
   }
-  let live = 0;
-  return changes.reduce((peak, change) => Math.max(peak, (live += change)), 0);
+  let live = RESERVED_REGISTERS;
+  return changes.map((change) => (live += change));
 }

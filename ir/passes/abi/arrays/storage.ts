@@ -6,7 +6,7 @@ import { constant, undef } from "../../../create.ts";
 import type { Value } from "../../../ir.ts";
 import type { SsaBuilder, Variable } from "../../../ssa.ts";
 import { I32, integerType, type Type, vectorType } from "../../../types.ts";
-import type { Column } from "../analysis/table.ts";
+import type { Column, Table } from "../analysis/table.ts";
 
 /** The width of a register, and of a bank of shared memory. */
 export const WORD = 4;
@@ -22,6 +22,10 @@ export interface Storage {
 /** Narrow cells share words. */
 export function wordsIn({ size }: Column, rows: number): number {
   return alignUp(size * rows, WORD) / WORD;
+}
+
+export function wordsOf({ columns, rows }: Table): number {
+  return columns.reduce((sum, column) => sum + wordsIn(column, rows), 0);
 }
 
 export function inRegisters(column: Column, rows: number, ssa: SsaBuilder): Storage {

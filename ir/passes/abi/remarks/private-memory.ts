@@ -24,7 +24,7 @@ export function explainPrivateMemory(context: PassContext): void {
   for (const fn of module.functions.filter(hasAlloca)) {
     const analysis = summaries.analyzeAllocas(fn);
     const bounds = boundsThatHelp(fn, analysis, graph, context);
-    for (const plan of new Planner(fn, context, graph).plan(analysis)) {
+    for (const plan of new Planner(fn, analysis, graph, context).plans) {
       const { group } = plan;
       const stays = {
         reason: reasonFor(plan, context),
@@ -53,7 +53,7 @@ function boundsThatHelp(
   const advice = new Map<MemoryObject, string>();
   for (const bound of BOUNDS_TO_SUGGEST) {
     if (!fn.kernel || bound >= (fn.kernel.maxThreads ?? Infinity)) continue;
-    for (const { home, group } of new Planner(fn, context, graph, bound).plan(analysis)) {
+    for (const { home, group } of new Planner(fn, analysis, graph, context, bound).plans) {
       if (home === "private" || advice.has(group.objects[0])) continue;
       const place = home === "registers" ? "registers" : "shared memory";
       advice.set(group.objects[0], `__launch_bounds__(${bound}) or --max-threads ${bound} would move it to ${place}`);

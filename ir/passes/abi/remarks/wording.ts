@@ -9,5 +9,6 @@ export function onLine({ position }: Instruction, { diagnostics }: PassContext):
 
 /** As the source has it: a field that is passed apart has its offset after a dot. */
 export function nameOf({ name }: { name: string }, otherwise: string): string {
+  if (name.includes(" ")) return `the buffer for the ${name}`;
   return name ? `'${name.split(".")[0]}'` : otherwise;
 }

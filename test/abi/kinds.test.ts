@@ -1,0 +1,62 @@
+/** Many kernels of each kind that the default handles, and traps that it must not fall into. */
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { compile } from "../../driver/api.ts";
+import { assemblePtx, testWith } from "../support/tools.ts";
+import { COMBINATIONS, genericAccessesIn, KINDS, readFile, resultsOf } from "./harness.ts";
+import { randomKernel } from "./random-kernel.ts";
+
+const sourceOf = (kind: string) => readFileSync(join(KINDS, `${kind}.hip`), "utf8");
+const build = (kind: string, options = {}) =>
+  compile(sourceOf(kind), { fileName: join(KINDS, `${kind}.hip`), readFile, ...options });
+
+describe.each(["param", "array", "space", "trap"])("%s", (kind) => {
+  let unoptimized: Record<string, number[]> | undefined;
+
+  test.each([
+    { arch: "sm_75" },
+    { arch: "gfx1100" },
+    { arch: "sm_90", arrays: "registers", structArgs: "in-place", coerce: "backend" },
+    { arch: "gfx942", arrays: "shared", addressMap: "private-zero" },
+    { arch: "sm_90", arrays: "memory", structArgs: "direct", coerce: "none" },
+  ] as const)("gives the results of -O0 with %o", (options) => {
+    unoptimized ??= resultsOf(sourceOf(kind), { optimize: 0 });
+    expect(resultsOf(sourceOf(kind), options)).toEqual(unoptimized);
+  });
+
+  testWith("ptxas")("assembles", () => assemblePtx(build(kind, { arch: "sm_90" }).code));
+});
+
+describe.each(["sm_75", "sm_90", "gfx1100"])("on %s", (arch) => {
+  const options = { arch, emit: arch.startsWith("sm") ? "asm" : "llvm", remarks: true };
+  const leftOver = ({ remarks }: ReturnType<typeof build>) =>
+    remarks.filter(({ message }) => !message.includes("moved to shared")).map(({ message }) => message);
+
+  test("no struct argument is copied", () => {
+    const result = build("param", options);
+    expect(result.kernels.filter((kernel) => kernel.privateBytes + kernel.sharedBytes > 0)).toEqual([]);
+    expect(leftOver(result)).toEqual([]);
+    expect(genericAccessesIn(result.code)).toEqual([]);
+  });
+
+  test("no array stays in private memory", () => {
+    const result = build("array", options);
+    expect(result.kernels.filter((kernel) => kernel.privateBytes > 0).map(({ name }) => name)).toEqual([]);
+    expect(leftOver(result)).toEqual([]);
+    expect(genericAccessesIn(result.code)).toEqual([]);
+  });
+
+  test("every space is found", () => {
+    const result = build("space", options);
+    expect(leftOver(result).filter((message) => message.includes("generic"))).toEqual([]);
+    expect(genericAccessesIn(result.code)).toEqual([]);
+  });
+});
+
+test.each(Array.from({ length: 48 }, (_, seed) => seed))("random kernel %i gives the results of -O0", (seed) => {
+  const source = randomKernel(seed);
+  const unoptimized = resultsOf(source, { optimize: 0 });
+  expect(resultsOf(source, { arch: "sm_90" })).toEqual(unoptimized);
+  expect(resultsOf(source, { arch: "gfx1100", ...COMBINATIONS[seed] })).toEqual(unoptimized);
+});

@@ -1,0 +1,22 @@
+target datalayout = "e-m:e-p:32:32-p1:64:64-p2:64:64-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-G1-ni:7:8:9"
+target triple = "amdgcn-amd-amdhsa"
+
+define amdgpu_kernel void @mark(ptr addrspace(1) %flag) #0 {
+entry:
+  %flag.1 = alloca [8 x i8], align 8
+  %on = alloca [2 x i8], align 2
+  %source = alloca [8 x i8], align 8
+  store ptr addrspace(1) %flag, ptr %flag.1, align 8
+  store i16 1, ptr %on, align 2
+  store ptr %on, ptr %source, align 8
+  %0 = load ptr, ptr %source, align 8
+  %1 = load i16, ptr %0, align 2
+  %2 = load ptr addrspace(1), ptr %flag.1, align 8
+  store i16 %1, ptr addrspace(1) %2, align 2
+  ret void
+}
+
+attributes #0 = { convergent nounwind "target-cpu"="gfx1100" }
+
+!hiplet.format = !{!0}
+!0 = !{i32 1, !"private-zero"}

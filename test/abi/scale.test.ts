@@ -1,0 +1,23 @@
+/** Length never becomes depth. */
+import { expect, test } from "vitest";
+import { compile } from "../../driver/api.ts";
+import { genericAccessesIn } from "./harness.ts";
+
+const repeat = (count: number, line: (index: number) => string) =>
+  Array.from({ length: count }, (_, index) => line(index)).join("\n");
+
+const SOURCES = {
+  "a pointer that is bumped 10,000 times": `const int* p = t.cell; ${repeat(10_000, () => "p += *p;")} *out = *p;`,
+  "3,000 conditional steps": `const int* p = t.cell;
+    ${repeat(3000, (k) => `if (out[${k}]) p += ${k % 3};`)} *out = *p;`,
+  "a chain of 500 copies": `Table c0 = t;
+    ${repeat(500, (k) => `Table c${k + 1} = c${k}; c${k + 1}.count += c${k}.cell[c${k}.count];`)} *out = c500.count;`,
+};
+
+test.each(Object.entries(SOURCES))("%s is read in place", (_, body) => {
+  const source = `struct Table { int count; int cell[80]; };
+    __global__ void kernel(Table t, int* out) { t.count++; ${body} }`;
+  const { code, kernels } = compile(source, { fileName: "long.cu" });
+  expect(kernels[0].privateBytes).toBe(0);
+  expect(genericAccessesIn(code)).toEqual([]);
+});
