@@ -39,23 +39,26 @@ enum {
    : scope == cuda::thread_scope_device ? name##_in_device(__VA_ARGS__)                                                \
                                         : name##_in_block(__VA_ARGS__))
 
-#define INTEGER(name) CALL(name, (typename word<T>::type*)address, (typename word<T>::type)value)
-
-#define READ_MODIFY_WRITE(name, ...)                                                                                   \
-  template <class T> T name(volatile T* cell, VALUE value, int order, cuda::thread_scope scope) {                      \
-    T* address = (T*)cell;                                                                                             \
-    T old;                                                                                                             \
-    before(order, scope);                                                                                              \
-    __VA_ARGS__;                                                                                                       \
-    after(order, scope);                                                                                               \
-    return old;                                                                                                        \
+#define BITWISE(name, operation)                                                                                       \
+  template <class T> T relaxed_##name(T* address, T value, cuda::thread_scope scope) {                                 \
+    return CALL(operation, address, value);                                                                            \
   }
 
 #define EXTREME(name, beats)                                                                                           \
-  READ_MODIFY_WRITE(fetch_##name, if constexpr (!std::is_integral_v<T>) old = update_atomically(                       \
-                                      address, [=](T held) { return value beats held ? value : held; });               \
-                    else if constexpr (std::is_signed_v<T>) old = CALL(signed_##name, address, value);                 \
-                    else old = CALL(unsigned_##name, address, value))
+  template <class T> T relaxed_fetch_##name(T* address, T value, cuda::thread_scope scope) {                           \
+    if constexpr (std::is_unsigned_v<T>) return CALL(unsigned_##name, address, value);                                 \
+    else if constexpr (std::is_integral_v<T>) return CALL(signed_##name, address, value);                              \
+    else return update_atomically(address, [=](T held) { return value beats held ? value : held; });                   \
+  }
+
+#define BETWEEN_FENCES(name)                                                                                           \
+  template <class T> T name(volatile T* cell, VALUE value, int order, cuda::thread_scope scope) {                      \
+    static_assert(sizeof(T) == 4 || sizeof(T) == 8, "atomic updates are supported only on values of 4 or 8 bytes");    \
+    before(order, scope);                                                                                              \
+    T old = relaxed_##name((T*)cell, value, scope);                                                                    \
+    after(order, scope);                                                                                               \
+    return old;                                                                                                        \
+  }
 
 namespace __hiplet::ordered {
 IN_EACH_SCOPE(swap, "atomic.xchg", T)
@@ -85,11 +88,6 @@ void after(int order, cuda::thread_scope scope) {
   if (order != std::memory_order_release) thread_fence(order, scope);
 }
 
-template <class T> struct word {
-  static_assert(sizeof(T) == 4 || sizeof(T) == 8, "atomic updates are supported only on values of 4 or 8 bytes");
-  typedef bits_for<T> type;
-};
-
 template <class T> T load(const volatile T* cell, int order, cuda::thread_scope scope) {
   static_assert(sizeof(T) <= 8, "atomic loads are supported only on values of up to 8 bytes");
   before(order, scope);
@@ -108,7 +106,7 @@ template <class T> void store(volatile T* cell, VALUE value, int order, cuda::th
 template <class T>
 bool compare_exchange(volatile T* cell, T* expected, VALUE desired, int order, int failure_order,
                       cuda::thread_scope scope) {
-  typedef typename word<T>::type Word;
+  typedef bits_for<T> Word;
   before(order, scope);
   Word wanted = reinterpret<Word>(*expected);
   Word seen = CALL(swap_if, (Word*)cell, wanted, reinterpret<Word>(desired));
@@ -117,20 +115,35 @@ bool compare_exchange(volatile T* cell, T* expected, VALUE desired, int order, i
   return seen == wanted;
 }
 
-READ_MODIFY_WRITE(exchange, typedef typename word<T>::type Word;
-                  old = reinterpret<T>(CALL(swap, (Word*)address, reinterpret<Word>(value))))
-READ_MODIFY_WRITE(fetch_add, if constexpr (std::is_floating_point_v<T>) old = CALL(add_float, address, value);
-                  else old = INTEGER(add))
-READ_MODIFY_WRITE(fetch_and, old = INTEGER(bitwise_and))
-READ_MODIFY_WRITE(fetch_or, old = INTEGER(bitwise_or))
-READ_MODIFY_WRITE(fetch_xor, old = INTEGER(bitwise_xor))
+template <class T> T relaxed_exchange(T* address, T value, cuda::thread_scope scope) {
+  return reinterpret<T>(CALL(swap, (bits_for<T>*)address, reinterpret<bits_for<T>>(value)));
+}
+
+template <class T> T relaxed_fetch_add(T* address, T value, cuda::thread_scope scope) {
+  static_assert(std::is_arithmetic_v<T>, "atomic addition is supported only on integers, float and double");
+  if constexpr (std::is_floating_point_v<T>) return CALL(add_float, address, value);
+  else return CALL(add, address, value);
+}
+
+template <class T> T relaxed_fetch_sub(T* address, T value, cuda::thread_scope scope) {
+  if constexpr (std::is_floating_point_v<T>) return relaxed_fetch_add(address, -value, scope);
+  else return relaxed_fetch_add(address, T(0ull - value), scope);
+}
+
+BITWISE(fetch_and, bitwise_and)
+BITWISE(fetch_or, bitwise_or)
+BITWISE(fetch_xor, bitwise_xor)
 EXTREME(min, <)
 EXTREME(max, >)
 
-template <class T> T fetch_sub(volatile T* cell, VALUE value, int order, cuda::thread_scope scope) {
-  if constexpr (std::is_floating_point_v<T>) return fetch_add(cell, -value, order, scope);
-  else return fetch_add(cell, 0ull - value, order, scope);
-}
+BETWEEN_FENCES(exchange)
+BETWEEN_FENCES(fetch_add)
+BETWEEN_FENCES(fetch_sub)
+BETWEEN_FENCES(fetch_and)
+BETWEEN_FENCES(fetch_or)
+BETWEEN_FENCES(fetch_xor)
+BETWEEN_FENCES(fetch_min)
+BETWEEN_FENCES(fetch_max)
 
 cuda::thread_scope nvcc_scope(int scope) {
   return scope == __NV_THREAD_SCOPE_SYSTEM  ? cuda::thread_scope_system

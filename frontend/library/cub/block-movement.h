@@ -67,30 +67,30 @@ template <class T, int Threads, int Count, int Algorithm> struct transfer {
 
 #define DIRECT(name, template_parameters, Arrangement)                                                                 \
   template <template_parameters class Iterator, class T, int Count, class... Rest>                                     \
-  void LoadDirect##name(int rank, Iterator tile, T(&items)[Count], Rest... valid_and_default) {                        \
+  void LoadDirect##name(int rank, Iterator tile, T (&items)[Count], Rest... valid_and_default) {                       \
     __hiplet::load_items<__hiplet::Arrangement>(rank, tile, items, valid_and_default...);                              \
   }                                                                                                                    \
   template <template_parameters class Iterator, class T, int Count>                                                    \
-  void StoreDirect##name(int rank, Iterator tile, T(&items)[Count], int valid = __hiplet::all_items) {                 \
+  void StoreDirect##name(int rank, Iterator tile, T (&items)[Count], int valid = __hiplet::all_items) {                \
     __hiplet::store_items<__hiplet::Arrangement>(rank, tile, items, valid);                                            \
   }
 
 #define THREADS int Threads,
 
 #define EXCHANGE(name, From, To)                                                                                       \
-  template <class Output> void name(T(&input)[Count], Output(&output)[Count]) {                                        \
+  template <class Output> void name(T (&input)[Count], Output (&output)[Count]) {                                      \
     __hiplet::rearrange<__hiplet::From, __hiplet::To>(Block::__rank(), this->__storage, input, output);                \
   }                                                                                                                    \
-  void name(T(&items)[Count]) { name(items, items); }
+  void name(T (&items)[Count]) { name(items, items); }
 
 #define SCATTER(name, To)                                                                                              \
   template <class Output, class Position>                                                                              \
-  void name(T(&input)[Count], Output(&output)[Count], Position(&positions)[Count]) {                                   \
+  void name(T (&input)[Count], Output (&output)[Count], Position (&positions)[Count]) {                                \
     for (int index = 0; index < Count; index++) this->__storage[positions[index]] = input[index];                      \
     __syncthreads();                                                                                                   \
     __hiplet::load_items<__hiplet::To>(Block::__rank(), this->__storage, output);                                      \
   }                                                                                                                    \
-  template <class Position> void name(T(&items)[Count], Position(&positions)[Count]) { name(items, items, positions); }
+  template <class Position> void name(T (&items)[Count], Position (&positions)[Count]) { name(items, items, positions); }
 
 namespace cub {
 DIRECT(Blocked, , blocked<Count>)
@@ -190,11 +190,11 @@ public:
 
 #define SUBTRACT(name, side)                                                                                           \
   template <int Count, class Output, class Operation>                                                                  \
-  void name(T(&input)[Count], Output(&output)[Count], Operation operation) {                                           \
+  void name(T (&input)[Count], Output (&output)[Count], Operation operation) {                                         \
     __subtract<side>(input, output, operation, nullptr);                                                               \
   }                                                                                                                    \
   template <int Count, class Output, class Operation>                                                                  \
-  void name(T(&input)[Count], Output(&output)[Count], Operation operation, T beyond) {                                 \
+  void name(T (&input)[Count], Output (&output)[Count], Operation operation, T beyond) {                               \
     __subtract<side>(input, output, operation, &beyond);                                                               \
   }
 

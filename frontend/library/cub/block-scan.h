@@ -39,7 +39,7 @@ class BlockScan
   T __scan(const Items& input, Items& output, Operation operation, Start start) {
     constexpr int count = sizeof(Items) / sizeof(T);
     static_assert(__is_same(Items, T) || __is_same(Items, T[count]), "the items must have the scan's own type");
-    const T(&items)[count] = (const T(&)[count])input;
+    const T (&items)[count] = (const T (&)[count])input;
     T total;
     T running = __before(__hiplet::fold(items, operation), operation, total);
     bool is_empty = Block::__rank() == 0;

@@ -5,10 +5,10 @@
 #define BITS int first_bit = 0, int end_bit = 8 * sizeof(Key)
 
 #define SORT(name, is_descending, Arrangement)                                                                         \
-  void name(Key(&keys)[Count], BITS) {                                                                                 \
+  void name(Key (&keys)[Count], BITS) {                                                                                \
     __sort<is_descending, __hiplet::Arrangement>(keys, nullptr, first_bit, end_bit);                                   \
   }                                                                                                                    \
-  void name(Key(&keys)[Count], Value(&values)[Count], BITS) {                                                          \
+  void name(Key (&keys)[Count], Value (&values)[Count], BITS) {                                                        \
     __sort<is_descending, __hiplet::Arrangement>(keys, &values, first_bit, end_bit);                                   \
   }
 

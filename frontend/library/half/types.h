@@ -5,7 +5,7 @@
 
 #define ARITHMETIC(Type, op, function)                                                                                 \
   friend Type operator op(Type a, Type b) { return function(a, b); }                                                   \
-  friend Type& operator op## = (Type & a, Type b) { return a = function(a, b); }
+  friend Type& operator op##=(Type& a, Type b) { return a = function(a, b); }
 
 #define STEP(Type, op, function, one)                                                                                  \
   friend Type& operator op(Type& a) { return a = function(a, one); }                                                   \

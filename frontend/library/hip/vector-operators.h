@@ -17,20 +17,20 @@
 #define COMPARE(member, op) equal = equal && a.member op b.member
 
 #define BINARY(op)                                                                                                     \
-  VECTOR_TEMPLATE constexpr Vector& operator op## = (Vector & a, const Vector& b) {                                    \
-    FOR_EACH_ELEMENT(WITH_VECTOR, op## =);                                                                             \
+  VECTOR_TEMPLATE constexpr Vector& operator op##=(Vector& a, const Vector& b) {                                       \
+    FOR_EACH_ELEMENT(WITH_VECTOR, op##=);                                                                              \
     return a;                                                                                                          \
   }                                                                                                                    \
-  template <class Vector> constexpr Vector& operator op## = (Vector & a, SCALAR b) {                                   \
-    FOR_EACH_ELEMENT(WITH_SCALAR, op## =);                                                                             \
+  template <class Vector> constexpr Vector& operator op##=(Vector& a, SCALAR b) {                                      \
+    FOR_EACH_ELEMENT(WITH_SCALAR, op##=);                                                                              \
     return a;                                                                                                          \
   }                                                                                                                    \
   VECTOR_TEMPLATE constexpr Vector operator op(Vector a, const Vector& b) {                                            \
-    FOR_EACH_ELEMENT(WITH_VECTOR, op## =);                                                                             \
+    FOR_EACH_ELEMENT(WITH_VECTOR, op##=);                                                                              \
     return a;                                                                                                          \
   }                                                                                                                    \
   template <class Vector> constexpr Vector operator op(Vector a, SCALAR b) {                                           \
-    FOR_EACH_ELEMENT(WITH_SCALAR, op## =);                                                                             \
+    FOR_EACH_ELEMENT(WITH_SCALAR, op##=);                                                                              \
     return a;                                                                                                          \
   }                                                                                                                    \
   template <class Vector> constexpr Vector operator op(SCALAR a, Vector b) {                                           \

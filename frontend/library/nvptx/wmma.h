@@ -120,7 +120,7 @@ template <class Word> struct fragment_registers {
 
 #define OPERAND(use, layout, M, N, K, type, count, chip)                                                               \
   void load_matrix_sync(fragment<matrix_##use, M, N, K, ELEMENT(type), layout##_major>& matrix,                        \
-                        const IN_MEMORY(type) * address, unsigned stride) {                                            \
+                        const IN_MEMORY(type)* address, unsigned stride) {                                             \
     FOR_CHIP(chip);                                                                                                    \
     REGISTERS(type) registers;                                                                                         \
     IN_ITS_SPACE(LOAD, use, layout, M, N, K, type, count);                                                             \
@@ -134,7 +134,7 @@ template <class Word> struct fragment_registers {
   OPERAND(b, col, M, N, K, type, b_count, chip)
 
 #define ACCUMULATOR(M, N, K, type, count, chip)                                                                        \
-  void load_matrix_sync(fragment<accumulator, M, N, K, ELEMENT(type)>& matrix, const IN_MEMORY(type) * address,        \
+  void load_matrix_sync(fragment<accumulator, M, N, K, ELEMENT(type)>& matrix, const IN_MEMORY(type)* address,         \
                         unsigned stride, layout_t layout) {                                                            \
     FOR_CHIP(chip);                                                                                                    \
     REGISTERS(type) registers;                                                                                         \
@@ -142,7 +142,7 @@ template <class Word> struct fragment_registers {
     else IN_ITS_SPACE(LOAD, c, col, M, N, K, type, count);                                                             \
     registers.copy_to(matrix);                                                                                         \
   }                                                                                                                    \
-  void store_matrix_sync(IN_MEMORY(type) * address, const fragment<accumulator, M, N, K, ELEMENT(type)>& matrix,       \
+  void store_matrix_sync(IN_MEMORY(type)* address, const fragment<accumulator, M, N, K, ELEMENT(type)>& matrix,        \
                          unsigned stride, layout_t layout) {                                                           \
     FOR_CHIP(chip);                                                                                                    \
     REGISTERS(type) registers(matrix);                                                                                 \

@@ -17,7 +17,7 @@ enum memory_order {
   T name(T value, ORDER) const { return ordered::name(__cell(), value, order, Scope); }
 
 #define ASSIGN(op, name)                                                                                               \
-  T operator op## = (T value) const { return name(value) op value; }
+  T operator op##=(T value) const { return name(value) op value; }
 
 #define STEP(op, name, sign)                                                                                           \
   T operator op() const { return name(1) sign 1; }                                                                     \

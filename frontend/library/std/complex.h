@@ -1,13 +1,10 @@
 // std::complex, and libcu++'s and Thrust's, which differ in being aligned to their whole size.
 
-#define ARITHMETIC(op, of_complex, with_real, of_real)                                                                 \
-  friend constexpr complex operator op(const complex& a, const complex& b) { return LIST of_complex; }                 \
-  friend constexpr complex operator op(const complex& a, T b) { return {LIST with_real}; }                             \
-  friend constexpr complex operator op(T a, const complex& b) { return LIST of_real; }                                 \
-  constexpr complex& operator op## = (const complex& other) { return *this = *this op other; }                         \
-  constexpr complex& operator op## = (T other) { return *this = *this op other; }
+#define OPERATOR(op, Left, Right, ...)                                                                                 \
+  friend constexpr complex operator op(Left a, Right b) { return __VA_ARGS__; }
 
-#define LIST(...) __VA_ARGS__
+#define ASSIGNMENT(op, assign)                                                                                         \
+  template <class Other> constexpr complex& operator assign(const Other& other) { return *this = *this op other; }
 
 #define COMPLEX(alignment)                                                                                             \
   template <class T> struct alignas(alignment) complex : ::std::__any_complex {                                        \
@@ -21,12 +18,22 @@
     constexpr T imag() const { return __im; }                                                                          \
     constexpr void real(T value) { __re = value; }                                                                     \
     constexpr void imag(T value) { __im = value; }                                                                     \
-    ARITHMETIC(+, ({a.__re + b.__re, a.__im + b.__im}), (a.__re + b, a.__im), (b + a))                                 \
-    ARITHMETIC(-, ({a.__re - b.__re, a.__im - b.__im}), (a.__re - b, a.__im), (-b + a))                                \
-    ARITHMETIC(*, ({a.__re * b.__re - a.__im * b.__im, a.__re * b.__im + a.__im * b.__re}), (a.__re * b, a.__im* b),   \
-               (b * a))                                                                                                \
-    ARITHMETIC(/, (__hiplet::complex_quotient<complex>(a.__re, a.__im, b.__re, b.__im)), (a.__re / b, a.__im / b),     \
-               (complex(a) / b))                                                                                       \
+    OPERATOR(+, complex, complex, {a.__re + b.__re, a.__im + b.__im})                                                  \
+    OPERATOR(-, complex, complex, {a.__re - b.__re, a.__im - b.__im})                                                  \
+    OPERATOR(*, complex, complex, {a.__re * b.__re - a.__im * b.__im, a.__re * b.__im + a.__im * b.__re})              \
+    OPERATOR(/, complex, complex, __hiplet::complex_quotient<complex>(a.__re, a.__im, b.__re, b.__im))                 \
+    OPERATOR(+, complex, T, {a.__re + b, a.__im})                                                                      \
+    OPERATOR(-, complex, T, {a.__re - b, a.__im})                                                                      \
+    OPERATOR(*, complex, T, {a.__re * b, a.__im * b})                                                                  \
+    OPERATOR(/, complex, T, {a.__re / b, a.__im / b})                                                                  \
+    OPERATOR(+, T, complex, b + a)                                                                                     \
+    OPERATOR(-, T, complex, -b + a)                                                                                    \
+    OPERATOR(*, T, complex, b * a)                                                                                     \
+    OPERATOR(/, T, complex, complex(a) / b)                                                                            \
+    ASSIGNMENT(+, +=)                                                                                                  \
+    ASSIGNMENT(-, -=)                                                                                                  \
+    ASSIGNMENT(*, *=)                                                                                                  \
+    ASSIGNMENT(/, /=)                                                                                                  \
     friend constexpr complex operator+(const complex& z) { return z; }                                                 \
     friend constexpr complex operator-(const complex& z) { return {-z.__re, -z.__im}; }                                \
     friend constexpr bool operator==(const complex& a, const complex& b) {                                             \

@@ -23,7 +23,8 @@ __global__ void __launch_bounds__(1) arithmetic() {
   assert(__mul24(0x1ffffff, 5) == -5 && __umul24(0x1000002, 0xffffff) == 0x1fffffe);
   assert(__mulhi(-2, INT_MAX) == -1 && __umulhi(~0u, ~0u) == ~1u);
   assert(__mul64hi(LLONG_MIN, 4) == -2 && __umul64hi(1ull << 63, 6) == 3);
-  assert(__hadd(INT_MAX, INT_MAX - 1) == INT_MAX - 1 && __rhadd(INT_MAX, INT_MAX - 1) == INT_MAX && __hadd(-3, 0) == -2);
+  assert(__hadd(INT_MAX, INT_MAX - 1) == INT_MAX - 1 && __rhadd(INT_MAX, INT_MAX - 1) == INT_MAX &&
+         __hadd(-3, 0) == -2);
   assert(__uhadd(~0u, 2u) == 0x80000000 && __urhadd(~0u, 2u) == 0x80000001);
   assert(__sad(INT_MIN, INT_MAX, 1) == 0 && __usad(3, 10, 100) == 107);
 }
@@ -46,7 +47,8 @@ __global__ void __launch_bounds__(1) packed() {
   assert(__vibmax_s16x2(0x0001ffff, 0x00010000, &high, &low) == 0x00010000 && high && !low);
   assert(__viaddmax_s32_relu(-5, 2, -9) == 0 && __vimin3_u32(7, 3, 5) == 3 && __vimax3_s16x2(0xffff0001, 2, 3) == 3);
 
-  assert(__dp4a(0x01ff7f80, 0x02030180, 10) == 10 + 2 - 3 + 127 + 16384 && __dp4a(0xff000002u, 0xff000003u, 0u) == 65031);
+  assert(__dp4a(0x01ff7f80, 0x02030180, 10) == 10 + 2 - 3 + 127 + 16384 &&
+         __dp4a(0xff000002u, 0xff000003u, 0u) == 65031);
   assert(__dp2a_lo(make_short2(-300, 2), make_char4(2, -3, 9, 9), 1) == -605);
   assert(__dp2a_hi(make_ushort2(65535, 2), make_uchar4(9, 9, 255, 1), 0u) == 65535 * 255 + 2);
 }

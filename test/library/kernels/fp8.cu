@@ -17,8 +17,10 @@ __device__ unsigned hash_of_decodings(__nv_fp8_interpretation_t kind) {
 }
 
 __global__ void __launch_bounds__(1) conversions() {
-  assert(hash_of_encodings(__NV_NOSAT, __NV_E4M3) == 2673504540 && hash_of_encodings(__NV_SATFINITE, __NV_E4M3) == 3628898140);
-  assert(hash_of_encodings(__NV_NOSAT, __NV_E5M2) == 3576913100 && hash_of_encodings(__NV_SATFINITE, __NV_E5M2) == 2697468686);
+  assert(hash_of_encodings(__NV_NOSAT, __NV_E4M3) == 2673504540 &&
+         hash_of_encodings(__NV_SATFINITE, __NV_E4M3) == 3628898140);
+  assert(hash_of_encodings(__NV_NOSAT, __NV_E5M2) == 3576913100 &&
+         hash_of_encodings(__NV_SATFINITE, __NV_E5M2) == 2697468686);
   assert(hash_of_decodings(__NV_E4M3) == 3333309694 && hash_of_decodings(__NV_E5M2) == 3680898110);
 }
 

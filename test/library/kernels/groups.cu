@@ -62,7 +62,8 @@ __global__ void __launch_bounds__(64) coalesced() {
   assert(rank == lane / 3 && group.size() == size);
   assert(group.shfl(lane, 2) == 6 + label && group.shfl_up(lane, 1) == (rank == 0 ? lane : lane - 3));
   assert(group.ballot(rank == 1 || rank == 4) == 18 && group.all(lane % 3 == label));
-  assert(cg::reduce(group, rank, cg::plus<int>()) == triangle(size - 1) && cg::inclusive_scan(group, rank) == triangle(rank));
+  assert(cg::reduce(group, rank, cg::plus<int>()) == triangle(size - 1) &&
+         cg::inclusive_scan(group, rank) == triangle(rank));
 
   cg::coalesced_group four = cg::tiled_partition(group, 4);
   assert(four.thread_rank() == rank % 4 && four.size() == (rank < 8 ? 4 : size - 8));

@@ -45,7 +45,8 @@ __global__ void __launch_bounds__(1) heap() {
 
 __global__ void __launch_bounds__(1) complex_numbers() {
   cuComplex product = cuCmulf(make_cuComplex(1, 2), cuConjf(make_cuComplex(3, 4)));
-  assert(cuCrealf(product) == 11 && cuCimagf(product) == 2 && fabsf(cuCabsf(make_cuComplex(3e30f, 4e30f)) - 5e30f) < 1e25f);
+  assert(cuCrealf(product) == 11 && cuCimagf(product) == 2 &&
+         fabsf(cuCabsf(make_cuComplex(3e30f, 4e30f)) - 5e30f) < 1e25f);
   cuDoubleComplex quotient = cuCdiv(make_cuDoubleComplex(11e200, 2e200), make_cuDoubleComplex(3e200, -4e200));
   assert(fabs(quotient.x - 1) < 1e-14 && fabs(quotient.y - 2) < 1e-14);
 }

@@ -11,7 +11,8 @@ __kernel void work_items() {
 }
 
 __kernel void functions() {
-  assert(clamp(7, 0, 5) == 5 && clamp(-0.5f, 0.0f, 1.0f) == 0 && mix(2.0f, 4.0f, 0.25f) == 2.5f && mad(2.0, 3.0, 1.0) == 7);
+  assert(clamp(7, 0, 5) == 5 && clamp(-0.5f, 0.0f, 1.0f) == 0 && mix(2.0f, 4.0f, 0.25f) == 2.5f &&
+         mad(2.0, 3.0, 1.0) == 7);
   assert(sign(-3.0f) == -1 && step(1.0f, 0.5f) == 0 && smoothstep(0.0f, 2.0f, 1.0f) == 0.5f && pown(-2.0f, 3) == -8);
   assert(as_uint(1.0f) == 0x3f800000 && convert_int(-2.75f) == -2 && rotate(0x80000001u, 33u) == 3);
   assert(mul_hi(-2, 0x7fffffff) == -1 && abs_diff(-5, 7) == 12 && popcount(255ul << 40) == 8 && select(1, 2, 0) == 1);

@@ -25,36 +25,44 @@ struct Derived : Base {
 };
 
 static_assert(is_integral_v<const bool> && !is_integral<Small>::value && is_floating_point_v<volatile double>);
-static_assert(is_signed_v<float> && is_signed_v<int8_t> && !is_signed_v<Base> && is_unsigned_v<bool> && !is_unsigned_v<int*>);
+static_assert(is_signed_v<float> && is_signed_v<int8_t> && !is_signed_v<Base> && is_unsigned_v<bool> &&
+              !is_unsigned_v<int*>);
 static_assert(is_pointer_v<int* const> && is_array_v<const int[2]> && is_function_v<int()> && !is_function_v<int&>);
 static_assert(is_const_v<int* const> && !is_const_v<const int*> && is_scalar_v<Small> && !is_object_v<void>);
 static_assert(is_base_of_v<Base, Derived> && is_convertible_v<Derived*, Base*> && !is_convertible<Small, int>::value);
 static_assert(is_same_v<decay_t<const int (&)[3]>, const int*> && is_same_v<decay_t<const int&>, int>);
-static_assert(is_same_v<make_unsigned_t<const long long>, const unsigned long long> && is_same_v<make_signed_t<Small>, int8_t>);
+static_assert(is_same_v<make_unsigned_t<const long long>, const unsigned long long> &&
+              is_same_v<make_signed_t<Small>, int8_t>);
 static_assert(is_same_v<common_type_t<char, float, long>, float> && is_same_v<underlying_type_t<Small>, unsigned char>);
-static_assert(is_same_v<remove_all_extents_t<int[2][3]>, int> && extent_v<int[2][3], 1> == 3 && rank<int[2][3]>::value == 2);
+static_assert(is_same_v<remove_all_extents_t<int[2][3]>, int> && extent_v<int[2][3], 1> == 3 &&
+              rank<int[2][3]>::value == 2);
 static_assert(is_same_v<add_lvalue_reference_t<void>, void> && is_same_v<add_pointer_t<int&>, int*>);
 static_assert(conjunction_v<> && !conjunction_v<true_type, false_type> && disjunction_v<false_type, is_void<void>>);
 static_assert(is_same_v<invoke_result_t<plus<>, int, double>, double> && !is_invocable_v<int, int>);
-static_assert(is_same_v<make_index_sequence<5>, index_sequence<0, 1, 2, 3, 4>> && make_index_sequence<300>::size() == 300);
+static_assert(is_same_v<make_index_sequence<5>, index_sequence<0, 1, 2, 3, 4>> &&
+              make_index_sequence<300>::size() == 300);
 static_assert(alignof(aligned_storage<5, 4>::type) == 4 && sizeof(aligned_storage_t<5, 4>) == 8);
 static_assert(sizeof(tuple<char, int, char>) == 12 && is_same_v<tuple_element_t<1, const pair<int, char>>, const char>);
 
 typedef numeric_limits<float> Floats;
 typedef numeric_limits<const double> Doubles;
 static_assert(numeric_limits<int8_t>::min() == -128 && numeric_limits<uint64_t>::max() == ULLONG_MAX);
-static_assert(numeric_limits<long>::lowest() == LONG_MIN && numeric_limits<bool>::max() && numeric_limits<int>::digits10 == 9);
+static_assert(numeric_limits<long>::lowest() == LONG_MIN && numeric_limits<bool>::max() &&
+              numeric_limits<int>::digits10 == 9);
 static_assert(Floats::max() == FLT_MAX && Floats::lowest() == -FLT_MAX && Floats::min() == FLT_MIN);
 static_assert(Floats::epsilon() == FLT_EPSILON && Floats::round_error() == 0.5f && Floats::infinity() > FLT_MAX);
-static_assert(Floats::digits10 == 6 && Floats::max_digits10 == 9 && Floats::min_exponent == -125 && Floats::min_exponent10 == -37);
-static_assert(Doubles::max() == DBL_MAX && Doubles::lowest() == -DBL_MAX && Doubles::denorm_min() == 4.9406564584124654e-324);
+static_assert(Floats::digits10 == 6 && Floats::max_digits10 == 9 && Floats::min_exponent == -125 &&
+              Floats::min_exponent10 == -37);
+static_assert(Doubles::max() == DBL_MAX && Doubles::lowest() == -DBL_MAX &&
+              Doubles::denorm_min() == 4.9406564584124654e-324);
 static_assert(Doubles::digits10 == 15 && Doubles::max_exponent10 == 308 && Doubles::min_exponent10 == -307);
 static_assert(!numeric_limits<Base>::is_specialized && !numeric_limits<half>::is_specialized);
 
 static_assert(std::min({3, 1, 2}) == 1 && std::max(1, 2, greater<int>()) == 1 && std::clamp(7, 0, 5) == 5);
 
 __global__ void __launch_bounds__(1) small_float_limits() {
-  assert(float(cuda::std::numeric_limits<half>::max()) == 65504 && float(cuda::std::numeric_limits<half>::epsilon()) == 0x1p-10f);
+  assert(float(cuda::std::numeric_limits<half>::max()) == 65504 &&
+         float(cuda::std::numeric_limits<half>::epsilon()) == 0x1p-10f);
   assert(float(cuda::std::numeric_limits<nv_bfloat16>::lowest()) == -0x1.fep127f);
   assert(cuda::std::numeric_limits<int>::max() == INT_MAX && Floats::quiet_NaN() != Floats::quiet_NaN());
 }
@@ -90,7 +98,8 @@ __global__ void __launch_bounds__(1) complex_numbers() {
 
 __global__ void __launch_bounds__(1) bits() {
   using namespace cuda::std;
-  assert(countl_zero(uint8_t(1)) == 7 && countr_zero(uint16_t(0)) == 16 && countr_one(7ull) == 3 && popcount(~0ul) == 64);
+  assert(countl_zero(uint8_t(1)) == 7 && countr_zero(uint16_t(0)) == 16 && countr_one(7ull) == 3 &&
+         popcount(~0ul) == 64);
   assert(bit_ceil(5u) == 8 && bit_floor(5u) == 4 && rotr(uint8_t(3), 1) == 0x81 && bit_cast<int>(1.0f) == 0x3f800000);
 }
 

@@ -1,9 +1,11 @@
 // Every geometry and channel type once. The test compares the instructions with nvcc's.
 
-__global__ void textures(cudaTextureObject_t texture, float x, float y, float z, int layer, float4* reals, int2* integers, uchar4* bytes) {
+__global__ void textures(cudaTextureObject_t texture, float x, float y, float z, int layer, float4* reals,
+                         int2* integers, uchar4* bytes) {
   reals[0] = tex1Dfetch<float4>(texture, layer);
   reals[1].x = tex1D<float>(texture, x) + tex2D<float2>(texture, x, y).y + tex3D<float1>(texture, x, y, z).x;
-  reals[2].x = tex1DLod<float>(texture, x, z) + tex2DLod<float>(texture, x, y, z) + tex3DLod<float>(texture, x, y, z, x);
+  reals[2].x =
+      tex1DLod<float>(texture, x, z) + tex2DLod<float>(texture, x, y, z) + tex3DLod<float>(texture, x, y, z, x);
   integers[0] = tex1DLayered<int2>(texture, x, layer);
   integers[1].x = tex2DLayered<short>(texture, x, y, layer) + tex2DLayeredLod<char>(texture, x, y, layer, z);
   bytes[0] = texCubemap<uchar4>(texture, x, y, z);
