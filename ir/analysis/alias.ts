@@ -64,7 +64,12 @@ export class AliasAnalysis {
     return (this.locations[id] = this.locate(operands[0], size ?? Infinity));
   }
 
-  /** Whether the value is an alloca that only this function's own loads and stores can reach. */
+  originOf(pointer: Value): Value | undefined {
+    const old = pointer.id >= this.firstNewId ? underlyingObject(pointer) : pointer;
+    return old.id >= this.firstNewId ? undefined : ((old.id >= 0 ? this.origins[old.id] : undefined) ?? old);
+  }
+
+  /** Whether the value is an alloca that only the instructions that name it can reach. */
   isConfined(origin: Value | undefined): boolean {
     return origin?.op === "alloca" && !this.escaped.has(origin);
   }
@@ -100,7 +105,8 @@ export class AliasAnalysis {
   /** For an instruction that is not tied to one location. */
   private mayReach(instruction: Instruction, { space, origin }: Location): boolean {
     const isBarrier = instruction.op === "intrinsic" && effectsOf(instruction) & Effect.Convergent;
-    return instruction.op === "fence" || isBarrier ? space !== "private" : !this.isConfined(origin);
+    if (instruction.op === "fence" || isBarrier) return space !== "private";
+    return !this.isConfined(origin) || instruction.operands.some((operand) => this.originOf(operand) === origin);
   }
 
   private isApart(origin: Value, other: Value): boolean {
@@ -116,11 +122,6 @@ export class AliasAnalysis {
     const origin = this.originOf(address.base);
     const space = spaceOf(spaceOf(pointer) === "generic" ? (origin ?? pointer) : pointer);
     return { pointer, size, address, origin, space };
-  }
-
-  private originOf(pointer: Value): Value | undefined {
-    const old = pointer.id >= this.firstNewId ? underlyingObject(pointer) : pointer;
-    return old.id >= this.firstNewId ? undefined : ((old.id >= 0 ? this.origins[old.id] : undefined) ?? old);
   }
 
   /** Null has every origin, since it is never accessed. */
@@ -148,7 +149,7 @@ export class AliasAnalysis {
           phis.push(instruction);
         } else if (op === "select" && type.kind === "pointer" && (origins[id] = this.sharedOrigin(operands.slice(1)))) {
           continue;
-        } else if (op !== "icmp") {
+        } else if (op !== "icmp" && !isPrint(instruction)) {
           const addresses = op === "memcpy" ? 2 : hasLocation(instruction) ? 1 : 0;
           for (let index = addresses; index < operands.length; index++) {
             if (operands[index].type.kind === "pointer") this.escape(operands[index]);
@@ -162,6 +163,11 @@ export class AliasAnalysis {
 
 function isAddress({ op }: Value): boolean {
   return op !== "constant" && op !== "undef";
+}
+
+/** It reads its buffer of arguments, and keeps no pointer to it. */
+function isPrint(instruction: Instruction): boolean {
+  return instruction.op === "intrinsic" && instruction.detail.name === "printf";
 }
 
 /** An exchange is how a lock is taken or released, so it orders other accesses as a fence does. */

@@ -12,6 +12,7 @@ import { deadStores } from "./scalar/dead-stores.ts";
 import { deadSymbols } from "./scalar/dead-symbols.ts";
 import { inline, inlineAlways } from "./scalar/inline.ts";
 import { pureCalls } from "./scalar/pure-calls.ts";
+import { shareSlots } from "./scalar/share-slots.ts";
 import { simplifyCfg } from "./scalar/simplify-cfg.ts";
 import { threadJumps } from "./scalar/thread-jumps.ts";
 import { numberValues, simplify } from "./simplify/simplify.ts";
@@ -47,6 +48,7 @@ const OPTIMIZED: readonly Pass[] = [
   simplifyCfg,
   deadSymbols,
   ...REMARK_ABI,
+  shareSlots,
   ...OPTIMIZED_LOWERING,
 ];
 

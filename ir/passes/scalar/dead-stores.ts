@@ -49,8 +49,9 @@ function readOrigins(fn: IrFunction, aliases: AliasAnalysis): Set<Value | undefi
   if (!fn.blocks[0].instructions.some(({ op }) => op === "alloca")) return read;
   for (const block of fn.blocks) {
     for (const instruction of block.instructions) {
-      const { op } = instruction;
-      if (op === "load" || op === "memcpy" || op === "atomicrmw") read.add(aliases.sourceOf(instruction).origin);
+      if (!(effectsOf(instruction) & Effect.Reads)) continue;
+      for (const operand of instruction.operands.slice(instruction.op === "memcpy" ? 1 : 0))
+        read.add(aliases.originOf(operand));
     }
   }
   return read;

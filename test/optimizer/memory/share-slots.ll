@@ -1,0 +1,37 @@
+; passes: share-slots
+
+define i32 @one_after_the_other(i32 %i) {
+  %a = alloca [4 x i32], addrspace(5)
+  %b = alloca [4 x i64], addrspace(5)
+  store volatile i32 %i, ptr addrspace(5) %a
+  %x = load volatile i32, ptr addrspace(5) %a
+  store volatile i32 %x, ptr addrspace(5) %b
+  %y = load volatile i32, ptr addrspace(5) %b
+  ret i32 %y
+}
+
+define void @each_may_last_until_the_next_iteration(i1 %again) {
+entry:
+  %a = alloca i32, addrspace(5)
+  %b = alloca i32, addrspace(5)
+  br label %loop
+loop:
+  %x = load volatile i32, ptr addrspace(5) %a
+  store volatile i32 1, ptr addrspace(5) %a
+  store volatile i32 %x, ptr addrspace(5) %b
+  br i1 %again, label %loop, label %done
+done:
+  ret void
+}
+
+define i32 @address_escapes(ptr %box) {
+  %a = alloca i32, addrspace(5)
+  %b = alloca i32, addrspace(5)
+  store i32 1, ptr addrspace(5) %a
+  %generic = addrspacecast ptr addrspace(5) %a to ptr
+  store ptr %generic, ptr %box
+  store volatile i32 2, ptr addrspace(5) %b
+  %pointer = load ptr, ptr %box
+  %result = load i32, ptr %pointer
+  ret i32 %result
+}
