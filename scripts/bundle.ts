@@ -8,7 +8,7 @@ import manifest from "../package.json" with { type: "json" };
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
 /** The modules that package.json exports, by their names in dist/. */
-export const API_ENTRIES = { api: "driver/api.ts" };
+export const API_ENTRIES = { api: "driver/api.ts", cpu: "driver/cpu-api.ts", gpu: "driver/gpu-api.ts" };
 
 const COMMON: BuildOptions = { absWorkingDir: ROOT, bundle: true, target: "node20", logLevel: "warning" };
 

@@ -45,15 +45,20 @@ export class FunctionReader {
   readonly builder: Builder;
   /** The flag that `add.cc` sets and `addc` takes. */
   readonly carry: Register;
+  /** What holds the function's result, unless its caller has a place for it. */
+  result: Named | undefined;
+  /** Whether it reads inline PTX into a function of the compiler's. */
+  readonly isInline: boolean;
   private readonly context: ModuleContext;
   /** Innermost last. `%r<4>` is kept as `%r<>`, with its type, and each register is made when it is first named. */
   private readonly scopes: Map<string, Named>[] = [new Map()];
   private readonly registers: Register[] = [];
-  private readonly allocas = new Map<string, Instruction>();
+  private readonly allocas = new Map<unknown, Instruction>();
 
   constructor(fn: IrFunction, context: ModuleContext) {
     this.fn = fn;
     this.context = context;
+    this.isInline = fn.blocks[0].instructions.length > 0;
     this.builder = new Builder(fn);
     this.carry = this.createRegister(storageOf(PTX_TYPES.get("pred")!));
   }
@@ -183,9 +188,10 @@ export class FunctionReader {
     if (space === "reg") return this.bind(numbered ? `${name}<>` : name, this.createRegister(storageOf(type)));
     if (space !== "local" && space !== "param")
       return this.bind(name, declareVariable(declaration, this.context.module));
-    // Calls never overlap, so they share the places of their arguments.
-    const key = space === "param" ? `${name} ${size}` : String(this.allocas.size);
-    if (!this.allocas.has(key)) this.allocas.set(key, this.createAlloca(size, align, name.replace(/^\$/, "")));
+    // Calls never overlap, so they share the places of their arguments, each of which is read as 64 bits or more.
+    const key = space === "param" ? `${name} ${size}` : declaration;
+    const bytes = space === "param" ? Math.max(size, 8) : size;
+    if (!this.allocas.has(key)) this.allocas.set(key, this.createAlloca(bytes, align, name.replace(/^\$/, "")));
     this.bind(name, this.allocas.get(key)!);
   }
 

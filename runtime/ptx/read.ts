@@ -2,9 +2,9 @@
  * The PTX emulator: it reads PTX into the IR, which the executor then runs. It shares nothing with the back end, and
  * is tested on nvcc's PTX, so that the two cannot agree on a misreading.
  */
-import { addFunction, addParameter, createBlock, createModule } from "../../ir/create.ts";
+import { addFunction, createBlock, createModule } from "../../ir/create.ts";
 import type { Global, IrFunction } from "../../ir/ir.ts";
-import { POINTER, VOID } from "../../ir/types.ts";
+import { I64, VOID } from "../../ir/types.ts";
 import { type Location, NO_POSITION, type Position, type SourceFile, type SourceMap } from "../../support/source.ts";
 import type { Target } from "../../support/target.ts";
 import { ARCHITECTURES, describeTarget } from "../../targets/targets.ts";
@@ -12,8 +12,9 @@ import type { IrProgram } from "../executor/link.ts";
 import { FunctionReader, type ModuleContext } from "./function-reader.ts";
 import { readInstruction } from "./instructions.ts";
 import { Parser } from "./parse.ts";
+import { enter, returnedValues } from "./semantics/calls.ts";
 import type { FunctionSyntax, ModuleSyntax } from "./syntax.ts";
-import { declareVariable, initializerOf, shapeOf } from "./variables.ts";
+import { declareVariable, initializerOf } from "./variables.ts";
 
 /** `file` is among the `sources`, as is any file that its line numbers should show the text of. */
 export function readPtx(file: SourceFile, sources: SourceMap, fallback: Target): IrProgram {
@@ -32,7 +33,7 @@ export function readPtx(file: SourceFile, sources: SourceMap, fallback: Target):
   const variables = [...new Map(syntax.variables.map((variable) => [variable.name, variable])).values()];
   const functions = syntax.functions.filter(({ body }) => body);
   for (const variable of variables) symbols.set(variable.name, declareVariable(variable, module));
-  for (const { name } of functions) symbols.set(name, addFunction(module, name, VOID));
+  for (const { name, isKernel } of functions) symbols.set(name, addFunction(module, name, isKernel ? VOID : I64));
   for (const variable of variables.filter(({ initializer }) => initializer)) {
     (symbols.get(variable.name) as Global).initializer = initializerOf(variable, symbols);
   }
@@ -43,22 +44,14 @@ export function readPtx(file: SourceFile, sources: SourceMap, fallback: Target):
   return { module, target, weights, unoptimized: false, locate: (position) => locate(position, syntax, sources) };
 }
 
-function readFunction(
-  { isKernel, maxThreads, results, parameters, body }: FunctionSyntax,
-  fn: IrFunction,
-  context: ModuleContext,
-): void {
-  if (isKernel) fn.kernel = { maxThreads };
+function readFunction(syntax: FunctionSyntax, fn: IrFunction, context: ModuleContext): void {
+  if (syntax.isKernel) fn.kernel = { maxThreads: syntax.maxThreads };
   fn.blocks.push(createBlock(fn, "entry"));
   context.weights.set(fn.blocks[0], 0);
   const reader = new FunctionReader(fn, context);
-  for (const declaration of [...results, ...parameters]) {
-    const parameter = addParameter(fn, isKernel ? POINTER.parameter : POINTER.private, declaration.name);
-    if (isKernel) parameter.inPlace = shapeOf(declaration);
-    reader.bind(declaration.name, parameter);
-  }
-  reader.readStatements(body!);
-  reader.builder.emit("ret", VOID, [], undefined);
+  enter(syntax, reader);
+  reader.readStatements(syntax.body!);
+  reader.builder.emit("ret", VOID, returnedValues(reader), undefined);
   reader.finish();
 }
 

@@ -1,0 +1,9 @@
+/** All that `hiplet/cpu` exports. docs/running.md describes it. */
+export type { DeviceBuffer } from "../runtime/buffer.ts";
+export type { Counts } from "../runtime/cpu/machine.ts";
+export type { Device } from "../runtime/device.ts";
+export { type FaultKind, KernelFault, LaunchError } from "../runtime/errors.ts";
+export type { Kernel, Program, Variable } from "../runtime/program.ts";
+export type { LaunchOptions } from "../runtime/shape.ts";
+export { Cpu, type CpuOptions } from "./cpu.ts";
+export type { LoadOptions } from "./loadable.ts";
