@@ -60,7 +60,8 @@ export function generate(): void {
 
   writeGenerated(new URL("index.generated.ts", folder), [
     "/** Each is the folder that it applies under, a space, and its text. */",
-    `export const DECLARATIONS: string[] = ${JSON.stringify(declarations, undefined, 1)};`,
+    // One string loads much faster than thousands.
+    `export const DECLARATIONS: string[] = ${JSON.stringify(declarations.join("\n"))}.split("\\n");`,
     "/** For each namespace, as `a::b::`, the declarations of each name. */",
     `export const INDEX = new Map<string, Record<string, number[]>>(JSON.parse(${JSON.stringify(JSON.stringify([...index]))}));`,
   ]);
