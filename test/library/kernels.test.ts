@@ -11,8 +11,8 @@ import { assemblePtx, testWith, verifyWithLlvm } from "../support/tools.ts";
 const read = (fileName) => readFileSync(new URL(fileName, import.meta.url), "utf8");
 const KERNELS = readdirSync(new URL("kernels", import.meta.url)).map((name) => `kernels/${name}`);
 
-function runAll(source, options) {
-  const cpu = new Cpu();
+function runAll(source, options, on = "ir") {
+  const cpu = new Cpu({ on });
   const program = cpu.compile(source, options);
   expect(program.kernels.length).toBeGreaterThan(0);
   for (const { name } of program.kernels) {
@@ -33,18 +33,19 @@ describe.each([...KERNELS, "nvidia/asynchronous.cu"])("%s", (fileName) => {
 
   test.each([
     ["sm_90", 0],
-    ["sm_90", 2],
+
     ...(isPortable
       ? [
           ["gfx1100", 2],
-          ["gfx942", 0],
+          ["gfx942", 2],
         ]
       : []),
   ])("holds on %s at -O%i", (arch, optimize) => runAll(source, { fileName, arch, optimize }));
 
-  // Each of these chips has instructions that the one before lacks, which the CPU runs no version of.
-  testWith("ptxas").each(["sm_75", "sm_80", "sm_90"])("assembles for %s", (arch) => {
-    assemblePtx(compile(source, { fileName, arch }).code);
+  // The library uses instructions on each of these chips that the one before lacks.
+  describe.each(["sm_75", "sm_80", "sm_90"])("as PTX for %s", (arch) => {
+    test("holds", () => runAll(source, { fileName, arch }, "emulator"));
+    testWith("ptxas")("assembles", () => assemblePtx(compile(source, { fileName, arch }).code));
   });
 
   if (isPortable) {

@@ -17,8 +17,9 @@ unsigned short upper_half(float value, unsigned bias) {
 
 unsigned short round_to_bfloat16(float value) {
   if constexpr (__hiplet_ptx >= 800) {
-    // The instruction for one value has a quarter of the throughput of that for two.
-    return __floats2bfloat162_rn(value, 0).__word;
+    unsigned short bits;
+    asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+    return bits;
   } else {
     return upper_half(value, 0x7fff + (__float_as_uint(value) >> 16 & 1));
   }

@@ -50,17 +50,29 @@ template <class Word> struct fragment_registers {
   Word at[8];
 
   fragment_registers() = default;
-  template <class Fragment> explicit fragment_registers(const Fragment& matrix) : at() {
+  template <class Fragment> explicit fragment_registers(const Fragment& matrix) {
     copy_bytes(at, matrix.x, sizeof matrix.x);
   }
   template <class Fragment> void copy_to(Fragment& matrix) const { copy_bytes(matrix.x, at, sizeof matrix.x); }
 };
 }
 
-#define ALL(constraint, registers)                                                                                     \
-  constraint(registers.at[0]), constraint(registers.at[1]), constraint(registers.at[2]), constraint(registers.at[3]),  \
-      constraint(registers.at[4]), constraint(registers.at[5]), constraint(registers.at[6]),                           \
-      constraint(registers.at[7])
+#define FIRST_1(constraint, registers) constraint(registers.at[0])
+#define FIRST_2(constraint, registers) FIRST_1(constraint, registers), constraint(registers.at[1])
+#define FIRST_4(constraint, registers)                                                                                 \
+  FIRST_2(constraint, registers), constraint(registers.at[2]), constraint(registers.at[3])
+#define FIRST_8(constraint, registers)                                                                                 \
+  FIRST_4(constraint, registers), constraint(registers.at[4]), constraint(registers.at[5]),                            \
+      constraint(registers.at[6]), constraint(registers.at[7])
+
+// Immediates fill the rest, since they take no register.
+#define AFTER_8
+#define AFTER_4 , "n"(0), "n"(0), "n"(0), "n"(0)
+#define AFTER_2 , "n"(0), "n"(0)AFTER_4
+#define AFTER_1 , "n"(0)AFTER_2
+
+#define OUTPUTS(type, registers) FIRST_8("=" CONSTRAINT(type), registers)
+#define INPUTS(type, count, registers) FIRST_##count(CONSTRAINT(type), registers) AFTER_##count
 
 #define D1 "{%0}"
 #define D2 "{%0, %1}"
@@ -110,13 +122,13 @@ template <class Word> struct fragment_registers {
 
 #define LOAD(space, place, use, layout, M, N, K, type, count)                                                          \
   asm volatile("wmma.load." #use ".sync.aligned." #layout SHAPE(M, N, K) space "." #type " " D##count ", [%8], %9;"    \
-               : ALL("=" CONSTRAINT(type), registers)                                                                  \
+               : OUTPUTS(type, registers)                                                                              \
                : "l"(place), "r"(stride))
 
 #define STORE(space, place, layout, M, N, K, type, count)                                                              \
   asm volatile("wmma.store.d.sync.aligned." #layout SHAPE(M, N, K) space "." #type " [%8], " D##count ", %9;"          \
                :                                                                                                       \
-               : ALL(CONSTRAINT(type), registers), "l"(place), "r"(stride))
+               : INPUTS(type, count, registers), "l"(place), "r"(stride))
 
 #define OPERAND(use, layout, M, N, K, type, count, chip)                                                               \
   void load_matrix_sync(fragment<matrix_##use, M, N, K, ELEMENT(type), layout##_major>& matrix,                        \
@@ -150,10 +162,10 @@ template <class Word> struct fragment_registers {
     else IN_ITS_SPACE(STORE, col, M, N, K, type, count);                                                               \
   }
 
-#define MULTIPLY(layouts, suffix, operands, type, d_type, c_type)                                                      \
-  asm volatile("wmma.mma.sync.aligned" layouts suffix " " operands ";"                                                 \
-               : ALL("=" CONSTRAINT(d_type), result)                                                                   \
-               : ALL(CONSTRAINT(type), left), ALL(CONSTRAINT(type), right), ALL(CONSTRAINT(c_type), addend))
+#define MULTIPLY(layouts, suffix, type, d_type, c_type, d, a, b, c)                                                    \
+  asm volatile("wmma.mma.sync.aligned" layouts suffix " " D##d ", " A##a ", " B##b ", " C##c ";"                       \
+               : OUTPUTS(d_type, result)                                                                               \
+               : INPUTS(type, a, left), INPUTS(type, b, right), INPUTS(c_type, c, addend))
 
 #define BY_LAYOUTS(...)                                                                                                \
   if constexpr (__is_same(LayoutA, row_major) && __is_same(LayoutB, row_major)) MULTIPLY(".row.row", __VA_ARGS__);     \
@@ -161,7 +173,8 @@ template <class Word> struct fragment_registers {
   else if constexpr (__is_same(LayoutB, row_major)) MULTIPLY(".col.row", __VA_ARGS__);                                 \
   else MULTIPLY(".col.col", __VA_ARGS__)
 
-#define PRODUCT(name, M, N, K, type, d_type, c_type, suffix, operands, chip)                                           \
+// The last arguments count the registers of the result, the two factors and the addend.
+#define PRODUCT(name, M, N, K, type, d_type, c_type, suffix, chip, ...)                                                \
   template <class LayoutA, class LayoutB>                                                                              \
   void name(fragment<accumulator, M, N, K, ELEMENT(d_type)>& d,                                                        \
             const fragment<matrix_a, M, N, K, ELEMENT(type), LayoutA>& a,                                              \
@@ -171,17 +184,15 @@ template <class Word> struct fragment_registers {
     REGISTERS(type) left(a), right(b);                                                                                 \
     REGISTERS(c_type) addend(c);                                                                                       \
     REGISTERS(d_type) result;                                                                                          \
-    BY_LAYOUTS(SHAPE(M, N, K) suffix, operands, type, d_type, c_type);                                                 \
+    BY_LAYOUTS(SHAPE(M, N, K) suffix, type, d_type, c_type, __VA_ARGS__);                                              \
     result.copy_to(d);                                                                                                 \
   }
 
-#define LISTS(d, a, b, c) D##d ", " A##a ", " B##b ", " C##c
-
 #define HALF_PRODUCT(M, N, d_type, d_count, c_type, c_count)                                                           \
-  PRODUCT(mma_sync, M, N, 16, f16, d_type, c_type, "." #d_type "." #c_type, LISTS(d_count, 8, 8, c_count), 700)
+  PRODUCT(mma_sync, M, N, 16, f16, d_type, c_type, "." #d_type "." #c_type, 700, d_count, 8, 8, c_count)
 
 #define BYTE_PRODUCT(name, M, N, type, modifier, a_count, b_count)                                                     \
-  PRODUCT(name, M, N, 16, type, s32, s32, ".s32." #type "." #type ".s32" modifier, LISTS(8, a_count, b_count, 8), 720)
+  PRODUCT(name, M, N, 16, type, s32, s32, ".s32." #type "." #type ".s32" modifier, 720, 8, a_count, b_count, 8)
 
 #define BYTES(M, N, type, a_count, b_count)                                                                            \
   OPERANDS(M, N, 16, type, a_count, b_count, 720)                                                                      \
@@ -200,7 +211,7 @@ template <class Word> struct fragment_registers {
   BYTES(M, N, s8, a_bytes, b_bytes)                                                                                    \
   BYTES(M, N, u8, a_bytes, b_bytes)                                                                                    \
   OPERANDS(M, N, 16, bf16, a_bfloats, b_bfloats, 800)                                                                  \
-  PRODUCT(mma_sync, M, N, 16, bf16, f32, f32, ".f32.bf16.bf16.f32", LISTS(8, a_bfloats, b_bfloats, 8), 800)
+  PRODUCT(mma_sync, M, N, 16, bf16, f32, f32, ".f32.bf16.bf16.f32", 800, 8, a_bfloats, b_bfloats, 8)
 
 namespace nvcuda {
 namespace wmma {
@@ -210,11 +221,11 @@ OF_DEPTH_16(8, 32, 1, 4, 2, 8)
 
 ACCUMULATOR(16, 16, 8, f32, 8, 800)
 OPERANDS(16, 16, 8, tf32, 4, 4, 800)
-PRODUCT(mma_sync, 16, 16, 8, tf32, f32, f32, ".f32.tf32.tf32.f32", LISTS(8, 4, 4, 8), 800)
+PRODUCT(mma_sync, 16, 16, 8, tf32, f32, f32, ".f32.tf32.tf32.f32", 800, 8, 4, 4, 8)
 
 ACCUMULATOR(8, 8, 4, f64, 2, 800)
 OPERANDS(8, 8, 4, f64, 1, 1, 800)
-PRODUCT(mma_sync, 8, 8, 4, f64, f64, f64, ".f64.f64.f64.f64.rn", LISTS(2, 1, 1, 2), 800)
+PRODUCT(mma_sync, 8, 8, 4, f64, f64, f64, ".f64.f64.f64.f64.rn", 800, 2, 1, 1, 2)
 
 template <class Sum, class A, class B> void mma_sync(Sum& d, const A& a, const B& b, const Sum& c, bool saturate) {
   static_assert(__is_same(typename Sum::element_type, int), "only products of integers can saturate");
