@@ -70,7 +70,7 @@ function race(hiplet: Contestant, peer: Contestant | undefined): Row[] {
 function timeCommands(): Row[] {
   const scratch = mkdtempSync(join(tmpdir(), "hiplet-"));
   // With this variable set, Node reads every certificate before it runs any program.
-  const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
   const run = (program: string, args: string[]): unknown =>
     execFileSync(program, [...args, "-o", join(scratch, "output.ptx")], { env });
   try {

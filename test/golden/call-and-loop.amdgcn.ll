@@ -18,7 +18,7 @@ body:
   %4 = phi i32 [ %7, %body ], [ %0, %preheader ]
   %5 = phi i32 [ %8, %body ], [ 0, %preheader ]
   %6 = add i32 %4, %3
-  %7 = call i32 @_Z3mixj(i32 %6)
+  %7 = call i32 @_Z3mixj(i32 %6), !hiplet.pure !{}
   %8 = add nuw nsw i32 %5, 1
   %9 = icmp slt i32 %8, %rounds
   br i1 %9, label %body, label %done, !llvm.loop !0
