@@ -159,6 +159,13 @@ function floatImports([F, T]: (typeof FLOATS)[number]): Table<Import> {
     [`llvm.canonicalize.${F}`]: `freeze ${T} %a`,
     [`llvm.minimumnum.${F}`]: call(`hiplet.minnum.${F}`, both),
     [`llvm.maximumnum.${F}`]: call(`hiplet.maxnum.${F}`, both),
+    ...forEach(WORDS, (I) =>
+      forEach(Object.entries({ s: "", u: ".unsigned" }), ([sign, variant]) => ({
+        [`llvm.fpto${sign}i.sat.${I}.${F}`]: `%whole = call ${I} @hiplet.rounded.convert${variant}.zero.${I}.${F}(${T} %a)
+          %isNumber = fcmp ord ${T} %a, %a
+          select i1 %isNumber, ${I} %whole, ${I} 0`,
+      })),
+    ),
     [`llvm.is.fpclass.${F}`]: ([, mask]) => (mask === undefined ? undefined : classTest(F, T, mask)),
     ...(F !== "f16" && {
       ...forEach(UNARY_LIBRARY, (name) => ({ [`llvm.${name}.${F}`]: library(name) })),

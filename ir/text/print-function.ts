@@ -14,7 +14,15 @@ import {
 import { OPCODES } from "../opcodes.ts";
 import { filled } from "../tables.ts";
 import { I1, POINTER, sizeOf, structType, type Type, VOID } from "../types.ts";
-import { castDetour, isObjectAddress, PARAMETER_ADDRESS, readDetour } from "./detours.ts";
+import {
+  castDetour,
+  isObjectAddress,
+  needsOpaqueNull,
+  OPAQUE_NULL,
+  PARAMETER_ADDRESS,
+  readDetour,
+  strideRanks,
+} from "./detours.ts";
 import type { Dialect } from "./dialect.ts";
 import { needsSpaceMark, PARAMETER_MARK } from "./parameter-space.ts";
 import { FLAG_KEYWORDS, FLAG_METADATA, quote, spellConstant, spellName, spellType } from "./spelling.ts";
@@ -31,26 +39,33 @@ export class FunctionPrinter {
   private readonly fn: IrFunction;
   private readonly dialect: Dialect;
   private readonly needs: Needs;
+  private readonly strideRanks: Map<Instruction, number> | undefined;
   private readonly valueNames: string[] = [];
   private readonly blockNames: string[] = [];
   /** Each name taken, and the last suffix that made a twin of it unique. */
   private readonly taken = new Map<string, number>();
   private nextNumber = 0;
+  private opaqueNull: Value | undefined;
   /** The lines of the block being printed. One instruction may need several. */
   private lines: string[] = [];
   /** The loop hints of the headers printed so far, so a branch to one of these is a back edge. */
   private readonly loopHints = new Map<Block, number>();
   private readonly edgeCounts = new Map<Block, Map<Block, number>>();
 
-  constructor(fn: IrFunction, dialect: Dialect, needs: Needs) {
+  constructor(fn: IrFunction, dialect: Dialect, needs: Needs, isForLlvm: boolean) {
     this.fn = fn;
-    this.dialect = dialect;
+    this.dialect = isForLlvm ? dialect : { ...dialect, needsDetours: false };
+    this.strideRanks = isForLlvm ? strideRanks(fn) : undefined;
     this.needs = needs;
   }
 
   print(): string {
     this.nameEverything();
     const head = this.head();
+    if (this.dialect.needsDetours && needsOpaqueNull(this.fn, this.dialect.target)) {
+      const call = this.call(POINTER.generic, this.helper(OPAQUE_NULL, this.fn), []);
+      this.opaqueNull = this.temporary("null", POINTER.generic, call);
+    }
     const blocks = this.fn.blocks.map((block) => this.block(block));
     return `${head} {\n${blocks.join("\n\n")}\n}`;
   }
@@ -166,8 +181,11 @@ export class FunctionPrinter {
         return `${op} ${this.list(operands)}, ${instruction.detail}`;
       case "phi":
         return `phi ${this.type(type)} ${this.incoming(instruction).join(", ")}`;
-      case "gep":
-        return `getelementptr ${spellBytes(instruction.detail.stride)}, ${this.list(operands)}`;
+      case "gep": {
+        const rank = this.strideRanks?.get(instruction) ?? 0;
+        const element = "[0 x ".repeat(rank) + spellBytes(instruction.detail.stride) + "]".repeat(rank);
+        return `getelementptr ${element}, ${this.typed(first)}, ${"i32 0, ".repeat(rank)}${this.typed(second)}`;
+      }
       case "alloca": {
         const { number } = this.dialect.target.spaces.private;
         return spellAlloca(instruction) + (number === 0 ? "" : `, addrspace(${number})`);
@@ -256,7 +274,7 @@ export class FunctionPrinter {
     return counts;
   }
 
-  private helper(symbol: string, { position }: Instruction): string {
+  private helper(symbol: string, { position }: Instruction | IrFunction): string {
     this.needs.helpers.set(symbol, position);
     return `@${symbol}`;
   }
@@ -302,6 +320,8 @@ export class FunctionPrinter {
   }
 
   private value(value: Value): string {
+    if (value.op === "constant" && value.type === POINTER.generic && this.opaqueNull)
+      return this.value(this.opaqueNull);
     if (value.op === "constant") return spellConstant(value, this.dialect.target);
     if (value.op === "undef") return "undef";
     if (value.op === "global" || value.op === "function") return `@${spellName(value.symbol)}`;

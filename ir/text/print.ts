@@ -12,7 +12,7 @@ import { HELPER_PREFIX, parseVariant } from "./variants.ts";
 export function printModule(module: Module, dialect: Dialect): string {
   const { target } = dialect;
   const needs: Needs = { helpers: new Map(), metadata: [] };
-  const definitions = definitionsOf(module, dialect, needs);
+  const definitions = definitionsOf(module, dialect, needs, true);
   const addressMap = target.spaces.private.number === 0 ? "private-zero" : "generic-zero";
   const format = needs.metadata.push(`!{i32 ${FORMAT_VERSION}, !"${addressMap}"}`) - 1;
   return joinParagraphs([
@@ -27,13 +27,13 @@ export function printModule(module: Module, dialect: Dialect): string {
 /** The variables and functions without what LLVM alone needs. The reader accepts this too. */
 export function printDefinitions(module: Module, dialect: Dialect): string {
   const needs: Needs = { helpers: new Map(), metadata: [] };
-  return joinParagraphs([...definitionsOf(module, { ...dialect, needsDetours: false }, needs), printMetadata(needs)]);
+  return joinParagraphs([...definitionsOf(module, dialect, needs, false), printMetadata(needs)]);
 }
 
-function definitionsOf({ globals, functions }: Module, dialect: Dialect, needs: Needs): string[] {
+function definitionsOf({ globals, functions }: Module, dialect: Dialect, needs: Needs, isForLlvm: boolean): string[] {
   return [
     globals.map((global) => printGlobal(global, dialect.target)).join("\n"),
-    ...functions.map((fn) => new FunctionPrinter(fn, dialect, needs).print()),
+    ...functions.map((fn) => new FunctionPrinter(fn, dialect, needs, isForLlvm).print()),
   ];
 }
 

@@ -88,6 +88,15 @@ function warpImports({ warpSize }: Target): Table<Import> {
 function arithmeticImports(): Table<Import> {
   const flushing = (variant: string): Snippet => `call float @hiplet.approx.${variant}(float %a), !hiplet.ftz !{}`;
   return {
+    // Selectors above 7 give constants and signs.
+    perm([, , selectors]) {
+      if (selectors === undefined || selectors & 0xf8f8f8f8) return undefined;
+      const nibbles = [0, 1, 2, 3].reduce(
+        (packed, byte) => packed | (((selectors >> (8 * byte)) & 7) << (4 * byte)),
+        0,
+      );
+      return `call i32 @hiplet.byte.permute(i32 %b, i32 %a, i32 ${nibbles})`;
+    },
     "rcp.f32": flushing("rcp.f32"),
     "rsq.f32": flushing("rsqrt.f32"),
     "sqrt.f32": flushing("sqrt"),

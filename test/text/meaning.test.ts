@@ -119,6 +119,9 @@ testWith("opt-22")("vectors", () => {
     packed(`%v = call ${V} @llvm.smax.v4i16(${V} ${v}, ${V} ${v})`),
     packed(`%v = bitcast <2 x i32> <i32 $32, i32 $32> to ${V}`),
     packed(`%b = bitcast i32 $32 to <4 x i8>\n%v = sext <4 x i8> %b to ${V}`),
+    packed(
+      `%one = add <1 x i16> <i16 $16>, splat (i16 3)\n%v = shufflevector <1 x i16> %one, <1 x i16> <i16 $16>, <4 x i32> <i32 0, i32 1, i32 1, i32 0>`,
+    ),
     ["i16", `%r = call i16 @llvm.vector.reduce.add.v4i16(${V} ${v})`],
     ["i16", `%r = call i16 @llvm.vector.reduce.umin.v4i16(${V} ${v})`],
   ]);

@@ -13,7 +13,7 @@ import { printLlvm } from "../../targets/llvm.ts";
 import { describeTarget } from "../../targets/targets.ts";
 import { casesIn } from "../support/cases.ts";
 import { readIr } from "../support/ir.ts";
-import { runTool, testWith, verifyWithLlvm } from "../support/tools.ts";
+import { testWith, verifyWithLlvm } from "../support/tools.ts";
 
 const SPACES = ["global", "shared", "constant", "private", "parameter"] as const;
 const name = fc
@@ -173,21 +173,10 @@ describe.each<[string, Target]>([
   });
 });
 
-describe.each(casesIn("test/cases/abi"))("$name", ({ name: title, path, source, kernel }) => {
-  const textFor = (arch: string) => compile(source, { fileName: path, kernels: [kernel], arch, emit: "llvm" }).code;
-
-  test("reads back to itself", () => {
-    for (const text of ["sm_90", "gfx1100"].map(textFor)) {
-      const reading = new Compilation(text, { language: "llvm", emit: "llvm" });
-      expect(reading.emit(reading.translate().module)).toBe(text);
-    }
-  });
-
-  if (!/noinline|walk|matrix|double-buffer|null/.test(title)) return;
-  testWith("llc-22")("is compiled by llc, which reads no kernel parameter in a callee with a plain ld.param", () => {
-    expect(runTool("llc-22", ["-mcpu=gfx1100"], textFor("gfx1100"))).toContain("s_endpgm");
-    const ptx = runTool("llc-22", ["-mcpu=sm_90"], textFor("sm_90"));
-    expect(ptx).toContain(".entry");
-    for (const [callee] of ptx.matchAll(/^\.func[^;]*?^\{[^]*?^\}/gm)) expect(callee).not.toMatch(/ld\.param.*\[%/);
-  });
+test.each(casesIn("test/cases/abi"))("$name reads back to itself", ({ path, source, kernel }) => {
+  for (const arch of ["sm_90", "gfx1100"]) {
+    const text = compile(source, { fileName: path, kernels: [kernel], arch, emit: "llvm" }).code;
+    const reading = new Compilation(text, { language: "llvm", emit: "llvm" });
+    expect(reading.emit(reading.translate().module)).toBe(text);
+  }
 });

@@ -127,12 +127,14 @@ export const ARITHMETIC_INSTRUCTIONS: Table<ReadInstruction> = {
     return operands[0].type.kind === "vector" ? perLane(body, operands, select) : select(...operands);
   },
   extractelement(body) {
-    const vector = body.typedValue();
-    return body.builder.emit("extractelement", laneType(vector.type), [vector, readLane(body)], undefined);
+    const [vector, lane] = [body.typedValue(), readLane(body)];
+    if (vector.type.kind !== "vector") return vector;
+    return body.builder.emit("extractelement", vector.type.element, [vector, lane], undefined);
   },
   insertelement(body) {
-    const vector = body.typedValue();
-    return body.builder.emit("insertelement", vector.type, [vector, body.nextValue(), readLane(body)], undefined);
+    const [vector, element, lane] = [body.typedValue(), body.nextValue(), readLane(body)];
+    if (vector.type === element.type) return element;
+    return body.builder.emit("insertelement", vector.type, [vector, element, lane], undefined);
   },
   shufflevector: readShuffle,
 };

@@ -114,6 +114,7 @@ function readMembers(reader: Reader, type: Type): Literal {
 }
 
 function membersOf(at: Token, type: Type, members: Literal[], { dialect }: Reader): Literal {
+  if (members.length === 1 && members[0].type === type) return members[0];
   const fits =
     members.every((member, index) => member.type === memberOf(type, index)) && !memberOf(type, members.length);
   if (fits && isAggregate(type)) return { op: "members", type, members };

@@ -28,6 +28,7 @@ export function laneOf(body: FunctionReader, value: Value, index: number): Value
 }
 
 export function vectorOf(body: FunctionReader, lanes: Value[]): Value {
+  if (lanes.length === 1) return lanes[0];
   const type = vectorType(lanes[0].type, lanes.length);
   return lanes.reduce(
     (vector, lane, index) =>
@@ -63,5 +64,5 @@ export function regroup(body: FunctionReader, at: Token, value: Value, to: Type)
     );
     return parts.reduce((gathered, part) => builder.binary("or", gathered, part));
   }).map((bits) => builder.cast("bitcast", bits, result));
-  return to.kind === "vector" ? vectorOf(body, lanes) : lanes[0];
+  return vectorOf(body, lanes);
 }

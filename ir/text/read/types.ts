@@ -83,6 +83,8 @@ function readTypeAfter(first: Token, reader: Reader): Type {
     return arrayType(element, length);
   }
   const isScalar = element.kind === "integer" || element.kind === "float" || element.kind === "pointer";
+  // The IR has no vectors of one.
+  if (isScalar && length === 1) return element;
   if (isScalar && length > 0 && length <= MAX_VECTOR_LENGTH) return vectorType(element, length);
   return unsupported(first, `the type '<${length} x ${spellType(element, reader.dialect.target)}>'`);
 }
