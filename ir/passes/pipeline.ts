@@ -11,6 +11,7 @@ import type { Pass } from "./pass.ts";
 import { deadStores } from "./scalar/dead-stores.ts";
 import { deadSymbols } from "./scalar/dead-symbols.ts";
 import { inline, inlineAlways } from "./scalar/inline.ts";
+import { mergeArms } from "./scalar/merge-arms.ts";
 import { pureCalls } from "./scalar/pure-calls.ts";
 import { shareSlots } from "./scalar/share-slots.ts";
 import { simplifyCfg } from "./scalar/simplify-cfg.ts";
@@ -27,6 +28,7 @@ const LOOPS: readonly Pass[] = [
   threadJumps,
   rotateLoops,
   numberValues,
+  mergeArms,
   simplifyCfg,
   hoistInvariants,
   deadStores,

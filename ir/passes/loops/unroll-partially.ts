@@ -27,6 +27,7 @@ export const unrollPartially: Pass = { name: "unroll-partially", scope: "functio
 const MAX_FACTOR = 4;
 /** Limits on the cost of the twin's body. */
 const MAX_COST = 120;
+const MAX_COST_FOR_VARIABLE_STEP = 48;
 const MAX_COST_FOR_PRAGMA = 10_000;
 /** How far the counter may move in one round of the twin. */
 const MAX_SPAN = 2 ** 30;
@@ -47,15 +48,14 @@ function unroll(fn: IrFunction, { target }: PassContext): boolean {
   if (!loops) return false;
   let aliases: AliasAnalysis | undefined;
   const plans = loops.forest.loops.flatMap((loop) => {
-    const factor = loop.children.length === 0 ? factorFor(loop) : 1;
-    const counter = factor > 1 && !loop.blocks.some(isConvergent) && counterOf(loop, loops.forest);
-    if (!counter) return [];
+    const counter = loop.children.length === 0 && counterOf(loop, loops.forest);
+    const factor = counter && !loop.blocks.some(isConvergent) ? factorFor(loop, counter) : 1;
+    if (!counter || factor <= 1) return [];
     // With a constant step the copies at least share their addresses. Otherwise only the loads can gain.
-    const pays =
-      loop.header.unroll ||
-      counter.step.op === "constant" ||
-      canOverlapLoads(loop, (aliases ??= new AliasAnalysis(fn, target)));
-    return pays ? { loop, factor, counter } : [];
+    const isSure = loop.header.unroll || counter.step.op === "constant";
+    return isSure || canOverlapLoads(loop, (aliases ??= new AliasAnalysis(fn, target)))
+      ? { loop, factor, counter }
+      : [];
   });
   if (plans.length === 0) return loops.changed;
   const duplicator = new Duplicator(fn);
@@ -65,11 +65,12 @@ function unroll(fn: IrFunction, { target }: PassContext): boolean {
   return true;
 }
 
-function factorFor({ header, blocks }: Loop): number {
+function factorFor({ header, blocks }: Loop, { step }: Counter): number {
   const cost = costOfBlocks(blocks);
   if (typeof header.unroll === "number") return Math.min(header.unroll, Math.floor(MAX_COST_FOR_PRAGMA / cost));
+  const allowed = step.op === "constant" ? MAX_COST : MAX_COST_FOR_VARIABLE_STEP;
   let factor = MAX_FACTOR;
-  while (factor > 1 && factor * cost > MAX_COST) factor /= 2;
+  while (factor > 1 && factor * cost > allowed) factor /= 2;
   return factor;
 }
 

@@ -4,7 +4,7 @@ import { type Address, decomposeAddress, haveSameVariablePart } from "../../anal
 import type { Interval } from "../../analysis/facts.ts";
 import { constant, FALSE, TRUE, zero } from "../../create.ts";
 import { Flag, type Instruction, type Value } from "../../ir.ts";
-import { complemented, hasConstant, isNumber } from "../../patterns.ts";
+import { complemented, exactLog2, hasConstant, isNumber } from "../../patterns.ts";
 import { AS_SIGNED, INVERSE, isEquality, isLess, isUnsigned, SWAPPED } from "../../predicates.ts";
 import { I1, I32, I64 } from "../../types.ts";
 import { isExtension, isObject } from "./casts.ts";
@@ -32,13 +32,11 @@ export function simplifyComparison(simplifier: Simplifier, compare: Instruction<
     if (alwaysHolds(AS_SIGNED[predicate], first, second)) return TRUE;
     if (alwaysHolds(INVERSE[AS_SIGNED[predicate]], first, second)) return FALSE;
   }
-  if (isEquality(predicate) && isNumber(right, 0)) {
-    // x - y == 0 is x == y
-    if (left.op === "sub" || left.op === "xor") return simplifier.icmp(predicate, left.operands[0], left.operands[1]);
-    // A remainder is zero whatever its sign.
-    if (hasConstant(left, "srem") && isPositivePowerOfTwo(left.operands[1].value)) {
-      return simplifier.icmp(predicate, simplifier.binary("urem", left.operands[0], left.operands[1]), right);
-    }
+  const tested = isEquality(predicate) && isNumber(right, 0) && zeroTogetherWith(simplifier, left);
+  if (tested) return simplifier.icmp(predicate, tested, right);
+  // x - y == 0 is x == y
+  if (isEquality(predicate) && isNumber(right, 0) && (left.op === "sub" || left.op === "xor")) {
+    return simplifier.icmp(predicate, left.operands[0], left.operands[1]);
   }
   // (c ? C : D) < E is c ? C < E : D < E
   if (right.op === "constant" && hasConstant(left, "select") && left.operands[2].op === "constant") {
@@ -52,8 +50,19 @@ export function simplifyComparison(simplifier: Simplifier, compare: Instruction<
   return compareOffsets(simplifier, predicate, left, right) ?? compareNarrowed(simplifier, predicate, left, right);
 }
 
-function isPositivePowerOfTwo(value: number | bigint): boolean {
-  return value > 0 && value < 2 ** 31 && (Number(value) & (Number(value) - 1)) === 0;
+/** A cheaper value that is zero exactly when this one is. */
+function zeroTogetherWith(simplifier: Simplifier, value: Value): Value | undefined {
+  // x % 2^n, whatever the signs
+  if (value.op === "srem" && exactLog2(value.operands[1]) !== undefined) {
+    return simplifier.binary("urem", value.operands[0], value.operands[1]);
+  }
+  // (x >> C) & D, and x & (D << C)
+  if (!hasConstant(value, "and")) return undefined;
+  const [shift, mask] = value.operands;
+  if (!hasConstant(shift, "lshr") && !hasConstant(shift, "ashr")) return undefined;
+  const moved = simplifier.binary("shl", mask, shift.operands[1]);
+  const isWhole = simplifier.binary("lshr", moved, shift.operands[1]) === mask;
+  return isWhole ? simplifier.binary("and", shift.operands[0], moved) : undefined;
 }
 
 /** `predicate` is signed or an equality. */

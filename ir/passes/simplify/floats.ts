@@ -4,7 +4,7 @@ import { constant } from "../../create.ts";
 import { Flag, type Instruction, isInstruction, type Value } from "../../ir.ts";
 import { OPCODES } from "../../opcodes.ts";
 import { isNumber } from "../../patterns.ts";
-import { F32, F64, type FloatType, I1 } from "../../types.ts";
+import { F32, F64, type FloatType, I1, I32 } from "../../types.ts";
 import type { Simplifier } from "./simplifier.ts";
 
 type Arithmetic = Instruction<"fadd" | "fsub" | "fmul" | "fdiv">;
@@ -46,6 +46,10 @@ export function simplifyFloatTruncation(simplifier: Simplifier, { type, operands
   const [wide] = operands;
   if (wide.op === "fpext") return narrowed(wide, type as FloatType);
   if (type !== F32 || !isInstruction(wide)) return undefined;
+  // A double holds every 32-bit integer.
+  if ((wide.op === "sitofp" || wide.op === "uitofp") && wide.operands[0].type === I32) {
+    return simplifier.cast(wide.op, wide.operands[0], type);
+  }
   const isRoot = wide.op === "intrinsic" && wide.detail.name === "sqrt" && !wide.detail.rounding;
   if (OPCODES[wide.op].group !== "float" && !isRoot) return undefined;
   const narrow = wide.operands.map((operand) => narrowed(operand, F32));
@@ -58,4 +62,16 @@ export function simplifyFloatComparison(simplifier: Simplifier, compare: Instruc
   if (left.op !== "fpext" || left.operands[0].type !== F32) return undefined;
   const other = narrowed(right, F32);
   return other && simplifier.emit("fcmp", I1, [left.operands[0], other], compare.detail);
+}
+
+/** Conversions from 64 bits are slow, and an extension does not change the number. */
+export function simplifyFloatConversion(
+  simplifier: Simplifier,
+  { op, type, operands }: Instruction,
+): Value | undefined {
+  const [source] = operands;
+  if (source.op === "zext" && source.operands[0].type === I32)
+    return simplifier.cast("uitofp", source.operands[0], type);
+  const isSigned = op === "sitofp" && source.op === "sext" && source.operands[0].type === I32;
+  return isSigned ? simplifier.cast("sitofp", source.operands[0], type) : undefined;
 }

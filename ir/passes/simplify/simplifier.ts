@@ -17,7 +17,7 @@ import {
 } from "./casts.ts";
 import { Choices } from "./choices.ts";
 import { simplifyComparison, simplifyIntrinsic, simplifySelect } from "./conditions.ts";
-import { simplifyFloat, simplifyFloatComparison, simplifyFloatTruncation } from "./floats.ts";
+import { simplifyFloat, simplifyFloatComparison, simplifyFloatConversion, simplifyFloatTruncation } from "./floats.ts";
 import { foldConstants, foldLoad } from "./fold.ts";
 import {
   simplifyAdd,
@@ -133,6 +133,9 @@ export class Simplifier extends Builder {
         return instruction.operands[0].op === "fneg" ? instruction.operands[0].operands[0] : undefined;
       case "fptrunc":
         return simplifyFloatTruncation(this, instruction);
+      case "sitofp":
+      case "uitofp":
+        return simplifyFloatConversion(this, instruction);
       case "fcmp":
         return simplifyFloatComparison(this, instruction);
       case "zext":

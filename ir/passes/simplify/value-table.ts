@@ -45,7 +45,7 @@ function scramble(number: number): number {
 }
 
 /** Flags must agree too: facts that were derived from one's promise not to overflow need not hold of the other. */
-function areSame(first: Instruction, second: Instruction): boolean {
+export function areSame(first: Instruction, second: Instruction): boolean {
   if (first.op !== second.op || first.type !== second.type || first.flags !== second.flags) return false;
   if (!haveSameItems(first.operands, second.operands)) {
     const { operands } = first;

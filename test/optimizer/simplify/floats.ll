@@ -44,3 +44,10 @@ define i1 @negated_comparison_admits_nan(float %x, float %y) {
   %result = xor i1 %less, true
   ret i1 %result
 }
+
+define float @conversion_needs_no_wide_types(i32 %x) {
+  %long = zext i32 %x to i64
+  %double = sitofp i64 %long to double
+  %result = fptrunc double %double to float
+  ret float %result
+}

@@ -43,3 +43,9 @@ entry:
   %0 = fcmp uge float %x, %y
   ret i1 %0
 }
+
+define internal float @conversion_needs_no_wide_types(i32 %x) #0 {
+entry:
+  %0 = uitofp i32 %x to float
+  ret float %0
+}

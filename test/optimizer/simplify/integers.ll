@@ -67,3 +67,10 @@ define i32 @two_shifts_that_lose_every_bit(i32 %x) {
   %b = shl i32 %a, 16
   ret i32 %b
 }
+
+define i1 @bit_test_needs_no_shift(i32 %x) {
+  %shifted = lshr i32 %x, 5
+  %bit = and i32 %shifted, 1
+  %set = icmp ne i32 %bit, 0
+  ret i1 %set
+}

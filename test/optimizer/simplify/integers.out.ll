@@ -64,3 +64,10 @@ define internal i32 @two_shifts_that_lose_every_bit(i32 %x) #0 {
 entry:
   ret i32 0
 }
+
+define internal i1 @bit_test_needs_no_shift(i32 %x) #0 {
+entry:
+  %0 = and i32 %x, 32
+  %1 = icmp ne i32 %0, 0
+  ret i1 %1
+}
