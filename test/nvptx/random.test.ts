@@ -6,7 +6,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { run } from "../support/run.ts";
 
-const numRuns = Number(process.env.RANDOM_KERNELS ?? 25);
+const numRuns = Number(process.env.RANDOM_KERNELS ?? 80);
 const words = Array.from({ length: 128 }, (_, index) => Math.imul(index + 1, 0x9e3779b1) >>> 0);
 
 function expectAgreement(source: string, args: unknown[]) {
@@ -73,6 +73,8 @@ test("merged accesses and shared addresses see the same bytes", { timeout: 0 }, 
     "p[i]",
     "q[i]",
     "p[i + 1]",
+    "p[i + 3 + n]",
+    "p[i - 1 + 2 * n]",
     "p[(i + 1) * n]",
     "p[i * n]",
     "p[i * n + n - 1]",
