@@ -44,15 +44,19 @@ export function recoverParameterSpace(module: Module, marked: Iterable<Value>): 
     }
   }
   for (const fn of module.functions) {
-    for (const parameter of fn.parameters)
-      if (parameter.inPlace && parameter.type === POINTER.constant) castToConstant(fn, parameter);
-    forEachJoin(fn, (user, index, partner) => {
-      const { op } = user.operands[index];
-      const type = partner.op === "function" ? partner.returnType : partner.type;
-      if (type === POINTER.parameter && !isLocal(user.operands[index]))
-        user.operands[index] = op === "undef" ? undef(type) : zero(type);
-    });
+    const mixed = fn.parameters.filter((parameter) => parameter.inPlace && parameter.type === POINTER.constant);
+    for (const parameter of mixed) castToConstant(fn, parameter);
+    retypeConstants(fn);
   }
+}
+
+/** Null and `undef` belong to no group, since all uses share them. */
+function retypeConstants(fn: IrFunction): void {
+  forEachJoin(fn, ({ operands }, index, partner) => {
+    const type = partner.op === "function" ? partner.returnType : partner.type;
+    if (type !== POINTER.parameter || isLocal(operands[index])) return;
+    operands[index] = operands[index].op === "undef" ? undef(type) : zero(type);
+  });
 }
 
 /** Visits each constant pointer among the operands, with what must have its type. A function stands for its result. */

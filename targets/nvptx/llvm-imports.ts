@@ -71,6 +71,12 @@ function threadImports(): Table<Import> {
     "vote.all.sync": withMask("call i1 @hiplet.warp.all(i64 %mask, i1 %b)"),
     "vote.any.sync": withMask("call i1 @hiplet.warp.any(i64 %mask, i1 %b)"),
     ...forEach(WORDS, (T) => ({
+      [`match.all.sync.${T}p`]: `%same = call i32 @llvm.nvvm.match.any.sync.${T}(i32 %a, ${T} %b)
+        %present = call i32 @llvm.nvvm.vote.ballot.sync(i32 %a, i1 true)
+        %all = icmp eq i32 %same, %present
+        %lanes = select i1 %all, i32 %same, i32 0
+        %half = insertvalue { i32, i1 } poison, i32 %lanes, 0
+        insertvalue { i32, i1 } %half, i1 %all, 1`,
       [`match.any.sync.${T}`]: withMask(asMask(`call i64 @hiplet.warp.match.${T}(i64 %mask, ${T} %b)`)),
     })),
   };

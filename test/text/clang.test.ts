@@ -77,3 +77,9 @@ testWith("clang-22")("only unoptimised IR shows that a subscript stays inside it
 testWith("clang-22")("a subscript that is then cast may reach the whole struct", () => {
   expect(privateBytesOf("io[1] = ((char*)&s.table[io[2]])[io[3]];", "-O0")).toBe(164);
 });
+
+testWith("clang-22")("a kernel with no launch bounds in its source has none in clang's IR", () => {
+  const text = clang("__global__ void unbound() {} __global__ __launch_bounds__(64) void bound() {}", "gfx942");
+  const { kernels } = compile(text, { language: "llvm", emit: "llvm", maxThreads: 128 });
+  expect(kernels.map(({ maxThreads }) => maxThreads)).toEqual([128, 64]);
+});

@@ -97,21 +97,23 @@ function readParameter(reader: Reader, fn: IrFunction, isKernel: boolean, implic
   return { parameter, name, type, copied: isReadOnly ? undefined : bytes };
 }
 
-function launchBoundsOf({ named }: Attributes, { dialect }: Reader, at: Token): LaunchBounds {
+function launchBoundsOf({ named }: Attributes, { dialect, outline }: Reader, at: Token): LaunchBounds {
   const bounds: LaunchBounds = {};
   for (const [bound, [attribute, prefix]] of Object.entries(dialect.launchBounds)) {
     const value = named.get(attribute);
     if (value === undefined) continue;
     if (!/^\d+(,\d+)*$/.test(value)) fail(at, `the value of "${attribute}" is not a number`);
-    const numbers = value.split(",").map(Number);
-    // A prefix is the low end of a range. Without one, several numbers are a block's dimensions or a range's ends.
-    const limit = prefix
-      ? numbers[numbers.length - 1]
-      : bound === "maxThreads"
-        ? numbers.reduce((a, b) => a * b)
-        : numbers[0];
+    // Several numbers are a block's dimensions, or a range. A prefix stands for the low end of one.
+    const numbers = value
+      .split(",")
+      .map(Number)
+      .slice(prefix ? -1 : 0);
+    const limit = bound === "maxThreads" ? numbers.reduce((a, b) => a * b) : numbers[0];
     if (limit > 0) bounds[bound as keyof LaunchBounds] = limit;
   }
+  // clang states the chip's own limit where the source has none, and `--max-threads` must still apply there.
+  if (outline.metadata.has("llvm.ident") && bounds.maxThreads === dialect.target.maxBlockThreads)
+    delete bounds.maxThreads;
   return bounds;
 }
 
