@@ -7,7 +7,7 @@ import { analyzeCfg, keepPhiEntries } from "./analysis/cfg.ts";
 import { Cloner } from "./clone.ts";
 import { addIncoming, incomingValue, phisOf, retarget } from "./edges.ts";
 import { Effect } from "./intrinsics.ts";
-import { type Block, type Instruction, type IrFunction, isInstruction, successorsOf } from "./ir.ts";
+import { type Block, type Instruction, type IrFunction, isInstruction, successorsOf, type Value } from "./ir.ts";
 import { effectsOf } from "./opcodes.ts";
 import { SsaBuilder, type Variable } from "./ssa.ts";
 import { emptyTable } from "./tables.ts";
@@ -15,6 +15,12 @@ import { emptyTable } from "./tables.ts";
 /** Threads that reach copies of a barrier or a warp operation by different paths would no longer meet. */
 export function isConvergent({ instructions }: Block): boolean {
   return instructions.some((instruction) => effectsOf(instruction) & Effect.Convergent);
+}
+
+interface Use {
+  readonly value: Value;
+  readonly user: Instruction;
+  readonly index: number;
 }
 
 /** Call `peel` for any number of regions that do not overlap, then `finish`. */
@@ -71,10 +77,7 @@ export class Duplicator {
     if (uses.size === 0) return;
     const ssa = new SsaBuilder(fn);
     const variables = emptyTable<Variable>(fn.valueCount);
-    for (const inBlock of uses.values()) {
-      for (const { user, index } of inBlock)
-        variables[user.operands[index].id] ??= ssa.declare(user.operands[index].type);
-    }
+    for (const { value } of [...uses.values()].flat()) variables[value.id] ??= ssa.declare(value.type);
 
     // Copies keep the order of their originals, so a definition is known by its place.
     const originals = emptyTable<Instruction[]>(fn.blockCount);
@@ -88,17 +91,16 @@ export class Duplicator {
       }
     }
     ssa.rename((block) => {
-      originals[block.id]?.forEach(
-        ({ id }, place) => variables[id] && ssa.write(variables[id], block.instructions[place]),
-      );
-      for (const { user, index } of uses.get(block) ?? [])
-        user.operands[index] = variables[user.operands[index].id]!.value;
+      originals[block.id]?.forEach(({ id }, place) => {
+        if (variables[id]) ssa.write(variables[id], block.instructions[place]);
+      });
+      for (const { value, user, index } of uses.get(block) ?? []) user.operands[index] = variables[value.id]!.value;
     });
   }
 
   /** By the block of the use, which for a phi is the predecessor. */
-  private outsideUses(): Map<Block, { user: Instruction; index: number }[]> {
-    const uses = new Map<Block, { user: Instruction; index: number }[]>();
+  private outsideUses(): Map<Block, Use[]> {
+    const uses = new Map<Block, Use[]>();
     for (const block of this.fn.blocks) {
       for (const user of block.instructions) {
         for (let index = 0; index < user.operands.length; index++) {
@@ -106,7 +108,8 @@ export class Duplicator {
           const region = isInstruction(operand) ? this.regions[operand.block.id] : undefined;
           const place = user.op === "phi" ? user.targets[index] : block;
           if (!region || this.regions[place.id] === region) continue;
-          if (!uses.get(place)?.push({ user, index })) uses.set(place, [{ user, index }]);
+          if (!uses.has(place)) uses.set(place, []);
+          uses.get(place)!.push({ value: operand, user, index });
         }
       }
     }

@@ -2,7 +2,12 @@
 import { asUnsigned, type IntegerKind } from "../support/arithmetic.ts";
 import { FALSE, TRUE } from "./create.ts";
 import type { Constant, Instruction, Opcode, Value } from "./ir.ts";
-import { I1 } from "./types.ts";
+import { I1, type IntegerType, type Type } from "./types.ts";
+
+/** Of an integer type, in bits. */
+export function widthOf(type: Type): number {
+  return (type as IntegerType).bits;
+}
 
 /** `number` is small. Both zeros of a float are 0 here. */
 export function isNumber(value: Value, number: number): boolean {

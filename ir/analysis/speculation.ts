@@ -1,7 +1,7 @@
 /** What may run where the program would not have run it, and at what price. */
 import { decomposeAddress, smallConstant } from "./address.ts";
 import { Effect } from "../intrinsics.ts";
-import type { Instruction, Value } from "../ir.ts";
+import type { Block, Instruction, Value } from "../ir.ts";
 import { effectsOf } from "../opcodes.ts";
 import { isNumber } from "../patterns.ts";
 
@@ -57,4 +57,10 @@ export function costOf(instruction: Instruction): number {
     default:
       return 1;
   }
+}
+
+export function costOfBlocks(blocks: readonly Block[]): number {
+  let cost = 0;
+  for (const { instructions } of blocks) for (const instruction of instructions) cost += costOf(instruction);
+  return cost;
 }

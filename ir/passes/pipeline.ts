@@ -24,7 +24,9 @@ const UNOPTIMIZED: readonly Pass[] = [inlineAlways, deadSymbols, ...UNOPTIMIZED_
 /** From what codegen emits to SSA values. Inlining runs again for calls through pointers that have become known. */
 const CANONICALIZE: readonly Pass[] = [inline, sroa, simplify, simplifyCfg, numberValues, inline, sroa];
 
-const LOOPS: readonly Pass[] = [
+/** Once spaces are known and offsets are flat, so that the alias analysis is at its sharpest. */
+const OPTIMIZE_MEMORY_AND_LOOPS: readonly Pass[] = [
+  pureCalls,
   threadJumps,
   rotateLoops,
   numberValues,
@@ -33,6 +35,9 @@ const LOOPS: readonly Pass[] = [
   hoistInvariants,
   deadStores,
   deleteLoops,
+  unrollPartially,
+  numberValues,
+  simplifyCfg,
 ];
 
 const OPTIMIZED: readonly Pass[] = [
@@ -43,11 +48,7 @@ const OPTIMIZED: readonly Pass[] = [
   unrollLoops,
   ...ARRAY_ABI,
   ...ARITHMETIC_LOWERING,
-  pureCalls,
-  ...LOOPS,
-  unrollPartially,
-  numberValues,
-  simplifyCfg,
+  ...OPTIMIZE_MEMORY_AND_LOOPS,
   deadSymbols,
   ...REMARK_ABI,
   shareSlots,

@@ -2,7 +2,6 @@
 import { analyzeCfg } from "../../analysis/cfg.ts";
 import { DominatorTree } from "../../analysis/dominators.ts";
 import { type Loop, LoopForest } from "../../analysis/loops.ts";
-import { costOf } from "../../analysis/speculation.ts";
 import { splitPredecessors } from "../../edges.ts";
 import type { Block, IrFunction } from "../../ir.ts";
 import { filled } from "../../tables.ts";
@@ -45,12 +44,6 @@ function hasCycle(fn: IrFunction): boolean {
 
 export function preheaderOf({ header }: Loop): Block {
   return header.predecessors[0];
-}
-
-export function costOfBlocks(blocks: readonly Block[]): number {
-  let cost = 0;
-  for (const { instructions } of blocks) for (const instruction of instructions) cost += costOf(instruction);
-  return cost;
 }
 
 /** Applies `edit` to loops from the inside out, passing over any loop that holds one that was edited. */

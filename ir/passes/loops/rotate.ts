@@ -3,10 +3,11 @@
  *
  *     while (i < n) body;      =>      if (i < n) do body; while (i < n);
  */
+import { costOfBlocks } from "../../analysis/speculation.ts";
 import { Duplicator, isConvergent } from "../../duplicate.ts";
 import { type IrFunction, successorsOf, terminatorOf } from "../../ir.ts";
 import type { Pass } from "../pass.ts";
-import { costOfBlocks, preheaderOf, prepareLoops } from "./prepare.ts";
+import { preheaderOf, prepareLoops } from "./prepare.ts";
 
 export const rotateLoops: Pass = { name: "rotate-loops", scope: "function", run: rotate };
 

@@ -7,24 +7,16 @@ import type { Loop } from "../../analysis/loops.ts";
 import { Cloner } from "../../clone.ts";
 import { createBlock, FALSE, TRUE } from "../../create.ts";
 import { incomingValue } from "../../edges.ts";
-import { Effect } from "../../intrinsics.ts";
-import { type Block, type Instruction, type IrFunction, terminatorOf, type Value } from "../../ir.ts";
-import { effectsOf } from "../../opcodes.ts";
+import { type Instruction, type IrFunction, terminatorOf, type Value } from "../../ir.ts";
+import { isPure } from "../../opcodes.ts";
 import { conjunctsOf } from "../../patterns.ts";
 import { Simplifier } from "../simplify/simplifier.ts";
 import { type Loops, preheaderOf } from "./prepare.ts";
 
 /** The loop goes on only while `condition` is `stays`. */
 interface Test {
-  readonly block: Block;
   readonly condition: Value;
   readonly stays: Value;
-}
-
-/** The loop is left from `exit` at the latest, after going round so many times. */
-export interface TripCount {
-  readonly backEdges: number;
-  readonly exit: Block;
 }
 
 const MAX_SLICE = 32;
@@ -41,7 +33,8 @@ export class TripCounter {
     this.cloner = new Cloner(fn, fn);
   }
 
-  count(loop: Loop, limit: number): TripCount | undefined {
+  /** How often the loop goes back to its header at most, if that is known and within the limit. */
+  count(loop: Loop, limit: number): number | undefined {
     const { simplifier, cloner } = this;
     const slice = new Set<Value>();
     let tests = this.testsOf(loop).filter(({ condition }) => this.extendSlice(slice, loop, condition));
@@ -53,13 +46,12 @@ export class TripCounter {
     const steps = instructions.slice(phis.length);
 
     let values = phis.map((phi) => incomingValue(phi, preheaderOf(loop)));
-    let count: TripCount | undefined;
-    for (let backEdges = 0; backEdges <= limit && tests.length > 0 && !count; backEdges++) {
+    let count: number | undefined;
+    for (let backEdges = 0; backEdges <= limit && tests.length > 0 && count === undefined; backEdges++) {
       phis.forEach((phi, index) => cloner.map(phi, values[index]));
       for (const step of steps) cloner.map(step, simplifier.add(cloner.cloneInstruction(step, simplifier.block)));
       tests = tests.filter(({ condition }) => cloner.copyOf(condition).op === "constant");
-      const failed = tests.find(({ condition, stays }) => cloner.copyOf(condition) !== stays);
-      count = failed && { backEdges, exit: failed.block };
+      if (tests.some(({ condition, stays }) => cloner.copyOf(condition) !== stays)) count = backEdges;
       values = phis.map((phi) => cloner.copyOf(incomingValue(phi, loop.latches[0])));
     }
     cloner.forget(loop.blocks);
@@ -79,7 +71,7 @@ export class TripCounter {
       for (const condition of conditions) {
         const parts = conditions.length < MAX_SLICE ? conjunctsOf(condition, outcome) : undefined;
         if (parts) conditions.push(...parts);
-        else tests.push({ block, condition, stays: outcome ? TRUE : FALSE });
+        else tests.push({ condition, stays: outcome ? TRUE : FALSE });
       }
     }
     return tests;
@@ -91,8 +83,7 @@ export class TripCounter {
     for (const value of needed) {
       if (this.loops.forest.isInvariant(loop, value)) continue;
       const instruction = value as Instruction;
-      const isComputable =
-        instruction.op === "phi" ? instruction.block === loop.header : !(effectsOf(instruction) & ~Effect.Partial);
+      const isComputable = instruction.op === "phi" ? instruction.block === loop.header : isPure(instruction);
       if (!isComputable || needed.size > MAX_SLICE) return false;
       for (const operand of instruction.operands) needed.add(operand);
     }

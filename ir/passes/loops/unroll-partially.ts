@@ -11,6 +11,7 @@
 import type { IntegerPredicate } from "../../../support/arithmetic.ts";
 import { AliasAnalysis, isPlainAccess } from "../../analysis/alias.ts";
 import type { Loop, LoopForest } from "../../analysis/loops.ts";
+import { costOfBlocks } from "../../analysis/speculation.ts";
 import { Builder } from "../../builder.ts";
 import { constant, createBlock, FALSE } from "../../create.ts";
 import { Duplicator, isConvergent } from "../../duplicate.ts";
@@ -20,7 +21,7 @@ import { INVERSE, isLess, isUnsigned, SWAPPED } from "../../predicates.ts";
 import { I32, I64 } from "../../types.ts";
 import type { Pass, PassContext } from "../pass.ts";
 import { removeDeadCode } from "../scalar/dead-code.ts";
-import { costOfBlocks, preheaderOf, prepareLoops } from "./prepare.ts";
+import { preheaderOf, prepareLoops } from "./prepare.ts";
 
 export const unrollPartially: Pass = { name: "unroll-partially", scope: "function", run: unroll };
 

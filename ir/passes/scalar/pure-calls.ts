@@ -4,9 +4,8 @@
  */
 import { underlyingObject } from "../../analysis/address.ts";
 import { CallGraph } from "../../analysis/call-graph.ts";
-import { Effect } from "../../intrinsics.ts";
 import { Flag, type Instruction, type IrFunction, type Value } from "../../ir.ts";
-import { effectsOf, OPCODES } from "../../opcodes.ts";
+import { isPure, OPCODES } from "../../opcodes.ts";
 import type { Pass, PassContext } from "../pass.ts";
 
 export const pureCalls: Pass = { name: "pure-calls", scope: "module", run: markPureCalls };
@@ -15,7 +14,7 @@ function markPureCalls({ module }: PassContext): boolean {
   if (module.functions.every((fn) => fn.kernel)) return false;
   let changed = false;
   for (const { fn, callers } of new CallGraph(module).bottomUp) {
-    if (!isPure(fn)) continue;
+    if (!isPureFunction(fn)) continue;
     for (const { call } of callers) {
       changed ||= !(call.flags & Flag.Pure);
       call.flags |= Flag.Pure;
@@ -25,7 +24,7 @@ function markPureCalls({ module }: PassContext): boolean {
 }
 
 /** C++ lets a loop with no effects be taken to end, but a function that cannot return is there to stop its caller. */
-function isPure({ blocks }: IrFunction): boolean {
+function isPureFunction({ blocks }: IrFunction): boolean {
   const returns = blocks.some(({ instructions }) => instructions.at(-1)!.op === "ret");
   return returns && blocks.every(({ instructions }) => instructions.every(isSelfContained));
 }
@@ -36,7 +35,7 @@ function isSelfContained(instruction: Instruction): boolean {
   if (op === "load") return isOwn(operands[0]) || isFixed(operands[0]);
   if (op === "store" || op === "memset") return isOwn(operands[0]);
   if (op === "memcpy") return isOwn(operands[0]) && (isOwn(operands[1]) || isFixed(operands[1]));
-  return OPCODES[op].group === "terminator" || (effectsOf(instruction) & ~Effect.Partial) === 0;
+  return OPCODES[op].group === "terminator" || isPure(instruction);
 }
 
 function isOwn(pointer: Value): boolean {

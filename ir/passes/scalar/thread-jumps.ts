@@ -5,7 +5,7 @@
  *           br i1 %found, label %yes, label %no      =>      %hit goes straight to %yes
  */
 import { DominatorTree } from "../../analysis/dominators.ts";
-import { costOf } from "../../analysis/speculation.ts";
+import { costOfBlocks } from "../../analysis/speculation.ts";
 import { Duplicator, isConvergent } from "../../duplicate.ts";
 import { type Block, type Instruction, type IrFunction, successorsOf, terminatorOf } from "../../ir.ts";
 import { hasConstant } from "../../patterns.ts";
@@ -49,7 +49,5 @@ function testedPhi(block: Block): Instruction | undefined {
   if (op !== "condbr" || block.predecessors.length > MAX_PREDECESSORS) return undefined;
   const tested = hasConstant(operands[0], "icmp") ? operands[0].operands[0] : operands[0];
   if (tested.op !== "phi" || tested.block !== block) return undefined;
-  return block.instructions.reduce((cost, instruction) => cost + costOf(instruction), 0) <= MAX_COPIED_COST
-    ? tested
-    : undefined;
+  return costOfBlocks([block]) <= MAX_COPIED_COST ? tested : undefined;
 }

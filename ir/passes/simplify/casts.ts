@@ -3,13 +3,9 @@ import { smallConstant, underlyingObject } from "../../analysis/address.ts";
 import { fitsIn } from "../../analysis/facts.ts";
 import { constant, undef, zero } from "../../create.ts";
 import { Flag, type Instruction, spaceOf, type Value } from "../../ir.ts";
-import { hasConstant, isNumber } from "../../patterns.ts";
-import { I1, I32, I64, type IntegerType, sizeOf, type Type } from "../../types.ts";
+import { hasConstant, isNumber, widthOf } from "../../patterns.ts";
+import { I1, I32, I64, sizeOf } from "../../types.ts";
 import type { Simplifier } from "./simplifier.ts";
-
-function widthOf(type: Type): number {
-  return (type as IntegerType).bits;
-}
 
 export function isExtension(value: Value): value is Instruction<"zext" | "sext"> {
   return value.op === "zext" || value.op === "sext";

@@ -65,10 +65,10 @@ export class Choices {
     if (underlyingObject(pointer).op !== "select" || !isPlainAccess(access)) return undefined;
     const { base, offset, indices } = decomposeAddress(pointer);
     if (base.op !== "select" || indices.length > 0 || offset < 0) return undefined;
-    const leaves = leavesOf(base, MAX_NESTED_CHOICES);
+    const alternatives = alternativesOf(base, MAX_NESTED_CHOICES);
     const bytes = offset + sizeOf(type, simplifier.target);
-    if (leaves.some(({ op }) => op === "select")) return undefined;
-    if (!leaves.some(isPrivate) || !leaves.every((leaf) => isSafe(leaf, bytes))) return undefined;
+    if (alternatives.some(({ op }) => op === "select")) return undefined;
+    if (!alternatives.some(isPrivate) || !alternatives.every((each) => isSafe(each, bytes))) return undefined;
     const [condition, first, second] = base.operands;
     return [condition, simplifier.offset(first, offset), simplifier.offset(second, offset)];
   }
@@ -84,7 +84,7 @@ function isPrivate(pointer: Value): boolean {
   return underlyingObject(pointer).op === "alloca";
 }
 
-function leavesOf(pointer: Value, depth: number): Value[] {
+function alternativesOf(pointer: Value, depth: number): Value[] {
   if (pointer.op !== "select" || depth === 0) return [pointer];
-  return [...leavesOf(pointer.operands[1], depth - 1), ...leavesOf(pointer.operands[2], depth - 1)];
+  return [...alternativesOf(pointer.operands[1], depth - 1), ...alternativesOf(pointer.operands[2], depth - 1)];
 }

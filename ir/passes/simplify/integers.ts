@@ -4,16 +4,12 @@ import { decomposeAddress, haveSameVariablePart } from "../../analysis/address.t
 import { fitsIn } from "../../analysis/facts.ts";
 import { constant, zero } from "../../create.ts";
 import { Flag, type Instruction, type Value } from "../../ir.ts";
-import { complemented, exactLog2, hasConstant, isAllOnes, isNumber } from "../../patterns.ts";
+import { complemented, exactLog2, hasConstant, isAllOnes, isNumber, widthOf } from "../../patterns.ts";
 import { FLOAT_INVERSE, INVERSE } from "../../predicates.ts";
-import { I1, I32, I64, type IntegerType } from "../../types.ts";
+import { I1, I32, I64 } from "../../types.ts";
 import type { Simplifier } from "./simplifier.ts";
 
 const { NoSignedWrap, NoUnsignedWrap, Exact } = Flag;
-
-function widthOf(value: Value): number {
-  return (value.type as IntegerType).bits;
-}
 
 function negated(value: Value): Value | undefined {
   return value.op === "sub" && isNumber(value.operands[0], 0) ? value.operands[1] : undefined;
@@ -89,7 +85,7 @@ export function simplifyMultiply(simplifier: Simplifier, multiply: Instruction<"
   // x * 2^n = x << n, but the sign bit as a factor is negative
   const exponent = exactLog2(right);
   if (exponent !== undefined) {
-    return simplifier.binary("shl", left, constant(type, exponent), exponent < widthOf(left) - 1 ? flags : 0);
+    return simplifier.binary("shl", left, constant(type, exponent), exponent < widthOf(left.type) - 1 ? flags : 0);
   }
   return inferFlags(simplifier, multiply) ?? mergeConstants(simplifier, multiply);
 }
@@ -137,7 +133,7 @@ export function simplifyShift(simplifier: Simplifier, shift: Instruction<"shl" |
   const earlier = shiftCount(left) ?? Infinity;
   const [shifted] = earlier === Infinity ? [] : (left as Instruction).operands;
   // (x << C) << D = x << (C + D)
-  if (left.op === op && earlier + count < widthOf(left)) {
+  if (left.op === op && earlier + count < widthOf(left.type)) {
     return simplifier.binary(op, shifted, constant(type, earlier + count), flags & left.flags);
   }
   // A shift and its opposite clear some bits.
@@ -146,7 +142,7 @@ export function simplifyShift(simplifier: Simplifier, shift: Instruction<"shl" |
   if (earlier === count && op !== "shl" && left.op === "shl") {
     if (left.flags & (op === "ashr" ? NoSignedWrap : NoUnsignedWrap)) return shifted;
     if (op === "lshr")
-      return simplifier.binary("and", shifted, constant(type, (1n << BigInt(widthOf(left) - count)) - 1n));
+      return simplifier.binary("and", shifted, constant(type, (1n << BigInt(widthOf(left.type) - count)) - 1n));
   }
   // (x | y) >> C = y >> C, if x is shifted out
   if (op === "lshr" && left.op === "or") {
@@ -160,7 +156,7 @@ export function simplifyShift(simplifier: Simplifier, shift: Instruction<"shl" |
 function shiftCount(value: Value): number | undefined {
   if (!hasConstant(value, "shl") && !hasConstant(value, "lshr") && !hasConstant(value, "ashr")) return undefined;
   const count = Number(value.operands[1].value);
-  return count >= 0 && count < widthOf(value) ? count : undefined;
+  return count >= 0 && count < widthOf(value.type) ? count : undefined;
 }
 
 export function simplifyAnd(simplifier: Simplifier, and: Instruction<"and">): Value | undefined {

@@ -3,9 +3,8 @@ import type { DominatorTree } from "../../analysis/dominators.ts";
 import { Facts } from "../../analysis/facts.ts";
 import { Builder } from "../../builder.ts";
 import { constant, createInstruction, TRUE, undef, zero } from "../../create.ts";
-import { Effect } from "../../intrinsics.ts";
 import type { Block, Details, Instruction, IrFunction, Opcode, Value } from "../../ir.ts";
-import { effectsOf, OPCODES } from "../../opcodes.ts";
+import { isPure, OPCODES } from "../../opcodes.ts";
 import type { Type } from "../../types.ts";
 import {
   simplifyAddress,
@@ -77,8 +76,7 @@ export class Simplifier extends Builder {
     const simpler = this.simplify(instruction);
     if (simpler) return simpler;
     instruction.block = this.block;
-    const isPure = (effectsOf(instruction) & ~Effect.Partial) === 0 && instruction.op !== "alloca";
-    const same = isPure ? this.computed.intern(instruction) : instruction;
+    const same = isPure(instruction) && instruction.op !== "alloca" ? this.computed.intern(instruction) : instruction;
     if (same === instruction) this.block.instructions.push(instruction);
     return same;
   }
