@@ -84,3 +84,8 @@ export function effectsOf(instruction: Instruction): number {
   if (!(instruction.flags & Flag.Volatile)) return effects;
   return instruction.op === "asm" ? ANYTHING : effects | Observable;
 }
+
+/** Whether the instruction gives a function of its operands and does nothing else, though it may be undefined for some. */
+export function isPure(instruction: Instruction): boolean {
+  return (effectsOf(instruction) & ~Partial) === 0;
+}
