@@ -42,6 +42,7 @@ export interface Recursion {
 
 export interface Sema extends Recursion {
   readonly language: Language;
+  readonly target: Target;
   readonly diagnostics: Diagnostics;
   readonly global: Namespace;
   readonly skippedHeaders: string[];

@@ -56,6 +56,7 @@ export function openUnit(
   const sema: Sema = {
     ...RECURSION,
     language,
+    target: options.target,
     diagnostics,
     global: library.global,
     skippedHeaders,

@@ -3,7 +3,7 @@ import type { Position } from "../../../support/source.ts";
 import { aggregate, constant, decay, fieldPart, load } from "../../ast/build.ts";
 import { sameUnqualified } from "../../ast/compare.ts";
 import { createVariable } from "../../ast/create.ts";
-import { requireComplete, sizeOf } from "../../ast/demand.ts";
+import { requireComplete, sizeOf, withMembers } from "../../ast/demand.ts";
 import type { Field, Record, Routine, Variable } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression, Part } from "../../ast/tree.ts";
@@ -14,6 +14,7 @@ import {
   CONST,
   innermostElement,
   isAggregate,
+  isNumeric,
   pointerTo,
   recordOf,
   SIZE,
@@ -50,6 +51,8 @@ export function applyInitializer(type: Type, { isDirect, operands, position }: I
   const [first] = operands;
   if (!isDirect) return initialize(type, first, scope);
   if (!first) return valueInitialize(type, position, scope);
+  const vector = scope.sema.target.family === "amdgcn" && constructVector(type, operands, position, scope);
+  if (vector) return vector;
   if (operands.length === 1 && first.kind === "list") return listInitialize(type, first, true, scope);
   if (type.kind === "record") return construct(type.record, operands, true, position, scope);
   if (operands.length > 1) fail(operands[1].position, `excess elements in initializer of '${spell(type)}'`);
@@ -59,6 +62,24 @@ export function applyInitializer(type: Type, { isDirect, operands, position }: I
     type.kind !== "reference" &&
     userConversion(first, type, scope, true);
   return explicit ? explicit.apply() : initialize(type, first, scope);
+}
+
+/** On AMD, HIP's vectors have constructors: from every element, and from one number for them all. */
+function constructVector(type: Type, written: Operand[], position: Position, scope: Scope): Expression | undefined {
+  const record = recordOf(type);
+  const elements = written[0].kind === "list" ? written[0].elements : written;
+  if (
+    !record ||
+    !withMembers(record).traits.isVector ||
+    !elements.every((each) => isExpression(each) && isNumeric(each.type))
+  )
+    return undefined;
+  const build = (values: Operand[]): Expression =>
+    initialize(type, { kind: "list", position, elements: values, designators: [] }, scope);
+  if (elements.length !== 1) return build(elements);
+  return once(glvalue(initialize(record.fields[0].type, elements[0], scope), scope), scope, (value) =>
+    build(record.fields.map(() => value)),
+  );
 }
 
 /** Copy-initialisation: `T x = from`, an argument, a result. */
