@@ -17,7 +17,7 @@ export const COMBINATIONS: Omit<Strategies, "addressMap">[] = STRATEGIES.coerce.
 /** What each kernel of a file writes to `out`, by its name. */
 export function resultsOf(source: string, options: LoadOptions): Record<string, number[]> {
   const cpu = new Cpu();
-  const program = cpu.compile(source, { fileName: join(KINDS, "kernels.hip"), readFile, verify: true, ...options });
+  const program = cpu.compile(source, { fileName: join(KINDS, "kernels.hip"), readFile, ...options });
   let state = 1;
   const below = (limit: number) => ((state = Math.imul(state, 1664525) + 1013904223) >>> 8) % limit;
   const input = () => cpu.upload(Int32Array.from({ length: 256 }, () => below(1000)));

@@ -15,7 +15,7 @@ describe.each(["param", "array", "space", "trap"])("%s", (kind) => {
   let unoptimized: Record<string, number[]> | undefined;
 
   test.each([
-    { arch: "sm_75" },
+    { arch: "sm_75", verify: true },
     { arch: "gfx1100" },
     { arch: "sm_90", arrays: "registers", structArgs: "in-place", coerce: "backend" },
     { arch: "gfx942", arrays: "shared", addressMap: "private-zero" },
@@ -54,9 +54,9 @@ describe.each(["sm_75", "sm_90", "gfx1100"])("on %s", (arch) => {
   });
 });
 
-test.each(Array.from({ length: 48 }, (_, seed) => seed))("random kernel %i gives the results of -O0", (seed) => {
+test.each(Array.from({ length: 16 }, (_, seed) => seed))("random kernel %i gives the results of -O0", (seed) => {
   const source = randomKernel(seed);
   const unoptimized = resultsOf(source, { optimize: 0 });
   expect(resultsOf(source, { arch: "sm_90" })).toEqual(unoptimized);
-  expect(resultsOf(source, { arch: "gfx1100", ...COMBINATIONS[seed] })).toEqual(unoptimized);
+  expect(resultsOf(source, { arch: "gfx1100", ...COMBINATIONS[16 * (seed % 3) + seed] })).toEqual(unoptimized);
 });

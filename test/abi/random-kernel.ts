@@ -36,7 +36,7 @@ export function randomKernel(seed: number): string {
 
   const number = () => pick("x", "x", "sum", "(x / 7)", `${below(9)}u`);
   const helper = some(...[pick("called", "inlined"), "called", "inlined"].map((name) => () => name));
-  const whole = some(...["a", "b", "c", "(x & 2 ? a : c)"].map((name) => () => name));
+  const whole = some(...["a", "b", "c", "(x & 2 ? a : c)", "e"].map((name) => () => name));
   const part = some(
     () => `${whole()}.part[${number()} & 1]`,
     () => "d",
@@ -92,6 +92,7 @@ ${pick("KERNEL", "BOUNDED")} kernel(Whole a, Whole b, IO) {
   for (int k = 0; k < 4; k++) tile[T][k] = heap[I][k] = x + k;
   unsigned small[4] = {${pick("x, 2, x / 3, 4", "1, 2, 3, 4")}}, large[20] = {${pick("x, 9", "5, 6, 7, 8, 9")}};
   Whole c = ${pick("a", "b")};
+  Whole& e = ${pick("a", "x & 4 ? a : b", "x & 8 ? c : b")};
   Part d = b.part[${number()} & 1];
   unsigned *p = ${pick("a.first", "small", "tile[T]", "heap[I]")}, *q = ${pick("p", "large", "c.second")};
   unsigned* table[3] = {p, ${pick("p", "q", "b.first + 2")}, q};

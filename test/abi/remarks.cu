@@ -44,6 +44,6 @@ __global__ void published(int** table, int n) {
 
 __device__ void clear(int* cell) { *cell = 0; }
 __device__ void set(int* cell) { *cell = 1; }
-__global__ void indirect(int* data, int n) { (n ? set : clear)(data); }
+__global__ void indirect(int* data, int n) { __shared__ int own; (n ? set : clear)(n > 1 ? data : &own); }
 
 __global__ void printing(int n) { printf("%d\n", n); }

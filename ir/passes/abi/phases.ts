@@ -9,6 +9,7 @@ import { inferSettledSpaces, inferSpaces } from "./infer-spaces.ts";
 import { promoteArguments, promoteArrayArguments } from "./promote-arguments.ts";
 import { promoteArrays } from "./promote-arrays.ts";
 import { splitArguments } from "./split-arguments.ts";
+import { splitChoices } from "./split-choices.ts";
 import { splitFields } from "./split-fields.ts";
 
 /**
@@ -19,7 +20,15 @@ const dissolveObjects: Pass = {
   name: "dissolve-objects",
   scope: "repeat",
   maxRounds: 16,
-  passes: [splitFields, forwardCopies, constantTables, inferSettledSpaces, promoteArguments, splitArguments],
+  passes: [
+    splitChoices,
+    splitFields,
+    forwardCopies,
+    constantTables,
+    inferSettledSpaces,
+    promoteArguments,
+    splitArguments,
+  ],
 };
 
 /** A table of pointers that becomes selects lets go of the objects that they point at, hence the second round. */

@@ -16,7 +16,7 @@ import type { Pass, PassContext } from "../pass.ts";
 import { type Field, fieldsOf } from "./analysis/fields.ts";
 import { type MemoryObject, passesPrivateMemory } from "./analysis/objects.ts";
 import { ParameterSummaries } from "./analysis/summaries.ts";
-import { parameterFor, Usage } from "./analysis/usage.ts";
+import { parameterFor } from "./analysis/usage.ts";
 import { Patch } from "./patch.ts";
 import { rebase } from "./relocate.ts";
 
@@ -61,7 +61,6 @@ function run({ module, target, options }: PassContext): boolean {
 
 /** The fields to pass, if passing them apart is possible and changes anything. */
 function separateFields({ ports }: MemoryObject): Field[] | undefined {
-  if (ports.some(({ web }) => web.usage & (Usage.Escapes | Usage.Returned | Usage.Nullable))) return undefined;
   const fields = fieldsOf(ports);
   if (fields.length > MAX_FIELDS || fields.some(({ range }) => range.end - range.start === Infinity)) return undefined;
   return fields.length === 1 && fields[0].range.start === 0 ? undefined : fields;

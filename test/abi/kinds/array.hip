@@ -181,3 +181,21 @@ KERNEL table_of_private_rows(IO) {
   rows[X & 1][X % 3] += 10;
   out[I] = a[I % 3] + 2 * rows[I & 1][X % 3];
 }
+
+KERNEL sorted_in_step(IO) {
+  int values[12], count = 1 + X % 12;
+  for (int k = 0; k < count; k++) values[k] = in[I + k];
+  for (int pass = 0; pass < count; pass++)
+    for (int k = 0; k + 1 < count - pass; k++)
+      if (values[k] > values[k + 1]) {
+        int held = values[k];
+        values[k] = values[k + 1];
+        values[k + 1] = held;
+      }
+  out[I] = values[count / 2];
+}
+
+KERNEL one_helper_inlined_many_times(IO) {
+  int sum = histogram<int, 16>(in) + histogram<int, 15>(in) + histogram<int, 14>(in);
+  out[I] = sum + histogram<int, 16>(in + 1) + histogram<int, 15>(in + 2);
+}

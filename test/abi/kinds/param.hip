@@ -260,3 +260,37 @@ CALLED Span tail_of(const Table& t, int skipped) { return {t.cell + skipped, 80 
 KERNEL view_from_a_callee(Table t, IO) { out[I] = tail_of(t, X % 70).at(I); }
 
 KERNEL grid_constant(const __grid_constant__ Table t, IO) { out[I] = look_up(t, X) + t.cell[X % 80]; }
+
+KERNEL chosen_and_written(Table a, Table b, IO) {
+  a.count += X;
+  const Table& chosen = X & 1 ? a : b;
+  out[I] = chosen.cell[chosen.count % 80];
+}
+
+KERNEL chosen_member_written(Pair p, IO) {
+  p.rise.length += X;
+  const Part& part = X & 1 ? p.rise : p.fall;
+  out[I] = part.knot[part.length % 70];
+}
+
+KERNEL one_variable_for_two_copies(Pair p, IO) {
+  Part part = p.rise;
+  int first = part.knot[X % 70];
+  part = p.fall;
+  out[I] = first * 10 + part.knot[I % 70];
+}
+
+CALLED const int& element(const Table& t, int k) { return t.cell[k + t.count]; }
+CALLED int if_given(const Table* t, int k) { return t ? t->cell[k] + t->count : 0; }
+
+KERNEL reference_from_a_callee(Table t, IO) {
+  t.count = X % 9;
+  out[I] = element(t, I % 70) + if_given(&t, X % 80) + if_given(nullptr, 0);
+}
+
+KERNEL cast_with_a_bounded_index(Table t, IO) {
+  t.count += X;
+  long long wide;
+  memcpy(&wide, t.cell + (X & 63), sizeof wide);
+  out[I] = ((const short*)t.cell)[t.count % 160u] + (int)(wide >> 30);
+}

@@ -176,3 +176,27 @@ KERNEL space_tests(IO) {
   const int* p = tile + T;
   out[I] = __isShared(p) ? *p : *(const int*)((uintptr_t)p & ~(uintptr_t)3) + 1;
 }
+
+struct Arena {
+  char* next;
+  template <class E> CALLED E* take(int count) {
+    E* first = (E*)(((uintptr_t)next + alignof(E) - 1) & ~(alignof(E) - 1));
+    next = (char*)(first + count);
+    return first;
+  }
+};
+
+KERNEL allocator_that_is_not_inlined(IO) {
+  __shared__ __align__(8) char pool[1024];
+  Arena arena{pool};
+  short* narrow = arena.take<short>(64 + in[0] % 3);
+  double* wide = arena.take<double>(64);
+  narrow[T] = X, wide[T] = I;
+  __syncthreads();
+  out[I] = narrow[63 - T] + (int)wide[X % 64];
+}
+
+__device__ int first_of(const int* p) { return p[0]; }
+__device__ int second_of(const int* p) { return p[1]; }
+
+KERNEL global_through_a_function_pointer(IO) { out[I] = (X & 1 ? first_of : second_of)(in + I); }

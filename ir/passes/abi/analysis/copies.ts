@@ -1,5 +1,6 @@
 /** Which private objects only ever hold a copy of read-only memory, and so could be read where they came from. */
 import { alignmentAt } from "../../../../support/arithmetic.ts";
+import { lastAtOrBefore } from "../../../../support/source.ts";
 import { type Address, decomposeAddress, haveSameVariablePart, underlyingObject } from "../../../analysis/address.ts";
 import { Flag, type Instruction, isInstruction, spaceOf, type Value } from "../../../ir.ts";
 import type { Alloca, Group, MemoryObject, Port } from "./objects.ts";
@@ -67,17 +68,15 @@ export function holdsArgument({ ports }: MemoryObject): boolean {
 }
 
 /** Whether the way in which the group's addresses are used would let its objects give way to their sources. */
-export function canBeForwarded({ usage, objects, webs }: Group): boolean {
+export function canBeForwarded({ usage, webs }: Group): boolean {
   if (usage & (Usage.Escapes | Usage.Returned | Usage.Typed)) return false;
   // A copy and its original are two objects, and must not turn out to have one address.
   return webs.every(
-    (web) =>
-      !(web.usage & Usage.Compared) ||
-      (!(web.usage & Usage.Mixed) && (objects.length === 1 || comparesWithinObjects(web.ports))),
+    (web) => !(web.usage & Usage.Compared) || (!(web.usage & Usage.Mixed) && areOfOneObject(web.ports)),
   );
 }
 
-function comparesWithinObjects(ports: Port[]): boolean {
+function areOfOneObject(ports: Port[]): boolean {
   return ports.every(({ object }) => object === ports[0].object);
 }
 
@@ -104,7 +103,7 @@ export function mirrorOf(object: MemoryObject<Alloca>, order: number[]): Mirror 
   const isFixed =
     !isInstruction(image.base) && image.indices.length === 0 && copies.every((copy) => haveSameImage(copies[0], copy));
   if (isFixed) fills = [copies];
-  else if (!outlivesNoFill(object, order[copies.at(-1)!.port.user.id], order)) return undefined;
+  else if (!outlivesNoFill(object, copies, order)) return undefined;
   if (!fills.every((fill) => covers(fill, live, isFixed))) return undefined;
   const aligns = fills.map((fill) => fill.reduce((most, copy) => Math.max(most, copy.align), 1));
   return { object, live, fills, isFixed, align: aligns.reduce((least, align) => Math.min(least, align)) };
@@ -126,9 +125,17 @@ function covers(fill: Copy[], live: Range, allowsGaps: boolean): boolean {
 
 /**
  * A pointer that was made before a fill and used after it must see the new bytes, which a pointer into the old source
- * would not. None is if each comes after the last fill: to get from a fill to a use, a thread then has to make it anew.
+ * would not. None is if it comes after the last fill: to get from a fill to a use, a thread then has to make it anew.
+ * Nor is one that is made and used in one block, with no fill in between.
  */
-function outlivesNoFill({ ports }: MemoryObject, lastFill: number, order: number[]): boolean {
-  const webs = new Set(ports.map(({ web }) => web));
-  return [...webs].every(({ members }) => members.every(({ id }) => order[id] > lastFill));
+function outlivesNoFill({ ports }: MemoryObject, copies: Copy[], order: number[]): boolean {
+  const fillsBefore = ({ id }: Instruction): number =>
+    1 + lastAtOrBefore(copies, order[id], ({ port }) => order[port.user.id]);
+  return [...new Set(ports.map(({ web }) => web))].every(({ members, uses }) => {
+    if (members.every((member) => fillsBefore(member) === copies.length)) return true;
+    const [first] = members;
+    return uses.every(
+      ({ user }) => user.op !== "phi" && user.block === first.block && fillsBefore(user) === fillsBefore(first),
+    );
+  });
 }

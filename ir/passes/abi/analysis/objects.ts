@@ -13,6 +13,7 @@
  * reaches them, and the webs follow. Objects that share a web form a *group*, and move together or not at all.
  */
 import type { Target } from "../../../../support/target.ts";
+import { Facts } from "../../../analysis/facts.ts";
 import { Users } from "../../../analysis/users.ts";
 import type { Instruction, IrFunction, Parameter, Value } from "../../../ir.ts";
 import { emptyTable, filled } from "../../../tables.ts";
@@ -34,6 +35,8 @@ import {
   Usage,
   wholeOf,
 } from "./usage.ts";
+
+const MAX_OBJECT_BYTES = 2 ** 24;
 
 export type Alloca = Instruction<"alloca">;
 
@@ -94,7 +97,9 @@ export class ObjectAnalysis<Root extends Alloca | Parameter> {
   readonly objects: MemoryObject<Root>[];
   /** By id, an instruction's place in the function. No value dominates one with a lower place. */
   readonly order: number[];
+  private readonly fn: IrFunction;
   private readonly target: Target;
+  private facts: Facts | undefined;
   private readonly summaries: Summaries | undefined;
   private readonly users: Users;
   private readonly places: (Place | undefined)[];
@@ -103,6 +108,7 @@ export class ObjectAnalysis<Root extends Alloca | Parameter> {
 
   /** Without `summaries`, a pointer that goes to a callee escapes. */
   constructor(fn: IrFunction, roots: Root[], target: Target, summaries?: Summaries) {
+    this.fn = fn;
     this.target = target;
     this.summaries = summaries;
     this.users = new Users(fn);
@@ -177,13 +183,25 @@ export class ObjectAnalysis<Root extends Alloca | Parameter> {
           continue;
         }
         const { object, offset, bounds } = place;
-        const { start, end } = clamp(confine(shift(reach, offset), bounds), wholeOf(object.root));
+        const whole = wholeOf(object.root);
+        const isUnmarked = user.op === "gep" && bounds.start === whole.start && bounds.end === whole.end;
+        const known = isUnmarked ? this.reachOfIndex(user, reaches[user.id]) : reach;
+        const { start, end } = clamp(confine(shift(known, offset), bounds), whole);
         const port: Port = { user, operand, summary, object, offset, bounds, start, end, web };
         object.ports.push(port);
         web.ports.push(port);
       }
     }
     for (const { ports } of this.objects) ports.reverse();
+  }
+
+  /** With no extent to go by, the values that the index can have bound the bytes. */
+  private reachOfIndex({ operands, detail }: Instruction<"gep">, reach = UNBOUNDED): Range {
+    const { min, max } = (this.facts ??= new Facts(this.fn, this.target)).of(operands[1]);
+    if (min < 0 || detail.stride === 0) return UNBOUNDED;
+    const { start, end } = detail.extent ? confine(reach, { start: 0, end: detail.extent }) : reach;
+    const furthest = end + max * detail.stride;
+    return { start: Math.min(start, 0), end: furthest < MAX_OBJECT_BYTES ? furthest : Infinity };
   }
 
   private isTracked({ id }: Value): boolean {

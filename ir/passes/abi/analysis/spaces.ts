@@ -56,7 +56,7 @@ interface Outline {
 export interface Instance {
   readonly fn: IrFunction;
   readonly outline: Outline;
-  /** A kernel as the host launches it, or a function as unknown callers see it. Its signature cannot change. */
+  /** A kernel as the host launches it, or a function as it is called through pointers. Its signature cannot change. */
   readonly isRoot: boolean;
   readonly callees: Map<Instruction, Instance>;
   readonly values: (Cell | undefined)[];
@@ -101,7 +101,8 @@ export class SpaceAnalysis implements IntegerFacts {
       root.visible.set = fn.kernel || addressTaken ? this.initial : ANYWHERE;
       // A kernel's plain pointers are a matter for `--coerce`, which has left its casts.
       for (const parameter of fn.parameters) {
-        this.define(root, parameter, fn.kernel && parameter.type.kind !== "pointer" ? this.host : ANYWHERE);
+        const isFromHost = fn.kernel ? parameter.type.kind !== "pointer" : addressTaken;
+        this.define(root, parameter, isFromHost ? this.host : ANYWHERE);
       }
     }
     for (const task of this.queue) {
@@ -182,8 +183,7 @@ export class SpaceAnalysis implements IntegerFacts {
   private call(caller: Instance, call: Instruction<"call">): void {
     const [callee, ...args] = call.operands;
     if (callee.op !== "function") {
-      this.publishOperands(call);
-      for (const instance of this.addressTaken) this.sharePool(instance);
+      for (const instance of this.addressTaken) if (takes(instance.fn, args)) this.enter(instance, args);
       return this.define(caller, call, this.visible() & ANYWHERE);
     }
     const sets = args.map((value) => (value.type === POINTER.generic ? this.of(value) & ALL_SPACES : ALL_SPACES));
@@ -194,18 +194,18 @@ export class SpaceAnalysis implements IntegerFacts {
     const instance =
       root ?? this.instantiate(callee, instances.size < MAX_INSTANCES || instances.has(key) ? key : "rest");
     caller.callees.set(call, instance);
-    args.forEach((value, index) => {
-      if (!holdsPointer(value.type)) return this.publish(this.of(value));
-      for (let lane = laneCount(value.type) - 1; lane >= 0; lane--) {
-        this.grow(cellOf(instance, callee.parameters[index], lane), this.of(value, lane));
-      }
-    });
-    this.sharePool(instance);
+    this.enter(instance, args);
     if (holdsPointer(call.type))
       this.defineLanes(call, (lane) => this.read((instance.returned[lane] ??= createCell())));
   }
 
-  private sharePool(callee: Instance): void {
+  private enter(callee: Instance, args: Value[]): void {
+    args.forEach((value, index) => {
+      if (!holdsPointer(value.type)) return this.publish(this.of(value));
+      for (let lane = laneCount(value.type) - 1; lane >= 0; lane--) {
+        this.grow(cellOf(callee, callee.fn.parameters[index], lane), this.of(value, lane));
+      }
+    });
     const { published, visible } = this.task.instance;
     this.grow(published, this.read(callee.published));
     this.grow(visible, callee.published.set);
@@ -243,7 +243,7 @@ export class SpaceAnalysis implements IntegerFacts {
 
   private publishOperands({ op, operands }: Instruction): void {
     // The pointer that an atomic goes through stays where it is, as do those that an intrinsic is shown.
-    const first = op === "atomicrmw" || op === "cmpxchg" || op === "call" ? 1 : 0;
+    const first = op === "atomicrmw" || op === "cmpxchg" ? 1 : 0;
     for (const value of operands.slice(first)) {
       if (op !== "intrinsic" || value.type.kind !== "pointer") this.publish(this.ofAllLanes(value));
     }
@@ -363,6 +363,11 @@ function createOutline(fn: IrFunction, { target }: PassContext): Outline {
     return (op === "asm" || effectsOf(instruction) !== Effect.None) && operands.some(isAddress);
   };
   return { instructions: all.filter(matters), integers, enclosed, instances: new Map() };
+}
+
+/** A call through a pointer may reach any function that has its address taken and these parameters. */
+function takes({ parameters }: IrFunction, args: Value[]): boolean {
+  return parameters.length === args.length && parameters.every(({ type }, index) => type === args[index].type);
 }
 
 function createCell(): Cell {

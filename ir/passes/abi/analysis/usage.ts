@@ -110,6 +110,8 @@ export function parameterFor(call: Instruction, operand: number): Parameter | un
 
 const unbounded = (usage: number): Summary => ({ usage, align: 1, type: undefined, ...UNBOUNDED });
 const FORWARDED = unbounded(0);
+/** Against null, which asks only that it point into something. */
+const TESTED: Summary = { ...FORWARDED, start: 0, end: 1 };
 const COMPARED = unbounded(Usage.Compared);
 const PASSED = unbounded(Usage.Passed);
 const RETURNED = unbounded(Usage.Returned);
@@ -143,7 +145,7 @@ export function summarizeUse(user: Instruction, operand: number, target: Target,
     case "insertvalue":
       return PASSED;
     case "icmp":
-      return user.operands[1 - operand].op === "constant" ? FORWARDED : COMPARED;
+      return user.operands[1 - operand].op === "constant" ? TESTED : COMPARED;
     case "ret":
       return RETURNED;
     case "call": {

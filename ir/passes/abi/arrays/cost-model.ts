@@ -1,5 +1,14 @@
 /**
  * What an array's accesses cost in each place where it could live, in units of one select.
+ *
+ * The figures are for an H100, where a multiprocessor does two warps' selects a cycle, or 3.5 a nanosecond. They come
+ * from timings of the `abi-*` kernels as nvcc 13 compiles them, and as rewritten to use shared memory:
+ *
+ * - The six that copy a struct take 5.4 to 8 ns for each word that a warp writes to private memory.
+ * - In the histogram, lanes fall into 20 rows of 32. An update takes 89 ns in private memory, and under 5 in shared.
+ *
+ * The costs in registers are instruction counts, and the other figures estimates. bench/array-homes.cu has kernels to
+ * fit them to.
  */
 import type { Target } from "../../../../support/target.ts";
 import type { LoopForest } from "../../../analysis/loops.ts";
@@ -12,8 +21,9 @@ import { WORD, wordsIn } from "./storage.ts";
 /** How many times a loop is taken to run. */
 const TRIPS = 8;
 const SHARED_ACCESS = { fixed: 2, indexed: 4 };
-/** For each row that the lanes of a warp are in. A write goes through the cache to the next. */
-const PRIVATE_ROW = { read: 4, write: 12 };
+/** For a warp whose lanes are all in one row, and for each further row. A write goes through the cache to the next. */
+const PRIVATE_ACCESS = { read: 4, write: 21 };
+const PRIVATE_ROW = { read: 2, write: 12 };
 const WARP_ROWS = 32;
 /** For each word of a column. A read is a tree of selects; a write compares the index with every row too. */
 const REGISTER_WORD = { read: 1, write: 2 };
@@ -37,7 +47,7 @@ export function costsOf(table: Table, loops: LoopForest): Costs {
     const kind = summary.usage & Usage.Writes ? "write" : "read";
     const isIndexed = cursor.row === undefined;
     const rows = isIndexed && !lanesAgreeOn(user.operands[operand], loops) ? Math.min(table.rows, WARP_ROWS) : 1;
-    costs.private += weight * chunks.length * rows * PRIVATE_ROW[kind];
+    costs.private += weight * chunks.length * (PRIVATE_ACCESS[kind] + (rows - 1) * PRIVATE_ROW[kind]);
     costs.shared += weight * chunks.length * (isIndexed ? SHARED_ACCESS.indexed : SHARED_ACCESS.fixed);
     if (!isIndexed) continue;
     // Where the exits of an unrolled loop meet, each path first moves the rows that it has shifted.

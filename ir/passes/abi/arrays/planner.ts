@@ -15,12 +15,13 @@ import { WORD, wordsIn, wordsOf } from "./storage.ts";
 
 /** The most selects that one access may become. */
 const MAX_SELECTS = { registers: 64, auto: 32 };
-/** An array with no more rows than this goes to registers whatever the model says: that helps other passes too. */
-const FEW_ROWS = 4;
-/** So does a written member of an argument, up to this size, which every thread would have to copy in. */
+/** An array that takes no more goes to registers whatever the model says: that helps other passes too. */
+const FEW_SELECTS = 4;
+/** One that takes no more than this may cost twice as much there, to spare the kernel a stack and the cache its rows. */
+const SELECTS_TO_AVOID_A_FRAME = 16;
+/** Up to this size, a written member of an argument prefers registers to being copied into shared memory. */
 const ARGUMENT_WORDS = 16;
-/** Or this many rows, if the only other place is private memory. */
-const ROWS_NOT_WORTH_A_FRAME = 8;
+/** What shared memory may cost for an array whose accesses are out of sight. */
 const MAX_BLIND_SLOWDOWN = 1.5;
 
 export type Plan =
@@ -91,7 +92,7 @@ export class Planner {
     if (structArgs !== "split" && group.objects.some(holdsArgument))
       return `--struct-args ${structArgs} keeps its copy`;
     if (table && costs) return this.cheapest(table, costs);
-    // Its accesses are out of sight, so it may have only shared memory that costs little.
+    if (group.usage & Usage.Volatile) return obstacleToTable(group)!;
     const slices = this.toSlices(
       group,
       true,
@@ -101,12 +102,13 @@ export class Planner {
   }
 
   private cheapest(table: Table, costs: Costs): Attempt {
+    const selects = selectsFor(table);
     const registers =
-      costs.registers <= costs.private || table.rows <= ROWS_NOT_WORTH_A_FRAME
+      costs.registers <= costs.private * (selects <= SELECTS_TO_AVOID_A_FRAME ? 2 : 1)
         ? this.toRegisters(table, MAX_SELECTS.auto)
         : "the lanes of a warp index it together, which costs less there than in registers";
     const isPreferred =
-      table.rows <= FEW_ROWS || (wordsOf(table) <= ARGUMENT_WORDS && table.group.objects.some(holdsArgument));
+      selects <= FEW_SELECTS || (wordsOf(table) <= ARGUMENT_WORDS && table.group.objects.some(holdsArgument));
     if (typeof registers !== "string" && isPreferred) return registers;
 
     const bytes = WORD * wordsOf(table) * this.shared.threads;
@@ -120,11 +122,10 @@ export class Planner {
   }
 
   private toRegisters(table: Table, maxSelects: number): Attempt {
-    const { group, columns, rows } = table;
-    const selects = columns.reduce((most, column) => Math.max(most, Math.min(rows, wordsIn(column, rows))), 0);
+    const selects = selectsFor(table);
     if (selects > maxSelects) return `in registers each access would take ${selects} selects`;
     if (!this.registers.allows(table)) return `there are not ${wordsOf(table)} registers to spare`;
-    return { home: "registers", group, table };
+    return { home: "registers", group: table.group, table };
   }
 
   /** A `padded` slice is an odd number of banks long, so that lanes that use the same index do not conflict. */
@@ -148,6 +149,11 @@ export class Planner {
   private slowdownBy(bytes: number): number {
     return slowdown(this.shared.residentThreads(0), this.shared.residentThreads(bytes), this.context.target);
   }
+}
+
+/** In registers, for an indexed access. */
+function selectsFor({ columns, rows }: Table): number {
+  return columns.reduce((most, column) => Math.max(most, Math.min(rows, wordsIn(column, rows))), 0);
 }
 
 /** The objects of a group, one after another. */

@@ -56,7 +56,7 @@ function explain(pointer: Value, instance: Instance, publisher: Instruction | un
     case "parameter": {
       const name = nameOf(source, "a parameter");
       return instance.isRoot
-        ? `${name} may point anywhere, as the function is called through a pointer; a direct call would get a clone`
+        ? `${name} may point into ${memory}, and the function is called through a pointer; a direct call would get a clone`
         : `a caller's pointer for ${name} may be into ${memory}; a call for each space would get a clone for each`;
     }
     case "asm":

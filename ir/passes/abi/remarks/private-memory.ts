@@ -69,8 +69,12 @@ function firstUser({ webs }: Group, usage: number): Instruction | undefined {
   return users.sort((first, second) => first.position - second.position)[0];
 }
 
+function escapeOf(group: Group): Instruction | undefined {
+  return group.usage & LOST ? firstUser(group, group.usage & LOST) : undefined;
+}
+
 function reasonFor(plan: Plan, context: PassContext): string {
-  const escape = firstUser(plan.group, LOST);
+  const escape = escapeOf(plan.group);
   if (escape) return `its address ${fateOfAddress(escape)}${onLine(escape, context)}`;
   if (plan.home === "private") return plan.reason;
   if (plan.group.usage & Usage.Typed) return "a function takes its address as a private pointer";
@@ -85,7 +89,7 @@ function fateOfAddress(user: Instruction): string {
 
 function remedyFor(group: Group, { options }: PassContext): string {
   const { usage } = group;
-  const escape = firstUser(group, LOST);
+  const escape = escapeOf(group);
   if (escape?.op === "intrinsic") return "only leaving out the call would remove it";
   if (escape || usage & Usage.Mixed) return "passing its value, or an index, in place of its address would free it";
   if (options.arrays !== "auto") return "--arrays auto chooses between registers and shared memory";
