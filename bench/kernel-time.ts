@@ -23,8 +23,17 @@ const { runs } = command.opts<{ runs: number }>();
 const bundled = readdirSync(KERNELS).filter((name) => /\.(hip|cu)$/.test(name));
 const paths = command.args.length > 0 ? command.args : bundled.map((name) => join(KERNELS, name));
 
+function openCard(): Gpu {
+  try {
+    return new Gpu();
+  } catch (thrown) {
+    console.log(`Kernels are not timed: ${(thrown as Error).message}.`);
+    return process.exit();
+  }
+}
+
 // Holding the card open keeps its context alive between the runs.
-const gpu = new Gpu();
+const gpu = openCard();
 console.log(`${gpu.name}; ${gpu.arch}, -O2; medians of ${runs} launches`);
 
 const rows = paths.map((path) => {

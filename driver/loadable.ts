@@ -1,6 +1,8 @@
 /** What a device needs from a compile. */
-import type { Signatures } from "../runtime/program.ts";
-import type { Diagnostic } from "../support/diagnostics.ts";
+import { mistake } from "../runtime/errors.ts";
+import type { Launch } from "../runtime/launch/file.ts";
+import type { Program, Signatures } from "../runtime/program.ts";
+import { CompileError, type Diagnostic } from "../support/diagnostics.ts";
 import { ptxSymbol } from "../targets/nvptx/names.ts";
 import { Compilation } from "./compilation.ts";
 import { type CompileOptions, OptionError } from "./options.ts";
@@ -34,4 +36,20 @@ export function ptxOf(compilation: Compilation, code: string | undefined): Signa
   if (code === undefined) compilation.optimize(module);
   const spell = <T extends { symbol: string }>(item: T): T => ({ ...item, symbol: ptxSymbol(item.symbol) });
   return { code: code ?? compilation.emit(module), kernels: kernels.map(spell), variables: variables.map(spell) };
+}
+
+/** Compiles the launch's kernel alone. An overloaded one is named by its symbol, which the compiler cannot look up. */
+export function compileKernelOf(
+  { kernel }: Launch,
+  device: { compile(source: string, options: LoadOptions): Program },
+  source: string,
+  options: LoadOptions,
+): Program {
+  try {
+    return device.compile(source, { ...options, kernels: kernel.startsWith("_Z") ? options.kernels : [kernel] });
+  } catch (thrown) {
+    const [first] = thrown instanceof CompileError ? thrown.diagnostics : [];
+    if (first && !first.location && /no kernel/.test(first.message)) mistake("kernel", first.message);
+    throw thrown;
+  }
 }

@@ -4,7 +4,7 @@ import type { Launch } from "../runtime/launch/file.ts";
 import { PreparedLaunch } from "../runtime/launch/perform.ts";
 import type { Result } from "../runtime/launch/result.ts";
 import { Gpu } from "./gpu.ts";
-import type { LoadOptions } from "./loadable.ts";
+import { compileKernelOf, type LoadOptions } from "./loadable.ts";
 
 export interface GpuResult extends Result {
   card: string;
@@ -16,7 +16,7 @@ export interface GpuResult extends Result {
 export function runOnGpu(source: string, launch: Launch, options: LoadOptions = {}, repeats = 0): GpuResult {
   const gpu = new Gpu();
   try {
-    const prepared = new PreparedLaunch(gpu.compile(source, { ...options, kernels: [launch.kernel] }), launch);
+    const prepared = new PreparedLaunch(compileKernelOf(launch, gpu, source, options), launch);
     let times: number[] = [];
     const measure = (count: number): string =>
       capturePrinted(() => (times = Array.from({ length: count }, () => gpu.time(prepared.start))));

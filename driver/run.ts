@@ -6,7 +6,7 @@ import { PreparedLaunch } from "../runtime/launch/perform.ts";
 import type { Result } from "../runtime/launch/result.ts";
 import type { Program } from "../runtime/program.ts";
 import { Cpu, type CpuOptions } from "./cpu.ts";
-import type { LoadOptions } from "./loadable.ts";
+import { compileKernelOf, type LoadOptions } from "./loadable.ts";
 
 export interface CpuResult extends Result {
   counts: Counts;
@@ -14,13 +14,20 @@ export interface CpuResult extends Result {
 
 /** Compiles the launch's kernel and runs it. Throws a `KernelFault`, a `LaunchError` or a `CompileError`. */
 export function runOnCpu(source: string, launch: Launch, options: LoadOptions = {}, cpu: CpuOptions = {}): CpuResult {
-  const chosen = { ...options, kernels: [launch.kernel] };
-  const { suspicious, ...result } = runProgram((device) => device.compile(source, chosen), launch, cpu);
+  const { suspicious, ...result } = runProgram(
+    (device) => compileKernelOf(launch, device, source, options),
+    launch,
+    cpu,
+  );
   if (suspicious) {
     // Optimised code cannot tell some faults from a correct kernel, so the source is asked.
     try {
-      const plain = { ...chosen, optimize: 0, code: undefined, onStep: undefined, onDiagnostic: undefined } as const;
-      runProgram((device) => device.compile(source, plain), launch, { ...cpu, on: "ir", print: undefined });
+      const plain = { ...options, optimize: 0, code: undefined, onStep: undefined, onDiagnostic: undefined } as const;
+      runProgram((device) => compileKernelOf(launch, device, source, plain), launch, {
+        ...cpu,
+        on: "ir",
+        print: undefined,
+      });
     } catch (thrown) {
       if (!(thrown instanceof KernelFault) || thrown.kind !== "step-limit") throw thrown;
     }

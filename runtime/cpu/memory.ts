@@ -2,8 +2,8 @@
 import type { Position } from "../../support/source.ts";
 import type { AddressSpace, Target } from "../../support/target.ts";
 import { LaunchError } from "../errors.ts";
+import { type Access, explainAccess } from "./access.ts";
 import {
-  formatAddress,
   isInWindow,
   MAX_OBJECTS,
   OBJECT_SLOT,
@@ -12,26 +12,12 @@ import {
   PRIVATE_SLOT_BITS,
   SHARED_SLOT_BITS,
   WINDOW_BYTES,
-  WINDOWS,
 } from "./addresses.ts";
 import { Fault } from "./fault.ts";
 import type { RaceDetector } from "./races.ts";
 import { type RealSpace, Region, type Traffic } from "./region.ts";
 import { type MaybeTaint, useOf } from "./taint.ts";
 import { Thread } from "./thread.ts";
-
-/** All that is fixed about one load or store in the code. */
-export interface Access {
-  readonly space: AddressSpace;
-  readonly size: number;
-  readonly align: number;
-  /** Atomic or volatile. */
-  readonly relaxed: boolean;
-  readonly position: Position;
-}
-
-/** A small offset from null, such as a field's or an element's. */
-const NEAR_NULL = 2 ** 30;
 
 export class Memory {
   readonly traffic: Record<RealSpace, Traffic> = {
@@ -175,7 +161,9 @@ export class Memory {
       throw this.explain(access, pointer, action);
     }
     if (access.space === "generic") this.genericAccesses++;
-    else if (access.space !== region.space) this.checkSpace(access, region, action);
+    // On AMD's chips constant and parameter memory are parts of global memory.
+    else if (access.space !== region.space && this.target.family !== "amdgcn")
+      throw this.explain(access, pointer, action);
     return region;
   }
 
@@ -196,42 +184,10 @@ export class Memory {
     return this.objects[slot];
   }
 
-  private checkSpace({ space, position }: Access, region: Region, action: string): void {
-    // On AMD's chips constant and parameter memory are parts of global memory.
-    if (this.target.family === "amdgcn") return;
-    throw new Fault(
-      "invalid-access",
-      position,
-      `${space} ${action} of ${region.name}, which is in ${region.space} memory`,
-    );
-  }
-
-  private explain({ space, size, align, position }: Access, pointer: Pointer, action: string): Fault {
-    const what = `${action} of ${size} byte${size === 1 ? "" : "s"}`;
-    const window = (["shared", "private"] as const).find(
-      (each) => space === each || (space === "generic" && isInWindow(each, Number(pointer) + 2 ** 16)),
-    );
-    let region = this.find(space, pointer);
-    let { offset } = this;
-    if (window && !(region && offset < region.size + 2 ** 16)) {
-      // A negative index falls at the far end of the slot before.
-      const next = this.find(window, (Number(pointer) + 2 ** 16) >>> 0);
-      if (next && this.offset < 2 ** 16) [region, offset] = [next, this.offset - 2 ** 16];
-    }
-    const isNull = window
-      ? space === window && Number(pointer) >>> 0 === 2 ** 32 - 1
-      : Math.abs(Number(pointer)) < NEAR_NULL;
-    if (isNull) return new Fault("null", position, `${what} through a null pointer`);
-    if (!region) {
-      const address = formatAddress(window && space === "generic" ? Number(pointer) - WINDOWS[window] : pointer);
-      const problem = `${window ? `${window} ` : ""}address ${address}, where there is no object`;
-      return new Fault("out-of-bounds", position, `out-of-bounds ${what} at ${problem}`);
-    }
-    if (region.freed) return new Fault("out-of-bounds", position, `${what} in ${region.name}, which has been freed`);
-    const where = `${what} at offset ${offset} of ${region.name}`;
-    if (offset >= 0 && offset + size <= region.size) {
-      return new Fault("misaligned", position, `misaligned ${where}: the address must be a multiple of ${align}`);
-    }
-    return new Fault("out-of-bounds", position, `out-of-bounds ${where}, which has ${region.size} bytes`);
+  private explain(access: Access, pointer: Pointer, action: string): Fault {
+    return explainAccess(access, pointer, action, (space, address) => {
+      const region = this.find(space, address);
+      return region && { region, offset: this.offset };
+    });
   }
 }

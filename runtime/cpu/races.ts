@@ -4,7 +4,7 @@
  * Threads run one at a time, so every access can be stamped with its thread and a time that only grows. A barrier
  * orders all that came before it, which is one comparison with the `epoch`. Finer order, from warp operations, locks
  * and fences, is kept in vector clocks, which are made only when a kernel uses those, and dropped at each barrier.
- * Two atomic or volatile accesses never race, and neither does a write that changes nothing.
+ * Two atomic or volatile accesses never race, and neither do threads that all write the same value.
  */
 import type { Position } from "../../support/source.ts";
 import { Fault } from "./fault.ts";
@@ -108,7 +108,7 @@ export class RaceDetector {
     }
   }
 
-  /** Returns the race that this write makes if it changes the bytes. */
+  /** Returns the race that this write makes unless it repeats the last one's value. */
   write(region: Region, offset: number, size: number, position: Position, relaxed: boolean): Fault | undefined {
     const history = region.history!;
     if (((offset | size) & 3) !== 0 && history.shift !== 0) history.refine();
@@ -121,6 +121,7 @@ export class RaceDetector {
           race ??= this.race(region, cell, access, "write", position);
         }
       }
+      if (race && cells[cell + WRITE] < this.epoch) throw race;
       cells[cell + WRITE] = stamp;
       cells[cell + WRITE + 1] = position;
     }

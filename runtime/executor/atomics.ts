@@ -9,8 +9,9 @@ import {
   wrap,
 } from "../../support/arithmetic.ts";
 import type { Target } from "../../support/target.ts";
+import type { Access } from "../cpu/access.ts";
 import type { Pointer } from "../cpu/addresses.ts";
-import type { Access, Memory } from "../cpu/memory.ts";
+import type { Memory } from "../cpu/memory.ts";
 import { useOf } from "../cpu/taint.ts";
 import { codecOf, FROM_BITS, TO_BITS } from "./values.ts";
 

@@ -3,8 +3,8 @@ import { Flag, type Instruction, type IrFunction, spaceOf, type Value } from "..
 import { sizeOf } from "../../ir/types.ts";
 import { bug } from "../../support/diagnostics.ts";
 import { NO_POSITION } from "../../support/source.ts";
+import type { Access } from "../cpu/access.ts";
 import { Fault } from "../cpu/fault.ts";
-import type { Access } from "../cpu/memory.ts";
 import { unknownValue } from "../cpu/taint.ts";
 import type { Site } from "../cpu/thread.ts";
 import { atomicOf } from "./atomics.ts";

@@ -16,7 +16,9 @@ export class PreparedLaunch {
     const { device } = program;
     const { buffers } = this;
     const addressOf: AddressOf = (name) => buffers.get(name)?.address;
-    const kernel = program.kernel(launch.kernel, addressOf);
+    // The compiler has found the kernel that the launch names, and may spell its scope or arguments another way.
+    const isFound = program.kernels.length === 1 && !launch.kernel.startsWith("_Z");
+    const kernel = program.kernel(isFound ? program.kernels[0].symbol : launch.kernel, addressOf);
     this.launch = launch;
     this.start = () => kernel.launch(launch, ...launch.args);
 

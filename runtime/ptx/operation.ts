@@ -95,7 +95,7 @@ export class Operation {
   }
 
   /** An operand's lanes, lowest first, each in the type that it is computed in. */
-  lanes(place: number, type = this.type): Value[] {
+  lanes(place: number | Operand, type = this.type): Value[] {
     return this.split(this.bits(place, type), type.lanes).map((bits) => {
       const widened = type.kind === "bf" ? this.binary("shl", this.resize(bits, I32), 16) : bits;
       return this.builder.cast("bitcast", widened, laneTypeOf(type));

@@ -7,6 +7,7 @@ import type { Module } from "../../ir/ir.ts";
 import { parseLaunch } from "../../runtime/launch/file.ts";
 import { findMismatches, parseResult, type Result } from "../../runtime/launch/result.ts";
 import type { Signatures } from "../../runtime/program.ts";
+import { expandInlinePtx } from "../../runtime/ptx/inline.ts";
 import type { Target } from "../../support/target.ts";
 
 const readLaunch = (stem: string) => parseLaunch(readFileSync(`${stem}.launch.json`, "utf8"));
@@ -27,6 +28,7 @@ export function checkCase(
 
 /** The same for a module at any point of the pipeline. */
 export function checkModule(stem: string, unit: Signatures & { module: Module }, target: Target): string[] {
+  expandInlinePtx(unit.module, target);
   const program = { module: unit.module, target, unoptimized: false, locate: () => undefined };
   return compare(
     stem,

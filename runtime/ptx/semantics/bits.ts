@@ -85,6 +85,15 @@ function limited(op: Operation, places: number[]): Value[] {
   return places.map((place) => (wraps ? op.binary("and", op.bits(place), 31) : op.call("umin", [op.bits(place), 32])));
 }
 
+/** The place of the nth set bit from `base`, upwards or downwards by the sign of `nth`. */
+function findNthSet(mask: number, base: number, nth: number): number {
+  if (nth === 0) return (mask >>> base) & 1 ? base : -1;
+  for (let place = base, left = Math.abs(nth); place >= 0 && place < 32; place += Math.sign(nth)) {
+    if ((mask >>> place) & 1 && --left === 0) return place;
+  }
+  return -1;
+}
+
 export const BIT_OPERATIONS: Semantics = {
   and: (op) => op.map((a, b) => op.binary("and", a, b)),
   or: (op) => op.map((a, b) => op.binary("or", a, b)),
@@ -100,6 +109,7 @@ export const BIT_OPERATIONS: Semantics = {
   clz: (op) => op.map((a) => op.call("ctlz", [a])),
   brev: (op) => op.map((a) => op.call("bitreverse", [a])),
   bfind: findTopBit,
+  fns: (op) => op.map((...sources) => op.native(I32, sources, { compute: findNthSet })),
   bfe: extractField,
   bfi: insertField,
   prmt: permute,

@@ -63,9 +63,9 @@ function convertAddress(op: Operation): void {
   op.result(op.builder.cast("addrspacecast", op.toPointer(op.bits(1), from), POINTER[to], Flag.NonNull));
 }
 
-function atomic(op: Operation, destination: number | undefined): void {
+function atomic(op: Operation, returnsOld: boolean): void {
   const { builder, type } = op;
-  const place = destination === undefined ? 0 : 1;
+  const place = returnsOld ? 1 : 0;
   const { pointer } = accessOf(op, place);
   const sign = type.kind === "s" ? "" : "u";
   const operators: Record<string, AtomicOperator> = {
@@ -82,12 +82,16 @@ function atomic(op: Operation, destination: number | undefined): void {
   const operator = op.has("cas") ? undefined : (op.pick(operators) ?? op.refuse());
   if (isFloat(type) && operator !== "fadd") op.refuse();
   const isNarrow = isFloat(type) && type.bits === 16;
-  const value = isNarrow ? op.bits(place + 1) : op.lanes(place + 1)[0];
   const detail = { operator: operator!, scope: "device", update: isNarrow ? narrowSum(type) : undefined } as const;
-  const old = operator
-    ? builder.emit("atomicrmw", value.type, [pointer, value], detail)
-    : builder.emit("cmpxchg", value.type, [pointer, value, op.bits(place + 2)], detail);
-  if (destination !== undefined) op.result(old, destination);
+  // Of a vector, each element is atomic by itself.
+  op.parts(place + 1).forEach((part, index) => {
+    const value = isNarrow ? op.bits(part) : op.lanes(part)[0];
+    const element = builder.offset(pointer, index * sizeOf(type));
+    const old = operator
+      ? builder.emit("atomicrmw", value.type, [element, value], detail)
+      : builder.emit("cmpxchg", value.type, [element, value, op.bits(place + 2)], detail);
+    if (returnsOld) op.result(old, op.parts(0)[index]);
+  });
 }
 
 /** Copies at once, so a missing wait goes unnoticed. */
@@ -127,8 +131,8 @@ export const MEMORY: Semantics = {
   st: store,
   cvta: convertAddress,
   isspacep: testSpace,
-  atom: (op) => atomic(op, 0),
-  red: (op) => atomic(op, undefined),
+  atom: (op) => atomic(op, true),
+  red: (op) => atomic(op, false),
   cp: copyAsynchronously,
   membar: orderMemory,
   fence: orderMemory,
