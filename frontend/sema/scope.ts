@@ -2,6 +2,7 @@
 import { type Diagnostics, SourceError } from "../../support/diagnostics.ts";
 import type { Language } from "../../support/options.ts";
 import { NO_POSITION, type Position } from "../../support/source.ts";
+import type { Target } from "../../support/target.ts";
 import type {
   Body,
   Context,
