@@ -6,7 +6,7 @@
  *     ret void
  */
 import { Effect } from "../../intrinsics.ts";
-import { type Instruction, type IrFunction, isInstruction } from "../../ir.ts";
+import type { Block, Instruction, IrFunction } from "../../ir.ts";
 import { effectsOf } from "../../opcodes.ts";
 import { filled } from "../../tables.ts";
 import type { Pass } from "../pass.ts";
@@ -15,28 +15,35 @@ export const deadCode: Pass = { name: "dead-code", scope: "function", run: remov
 
 export function removeDeadCode(fn: IrFunction): boolean {
   const live = filled(fn.valueCount, false);
+  /** What the walk passed before anything needed it. Only a phi's operand, along a back edge, can be needed later. */
+  const passed = filled(fn.valueCount, false);
+  const suspects: Block[] = [];
   const worklist: Instruction[] = [];
-  for (const block of fn.blocks) {
-    for (const instruction of block.instructions) {
-      if (!(effectsOf(instruction) & (Effect.Writes | Effect.Observable))) continue;
+  for (let place = fn.blocks.length - 1; place >= 0; place--) {
+    const block = fn.blocks[place];
+    for (let index = block.instructions.length - 1; index >= 0; index--) {
+      const instruction = block.instructions[index];
+      if (!live[instruction.id] && !(effectsOf(instruction) & (Effect.Writes | Effect.Observable))) {
+        passed[instruction.id] = true;
+        if (suspects.at(-1) !== block) suspects.push(block);
+        continue;
+      }
       live[instruction.id] = true;
-      worklist.push(instruction);
+      for (let user: Instruction | undefined = instruction; user; user = worklist.pop()) {
+        for (const operand of user.operands) {
+          if (operand.id < 0 || live[operand.id]) continue;
+          live[operand.id] = true;
+          if (passed[operand.id]) worklist.push(operand as Instruction);
+        }
+      }
     }
   }
-  for (let user = worklist.pop(); user; user = worklist.pop()) {
-    for (const operand of user.operands) {
-      if (!isInstruction(operand) || live[operand.id]) continue;
-      live[operand.id] = true;
-      worklist.push(operand);
-    }
-  }
+
   let changed = false;
-  for (const { instructions } of fn.blocks) {
-    let kept = 0;
-    for (const instruction of instructions) if (live[instruction.id]) instructions[kept++] = instruction;
-    if (kept === instructions.length) continue;
-    instructions.length = kept;
-    changed = true;
+  for (const block of suspects) {
+    const kept = block.instructions.filter(({ id }) => live[id]);
+    changed ||= kept.length < block.instructions.length;
+    block.instructions = kept;
   }
   return changed;
 }
