@@ -1,7 +1,7 @@
 /** Running the kernels that follow the conventions of kinds/common.h, and reading marks off PTX. */
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Cpu } from "../../driver/cpu.ts";
+import { Cpu, type CpuOptions } from "../../driver/cpu.ts";
 import type { LoadOptions } from "../../driver/loadable.ts";
 import { STRATEGIES, type Strategies } from "../../support/options.ts";
 import type { Layout } from "../../support/signature.ts";
@@ -15,8 +15,8 @@ export const COMBINATIONS: Omit<Strategies, "addressMap">[] = STRATEGIES.coerce.
 );
 
 /** What each kernel of a file writes to `out`, by its name. */
-export function resultsOf(source: string, options: LoadOptions): Record<string, number[]> {
-  const cpu = new Cpu();
+export function resultsOf(source: string, options: LoadOptions, on: CpuOptions["on"] = "ir"): Record<string, number[]> {
+  const cpu = new Cpu({ on });
   const program = cpu.compile(source, { fileName: join(KINDS, "kernels.hip"), readFile, ...options });
   let state = 1;
   const below = (limit: number) => ((state = Math.imul(state, 1664525) + 1013904223) >>> 8) % limit;

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { compile } from "../../driver/api.ts";
-import { assemblePtx, testWith } from "../support/tools.ts";
+import { assemblePtx, testWith, verifyWithLlvm } from "../support/tools.ts";
 import { COMBINATIONS, genericAccessesIn, KINDS, readFile, resultsOf } from "./harness.ts";
 import { randomKernel } from "./random-kernel.ts";
 
@@ -15,17 +15,19 @@ describe.each(["param", "array", "space", "trap"])("%s", (kind) => {
   let unoptimized: Record<string, number[]> | undefined;
 
   test.each([
-    { arch: "sm_75", verify: true },
-    { arch: "gfx1100" },
-    { arch: "sm_90", arrays: "registers", structArgs: "in-place", coerce: "backend" },
-    { arch: "gfx942", arrays: "shared", addressMap: "private-zero" },
-    { arch: "sm_90", arrays: "memory", structArgs: "direct", coerce: "none" },
-  ] as const)("gives the results of -O0 with %o", (options) => {
+    [{ arch: "sm_75", verify: true }, "emulator"],
+    [{ arch: "gfx1100" }, "ir"],
+    [{ arch: "sm_90", arrays: "registers", structArgs: "in-place", coerce: "backend" }, "ir"],
+    [{ arch: "gfx942", arrays: "shared", structArgs: "direct", coerce: "none", addressMap: "private-zero" }, "ir"],
+  ] as const)("gives the results of -O0 with %o on the %s", (options, on) => {
     unoptimized ??= resultsOf(sourceOf(kind), { optimize: 0 });
-    expect(resultsOf(sourceOf(kind), options)).toEqual(unoptimized);
+    expect(resultsOf(sourceOf(kind), options, on)).toEqual(unoptimized);
   });
 
-  testWith("ptxas")("assembles", () => assemblePtx(build(kind, { arch: "sm_90" }).code));
+  testWith("ptxas", "opt-22")("is valid PTX and LLVM IR", () => {
+    assemblePtx(build(kind, { arch: "sm_90" }).code);
+    verifyWithLlvm(build(kind, { arch: "gfx942", emit: "llvm" }).code);
+  });
 });
 
 describe.each(["sm_75", "sm_90", "gfx1100"])("on %s", (arch) => {

@@ -1,4 +1,6 @@
 // Private arrays that leave private memory, with no generic access.
+#include <cuda_fp16.h>
+
 #include "common.h"
 
 template <class E, int N> __device__ int histogram(const int* in) {
@@ -10,6 +12,7 @@ template <class E, int N> __device__ int histogram(const int* in) {
 KERNEL few_bytes(IO) { out[I] = histogram<unsigned char, 3>(in); }
 KERNEL packed_bytes(IO) { out[I] = histogram<signed char, 27>(in); }
 KERNEL packed_shorts(IO) { out[I] = histogram<short, 13>(in); }
+KERNEL halves(IO) { out[I] = histogram<__half, 9>(in); }
 KERNEL floats(IO) { out[I] = histogram<float, 12>(in); }
 KERNEL doubles(IO) { out[I] = histogram<double, 5>(in); }
 BOUNDED many_bytes(IO) { out[I] = histogram<unsigned char, 201>(in); }
