@@ -51,7 +51,7 @@ export function define(command: Command): void {
     .option("--no-checks", "do not look for races, uninitialised values or divergent barriers")
     .option(
       "--max-steps <n>",
-      `the instructions that a block may run; ${formatCount(DEFAULT_MAX_STEPS)} by default`,
+      `how many instructions may run without a block ending; ${formatCount(DEFAULT_MAX_STEPS)} by default`,
       wholeNumber,
     )
     .option("--no-warnings", "print no warnings (also -w)");

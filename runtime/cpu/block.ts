@@ -22,8 +22,6 @@ const HALTED: Stop = {
 /** The threads and shared memory of one resident block. When it ends, the next block uses them again. */
 export class Block {
   id: Triple = [0, 0, 0];
-  /** The instructions that its threads have run. */
-  steps = 0;
   readonly threads: Thread[];
   private readonly machine: Machine;
   private readonly warps: Warp[] = [];
@@ -55,7 +53,7 @@ export class Block {
 
   begin(id: Triple): void {
     this.id = id;
-    this.steps = this.barriersPassed = 0;
+    this.barriersPassed = 0;
     this.arrivals.clear();
     for (const thread of this.threads) {
       thread.ended = false;

@@ -29,7 +29,7 @@ export interface KernelCode {
 export interface MachineOptions {
   /** Whether to look for races, uninitialised values and divergent barriers. Addresses are always checked. */
   checks?: boolean;
-  /** The instructions that the threads of one block may run between them. */
+  /** How many instructions may run without a block ending. */
   maxSteps?: number;
   /** Takes what kernels print. */
   print?: (text: string) => void;
@@ -65,6 +65,8 @@ export class Machine {
   shape!: Shape;
   block!: Block;
   private steps = 0;
+  /** `steps` when a block last ended. */
+  private stepsAtLastEnd = 0;
   private blocksDone = 0;
 
   constructor(options: MachineOptions) {
@@ -83,7 +85,7 @@ export class Machine {
 
   run(code: KernelCode, shape: Shape): Counts {
     const { memory } = this;
-    Object.assign(this, { code, shape, fuel: TANK, steps: 0, blocksDone: 0, suspicious: false });
+    Object.assign(this, { code, shape, fuel: TANK, steps: 0, stepsAtLastEnd: 0, blocksDone: 0, suspicious: false });
     Object.assign(memory, { target: code.target, genericAccesses: 0 });
     for (const traffic of Object.values(memory.traffic)) traffic.read = traffic.written = 0;
     try {
@@ -100,11 +102,10 @@ export class Machine {
   }
 
   refuel(position: Position): void {
-    this.block.steps += TANK - this.fuel;
     this.steps = this.instructions;
     this.fuel = TANK;
     this.options.onProgress?.(this.blocksDone, volumeOf(this.shape.grid), this.steps);
-    if (this.block.steps <= this.maxSteps) return;
+    if (this.steps - this.stepsAtLastEnd <= this.maxSteps) return;
     const message = `the block is still running after ${this.maxSteps} instructions; if it does end, raise --max-steps`;
     throw new Fault("step-limit", position, message);
   }
@@ -118,7 +119,7 @@ export class Machine {
     this.suspicious = true;
   }
 
-  /** Blocks run one after another, but for those that keep polling, which stay resident while more are started. */
+  /** Blocks run one after another, but while those that are resident keep polling, their number is doubled. */
   private runGrid(): void {
     const [width, height] = this.shape.grid;
     const total = volumeOf(this.shape.grid);
@@ -127,15 +128,17 @@ export class Machine {
     let resident: Block[] = [];
     let started = 0;
     let lastProgress = { changes: 0, steps: 0 };
+    let wanted = 1;
     while (this.blocksDone < total) {
-      const wanted = Math.min(spare.length > 0 ? 1 : Math.max(resident.length, 1), capacity - resident.length);
-      const admitted = Math.min(wanted, total - started);
+      const admitted = Math.min(wanted, capacity - resident.length, total - started);
       for (const end = started + admitted; started < end; started++) {
         const block = spare.pop() ?? new Block(this);
         block.begin([started % width, Math.floor(started / width) % height, Math.floor(started / (width * height))]);
         resident.push(block);
       }
+      const [polls, done] = [this.memory.globalPolls, this.blocksDone];
       resident = resident.filter((block) => !(this.takeTurn(block) && spare.push(block)));
+      wanted = this.blocksDone > done ? 1 : this.memory.globalPolls > polls ? resident.length : 0;
       const changes = this.memory.changes + started + this.blocksDone;
       if (changes !== lastProgress.changes) lastProgress = { changes, steps: this.steps };
       else if (this.steps - lastProgress.steps > this.maxSteps / 20) this.deadlock(resident[0]);
@@ -145,7 +148,7 @@ export class Machine {
   private takeTurn(block: Block): boolean {
     this.block = block;
     const ended = block.takeTurn();
-    if (ended) this.blocksDone++;
+    if (ended) [this.blocksDone, this.stepsAtLastEnd] = [this.blocksDone + 1, this.instructions];
     this.refuel(block.threads.find((thread) => thread.stop)?.stop?.site.position ?? NO_POSITION);
     return ended;
   }

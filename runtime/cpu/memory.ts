@@ -30,6 +30,8 @@ export class Memory {
   genericAccesses = 0;
   /** Counts writes that another thread could see. */
   changes = 0;
+  /** Counts atomic and volatile reads of global memory, by which one block can wait for another. */
+  globalPolls = 0;
   /** Where in its region the last access fell. */
   offset = 0;
 
@@ -93,6 +95,7 @@ export class Memory {
   read(access: Access, pointer: Pointer): Region {
     const region = this.locate(access, pointer, "read");
     region.traffic.read += access.size;
+    if (access.relaxed && region.space === "global") this.globalPolls++;
     if (region.history) this.races!.read(region, this.offset, access.size, access.position, access.relaxed);
     return region;
   }

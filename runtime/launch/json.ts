@@ -10,10 +10,15 @@ function toNumber(digits: string): Scalar {
 
 export function parseJson(text: string): unknown {
   if (text.includes("\0")) mistake("", "the file is in UTF-16, or is not text; save it as UTF-8");
+  // Python writes NaN and the infinities without quotes.
+  const quoted = text.replace(/^\uFEFF|("(?:\\.|[^"\\])*")|(-?Infinity|NaN)/g, (_, string = "", word) =>
+    word ? `"${word}"` : string,
+  );
   try {
-    return parse(text.replace(/^\uFEFF/, ""), undefined, toNumber);
+    return parse(quoted, undefined, toNumber);
   } catch (thrown) {
-    const lineOf = (_: string, offset: string): string => `on line ${text.slice(0, Number(offset)).split("\n").length}`;
+    const lineOf = (_: string, offset: string): string =>
+      `on line ${quoted.slice(0, Number(offset)).split("\n").length}`;
     const cause = thrown instanceof RangeError ? "it is nested too deeply" : (thrown as Error).message;
     return mistake("", `not valid JSON: ${cause.replace(/at position (\d+)/, lineOf)}`);
   }

@@ -158,6 +158,11 @@ const FAULTS = {
     kind: "step-limit",
     body: "for (unsigned i = 0; i != one; i += 2) out[t] += in[i & 63]; // here",
   },
+  "an endless loop that polls, in many blocks": {
+    kind: "step-limit",
+    launch: { grid: [500] },
+    body: "while (atomicAdd(out, 2) != one) {} // here",
+  },
   "endless recursion": {
     kind: "stack-overflow",
     before: "__device__ int down(int* p, int n) { return *p = n ? down(p, n + 2) + down(p, n + 4) : 0; } // here",

@@ -95,7 +95,7 @@ test("random buffers cover their range and stay inside it", () => {
 
 test("NaN, infinities, -0 and 64-bit integers survive a launch file and a result", () => {
   const launch = parseLaunch(`{ "kernel": "k", "grid": 1, "block": 1, "buffers": {
-    "f": { "type": "f32", "data": ["NaN", "Infinity", "-Infinity", -0.0, 0.1, 1e-45, 16777216] },
+    "f": { "type": "f32", "data": [NaN, "Infinity", -Infinity, -0.0, 0.1, 1e-45, 16777216] },
     "u": { "type": "u64", "data": [18446744073709551615, "9007199254740993"] } } }`);
   const result = { buffers: new Map([...launch.buffers].map(([name, { data }]) => [name, data])), stdout: "" };
   const text = formatResult(result);

@@ -7,11 +7,8 @@ import { storageOf, U32 } from "../types.ts";
 
 const not = (op: Operation, value: Value): Value => op.binary("xor", value, -1);
 
-/** A shift's count is 32 bits wide, whatever it shifts. */
-function count(op: Operation, place: number): Value {
-  const operand = op.bits(place, U32);
-  return op.resize(op.type.bits < 32 ? op.call("umin", [operand, 32]) : operand, storageOf(op.type));
-}
+/** A shift's count is written as 32 bits, but for a shift of 16 `ptxas` keeps only the low 16. */
+const count = (op: Operation, place: number): Value => op.resize(op.bits(place, U32), storageOf(op.type));
 
 const lowOnes = (op: Operation, length: Value): Value => not(op, op.binary("shl", constant(length.type, -1), length));
 
