@@ -72,6 +72,16 @@ test("a kernel with no bound whose array goes to registers can still have 1,024 
   expect(code).toContain(".maxnreg 64");
 });
 
+test("that limit leaves room for a callee that needs more", () => {
+  const before = `__device__ __noinline__ int mix(const int* in, int n) {
+    int words[80];
+    _Pragma("unroll") for (int k = 0; k < 80; k++) words[k] = in[k];
+    for (int round = 0; round < n; round++) _Pragma("unroll") for (int k = 0; k < 80; k++) words[k] *= words[(k + 1) % 80];
+    return words[0];
+  }`;
+  expect(build(histogram(16, { before, extra: "n += mix(in, n);" })).code).toContain(".maxnreg 128");
+});
+
 test("a callee reads a kernel's argument as an entry's, and its own as its own", () => {
   const { code } = build(`
     struct Row { int cell[40]; };

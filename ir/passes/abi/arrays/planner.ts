@@ -60,7 +60,7 @@ export class Planner {
     const bounds = fn.kernel && { ...fn.kernel, maxThreads };
     const loops = new LoopForest(fn);
     this.context = context;
-    this.registers = new RegisterBudget(fn, bounds, order, loops, target);
+    this.registers = new RegisterBudget(fn, bounds, order, graph, target);
     this.shared = new SharedBudget(fn, bounds, graph, target);
 
     const candidates = groupsOf(objects).map((group) => {

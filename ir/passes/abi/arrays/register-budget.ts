@@ -6,8 +6,17 @@
  * held to the limit that it seems to be within already: 64 registers for 1,024 threads, 128 for 512, and so on.
  */
 import type { Target } from "../../../../support/target.ts";
-import type { LoopForest } from "../../../analysis/loops.ts";
-import { type IrFunction, isInstruction, type LaunchBounds, terminatorOf } from "../../../ir.ts";
+import { decomposeAddress } from "../../../analysis/address.ts";
+import type { CallGraph } from "../../../analysis/call-graph.ts";
+import { LoopForest } from "../../../analysis/loops.ts";
+import {
+  type Instruction,
+  type IrFunction,
+  isInstruction,
+  type LaunchBounds,
+  spaceOf,
+  terminatorOf,
+} from "../../../ir.ts";
 import { filled } from "../../../tables.ts";
 import { I1, POINTER, sizeOf } from "../../../types.ts";
 import type { Table } from "../analysis/table.ts";
@@ -16,6 +25,8 @@ import { WORD, wordsOf } from "./storage.ts";
 const MAX_THREAD_REGISTERS = 255;
 /** For the addresses and temporaries that instruction selection adds. */
 const RESERVED_REGISTERS = 8;
+/** The estimate may be this many times too high, so only a kernel that is further past a limit is surely past it. */
+const OVERESTIMATE = 1.5;
 /** So few make no more difference than any other optimisation does. */
 const ALWAYS_AFFORDABLE = 8;
 /** A device function does not know its kernels' limits. */
@@ -30,15 +41,16 @@ export class RegisterBudget {
   private readonly limit: number;
 
   /** `order` gives the instructions' places, as `ObjectAnalysis` has them. */
-  constructor(fn: IrFunction, bounds: LaunchBounds | undefined, order: number[], loops: LoopForest, target: Target) {
+  constructor(fn: IrFunction, bounds: LaunchBounds | undefined, order: number[], graph: CallGraph, target: Target) {
     this.bounds = bounds;
     this.order = order;
-    this.pressure = pressureIn(fn, order, loops, target);
+    const callees = graph.reachableFrom(fn).filter((callee) => callee !== fn);
+    this.pressure = pressureIn(fn, target, highest(callees.map((callee) => highest(pressureIn(callee, target, 0)))));
     this.spent = filled(this.pressure.length, 0);
     const { maxThreads, minBlocks = 1, maxRegisters = MAX_THREAD_REGISTERS } = bounds ?? {};
     let limit = Math.floor(target.occupancy.registers / (maxThreads ? maxThreads * minBlocks : target.maxBlockThreads));
     const peak = highest(this.pressure);
-    if (!maxThreads) while (limit < peak) limit *= 2;
+    if (!maxThreads) while (limit * OVERESTIMATE < peak) limit *= 2;
     this.limit = Math.min(limit, maxRegisters);
   }
 
@@ -74,9 +86,21 @@ function highest(numbers: number[]): number {
   return numbers.reduce((most, number) => Math.max(most, number), 0);
 }
 
-/** Roughly the words that are live at each place: a value lives from its definition to its last use, or its loop's end. */
-function pressureIn(fn: IrFunction, order: number[], loops: LoopForest, target: Target): number[] {
+/** Conditions have registers of their own, and instructions can name an argument or a stack slot directly. */
+function needsNoRegister({ op, type, operands }: Instruction): boolean {
+  if (op !== "load") return type === I1 || type === POINTER.private || type === POINTER.parameter;
+  return spaceOf(operands[0]) === "parameter" && decomposeAddress(operands[0]).indices.length === 0;
+}
+
+/**
+ * Roughly the words that are live at each place. A value lives from its definition to its last use, or to the end of
+ * the loop that uses it. A call needs `calleeWords` more.
+ */
+function pressureIn(fn: IrFunction, target: Target, calleeWords: number): number[] {
   const instructions = fn.blocks.flatMap((block) => block.instructions);
+  const order = filled(fn.valueCount, 0);
+  instructions.forEach(({ id }, place) => (order[id] = place));
+  const loops = new LoopForest(fn);
   const lastUses = order.slice();
   for (const user of instructions) {
     user.operands.forEach((value, operand) => {
@@ -90,12 +114,12 @@ function pressureIn(fn: IrFunction, order: number[], loops: LoopForest, target: 
     });
   }
   const changes = filled(instructions.length, 0);
-  for (const { id, type } of instructions) {
-    const isFree = type === I1 || type === POINTER.private;
-    const words = isFree ? 0 : Math.ceil(sizeOf(type, target) / WORD);
+  for (const instruction of instructions) {
+    const { id, type } = instruction;
+    const words = needsNoRegister(instruction) ? 0 : Math.ceil(sizeOf(type, target) / WORD);
     changes[order[id]] += words;
     changes[lastUses[id]] -= words;
   }
   let live = RESERVED_REGISTERS;
-  return changes.map((change) => (live += change));
+  return changes.map((change, place) => (live += change) + (instructions[place].op === "call" ? calleeWords : 0));
 }
