@@ -135,7 +135,8 @@ export function obstacleToTable(group: Group): string | undefined {
   if (group.usage & Usage.Passed) return "its address goes to a function that is not inlined";
   if (group.usage & Usage.Nullable) return "a pointer to it may also be null";
   if (group.usage & Usage.Volatile) return "it is volatile";
-  if (group.objects.reduce((bytes, { root }) => bytes + root.detail.size, 0) > MAX_BYTES) return "it is too large";
+  if (group.objects.reduce((bytes, { root }) => bytes + root.detail.size, 0) > MAX_BYTES)
+    return "it is too large for registers";
   for (const { user, summary } of accessesOf(group)) {
     const type = summary.type as Type | undefined;
     if (!type && !(constantLength(user)! <= MAX_BYTES)) return "the length of a copy or fill is not a constant";

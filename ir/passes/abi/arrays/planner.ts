@@ -103,8 +103,9 @@ export class Planner {
 
   private cheapest(table: Table, costs: Costs): Attempt {
     const selects = selectsFor(table);
+    const isCheaper = costs.registers <= costs.private * (selects <= SELECTS_TO_AVOID_A_FRAME ? 2 : 1);
     const registers =
-      costs.registers <= costs.private * (selects <= SELECTS_TO_AVOID_A_FRAME ? 2 : 1)
+      isCheaper || selects > MAX_SELECTS.auto
         ? this.toRegisters(table, MAX_SELECTS.auto)
         : "the lanes of a warp index it together, which costs less there than in registers";
     const isPreferred =
