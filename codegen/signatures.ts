@@ -4,7 +4,7 @@ import type { Record, Routine } from "../frontend/ast/entities.ts";
 import { qualifiedName, spell } from "../frontend/ast/spelling.ts";
 import { isAggregate, recordOf, representation, type Type } from "../frontend/ast/types.ts";
 import type * as ir from "../ir/types.ts";
-import { alignUp } from "../support/arithmetic.ts";
+import { alignUp, BITS } from "../support/arithmetic.ts";
 import type { FieldLayout, KernelSignature, Layout } from "../support/signature.ts";
 import type { Target } from "../support/target.ts";
 import { valueType } from "./types.ts";
@@ -14,8 +14,10 @@ export function layoutOf(type: Type, target: Target): Layout {
   if (type.kind === "array")
     return { kind: "array", element: layoutOf(type.element, target), length: Number(type.length ?? 0), size };
   if (type.kind === "record") return { kind: "record", fields: fieldsOf(type.record, 0, target), size };
-  if (type.kind === "arithmetic" || type.kind === "enum")
-    return { kind: "scalar", scalar: representation(type).scalar, signed: representation(type).isSigned, size };
+  if (type.kind === "arithmetic" || type.kind === "enum") {
+    const { scalar, isSigned } = representation(type);
+    return { kind: "scalar", scalar, signed: isSigned, size: Math.ceil(BITS[scalar] / 8) };
+  }
   const { space } = valueType(type) as ir.PointerType;
   return { kind: "pointer", space, size: target.spaces[space].pointerBits / 8 };
 }

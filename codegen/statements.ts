@@ -16,8 +16,9 @@ import { valueType } from "./types.ts";
 
 export function emitFunction(routine: Routine, fn: IrFunction, context: ModuleContext): void {
   const emitter = new FunctionEmitter(fn, context);
-  const { self, statements } = bodyOf(routine)!;
+  const { self, result, statements } = bodyOf(routine)!;
   const body = new StatementEmitter(emitter, routine);
+  if (result) emitter.bind(result, body.resultPlace!);
   for (const parameter of self ? [self, ...routine.parameters] : routine.parameters) {
     if (fn.kernel) receiveKernelArgument(emitter, parameter);
     else receiveArgument(emitter, parameter);
@@ -50,7 +51,7 @@ class StatementEmitter {
   private readonly builder: Builder;
   private readonly expressions: ExpressionEmitter;
   private readonly result: Passing;
-  private readonly resultPlace: Place | undefined;
+  readonly resultPlace: Place | undefined;
   private readonly labels = new Map<Label, Block>();
   private exits: { break?: Block; continue?: Block } = {};
 

@@ -3,7 +3,7 @@
  * choice is ours, and the same on every target: a small plain struct goes as its separate scalars, and any other by
  * the address of the caller's copy.
  */
-import { withMembers } from "../../frontend/ast/demand.ts";
+import { withLayout } from "../../frontend/ast/demand.ts";
 import type { FunctionType, Type } from "../../frontend/ast/types.ts";
 import * as ir from "../../ir/types.ts";
 import { memoryType, valueType } from "../types.ts";
@@ -22,7 +22,7 @@ export type Passing =
 
 export function passingOf(type: Type): Passing {
   if (type.kind !== "record") return { kind: "scalar", type: valueType(type) };
-  const { traits } = withMembers(type.record);
+  const { traits } = withLayout(type.record);
   const pieces: Piece[] = [];
   const isPlain = traits.trivialCopy && traits.trivialDestructor && collectPieces(type, 0, pieces);
   return isPlain ? { kind: "pieces", pieces } : { kind: "address" };

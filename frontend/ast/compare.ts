@@ -50,6 +50,14 @@ export function argumentKey(argument: TemplateArgument): string {
   }
 }
 
+/** Deduction may meet one value as two types: as an array's length, and as an `int`. */
+export function sameArgument(a: TemplateArgument, b: TemplateArgument): boolean {
+  const [x, y] = [a, b].map((each) =>
+    each.kind === "value" && each.value.kind === "constant" ? String(each.value.value) : argumentKey(each),
+  );
+  return x === y;
+}
+
 function typeKey(type: Type): string {
   return `${type.qualifiers}${shapeKey(type)}`;
 }
@@ -89,7 +97,7 @@ function lengthKey(length: number | DependentValue | undefined): string {
 }
 
 function valueKey(value: Expression): string {
-  if (value.kind === "constant") return `=${value.value}`;
+  if (value.kind === "constant") return `${typeKey(value.type)}=${value.value}`;
   if (value.kind === "routine") return identity(value.routine);
   return value.kind === "variable" ? identity(value.variable) : "operand" in value ? valueKey(value.operand) : "";
 }

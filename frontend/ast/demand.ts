@@ -35,6 +35,8 @@ export function requireComplete(type: Type, position: Position, role = "expressi
 }
 
 export function sizeOf(type: Type): number {
+  // Device code computes it as a double, but it takes the room that the host gives it.
+  if (type.kind === "arithmetic" && type.name === "long double") return 16;
   if (type.kind === "array") return Number(type.length ?? 0) * sizeOf(type.element);
   return type.kind === "record" ? withLayout(type.record).size : Math.ceil(bitsOf(type) / 8);
 }

@@ -193,6 +193,8 @@ export interface Routine extends Declared {
 
 export interface Body {
   self: Variable | undefined;
+  /** The local object that every `return` names. It is built in the result's place, and never copied there. */
+  result: Variable | undefined;
   statements: Statement[];
   readonly uses: Use[];
   /** Reported only if device code reaches the function. */

@@ -121,7 +121,6 @@ arithmetic("char16_t", "i16", false, 2, "Ds");
 arithmetic("char32_t", "i32", false, 3, "Di");
 arithmetic("wchar_t", "i32", true, 3, "w");
 arithmetic("_Float16", "f16", true, 6, "DF16_");
-// Device code computes with it as a double.
 arithmetic("long double", "f64", true, 9, "e");
 
 export function pointerTo(target: Type): PointerType {

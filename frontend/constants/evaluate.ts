@@ -301,6 +301,7 @@ class Evaluator {
       if (parameter.type.kind === "record") frame.locals.set(parameter, values[index]);
       else this.bind(parameter, values[index], position);
     });
+    if (body.result) frame.locals.set(body.result, resultPlace);
     this.runAll(body.statements);
     this.frame = caller;
     this.depth--;
@@ -374,7 +375,7 @@ class Evaluator {
   }
 
   private declare(variable: Variable, value: Expression | undefined): Pointer {
-    const place = { target: createObject(sizeOf(variable.type)), offset: 0 };
+    const place = this.frame.locals.get(variable) ?? { target: createObject(sizeOf(variable.type)), offset: 0 };
     this.frame.locals.set(variable, place);
     if (value) this.initialize(place, value);
     return place;

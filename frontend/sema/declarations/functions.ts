@@ -120,7 +120,7 @@ function intrinsicBody({ intrinsic, parameters, type: { result }, position }: Ro
     result.kind === "void"
       ? { kind: "expression", position, value }
       : { kind: "return", position, value, cleanups: [] };
-  return { self: undefined, statements: [statement], uses: [], errors: [], isComplete: true };
+  return { self: undefined, result: undefined, statements: [statement], uses: [], errors: [], isComplete: true };
 }
 
 const bodies = new WeakMap<Routine, () => S.FunctionBody>();

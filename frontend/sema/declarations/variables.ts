@@ -160,6 +160,7 @@ export function defineVariable(variable: Variable, syntax: S.Initializer | undef
   if (syntax || !(variable.isExtern || scope.kind === "record")) {
     variable.define = () => defining(scope, variable.position, () => evaluateStatic(variable, check, scope, syntax));
   } else if (!variable.define && !variable.value) {
+    variable.isExtern = true;
     variable.define = () => {
       findDefinitions(scope.sema, variable);
       valueOf(variable);
@@ -206,11 +207,11 @@ export function emitLocal(variable: Variable, value: Expression | undefined, sco
   const { flow } = scope.frame!;
   flow.emit({ kind: "declare", position: variable.position, variable, value });
   for (const temporary of value ? boundTemporaries(value) : []) {
-    if (temporary.cleanup) flow.addCleanup(temporary.cleanup);
+    if (temporary.cleanup) flow.addCleanup(temporary, temporary.cleanup);
     temporary.cleanup = undefined;
   }
   const cleanup = destroy(storageOf(variable, variable.position), scope);
-  if (cleanup) flow.addCleanup(cleanup);
+  if (cleanup) flow.addCleanup(variable, cleanup);
 }
 
 /** The temporaries that the references in `value` are bound to. They live as long as those references. */

@@ -1,7 +1,8 @@
 /** Implicit conversion of any operand to any type: references, classes, braced lists and user-defined conversions. */
+import { alignmentAt } from "../../../support/arithmetic.ts";
 import { address, viewAs } from "../../ast/build.ts";
 import { isDependent, sameUnqualified } from "../../ast/compare.ts";
-import { isComplete } from "../../ast/demand.ts";
+import { alignOf, isComplete } from "../../ast/demand.ts";
 import type { Entity, Record, Routine } from "../../ast/entities.ts";
 import type { Expression } from "../../ast/tree.ts";
 import {
@@ -82,7 +83,10 @@ function referenceBinding(
     const isLvalue = value.category === "lvalue" && target.kind !== "function";
     const fits = target.kind === "function" || (isLvalue ? !isRvalue : takesRvalues);
     if (!fits || !canAddQualifiers(value.type.qualifiers, target.qualifiers)) return undefined;
-    if (value.kind !== "member" || !value.field.bits) {
+    if (
+      !(value.kind === "member" && value.field.bits) &&
+      !(takesRvalues && target.kind !== "record" && isMisaligned(value))
+    ) {
       const apply = (): Expression => address(toBase(glvalue(value, scope), path), to);
       return {
         rank: path.length > 0 ? Rank.Conversion : Rank.Exact,
@@ -109,6 +113,14 @@ function referenceBinding(
       apply: () => address(viewAs(glvalue(conversion.apply(), scope), target), to),
     }
   );
+}
+
+/** A member of a packed struct, which a reference could not load from. */
+function isMisaligned(place: Expression): boolean {
+  for (let inner = place; inner.kind === "member" && !inner.field.owner.error; inner = inner.object) {
+    if (alignmentAt(inner.field.owner.align, inner.field.offset) < alignOf(place.type)) return true;
+  }
+  return false;
 }
 
 /** The element type of `std::initializer_list<T>`. */

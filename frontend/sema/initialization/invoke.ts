@@ -3,7 +3,7 @@ import type { Position } from "../../../support/source.ts";
 import { dereference } from "../../ast/build.ts";
 import { checkedBodyOf, requireComplete } from "../../ast/demand.ts";
 import type { Record, Routine } from "../../ast/entities.ts";
-import { qualifiedName, spellSignature } from "../../ast/spelling.ts";
+import { qualifiedName, spell, spellSignature } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
 import { type FunctionType, isAggregate, unqualified } from "../../ast/types.ts";
 import { CONSTRUCTOR } from "../../syntax/syntax.ts";
@@ -48,6 +48,8 @@ export function invoke(match: Match, position: Position, scope: Scope): Expressi
   const type = finalType(routine, position);
   if (routine.intrinsic) {
     const [name, ...modifiers] = routine.intrinsic;
+    const object = list.find((argument) => isAggregate(argument.type));
+    if (object) fail(object.position, `cannot pass an object of type '${spell(object.type)}' to '${routine.name}'`);
     return {
       kind: "intrinsic",
       type: unqualified(type.result),

@@ -23,7 +23,14 @@ export function checkBody(routine: Routine, read: () => S.FunctionBody): void {
   const self =
     object &&
     createVariable("this", pointerTo(withQualifiers((parent as Record).type, object.qualifiers)), position, routine);
-  const body: Body = (routine.body = { self, statements: [], uses: [], errors: [], isComplete: false });
+  const body: Body = (routine.body = {
+    self,
+    result: undefined,
+    statements: [],
+    uses: [],
+    errors: [],
+    isComplete: false,
+  });
   const flow = new Flow();
   const scope = innerScope(routine.scope);
   scope.frame = { routine, declaredResult: routine.type.result, body, flow };
@@ -46,6 +53,7 @@ export function checkBody(routine: Routine, read: () => S.FunctionBody): void {
       flow.block(position, () => checkStatements(statements, scope)),
     );
     flow.resolveGotos();
+    body.result = flow.elideResultCopy();
   };
   recordingUses(scope.sema, body.uses, () => recovering(scope, check));
   if (isAuto(routine.type.result) && body.errors.length === 0) routine.type = { ...routine.type, result: VOID };

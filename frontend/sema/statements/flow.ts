@@ -1,12 +1,13 @@
 /** What the checking of one function's body keeps track of: where statements go, and what a jump must destroy. */
 import type { Scalar } from "../../../support/arithmetic.ts";
 import type { Position } from "../../../support/source.ts";
+import type { Variable } from "../../ast/entities.ts";
 import type { Expression, Label, Statement } from "../../ast/tree.ts";
 import type { Type } from "../../ast/types.ts";
 import { fail } from "../scope.ts";
 
 /** The destructors that are due, latest first. */
-export type Live = { readonly cleanup: Expression; readonly next: Live } | undefined;
+export type Live = { readonly cleanup: Expression; readonly owner: Variable; readonly next: Live } | undefined;
 
 export interface Switch {
   readonly type: Type;
@@ -21,6 +22,7 @@ export class Flow {
   exits: { break?: { live: Live }; continue?: { live: Live } } = {};
   switch: Switch | undefined = undefined;
   private readonly labels = new Map<string, { label: Label; placed: { live: Live } | undefined }>();
+  private readonly returns: { statement: Statement; live: Live; named: Variable | undefined }[] = [];
   private readonly gotos: { name: string; position: Position; live: Live; cleanups: Expression[] }[] = [];
 
   emit(statement: Statement): void {
@@ -31,13 +33,14 @@ export class Flow {
     this.emit({ kind: "expression", position: value.position, value });
   }
 
-  addCleanup(cleanup: Expression): void {
-    this.live = { cleanup, next: this.live };
+  addCleanup(owner: Variable, cleanup: Expression): void {
+    this.live = { cleanup, owner, next: this.live };
   }
 
-  cleanupsUntil(outer: Live, from = this.live): Expression[] {
+  cleanupsUntil(outer: Live, from = this.live, spared?: Variable): Expression[] {
     const cleanups: Expression[] = [];
-    for (let live = from; live && live !== outer; live = live.next) cleanups.push(live.cleanup);
+    for (let live = from; live && live !== outer; live = live.next)
+      if (live.owner !== spared) cleanups.push(live.cleanup);
     return cleanups;
   }
 
@@ -86,6 +89,22 @@ export class Flow {
         fail(position, "cannot jump past the initialization of a variable that has a destructor");
       }
     }
+  }
+
+  /** `named` is the local object that is returned whole, if one is. */
+  return(position: Position, value: Expression | undefined, named: Variable | undefined): void {
+    const statement = { kind: "return" as const, position, value, cleanups: this.cleanupsUntil(undefined) };
+    this.returns.push({ statement, live: this.live, named });
+    this.emit(statement);
+  }
+
+  /** If every return names one object, makes them leave it as it is, and gives it. */
+  elideResultCopy(): Variable | undefined {
+    const named = this.returns[0]?.named;
+    if (!named || this.returns.some((each) => each.named !== named)) return undefined;
+    for (const { statement, live } of this.returns)
+      Object.assign(statement, { value: undefined, cleanups: this.cleanupsUntil(undefined, live, named) });
+    return named;
   }
 
   private labelEntry(name: string): { label: Label; placed: { live: Live } | undefined } {

@@ -273,7 +273,14 @@ function checkReturn(syntax: S.Expression | undefined, position: Position, scope
       fail(position, `void function '${routine.name}' should not return a value`);
     flow.evaluate(operand);
   }
-  flow.emit({ kind: "return", position, value, cleanups: flow.cleanupsUntil(undefined) });
+  const local = operand?.kind === "variable" && operand.variable.storage === "local" ? operand.variable : undefined;
+  const mayElide =
+    local &&
+    result.kind === "record" &&
+    sameType(local.type, result) &&
+    !local.align &&
+    !routine.parameters.includes(local);
+  flow.return(position, value, mayElide ? local : undefined);
 }
 
 /** A local object that is returned is moved from, if it can be. */

@@ -4,7 +4,7 @@
  */
 import { NO_POSITION, type Position } from "../../../support/source.ts";
 import { constant } from "../../ast/build.ts";
-import { argumentKey, argumentMentions, argumentsKey, isDependent, mentions, sameType } from "../../ast/compare.ts";
+import { argumentMentions, argumentsKey, isDependent, mentions, sameArgument, sameType } from "../../ast/compare.ts";
 import { withMembers } from "../../ast/demand.ts";
 import type { Pattern, Routine, Template, TemplateArgument, TemplateParameter } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
@@ -180,11 +180,9 @@ class Deduction {
       case "dependentValue":
         return !pattern.parameter || this.assign(pattern.parameter, actual);
       case "template":
-        return pattern.placeholder
-          ? this.assign(pattern.placeholder, actual)
-          : argumentKey(pattern) === argumentKey(actual);
+        return pattern.placeholder ? this.assign(pattern.placeholder, actual) : sameArgument(pattern, actual);
       default:
-        return argumentKey(pattern) === argumentKey(actual);
+        return sameArgument(pattern, actual);
     }
   }
 
@@ -192,7 +190,7 @@ class Deduction {
     if (index < this.firstFree) return true;
     const earlier = this.found[index] as TemplateArgument | undefined;
     this.found[index] = argument;
-    return !earlier || argumentKey(earlier) === argumentKey(argument);
+    return !earlier || sameArgument(earlier, argument);
   }
 }
 

@@ -5,6 +5,7 @@ __device__ int either(float v) { return 2; }
 __device__ int two(int a, int b) { return a + b; }
 __device__ int elsewhere(int v);
 __device__ void removed(double) = delete;
+struct Declared { static const int only; };
 __global__ void other(int* out) {}
 __global__ void k(int* out) {
   out[0] = on_host(1) + host_counter + elsewhere(2);
@@ -16,6 +17,8 @@ __global__ void k(int* out) {
   other(out);
   other<<<1, 1>>>(out);
   out(1);
+  printf("%d", threadIdx);
+  out[5] = Declared::only;
   return 1;
 }
 __device__ int declared_below(int v) { return; }

@@ -20,6 +20,8 @@ __device__ const char* words[] = {"zero", "one"};
 __device__ int count_calls() { static int calls; return ++calls; }
 __device__ int width(unsigned char) { return 1; }
 __device__ int width(int) { return 4; }
+__device__ __attribute__((noinline)) int by_reference(const int& v) { return v; }
+enum Truth : bool { NO, YES };
 __device__ int duff(int n) {
   int total = 0;
   switch (n % 2) {
@@ -39,7 +41,8 @@ __global__ void test(int* passed, int one) {
   tight.low += one;
   CHECK(tight.c == 1 && tight.low == 0xabd && tight.high == 0xdef12 && (tight.low = 0x1001) == 1);
   Packed packed = {0, 0, -one};
-  CHECK(packed.wide == -1);
+  Packed row[2] = {{}, {0, 7}};
+  CHECK(packed.wide == -1 && by_reference(row[one].i) == 7 && Truth(one) == YES);
   CHECK(HIGH == 201 && width(LOW) == 1 && int(Scoped::B) == 0 && sizeof HUGE_ONE == 8);
   struct Node braced{nullptr, one};
   CHECK(braced.value == 1 && Scoped{-1} == Scoped::A);

@@ -13,6 +13,7 @@ struct Noisy {
   __device__ explicit operator bool() const { return id > 2; }
 };
 struct Holder { Noisy first, rest[2]; };
+__device__ Noisy named_result(Log& log) { Noisy other(log, 1), result(log, 5); return result; }
 __device__ int by_value(Noisy n) { return n.id; }
 
 struct Padded { long long wide; char tail; __device__ Padded(char t) : wide(1), tail(t) {} };
@@ -74,6 +75,8 @@ __global__ void test(int* passed, int one) {
   for (int i = 0; i < 3; i++) { Noisy n(log, i + 1); if (i == 0) continue; if (i == 1) goto out; }
 out:
   CHECK(log.take() == 1122);
+  named_result(log);
+  CHECK(log.take() == 1515);
   int left = 4;
   while (Noisy n{log, left--}) log.add(0);
   CHECK(log.take() == 40430322);

@@ -78,7 +78,7 @@ __global__ void test(int* passed, int one) {
   CHECK(calls_early(one) == 1);
   CHECK(FromBase<HasName>().both() == 12);
   CHECK(unbox(s) == 5 && apply<negate>(one) == -1);
-  CHECK(size_of_value<'a'> == 1 && size_of_value<1L> == 8 && rank<int[2][3]> == 2);
+  CHECK(size_of_value<'a'> == 1 && size_of_value<97L> == 8 && rank<int[2][3]> == 2);
   CHECK(has_peek(s, 0) && !has_peek(one, 0));
   int items[2] = {1, 2};
   first(items) = 8;
