@@ -100,7 +100,7 @@ export interface Modifiers {
   readonly omod?: number;
   /** The high halves of 16-bit operands; bit 3 is for the result. In packed math, what the low half reads. */
   readonly opSel?: number;
-  /** In packed math, what the high half reads (7 for plain pairs), and its signs. */
+  /** In packed math, what the high half reads (absent is 7, plain pairs), and its signs. */
   readonly opSelHigh?: number;
   readonly negHigh?: number;
   /** In bytes, except that two-address LDS accesses count elements in `offset` and `offset1`. */

@@ -164,7 +164,7 @@ const floatRows = () =>
       ],
       ([name, traits, gfx11, gfx9]) =>
         (["f16", "f32", "f64"] as const).map((type, t) => [
-          `v_${name}_${type}`,
+          `v_${name}_${type}` as const,
           [`${type} = ${type} ${type} | ${traits}`, gfx11[t], gfx9[t]],
         ]),
     ),
@@ -186,7 +186,7 @@ const floatRows = () =>
       ],
       ([name, traits, gfx11, gfx9]) =>
         (["f16", "f32", "f64"] as const).map((type, t) => [
-          `v_${name}_${type}`,
+          `v_${name}_${type}` as const,
           [`${type} = ${type} | ${traits}`, gfx11[t], gfx9[t]],
         ]),
     ),
