@@ -40,10 +40,10 @@ export interface SymbolAddress {
   readonly addend: number;
 }
 
-/** A literal that layout fills in: half of the distance from the literal itself to `target`, plus `addend`. */
+/** A literal that layout fills in: half of the distance from the literal itself to `symbol`, plus `addend`. */
 export interface Distance {
   readonly kind: "distance";
-  readonly target: string | MachineBlock;
+  readonly symbol: string;
   readonly half: "lo" | "hi";
   readonly addend: number;
 }

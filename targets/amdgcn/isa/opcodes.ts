@@ -82,6 +82,9 @@ export const Trait = {
   /** M0 is added to a register's number. */
   relative: 1 << 16,
   message: 1 << 17,
+  dot: 1 << 18,
+  /** Reads or writes a hardware register, such as MODE. */
+  hardware: 1 << 19,
 } as const;
 
 /** Registers that an instruction uses without naming them. Every vector instruction also reads EXEC. */

@@ -44,6 +44,10 @@ export function printSymbol(symbol: string): string {
   return /^[A-Za-z_][\w.$]*$/.test(symbol) && !looksLikeRegister ? symbol : JSON.stringify(symbol);
 }
 
+export function printAddend(addend: number): string {
+  return addend > 0 ? `+${addend}` : addend < 0 ? String(addend) : "";
+}
+
 function hex(value: number): string {
   return value < 0 ? `-${hex(-value)}` : `0x${value.toString(16)}`;
 }
@@ -71,14 +75,9 @@ function printOperand(operand: Operand, slot: Slot | undefined, labels: string):
     case "label":
       return labels + operand.block.id;
     case "symbol":
-      return printSymbol(operand.symbol) + (operand.addend ? `+${operand.addend}` : "");
-    case "distance": {
-      const { target, half, addend } = operand;
-      const plus = addend < 0 ? String(addend) : `+${addend}`;
-      if (typeof target === "string") return `${printSymbol(target)}@rel32@${half}${plus}`;
-      // The dot is the instruction, one word before its literal.
-      return `(${labels}${target.id}-.-4${plus})${half === "lo" ? "&4294967295" : ">>32"}`;
-    }
+      return printSymbol(operand.symbol) + printAddend(operand.addend);
+    case "distance":
+      return `${printSymbol(operand.symbol)}@rel32@${operand.half}${printAddend(operand.addend)}`;
     case "off":
       return "off";
     default:

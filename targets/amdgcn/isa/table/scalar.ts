@@ -113,9 +113,9 @@ export const scalarRows = () => ({
     ]),
     s_addk_i32: ["b32 = signed tied:b32 | >scc", 0x0f, 0x0e],
     s_mulk_i32: ["b32 = signed tied:b32", 0x10, 0x0f],
-    s_getreg_b32: ["b32 = immediate | effects", 0x11, 0x11],
-    s_setreg_b32: ["= immediate b32 | effects", 0x12, 0x12],
-    s_setreg_imm32_b32: ["= immediate k:b32 | effects", 0x13, 0x14],
+    s_getreg_b32: ["b32 = immediate | effects hardware", 0x11, 0x11],
+    s_setreg_b32: ["= immediate b32 | effects hardware", 0x12, 0x12],
+    s_setreg_imm32_b32: ["= immediate k:b32 | effects hardware", 0x13, 0x14],
     s_waitcnt_vscnt: ["= b32 immediate | effects", 0x18, NONE],
   }),
 
