@@ -23,21 +23,11 @@ export interface CpuOptions extends MachineOptions {
 /** After these, the copy of a struct cannot be told from a use of its uninitialised padding. */
 const HIDING_COPIES: Pass[] = [expandCopies, legalizeMemory];
 
-/** The console is the one output that a browser has too, and it takes only whole lines. */
-function printByLines(): (text: string) => void {
-  let unfinished = "";
-  return (text) => {
-    const lines = (unfinished + text).split("\n");
-    unfinished = lines.pop()!;
-    for (const line of lines) console.log("%s", line);
-  };
-}
-
 export class Cpu extends Device<CpuBackend> {
   private readonly emulates: boolean;
 
-  constructor({ on = "ir", print = printByLines(), ...options }: CpuOptions = {}) {
-    super(new CpuBackend({ ...options, print }));
+  constructor({ on = "ir", ...options }: CpuOptions = {}) {
+    super(new CpuBackend(options));
     if (on !== "ir" && on !== "emulator") throw new OptionError(`on must be ir or emulator, not ${JSON.stringify(on)}`);
     this.emulates = on === "emulator";
   }

@@ -19,6 +19,8 @@ export const OBJECT_START = OBJECT_SLOT / 2 - 256;
 export const SHARED_SLOT_BITS = 20;
 /** A thread has at most 512 KiB of private memory. */
 export const PRIVATE_SLOT_BITS = 19;
+/** The last slot holds null. */
+export const MAX_PRIVATE_VARIABLES = 2 ** (32 - PRIVATE_SLOT_BITS) - 1;
 
 const wide = new BigInt64Array(1);
 const words = new Int32Array(wide.buffer);

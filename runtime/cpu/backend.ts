@@ -8,14 +8,21 @@ export class CpuBackend implements Backend {
   readonly services: Services;
   /** Of the last launch. */
   counts: Counts | undefined;
+  /** For the console, which takes only whole lines, and so gets a launch's text at its end. */
+  private unprinted = "";
 
   constructor(options: MachineOptions) {
-    this.machine = new Machine(options);
+    this.machine = new Machine({ ...options, print: options.print ?? ((text) => (this.unprinted += text)) });
     this.services = new Services(this.machine);
   }
 
   run(code: KernelCode, shape: Shape): void {
-    this.counts = this.machine.run(code, shape);
+    try {
+      this.counts = this.machine.run(code, shape);
+    } finally {
+      if (this.unprinted !== "") console.log("%s", this.unprinted.replace(/\n$/, ""));
+      this.unprinted = "";
+    }
   }
 
   allocate(bytes: number, name: string): bigint {

@@ -121,13 +121,14 @@ export class Machine {
 
   /** Blocks run one after another, but while those that are resident keep polling, their number is doubled. */
   private runGrid(): void {
+    const { memory } = this;
     const [width, height] = this.shape.grid;
     const total = volumeOf(this.shape.grid);
     const capacity = Math.floor(MAX_RESIDENT_THREADS / volumeOf(this.shape.block));
     const spare: Block[] = [];
     let resident: Block[] = [];
     let started = 0;
-    let lastProgress = { changes: 0, steps: 0 };
+    let lastProgress = { polledOffsets: 0, steps: 0 };
     let wanted = 1;
     while (this.blocksDone < total) {
       const admitted = Math.min(wanted, capacity - resident.length, total - started);
@@ -136,11 +137,13 @@ export class Machine {
         block.begin([started % width, Math.floor(started / width) % height, Math.floor(started / (width * height))]);
         resident.push(block);
       }
-      const [polls, done] = [this.memory.globalPolls, this.blocksDone];
+      const { blocksDone } = this;
+      memory.changes = memory.globalPolls = memory.polledOffsets = 0;
       resident = resident.filter((block) => !(this.takeTurn(block) && spare.push(block)));
-      wanted = this.blocksDone > done ? 1 : this.memory.globalPolls > polls ? resident.length : 0;
-      const changes = this.memory.changes + started + this.blocksDone;
-      if (changes !== lastProgress.changes) lastProgress = { changes, steps: this.steps };
+      const ended = this.blocksDone > blocksDone;
+      wanted = ended ? 1 : memory.globalPolls > 0 ? resident.length : 0;
+      const moved = ended || admitted > 0 || memory.changes > 0 || memory.polledOffsets !== lastProgress.polledOffsets;
+      if (moved) lastProgress = { polledOffsets: memory.polledOffsets, steps: this.steps };
       else if (this.steps - lastProgress.steps > this.maxSteps / 20) this.deadlock(resident[0]);
     }
   }
@@ -148,7 +151,10 @@ export class Machine {
   private takeTurn(block: Block): boolean {
     this.block = block;
     const ended = block.takeTurn();
-    if (ended) [this.blocksDone, this.stepsAtLastEnd] = [this.blocksDone + 1, this.instructions];
+    if (ended) {
+      this.blocksDone++;
+      this.stepsAtLastEnd = this.instructions;
+    }
     this.refuel(block.threads.find((thread) => thread.stop)?.stop?.site.position ?? NO_POSITION);
     return ended;
   }

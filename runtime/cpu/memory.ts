@@ -6,6 +6,7 @@ import { type Access, explainAccess } from "./access.ts";
 import {
   isInWindow,
   MAX_OBJECTS,
+  MAX_PRIVATE_VARIABLES,
   OBJECT_SLOT,
   OBJECT_START,
   type Pointer,
@@ -32,6 +33,8 @@ export class Memory {
   changes = 0;
   /** Counts atomic and volatile reads of global memory, by which one block can wait for another. */
   globalPolls = 0;
+  /** The sum of the offsets of all such reads, in any space. Threads that spin add the same to it again and again. */
+  polledOffsets = 0;
   /** Where in its region the last access fell. */
   offset = 0;
 
@@ -78,7 +81,7 @@ export class Memory {
   push(size: number, name: string, position: Position): number {
     const { stack } = this.thread;
     const slot = this.thread.depth++;
-    if (slot >= 2 ** (32 - PRIVATE_SLOT_BITS) - 1 || size > 2 ** PRIVATE_SLOT_BITS) {
+    if (slot >= MAX_PRIVATE_VARIABLES || size > 1 << PRIVATE_SLOT_BITS) {
       throw new Fault("stack-overflow", position, "stack overflow: the thread has run out of private memory");
     }
     if (slot === stack.length || stack[slot].bytes.length < size) {
@@ -95,7 +98,10 @@ export class Memory {
   read(access: Access, pointer: Pointer): Region {
     const region = this.locate(access, pointer, "read");
     region.traffic.read += access.size;
-    if (access.relaxed && region.space === "global") this.globalPolls++;
+    if (access.relaxed) {
+      this.polledOffsets += this.offset;
+      if (region.space === "global") this.globalPolls++;
+    }
     if (region.history) this.races!.read(region, this.offset, access.size, access.position, access.relaxed);
     return region;
   }

@@ -208,6 +208,8 @@ const CORRECT = {
     if (t < 32) for (int d = 32; d; d /= 2) s[t] += s[t + d];\nif (t == 0) assert(s[0] == 2016);`,
   "a barrier across the grid": `if (t == 0) { atomicAdd(out, 1); while (atomicAdd(out, 0) < gridDim.x) {} }
     __syncthreads();\nassert(*(volatile int*)out == gridDim.x);`,
+  "a long volatile walk that writes nothing until its end": `int sum = 0;
+    for (int i = 0; i < 2000; i++) sum += ((const volatile int*)in)[i / 32];\nout[t] = sum;`,
   "a division by zero whose result is not used": "int q = in[t] / (t - 7);\nout[t] = t == 7 ? 0 : q;",
   "lanes that come together again": `for (int i = 0; i < 3; i++) {
     if (t % 2) { out[t] += in[t]; assert(__activemask() == 0xaaaaaaaa); }\nassert(__activemask() == ~0u); }`,
