@@ -14,15 +14,15 @@ export function canSpeculate(instruction: Instruction): boolean {
   return op !== "intrinsic" && operands[1].op === "constant" && !isNumber(operands[1], 0) && !isNumber(operands[1], -1);
 }
 
-/** Whether so many bytes at the pointer are sure to lie inside a variable or a kernel's argument. */
-export function isDereferenceable(pointer: Value, bytes: number): boolean {
+/** Whether so many bytes at the pointer can be read at any time: with no fault, and no race with another thread. */
+export function isAlwaysReadable(pointer: Value, bytes: number): boolean {
   const { base, offset, indices } = decomposeAddress(pointer, true);
-  return indices.length === 0 && offset >= 0 && offset + bytes <= sizeOfObject(base);
+  return indices.length === 0 && offset >= 0 && offset + bytes <= readableBytes(base);
 }
 
-function sizeOfObject(base: Value): number {
+function readableBytes(base: Value): number {
   if (base.op === "alloca") return base.detail.size;
-  if (base.op === "global") return base.size;
+  if (base.op === "global") return base.immutable || base.type.space === "constant" ? base.size : 0;
   return (base.op === "parameter" && base.inPlace?.size) || 0;
 }
 

@@ -10,7 +10,7 @@
 import { AliasAnalysis, isPlainAccess, isReadOnly, type Location } from "../../analysis/alias.ts";
 import { analyzeCfg } from "../../analysis/cfg.ts";
 import type { Loop } from "../../analysis/loops.ts";
-import { canSpeculate, isDereferenceable } from "../../analysis/speculation.ts";
+import { canSpeculate, isAlwaysReadable } from "../../analysis/speculation.ts";
 import { Builder } from "../../builder.ts";
 import { createInstruction } from "../../create.ts";
 import { splitEdge } from "../../edges.ts";
@@ -150,7 +150,7 @@ class Motion {
   }
 
   private canLoadEarly(load: Instruction): boolean {
-    return this.isCertain(load) || isDereferenceable(load.operands[0], this.aliases.locationOf(load).size);
+    return this.isCertain(load) || isAlwaysReadable(load.operands[0], this.aliases.locationOf(load).size);
   }
 
   private isCertain({ block }: Instruction): boolean {

@@ -6,7 +6,7 @@
  */
 import { decomposeAddress, underlyingObject } from "../../analysis/address.ts";
 import { isPlainAccess } from "../../analysis/alias.ts";
-import { isDereferenceable } from "../../analysis/speculation.ts";
+import { isAlwaysReadable } from "../../analysis/speculation.ts";
 import { undef } from "../../create.ts";
 import { type Instruction, spaceOf, type Value } from "../../ir.ts";
 import { sizeOf, type Type, VOID } from "../../types.ts";
@@ -45,7 +45,7 @@ export class Choices {
     const choice = this.choiceAt(
       store,
       value.type,
-      (pointer, bytes) => isPrivate(pointer) && isDereferenceable(pointer, bytes),
+      (pointer, bytes) => isPrivate(pointer) && isAlwaysReadable(pointer, bytes),
     );
     if (!choice) return undefined;
     const [condition, first, second] = choice;
@@ -76,7 +76,7 @@ export class Choices {
   private isReadable(pointer: Value, bytes: number): boolean {
     const earlier = this.loads.get(pointer);
     const covers = earlier && sizeOf(earlier.type, this.simplifier.target) >= bytes;
-    return (covers && this.simplifier.comesAfter(earlier.block)) || isDereferenceable(pointer, bytes);
+    return (covers && this.simplifier.comesAfter(earlier.block)) || isAlwaysReadable(pointer, bytes);
   }
 }
 

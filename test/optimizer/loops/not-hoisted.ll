@@ -34,3 +34,22 @@ loop:
 done:
   ret void
 }
+
+define void @variable_that_one_thread_owns(i1 %owner, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  br i1 %owner, label %then, label %latch
+then:
+  %old = load i32, ptr addrspace(3) @token
+  %new = add i32 %old, %i
+  store i32 %new, ptr addrspace(3) @token
+  br label %latch
+latch:
+  %next = add nsw i32 %i, 1
+  %go = icmp slt i32 %next, %n
+  br i1 %go, label %loop, label %done
+done:
+  ret void
+}

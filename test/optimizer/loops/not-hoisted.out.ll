@@ -38,3 +38,26 @@ loop:
 done:
   ret void
 }
+
+define internal void @variable_that_one_thread_owns(i1 %owner, i32 %n) #0 {
+entry:
+  br label %loop
+
+loop:
+  %0 = phi i32 [ 0, %entry ], [ %3, %latch ]
+  br i1 %owner, label %then, label %latch
+
+then:
+  %1 = load i32, ptr addrspace(3) @token, align 4
+  %2 = add i32 %1, %0
+  store i32 %2, ptr addrspace(3) @token, align 4
+  br label %latch
+
+latch:
+  %3 = add nsw i32 %0, 1
+  %4 = icmp slt i32 %3, %n
+  br i1 %4, label %loop, label %done
+
+done:
+  ret void
+}
