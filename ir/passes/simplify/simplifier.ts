@@ -30,6 +30,9 @@ import {
 } from "./integers.ts";
 import { ValueTable } from "./value-table.ts";
 
+/** A rule may apply again to what it builds, once for each link of a chain such as `a | b | c | …`. */
+const MAX_RULE_DEPTH = 32;
+
 /**
  * A builder that emits an instruction only if it can neither simplify it nor find it computed already. Rules build their
  * results with it too, so what they return is as simple as it gets. Its blocks must be visited in dominator preorder.
@@ -40,6 +43,7 @@ export class Simplifier extends Builder {
   private readonly computed: ValueTable;
   private readonly choices = new Choices(this);
   private readonly dominators: DominatorTree | undefined;
+  private depth = 0;
 
   /** Without `dominators`, values are reused only within a block. */
   constructor(fn: IrFunction, target: Target, dominators?: DominatorTree) {
@@ -73,7 +77,8 @@ export class Simplifier extends Builder {
 
   /** Appends an instruction whose operands are resolved, or returns what stands for it. */
   add(instruction: Instruction): Value {
-    const simpler = this.simplify(instruction);
+    const simpler = ++this.depth > MAX_RULE_DEPTH ? undefined : this.simplify(instruction);
+    this.depth--;
     if (simpler) return simpler;
     instruction.block = this.block;
     const same = isPure(instruction) && instruction.op !== "alloca" ? this.computed.intern(instruction) : instruction;
