@@ -27,7 +27,7 @@ const ON_INTEGERS = new Map(Object.entries({ ...ANY_TYPE, ...INTEGERS }));
 /** Throws a `SourceError` for anything in the instruction that it does not understand. */
 export function readInstruction(syntax: InstructionSyntax, reader: FunctionReader): void {
   const op: Operation = new Operation(syntax, reader);
-  const semantics = (op.types.some(isFloat) ? ON_FLOATS : ON_INTEGERS).get(op.opcode);
+  const semantics = (op.types.length > 0 && isFloat(op.type) ? ON_FLOATS : ON_INTEGERS).get(op.opcode);
   if (!semantics) op.refuse("the emulator does not have this instruction");
   semantics(op);
   for (const modifier of op.modifiers) op.refuse(`the emulator does not have its modifier .${modifier}`);

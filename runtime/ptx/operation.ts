@@ -74,6 +74,7 @@ export class Operation {
   /** The parts of `{a, b}` or `a|b`, or the operand alone. */
   parts(place: number): Operand[] {
     const operand = this.operand(place);
+    if (operand.kind === "vector" && operand.items.length === 0) this.refuse("a vector is empty");
     return "items" in operand && operand.kind !== "address" ? operand.items : [operand];
   }
 
@@ -122,7 +123,7 @@ export class Operation {
   /** `[base + offset]`. A variable's name stands for its address in its own space. */
   address(place: number, space: AddressSpace): Value {
     const operand = this.operand(place);
-    if (operand.kind !== "address") this.refuse("an operand should be an address");
+    if (operand.kind !== "address" || operand.items.length !== 1) this.refuse("an operand should be an address");
     const [base] = operand.items;
     if (base.kind !== "name") return this.toPointer(this.bits(base, PTX_TYPES.get("b64")), space);
     const named = this.named(base);

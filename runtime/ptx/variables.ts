@@ -37,8 +37,11 @@ export function bitsOfLiteral(literal: Operand & { kind: "integer" | "float" }, 
 
 export function declareVariable(declaration: Declaration, module: Module): Global {
   const { size, align } = shapeOf(declaration);
-  const global = addGlobal(module, declaration.name, STATE_SPACES[declaration.space], size, align);
-  if (declaration.space === "shared" && declaration.elements === undefined) global.linkage = "dynamic";
+  const { name, space, position } = declaration;
+  if (!["global", "const", "shared"].includes(space))
+    throw new SourceError(position, `.${space} belongs in a function`);
+  const global = addGlobal(module, name, STATE_SPACES[space], size, align);
+  if (space === "shared" && declaration.elements === undefined) global.linkage = "dynamic";
   return global;
 }
 
