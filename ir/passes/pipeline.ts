@@ -3,6 +3,7 @@ import type { CodeOptions } from "../../support/options.ts";
 import { ARGUMENT_ABI, ARRAY_ABI, ENTRY_ABI, REMARK_ABI, UNOPTIMIZED_ABI } from "./abi/phases.ts";
 import { deleteLoops } from "./loops/delete-loops.ts";
 import { hoistInvariants } from "./loops/hoist.ts";
+import { reduceStrength } from "./loops/reduce-strength.ts";
 import { rotateLoops } from "./loops/rotate.ts";
 import { unrollLoops } from "./loops/unroll.ts";
 import { unrollPartially } from "./loops/unroll-partially.ts";
@@ -35,6 +36,7 @@ const OPTIMIZE_MEMORY_AND_LOOPS: readonly Pass[] = [
   hoistInvariants,
   deadStores,
   deleteLoops,
+  reduceStrength,
   unrollPartially,
   numberValues,
   simplifyCfg,

@@ -20,7 +20,7 @@ import { effectsOf } from "../../opcodes.ts";
 import { POINTER, type Type } from "../../types.ts";
 import type { Pass, PassContext } from "../pass.ts";
 import { splitAllocas } from "../sroa/sroa.ts";
-import { editDisjointLoops, type Loops, preheaderOf, prepareLoops } from "./prepare.ts";
+import { atEndOf, editDisjointLoops, type Loops, preheaderOf, prepareLoops } from "./prepare.ts";
 
 export const hoistInvariants: Pass = { name: "hoist-invariants", scope: "function", run: hoist };
 
@@ -181,11 +181,8 @@ class Motion {
   }
 
   private copyAtEnd(block: Block, to: Value, from: Value, type: Type, align: number): void {
-    const builder = new Builder(this.fn, block);
-    const terminator = block.instructions.pop()!;
-    builder.position = terminator.position;
-    builder.store(to, builder.load(type, from, align), align);
-    builder.keep(terminator);
+    const builder = new Builder(this.fn);
+    atEndOf(builder, block, () => builder.store(to, builder.load(type, from, align), align));
   }
 }
 

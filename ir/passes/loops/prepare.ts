@@ -2,6 +2,7 @@
 import { analyzeCfg } from "../../analysis/cfg.ts";
 import { DominatorTree } from "../../analysis/dominators.ts";
 import { type Loop, LoopForest } from "../../analysis/loops.ts";
+import type { Builder } from "../../builder.ts";
 import { splitPredecessors } from "../../edges.ts";
 import type { Block, IrFunction } from "../../ir.ts";
 import { filled } from "../../tables.ts";
@@ -44,6 +45,16 @@ function hasCycle(fn: IrFunction): boolean {
 
 export function preheaderOf({ header }: Loop): Block {
   return header.predecessors[0];
+}
+
+/** Runs `emit` with the builder just before the terminator of a block. */
+export function atEndOf<T>(builder: Builder, block: Block, emit: () => T): T {
+  const terminator = block.instructions.pop()!;
+  builder.block = block;
+  builder.position = terminator.position;
+  const result = emit();
+  builder.keep(terminator);
+  return result;
 }
 
 /** Applies `edit` to loops from the inside out, passing over any loop that holds one that was edited. */
