@@ -24,7 +24,7 @@ import {
 } from "../isa/machine.ts";
 import { Implicit, opcodeOf, Trait } from "../isa/opcodes.ts";
 import { leavesFunction, rewriteForward } from "./flow.ts";
-import { EXEC, reads, touches, writes } from "./operands.ts";
+import { EXEC, reads, touches, VCC, writes } from "./operands.ts";
 
 interface Rule {
   /** What the first instruction leaves unsettled, if it starts this hazard. */
@@ -220,6 +220,24 @@ export function avoidHazards(chip: Chip, routine: MachineFunction): void {
     },
   });
   if (chip.replaysMemory) breakReplayedRuns(chip, routine);
+  if (chip.family === "gfx9") refreshVccZero(chip, routine);
+}
+
+/** A branch on VCC tests a flag that follows only writes of the whole pair. */
+function refreshVccZero(chip: Chip, { blocks }: MachineFunction): void {
+  for (const block of blocks) {
+    let isFresh = false;
+    const out: MachineInstruction[] = [];
+    for (const each of block.instructions) {
+      if (has(each, Trait.branches)) {
+        if (!isFresh && reads(each, VCC)) out.push(make(opcodeOf(chip, "s_mov_b64"), [VCC], [VCC]));
+        isFresh = false;
+      } else if (writes(each, VCC))
+        isFresh = each.defs.some((def) => overlap(VCC, def) && (def as Register).count === 2);
+      out.push(each);
+    }
+    block.instructions = out;
+  }
 }
 
 /** No counter goes higher, so a break here costs nothing, and it bounds the search. */

@@ -145,6 +145,8 @@ export function insertWaits(chip: Chip, routine: MachineFunction, forceAll: bool
       const { opcode, uses } = instruction;
       if (opcode.mnemonic === "p_wait") return wait(state, out, countersFor(chip, (uses[0] as Constant).low));
       if (leavesFunction(instruction) || opcode.traits & Trait.relative) wait(state, out, Open.Vm | Open.Lgkm);
+      // A load that ended after an invalidation could bring a stale line back.
+      else if (opcode.format === "mubuf" && !(opcode.traits & Trait.stores)) wait(state, out, Open.Vm);
       else if (state.loads.length > 0) wait(state, out, 0, ({ register }) => touches(instruction, register));
       out.push(instruction);
       if (opcode.traits & Trait.calls) state.open |= leftByOthers;
@@ -154,7 +156,8 @@ export function insertWaits(chip: Chip, routine: MachineFunction, forceAll: bool
     },
     // A wait inside a loop for a load before it would run on every turn.
     leave(state, next, out) {
-      if (headers.has(next)) wait(state, out, 0, () => true);
+      const counters = state.loads.reduce((bits, load) => bits | load.counter, 0);
+      if (headers.has(next)) wait(state, out, counters);
     },
   });
 }
