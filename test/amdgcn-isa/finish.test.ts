@@ -136,7 +136,7 @@ describe.each(CHIPS)("$name", (chip) => {
 
   test("reaches far labels, forwards and backwards", () => {
     const filler = "v_mov_b32 v0 = 1000; ".repeat(20_000);
-    const text = `L1:; s_sleep 1; s_cbranch_scc0 L2; ${filler} s_cbranch_scc1 L1; ${filler} L2:; s_sleep 2; s_cbranch_vccz L1`;
+    const text = `L1:; s_sleep 1; s_cbranch_scc0 L2; ${filler} s_cbranch_scc1 L1; ${filler} L2:; s_sleep 2; s_cbranch_execz L1`;
     const [{ blocks }] = liftCodeObject(writeCodeObject(moduleOf(chip, finished(chip, text)))).functions;
     const all = blocks.flatMap((block) => block.instructions);
     const follow = (at: number): number => {
