@@ -4,7 +4,8 @@ import { decode } from "../../targets/amdgcn/isa/decode.ts";
 import { encode } from "../../targets/amdgcn/isa/encode.ts";
 import { whyNotEncodable } from "../../targets/amdgcn/isa/forms.ts";
 import { constant, instruction, type MachineInstruction, OFF, sgpr, vgpr } from "../../targets/amdgcn/isa/machine.ts";
-import { opcodeOf } from "../../targets/amdgcn/isa/opcodes.ts";
+import { opcodeOf, Trait } from "../../targets/amdgcn/isa/opcodes.ts";
+import { parseAssembly } from "../../targets/amdgcn/isa/parse.ts";
 import { printInstruction } from "../../targets/amdgcn/isa/print.ts";
 import { testWith } from "../support/tools.ts";
 import { assembleLines, hexWords } from "./llvm.ts";
@@ -80,6 +81,26 @@ describe.each(CHIPS)("$name", (chip) => {
     const decoded = theirs.map((words) => decodeHex(chip, words));
     expect(decoded.map((each) => printInstruction(chip, each))).toEqual(FOREIGN[chip.name]);
     expect(decoded.map((each) => wordsOf(chip, each))).toEqual(theirs);
+  });
+
+  test("parses what it prints", () => {
+    const control = Trait.branches | Trait.ends | Trait.calls | Trait.relative;
+    const samples = sampleInstructions(chip).filter(({ opcode }, i) => !(opcode.traits & control) && i % 7 === 0);
+    const foreign = FOREIGN[chip.name].filter((line) => !/dual|sdwa/.test(line));
+    const lines = [...samples.map((each) => printInstruction(chip, each)), ...foreign];
+    expect(parseAssembly(chip, lines.join("\n")).map((each) => printInstruction(chip, each))).toEqual(lines);
+  });
+
+  test.each([
+    ["v_frob v0", `the instruction 'v_frob' is not supported on ${chip.name}`],
+    ["again: s_nop 0", "labels and directives such as 'again:' are not supported"],
+    ["s_branch 4", "'s_branch' is not supported in inline assembly"],
+    ["v_mov_b32 $0", "too few operands for 'v_mov_b32'"],
+    ["v_mov_b32 $0, 1+1", "the operand '1+1' is not supported"],
+    ["v_mov_b32 $0, $0 row_shl:16", "'row_shl:16' is not supported after 'v_mov_b32'"],
+    ["s_waitcnt vmcnt(64)", "'vmcnt(64)' is no count to wait for"],
+  ])("refuses '%s'", (text, message) => {
+    expect(() => parseAssembly(chip, text, [vgpr(0)])).toThrow(message);
   });
 
   test("does not decode an unknown or cut instruction", () => {

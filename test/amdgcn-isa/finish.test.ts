@@ -2,6 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { finish } from "../../targets/amdgcn/finish/finish.ts";
 import { targetOf } from "../../targets/amdgcn/finish/flow.ts";
+import { avoidHazards } from "../../targets/amdgcn/finish/hazards.ts";
+import { insertWaits } from "../../targets/amdgcn/finish/waits.ts";
 import { type Chip, chipNamed, CHIPS } from "../../targets/amdgcn/isa/chips.ts";
 import type { MachineFunction } from "../../targets/amdgcn/isa/machine.ts";
 import { writeCodeObject } from "../../targets/amdgcn/object/write.ts";
@@ -10,15 +12,19 @@ import { functionOf, linesOf, moduleOf, RESOURCES } from "./build.ts";
 import { liftCodeObject } from "./lift.ts";
 import { addedByLlvm } from "./mir.ts";
 
-function finished(chip: Chip, text: string, forceWaits = false): MachineFunction {
+function finished(chip: Chip, text: string): MachineFunction {
   const kernel = functionOf(chip, "k", `${text}; s_endpgm`, RESOURCES);
-  finish(moduleOf(chip, kernel), { forceWaits });
+  finish(moduleOf(chip, kernel));
   return kernel;
 }
 
 /** The waits and nops in full, and a dot for each other instruction. */
 function pauses(name: string, text: string, forceWaits = false): string {
-  const lines = linesOf(chipNamed(name), finished(chipNamed(name), text, forceWaits)).slice(0, -1);
+  const chip = chipNamed(name);
+  const kernel = functionOf(chip, "k", text, RESOURCES);
+  insertWaits(chip, kernel, forceWaits);
+  avoidHazards(chip, kernel);
+  const lines = linesOf(chip, kernel);
   return lines.map((line) => (/^s_(nop|wait)/.test(line) ? line.replace(/^s_(waitcnt[ _])?/, "") : ".")).join(" ");
 }
 
@@ -83,6 +89,41 @@ test.each([
   expect(pauses(chip, lines.join(";"))).toBe(expected);
 });
 
+test.each([
+  [
+    "starts both loads first",
+    "gfx1100",
+    [load(0), use(0), load(1), use(1)],
+    "global_load global_load s_waitcnt v_not s_waitcnt v_not",
+  ],
+  [
+    "keeps a load behind a store",
+    "gfx1100",
+    [load(6), STORE, load(1)],
+    "global_load s_waitcnt global_store global_load",
+  ],
+  [
+    "keeps a write behind a read",
+    "gfx1100",
+    [load(0), "v_or_b32 v2 = v0 v1", load(1)],
+    "global_load s_waitcnt v_or global_load",
+  ],
+  [
+    "keeps vector work under its mask",
+    "gfx942",
+    [load(0), use(0), "s_not_b64 exec = exec"],
+    "global_load s_waitcnt v_not s_not",
+  ],
+  ["fills a hazard", "gfx942", ["v_rcp_f32 v0 = v1", use(0), "s_not_b32 s0 = s0"], "v_rcp s_not v_not"],
+  ["pairs across banks", "gfx1100", ["v_mov_b32 v0 = v4", use(2), "v_add_f32 v1 = v8 v5"], "v_dual v_not"],
+  ["does not pair within a bank", "gfx1100", ["v_mov_b32 v0 = v4", "v_mov_b32 v1 = v8"], "v_mov v_mov"],
+  ["does not pair a result with its use", "gfx1100", ["v_mov_b32 v0 = v5", "v_mov_b32 v1 = v0"], "v_mov v_mov"],
+])("the scheduler %s", (_, name, lines, expected) => {
+  const chip = chipNamed(name);
+  const stems = linesOf(chip, finished(chip, lines.join(";"))).map((line) => /^[a-z]+_[a-z]+/.exec(line)![0]);
+  expect(stems.slice(0, -1).join(" ")).toBe(expected);
+});
+
 test("can force every wait", () => {
   expect(pauses("gfx1100", `${load(0)}; ${STORE}`, true)).toBe(". vmcnt(0) . vscnt null, 0");
 });
@@ -91,6 +132,8 @@ test("can force every wait", () => {
 const TEMPLATES = `v_add_f32 V = S V; v_rcp_f32 V = V; v_sqrt_f64 VV = VV; v_cmp_lt_f32 M = V V; v_cndmask_b32 V = V V M
   v_add_co_u32 V M = V V; v_add_co_ci_u32 V M = V V M; v_div_scale_f32 V vcc = V V V; v_div_fmas_f32 V = V V V
   v_readfirstlane_b32 S = V; v_readlane_b32 S = V S; v_pk_add_f16 V = V V; v_dot4_u32_u8 V = V V V; v_mov_b32 V = 1
+  v_fma_f32 v3 = V V v3; v_mul_f32 V = 1000 V; v_and_b32 V = 2000 V; v_fmamk_f32 V = V 1000 V; v_fmaak_f32 V = V V 1000
+  v_cndmask_b32 V = V V vcc; v_add_nc_u32 V = V V; v_sub_f32 V = V V; v_mov_b32 V = S; v_mov_b32 V = V
   s_add_u32 S = S S; s_load_b32 S = SS off; s_load_b64 SS = SS S; ds_load_b64 VV = V; ds_store_b32 V V
   ds_bpermute_b32 V = V V; global_load_b32 V = V SS; global_load_b128 Q = VV off; global_store_b128 VV Q off
   global_atomic_add_u32 VV V off; global_atomic_add_u32_rtn V = VV V off; flat_load_b32 V = VV; flat_store_b32 VV V

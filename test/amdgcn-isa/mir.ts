@@ -46,13 +46,18 @@ function opcodeName({ opcode }: MachineInstruction, name: string): string {
 }
 
 function printMir(chip: Chip, instruction: MachineInstruction, { name, operands }: Parsed, target?: number): string {
-  const { opcode } = instruction;
+  const {
+    opcode,
+    modifiers: { dual },
+  } = instruction;
   const isShort = /_(e32|dpp|sdwa)/.test(name) && !/e64|CMP.*sdwa/.test(name);
   const has = (slots: typeof opcode.defs) => isShort && slots.some((slot) => slot.type === "mask");
-  const results = opcode.defs.filter((slot) => !isShort || slot.type !== "mask").length;
+  const results = dual ? 2 : opcode.defs.filter((slot) => !isShort || slot.type !== "mask").length;
+  const selects = dual && name.includes("CNDMASK");
   const names = (bits: number) => Object.entries(Implicit).flatMap(([register, bit]) => (bits & bit ? register : []));
   const isVector = ["valu", "vmem", "lds"].includes(opcode.unit);
   const reads = names(opcode.reads | (isVector ? Implicit.exec : 0) | (has(opcode.uses) ? Implicit.vcc : 0));
+  if (selects) reads.push("vcc", "vcc_lo");
   // LLVM insists on these, although they have no bearing on waits or hazards.
   if (opcode.unit === "valu" || opcode.traits & Trait.hardware) reads.push("mode");
   if (opcode.unit === "lds" && chip.family === "gfx9") reads.push("m0");

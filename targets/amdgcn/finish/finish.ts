@@ -15,6 +15,7 @@ import { opcodeOf } from "../isa/opcodes.ts";
 import { printInstruction } from "../isa/print.ts";
 import { bridgeFarBranches } from "./far-branches.ts";
 import { avoidHazards } from "./hazards.ts";
+import { Scheduler } from "./schedule.ts";
 import { insertWaits } from "./waits.ts";
 
 export interface FinishOptions {
@@ -25,6 +26,8 @@ export interface FinishOptions {
 /** Leaves only real instructions, all of them encodable. The later passes only move instructions further apart. */
 export function finish({ chip, functions }: MachineModule, { forceWaits = false }: FinishOptions = {}): void {
   for (const routine of functions) {
+    const scheduler = new Scheduler(chip);
+    for (const block of routine.blocks) block.instructions = scheduler.schedule(block.instructions);
     insertWaits(chip, routine, forceWaits);
     avoidHazards(chip, routine);
     bridgeFarBranches(chip, routine);

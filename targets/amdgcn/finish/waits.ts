@@ -68,6 +68,17 @@ function countersFor(chip: Chip, pending: number): number {
   );
 }
 
+/** The counters that must be at 0, whatever registers the instruction uses. */
+function drainedBefore(instruction: MachineInstruction, { open }: State): number {
+  const { format, traits } = instruction.opcode;
+  if (leavesFunction(instruction) || traits & Trait.relative) return Open.Vm | Open.Lgkm;
+  // A load that ended after an invalidation could bring a stale line back.
+  if (format === "mubuf") return traits & Trait.stores ? 0 : Open.Vm;
+  // A store could overtake a scalar load of the same address.
+  const storesGlobally = traits & Trait.stores && (format === "global" || format === "flat");
+  return storesGlobally && open & Open.Unordered ? Open.Lgkm : 0;
+}
+
 function loopHeadersOf({ blocks }: MachineFunction): Set<MachineBlock> {
   const [seen, headers] = [new Set<MachineBlock>(), new Set<MachineBlock>()];
   for (const block of blocks) {
@@ -144,10 +155,9 @@ export function insertWaits(chip: Chip, routine: MachineFunction, forceAll: bool
     step(state, instruction, out) {
       const { opcode, uses } = instruction;
       if (opcode.mnemonic === "p_wait") return wait(state, out, countersFor(chip, (uses[0] as Constant).low));
-      if (leavesFunction(instruction) || opcode.traits & Trait.relative) wait(state, out, Open.Vm | Open.Lgkm);
-      // A load that ended after an invalidation could bring a stale line back.
-      else if (opcode.format === "mubuf" && !(opcode.traits & Trait.stores)) wait(state, out, Open.Vm);
-      else if (state.loads.length > 0) wait(state, out, 0, ({ register }) => touches(instruction, register));
+      const drained = drainedBefore(instruction, state);
+      if (drained || state.loads.length > 0)
+        wait(state, out, drained, ({ register }) => touches(instruction, register));
       out.push(instruction);
       if (opcode.traits & Trait.calls) state.open |= leftByOthers;
       const opened = openedBy(chip, opcode);

@@ -148,6 +148,12 @@ export function opcodeOf(chip: Chip, mnemonic: Mnemonic): Opcode {
   return findOpcode(chip, mnemonic) ?? bug(`${chip.name} has no ${mnemonic}`);
 }
 
+/** The key of the row that either family knows by this name. */
+export function mnemonicOf(name: string): string {
+  const renamed = table().flatMap(([, rows]) => Object.keys(rows).filter((key) => rows[key]![3] === name));
+  return renamed[0] ?? name;
+}
+
 export function allOpcodes(chip: Chip): Opcode[] {
   return table().flatMap(([, rows]) => Object.keys(rows).flatMap((mnemonic) => findOpcode(chip, mnemonic) ?? []));
 }

@@ -6,7 +6,7 @@ import { highestCounts, packCounts, unpackCounts } from "./counters.ts";
 import { cacheBits, highSelectors } from "./encode.ts";
 import { constantType, formOf, isHalf } from "./forms.ts";
 import { type Encoding, shortEncodingOf } from "./layouts.ts";
-import { type Constant, type Dpp, type MachineInstruction, type Operand, type Register, Special } from "./machine.ts";
+import { type Constant, type MachineInstruction, type Operand, type Register, Special } from "./machine.ts";
 import { type Slot, Trait } from "./opcodes.ts";
 
 const PAIRS: Record<number, string> = { [Special.Vcc]: "vcc", [Special.Exec]: "exec" };
@@ -23,7 +23,7 @@ const SPECIALS: Record<number, string> = {
   [Special.Scc]: "src_scc",
 };
 
-const CACHE_NAMES = { gfx11: ["glc", "slc", "dlc"], gfx9: ["sc0", "nt", "", "sc1"] };
+export const CACHE_NAMES = { gfx11: ["glc", "slc", "dlc"], gfx9: ["sc0", "nt", "", "sc1"] };
 const SELECTORS = ["BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3", "WORD_0", "WORD_1", "DWORD"];
 const UNUSED = ["UNUSED_PAD", "UNUSED_SEXT", "UNUSED_PRESERVE"];
 
@@ -182,27 +182,32 @@ function vectorOptions(chip: Chip, instruction: MachineInstruction, encoding: En
     if (encoding !== "vop1Sdwa") words.push(`src1_sel:${SELECTORS[sdwa.src1]}`);
   }
   if (dpp) {
-    words.push(printPermutation(chip, dpp), `row_mask:${hex(dpp.rowMask)}`, `bank_mask:${hex(dpp.bankMask)}`);
+    words.push(printPermutation(chip, dpp.control)!, `row_mask:${hex(dpp.rowMask)}`, `bank_mask:${hex(dpp.bankMask)}`);
     if (dpp.boundControl) words.push("bound_ctrl:1");
     if (dpp.fetchInactive) words.push("fi:1");
   }
   return words;
 }
 
-const PERMUTATIONS: Record<number, string> = {
+const PERMUTATIONS: Record<number, string> = { 0x140: "row_mirror", 0x141: "row_half_mirror" };
+
+/** gfx11 dropped what crosses rows. */
+const WAVE_PERMUTATIONS: Record<number, string> = {
   0x130: "wave_shl:1",
   0x134: "wave_rol:1",
   0x138: "wave_shr:1",
   0x13c: "wave_ror:1",
-  0x140: "row_mirror",
-  0x141: "row_half_mirror",
   0x142: "row_bcast:15",
   0x143: "row_bcast:31",
 };
 
-function printPermutation(chip: Chip, { control }: Dpp): string {
+/** Undefined if the chip has no such DPP control. */
+export function printPermutation(chip: Chip, control: number): string | undefined {
   if (control < 0x100) return `quad_perm:[${[0, 2, 4, 6].map((shift) => (control >> shift) & 3).join(",")}]`;
-  const share = chip.family === "gfx11" ? "row_share" : "row_newbcast";
-  const rows = ["row_shl", "row_shr", "row_ror", "", "", share, "row_xmask"];
-  return PERMUTATIONS[control] ?? `${rows[(control >> 4) & 15]}:${control & 15}`;
+  const [group, amount] = [(control - 0x100) >> 4, control & 15];
+  if (group < 3) return amount > 0 ? `row_${["shl", "shr", "ror"][group]}:${amount}` : undefined;
+  const isNew = chip.family === "gfx11";
+  if (group === 5) return `${isNew ? "row_share" : "row_newbcast"}:${amount}`;
+  if (group === 6 && isNew) return `row_xmask:${amount}`;
+  return PERMUTATIONS[control] ?? (isNew ? undefined : WAVE_PERMUTATIONS[control]);
 }
