@@ -84,6 +84,13 @@ export class Compilation {
     });
   }
 
+  /** The code object of a module that has been optimised for an AMD chip. */
+  emitCodeObject(_module: Module): Uint8Array {
+    return this.stage("emit", () => {
+      throw new SourceError(NO_POSITION, "hiplet cannot emit AMDGCN code objects");
+    });
+  }
+
   private translateSource(inlinePtx: boolean): Unit {
     const { settings, target, diagnostics } = this;
     const preprocessed = this.preprocess();

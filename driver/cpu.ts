@@ -3,6 +3,7 @@ import { expandCopies } from "../ir/passes/lowering/expand-copies.ts";
 import { legalizeMemory } from "../ir/passes/lowering/legalize-memory.ts";
 import type { Pass } from "../ir/passes/pass.ts";
 import { pipelineFor } from "../ir/passes/pipeline.ts";
+import { LoadedCodeObject } from "../runtime/amdgcn/load.ts";
 import { CpuBackend } from "../runtime/cpu/backend.ts";
 import type { Counts, MachineOptions } from "../runtime/cpu/machine.ts";
 import { Device } from "../runtime/device.ts";
@@ -12,11 +13,11 @@ import { Program, type Signatures } from "../runtime/program.ts";
 import { expandInlinePtx } from "../runtime/ptx/inline.ts";
 import { readPtx } from "../runtime/ptx/read.ts";
 import type { Compilation } from "./compilation.ts";
-import { type LoadOptions, ptxOf, withCompilation } from "./loadable.ts";
+import { codeObjectOf, type LoadOptions, ptxOf, withCompilation } from "./loadable.ts";
 import { OptionError } from "./options.ts";
 
 export interface CpuOptions extends MachineOptions {
-  /** Whether to run the compiler's IR (the default), or to read the PTX that it emits and run that. */
+  /** Whether to run the compiler's IR (the default), or the PTX or the code object that it emits. */
   on?: "ir" | "emulator";
 }
 
@@ -42,6 +43,10 @@ export class Cpu extends Device<CpuBackend> {
       return withCompilation(source, options, (compilation) => this.loadIr(compilation));
     }
     return withCompilation(source, { ...options, lineInfo: true }, (compilation, given, fileName) => {
+      if (compilation.target.family === "amdgcn") {
+        const { code, ...signatures } = codeObjectOf(compilation, given);
+        return new Program(this, new LoadedCodeObject(this.backend, code, compilation.target), signatures);
+      }
       const { code, ...signatures } = ptxOf(compilation, given);
       const { sources } = compilation.diagnostics;
       const read = (): IrProgram => readPtx(sources.add(fileName, code), sources, compilation.target);

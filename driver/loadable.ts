@@ -8,19 +8,19 @@ import { Compilation } from "./compilation.ts";
 import { type CompileOptions, OptionError } from "./options.ts";
 
 export interface LoadOptions extends CompileOptions {
-  /** PTX to run in place of hiplet's own. The source then gives only the signatures. */
-  code?: string;
+  /** PTX, or the bytes of an AMD code object, to run in place of hiplet's own. The source then gives only signatures. */
+  code?: string | Uint8Array;
   /** Names that PTX in messages. */
   codeFileName?: string;
   /** Takes each warning and remark. */
   onDiagnostic?: (diagnostic: Diagnostic) => void;
 }
 
-/** Gives `action` the compilation and the PTX that stands in for its own, and passes on its warnings. */
+/** Gives `action` the compilation and the code that stands in for its own, and passes on its warnings. */
 export function withCompilation<T>(
   source: string,
   { code, codeFileName = "<ptx>", onDiagnostic, ...options }: LoadOptions,
-  action: (compilation: Compilation, code: string | undefined, codeFileName: string) => T,
+  action: (compilation: Compilation, code: LoadOptions["code"], codeFileName: string) => T,
 ): T {
   const compilation = new Compilation(source, options);
   const result = action(compilation, code, codeFileName);
@@ -29,13 +29,22 @@ export function withCompilation<T>(
 }
 
 /** The PTX of a compilation, or `code` in its place, with the symbols as PTX spells them. */
-export function ptxOf(compilation: Compilation, code: string | undefined): Signatures & { code: string } {
+export function ptxOf(compilation: Compilation, code: LoadOptions["code"]): Signatures & { code: string } {
   const { family, arch } = compilation.target;
-  if (family !== "nvptx") throw new OptionError(`code for ${arch} runs only --on ir`);
+  if (family !== "nvptx") throw new OptionError(`code for ${arch} runs only --on ir or --on emulator`);
+  if (code instanceof Uint8Array) throw new OptionError(`a code object needs an AMD chip for --arch, not ${arch}`);
   const { module, kernels, variables } = compilation.translate();
   if (code === undefined) compilation.optimize(module);
   const spell = <T extends { symbol: string }>(item: T): T => ({ ...item, symbol: ptxSymbol(item.symbol) });
   return { code: code ?? compilation.emit(module), kernels: kernels.map(spell), variables: variables.map(spell) };
+}
+
+/** The code object of a compilation, or `code` in its place. */
+export function codeObjectOf(compilation: Compilation, code: LoadOptions["code"]): Signatures & { code: Uint8Array } {
+  if (typeof code === "string") throw new OptionError(`code for ${compilation.target.arch} must be a code object`);
+  const { module, kernels, variables } = compilation.translate();
+  if (code === undefined) compilation.optimize(module);
+  return { code: code ?? compilation.emitCodeObject(module), kernels, variables };
 }
 
 /** Compiles the launch's kernel alone. An overloaded one is named by its symbol, which the compiler cannot look up. */

@@ -41,11 +41,16 @@ function highHalf(kind: IntegerKind, a: Scalar, b: Scalar): Scalar {
   return wrap(kind, (BigInt(a) * BigInt(b)) >> BigInt(BITS[kind]));
 }
 
-function countOnes(word: number): number {
+export function countOnes(word: number): number {
   const pairs = word - ((word >>> 1) & 0x55555555);
   const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
   return imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
+
+export const minimumNumber = (a: number, b: number): number =>
+  Number.isNaN(a) ? b : Number.isNaN(b) ? a : Math.min(a, b);
+export const maximumNumber = (a: number, b: number): number =>
+  Number.isNaN(a) ? b : Number.isNaN(b) ? a : Math.max(a, b);
 
 function permuteBytes(low: number, high: number, selectors: number): number {
   let result = 0;
@@ -105,8 +110,8 @@ const ROWS: Partial<Record<IntrinsicName, Row>> = {
 
   fabs: () => Math.abs,
   copysign: () => (size: number, sign: number) => (sign < 0 || Object.is(sign, -0) ? -Math.abs(size) : Math.abs(size)),
-  minnum: () => (a: number, b: number) => (Number.isNaN(a) ? b : Number.isNaN(b) ? a : Math.min(a, b)),
-  maxnum: () => (a: number, b: number) => (Number.isNaN(a) ? b : Number.isNaN(b) ? a : Math.max(a, b)),
+  minnum: () => minimumNumber,
+  maxnum: () => maximumNumber,
   floor: () => ROUND_TO_WHOLE.down,
   ceil: () => ROUND_TO_WHOLE.up,
   trunc: () => ROUND_TO_WHOLE.zero,

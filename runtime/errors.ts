@@ -25,6 +25,8 @@ export type FaultKind =
   | "stack-overflow"
   | "assertion"
   | "trap"
+  | "missing-wait"
+  | "hazard"
   | "unsupported";
 
 export type Triple = [x: number, y: number, z: number];

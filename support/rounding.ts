@@ -73,14 +73,15 @@ export const ROUND_TO_WHOLE: Record<Rounding, (value: number) => number> = {
   up: Math.ceil,
 };
 
-export function roundedFma(kind: FloatFormat, rounding: Rounding, a: number, b: number, c: number): number {
+/** `(a * b + c) * 2 ** scale`, rounded once. */
+export function roundedFma(kind: FloatFormat, rounding: Rounding, a: number, b: number, c: number, scale = 0): number {
   if (!Number.isFinite(a) || !Number.isFinite(b)) return a * b + c;
   if (!Number.isFinite(c)) return c;
   const [x, y, z] = [a, b, c].map(exactly);
   const exponent = Math.min(x.exponent + y.exponent, z.exponent);
   const product = (x.significand * y.significand) << BigInt(x.exponent + y.exponent - exponent);
   const significand = product + (z.significand << BigInt(z.exponent - exponent));
-  if (significand !== 0n) return roundExact(kind, rounding, { significand, exponent });
+  if (significand !== 0n) return roundExact(kind, rounding, { significand, exponent: exponent + scale });
   // Terms that cancel give +0, but -0 when rounding down.
   return rounding === "down" ? -(-a * b - c) : a * b + c;
 }

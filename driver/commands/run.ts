@@ -4,7 +4,7 @@ import { DEFAULT_MAX_STEPS } from "../../runtime/cpu/machine.ts";
 import type { Launch } from "../../runtime/launch/file.ts";
 import { changedBuffers, findMismatches, formatResult, type Result } from "../../runtime/launch/result.ts";
 import { addCompileOptions, type CompileFlags, toCompileOptions, wholeNumber } from "../cli/compile-options.ts";
-import { inputError, printDiagnostics, readInput, writeOutput } from "../cli/io.ts";
+import { inputError, printDiagnostics, readBytes, readInput, writeOutput } from "../cli/io.ts";
 import { blaming, readLaunch, readResult, saveBuffers } from "../cli/launch-files.ts";
 import { formatCount, formatCounts, formatSummary, withProgress } from "../cli/run-report.ts";
 import { addStepOptions, type StepFlags, watchSteps } from "../cli/steps.ts";
@@ -17,6 +17,7 @@ interface Flags extends CompileFlags, StepFlags {
   on?: "ir" | "emulator" | "gpu";
   code?: string;
   json?: boolean;
+  trace?: boolean;
   expect?: string;
   update?: boolean;
   checks: boolean;
@@ -43,11 +44,12 @@ export function define(command: Command): void {
     .argument("<file>", "CUDA, HIP or LLVM IR; - is standard input")
     .argument("<launch>", "a JSON file with the kernel's name, the launch's size, the buffers and the arguments")
     .optionsGroup("Running:")
-    .addOption(new Option("--on <where>", "the IR (default) or the PTX on the CPU, or a GPU").choices(places))
-    .option("--code <file>", "run this PTX; the source gives only the signature")
+    .addOption(new Option("--on <where>", "the IR (default) or the emitted code on the CPU, or a GPU").choices(places))
+    .option("--code <file>", "run this PTX or .hsaco; the source gives only the signature")
     .option("--json", "print every buffer, and what the kernel printed")
     .option("--expect <file>", "compare the result with this one")
     .option("--update", "write the result to that file instead")
+    .option("--trace", "print each AMDGCN instruction that the emulator runs, and its results, to stderr")
     .option("--no-checks", "do not look for races, uninitialised values or divergent barriers")
     .option(
       "--max-steps <n>",
@@ -68,7 +70,7 @@ function run(path: string, launchPath: string, flags: Flags): void {
 
   const options: LoadOptions = {
     ...toCompileOptions(flags, path),
-    code: flags.code === undefined ? undefined : readInput(flags.code),
+    code: flags.code === undefined ? undefined : readCode(flags.code),
     codeFileName: flags.code,
     onDiagnostic: (diagnostic) =>
       (flags.warnings || diagnostic.severity !== "warning") && printDiagnostics([diagnostic]),
@@ -85,11 +87,16 @@ function run(path: string, launchPath: string, flags: Flags): void {
   if (expect !== undefined && !json) writeOutput("-", `  ${update ? "written to" : "matches"} ${expect}\n`);
 }
 
+function readCode(path: string): string | Uint8Array {
+  const bytes = path === "-" ? undefined : readBytes(path);
+  return bytes && String.fromCharCode(...bytes.subarray(0, 4)) === "\x7fELF" ? bytes : readInput(path);
+}
+
 function execute(
   source: string,
   launch: Launch,
   options: LoadOptions,
-  { code, on = code === undefined ? "ir" : "emulator", json, checks, maxSteps }: Flags,
+  { code, on = code === undefined ? "ir" : "emulator", json, checks, maxSteps, trace }: Flags,
 ): { result: Result; place: string; measures: string[] } {
   const print = json ? undefined : (text: string): void => writeOutput("-", text);
   if (on === "gpu") {
@@ -98,7 +105,14 @@ function execute(
     return { result, place: result.card, measures: [`${result.milliseconds.toFixed(3)} ms, for a first launch`] };
   }
   const result = withProgress((onProgress) =>
-    runOnCpu(source, launch, options, { on, checks, maxSteps, print, onProgress }),
+    runOnCpu(source, launch, options, {
+      on,
+      checks,
+      maxSteps,
+      print,
+      onProgress,
+      trace: trace ? console.error : undefined,
+    }),
   );
-  return { result, place: on === "ir" ? "the CPU" : "the PTX emulator", measures: formatCounts(result.counts) };
+  return { result, place: on === "ir" ? "the CPU" : "the emulator", measures: formatCounts(result.counts) };
 }

@@ -1,7 +1,6 @@
 /** The private memory of a wave's lanes. */
-import { NO_POSITION } from "../../support/source.ts";
-import { Fault } from "../cpu/fault.ts";
-import type { Descriptor } from "./descriptor.ts";
+import type { Descriptor } from "../../targets/amdgcn/object/descriptor.ts";
+import { fail } from "./fail.ts";
 
 /** What registers and memory hold before they are written: a NaN, and far from any address. */
 export const JUNK = 0x7ffbad5d;
@@ -15,9 +14,10 @@ export class Scratch {
   /** By lane. Each grows as it is touched. */
   private views: DataView[] = [];
 
-  constructor({ scratchBytes, dynamicStack, hasScratch }: Descriptor) {
-    this.isStack = hasScratch && dynamicStack;
-    this.size = hasScratch ? scratchBytes + (dynamicStack ? STACK_BYTES : 0) : 0;
+  constructor(descriptor: Descriptor) {
+    const size = descriptor.private_segment_fixed_size + descriptor.uses_dynamic_stack * STACK_BYTES;
+    this.isStack = descriptor.uses_dynamic_stack === 1;
+    this.size = descriptor.enable_private_segment ? size : 0;
   }
 
   reset(): void {
@@ -27,7 +27,7 @@ export class Scratch {
   /** The lane's memory, which holds at least these bytes. */
   reach(lane: number, offset: number, size: number, action: string): DataView {
     const end = offset + size;
-    if (offset < 0 || end > this.size) throw this.explain(offset, size, action);
+    if (offset < 0 || end > this.size) this.explain(offset, size, action);
     const view = this.views[lane];
     if (view && end <= view.byteLength) return view;
     const words = new Int32Array(Math.max(64, end >> 1)).fill(JUNK);
@@ -35,11 +35,11 @@ export class Scratch {
     return (this.views[lane] = new DataView(words.buffer));
   }
 
-  private explain(offset: number, size: number, action: string): Fault {
+  private explain(offset: number, size: number, action: string): never {
     if (this.isStack && offset > 0 && offset < 2 * this.size) {
-      return new Fault("stack-overflow", NO_POSITION, "stack overflow: the thread has run out of private memory");
+      fail("stack-overflow", "stack overflow: the thread has run out of private memory");
     }
     const what = `out-of-bounds ${action} of ${size} bytes at offset ${offset} of scratch`;
-    return new Fault("out-of-bounds", NO_POSITION, `${what}, of which the descriptor gives ${this.size} bytes`);
+    fail("out-of-bounds", `${what}, of which the descriptor gives ${this.size} bytes`);
   }
 }

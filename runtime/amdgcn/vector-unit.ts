@@ -8,7 +8,8 @@ import * as columns from "./columns.ts";
 import { type Column, type LaneFunction, map, mapInto, type Words, wordsOf } from "./columns.ts";
 import { bitMask, signedField, unsignedField } from "./semantics/bits.ts";
 import { acrossLanes } from "./semantics/lanes.ts";
-import { type Action, fail, floatModeOf, highWord, indexOf, joinWords, lowWord, type Semantics } from "./wave.ts";
+import { fail } from "./fail.ts";
+import { type Action, floatModeOf, highWord, indexOf, joinWords, lowWord, type Semantics } from "./wave.ts";
 
 /**
  * What an instruction does in one lane. A float is a number, a 64-bit integer a bigint, a word signed, a 16-bit

@@ -1,18 +1,14 @@
 /** A wave's registers, and how an instruction reaches the scalar ones. */
 import type { Chip } from "../../targets/amdgcn/isa/chips.ts";
-import { type MachineInstruction, type Operand, Special } from "../../targets/amdgcn/isa/machine.ts";
+import { type MachineInstruction, type Operand, type RegisterFile, Special } from "../../targets/amdgcn/isa/machine.ts";
 import type { Mnemonic } from "../../targets/amdgcn/isa/opcodes.ts";
+import type { Descriptor } from "../../targets/amdgcn/object/descriptor.ts";
 import type { Rounding } from "../../support/rounding.ts";
-import { NO_POSITION } from "../../support/source.ts";
 import { WINDOW_BYTES, WINDOWS } from "../cpu/addresses.ts";
-import { Fault } from "../cpu/fault.ts";
 import type { Machine } from "../cpu/machine.ts";
 import type { Stop, Thread } from "../cpu/thread.ts";
-import type { FaultKind } from "../errors.ts";
-import type { Descriptor } from "./descriptor.ts";
 import { JUNK, Scratch } from "./scratch.ts";
-import { HazardChecker } from "./strict/hazards.ts";
-import { WaitChecker } from "./strict/waits.ts";
+import type { StoreLog } from "./strict/stores.ts";
 
 /** Performs one instruction. The program counter already points to the next. */
 export type Action = (wave: Wave) => Stop | void;
@@ -30,11 +26,6 @@ export function rowsFor<Item, Row>(
   return Object.assign({}, ...Object.entries(items).map(([name, item]) => make(name, item)));
 }
 
-/** The code that runs the wave adds which instruction it was. */
-export function fail(kind: FaultKind, message: string): never {
-  throw new Fault(kind, NO_POSITION, message);
-}
-
 const ROUNDINGS: Rounding[] = ["nearest", "up", "down", "zero"];
 
 /** MODE has two bits of rounding and two for denormals, each once for floats and once for halves and doubles. */
@@ -43,8 +34,16 @@ export function floatModeOf(mode: number, type: string): { rounding: Rounding; f
   return { rounding: ROUNDINGS[bits & 3], flushIn: !(bits & 0x10), flushOut: !(bits & 0x20) };
 }
 
+/** How many registers of each file the code may name. Accumulators take the end of the vector registers. */
+export function registerCounts(chip: Chip, descriptor: Descriptor): Record<RegisterFile, number> {
+  const { next_free_sgpr: sgpr, next_free_vgpr: all, accum_offset: firstAccumulator } = descriptor;
+  const vgpr = chip.hasAccumulators ? Math.min(firstAccumulator, all) : all;
+  return { sgpr, vgpr, agpr: all - vgpr };
+}
+
 export class Wave {
   readonly machine: Machine;
+  readonly chip: Chip;
   readonly lanes: number;
   /** With the special ones at the indices of `Special`. */
   readonly sgprs = new Int32Array(128);
@@ -52,8 +51,9 @@ export class Wave {
   readonly vgprs: Int32Array[];
   readonly agprs: Int32Array[];
   readonly scratch: Scratch;
-  readonly waits: WaitChecker;
-  readonly hazards: HazardChecker;
+  readonly stores: StoreLog;
+  /** Names it in `stores`. */
+  stamp = 0;
   /** The thread in each lane. */
   threads: Thread[] = [];
   /** The lanes that EXEC enables. */
@@ -65,17 +65,18 @@ export class Wave {
   indexed = 0;
   private readonly words: Int32Array;
 
-  constructor(machine: Machine, chip: Chip, descriptor: Descriptor) {
+  constructor(machine: Machine, chip: Chip, descriptor: Descriptor, stores: StoreLog) {
     const { lanes } = chip;
+    const { vgpr, agpr } = registerCounts(chip, descriptor);
+    this.chip = chip;
     this.machine = machine;
     this.lanes = lanes;
-    this.words = new Int32Array((descriptor.vgprs + descriptor.agprs) * lanes);
+    this.words = new Int32Array((vgpr + agpr) * lanes);
     const column = (index: number): Int32Array => this.words.subarray(index * lanes, (index + 1) * lanes);
-    this.vgprs = Array.from({ length: descriptor.vgprs }, (_, index) => column(index));
-    this.agprs = Array.from({ length: descriptor.agprs }, (_, index) => column(descriptor.vgprs + index));
+    this.vgprs = Array.from({ length: vgpr }, (_, index) => column(index));
+    this.agprs = Array.from({ length: agpr }, (_, index) => column(vgpr + index));
     this.scratch = new Scratch(descriptor);
-    this.waits = new WaitChecker();
-    this.hazards = new HazardChecker();
+    this.stores = stores;
   }
 
   /** Hardware leaves what the last wave did, so code that counts on zeros must go wrong here too. */
@@ -85,9 +86,6 @@ export class Wave {
     this.sgprs.fill(JUNK);
     this.indexed = 0;
     this.scratch.reset();
-    this.waits.reset();
-    this.hazards.reset();
-    this.setScalar64(Special.Exec, (1n << BigInt(threads.length)) - 1n);
   }
 
   setScalar(index: number, value: number): void {

@@ -24,6 +24,8 @@ export interface KernelCode {
   locate(position: Position): Location | undefined;
   /** Starts `memory.thread`. If the kernel never stops, this may run it to its end and return nothing. */
   start(): Coroutine | undefined;
+  /** Called when the launch is over, with or without a fault. */
+  finish?(): void;
 }
 
 export interface MachineOptions {
@@ -33,6 +35,8 @@ export interface MachineOptions {
   maxSteps?: number;
   /** Takes what kernels print. */
   print?: (text: string) => void;
+  /** Takes a line for each AMDGCN instruction that runs. */
+  trace?: (line: string) => void;
   /** Called many times a second. */
   onProgress?: (blocksDone: number, blocks: number, instructions: number) => void;
 }
@@ -96,6 +100,8 @@ export class Machine {
         ? new Fault("stack-overflow", NO_POSITION, "stack overflow: the calls go too deep")
         : thrown;
       throw fault instanceof Fault ? this.report(fault) : fault;
+    } finally {
+      code.finish?.();
     }
     const bytes = Object.fromEntries(Object.entries(memory.traffic).map(([space, each]) => [space, { ...each }]));
     return { instructions: this.steps, genericAccesses: memory.genericAccesses, bytes: bytes as Counts["bytes"] };

@@ -24,7 +24,7 @@ test("prints a summary", () => {
   expect(status).toBe(0);
   expect(stdout.split("\n").slice(0, 4)).toEqual([
     "a is 2",
-    "scale<<<1, 12>>> ran on the PTX emulator",
+    "scale<<<1, 12>>> ran on the emulator",
     "  y: f32[12] = 0.2, 0.2, 0.2, 0.2, 0.2, 0.2, ..., 0.2, 0.2",
     "  unchanged: x",
   ]);

@@ -2,9 +2,9 @@
 import { NO_POSITION } from "../../../support/source.ts";
 import { Special } from "../../../targets/amdgcn/isa/machine.ts";
 import type { Site, Stop } from "../../cpu/thread.ts";
+import { fail } from "../fail.ts";
 import {
   constantOf,
-  fail,
   indexOf,
   rowsFor,
   scalarPair,

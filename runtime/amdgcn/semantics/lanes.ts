@@ -1,7 +1,8 @@
 /** Instructions that move values between lanes. */
 import type { Dpp, MachineInstruction } from "../../../targets/amdgcn/isa/machine.ts";
 import { laneNumbers, mapInto, type Words, wordsOf } from "../columns.ts";
-import { type Action, fail, indexOf, scalarWord, type Semantics, type Table, type Wave } from "../wave.ts";
+import { fail } from "../fail.ts";
+import { type Action, indexOf, scalarWord, type Semantics, type Table, type Wave } from "../wave.ts";
 import { bitMask, countOnes } from "./bits.ts";
 
 const NO_LANE = -1;
