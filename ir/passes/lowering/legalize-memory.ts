@@ -10,7 +10,7 @@ import { alignmentAt } from "../../../support/arithmetic.ts";
 import type { Target } from "../../../support/target.ts";
 import type { Builder } from "../../builder.ts";
 import { constant, undef, zero } from "../../create.ts";
-import { type AtomicOperator, type Instruction, spaceOf, type Value } from "../../ir.ts";
+import { type AtomicOperator, type Instruction, type IrFunction, spaceOf, type Value } from "../../ir.ts";
 import { isComposite, membersOf } from "../../leaves.ts";
 import { extractBytes } from "../../reinterpret.ts";
 import { I1, integerType, sizeOf, type Type } from "../../types.ts";
@@ -24,20 +24,21 @@ type Atomic = Instruction<"atomicrmw" | "cmpxchg">;
 export const legalizeMemory: Pass = {
   name: "legalize-memory",
   scope: "function",
-  run(fn, { target }) {
-    const isIllegal = (instruction: Instruction): instruction is Access | Atomic => {
-      const { op, type, operands, detail } = instruction;
-      if (op === "load" || op === "store")
-        return !isLegal(op === "load" ? type : operands[1].type, detail.align, target);
-      return (op === "atomicrmw" || op === "cmpxchg") && spaceOf(operands[0]) === "private";
-    };
-    return expandEach(fn, isIllegal, (builder, access) => {
-      if (access.op === "load") return loadPart(builder, access, access.type, 0, target);
-      if (access.op === "store") return storePart(builder, access, access.operands[1], 0, target);
-      return expandAtomic(builder, access, target);
-    });
-  },
+  run: (fn, { target }) => legalizeAccesses(fn, target),
 };
+
+export function legalizeAccesses(fn: IrFunction, target: Target): boolean {
+  const isIllegal = (instruction: Instruction): instruction is Access | Atomic => {
+    const { op, type, operands, detail } = instruction;
+    if (op === "load" || op === "store") return !isLegal(op === "load" ? type : operands[1].type, detail.align, target);
+    return (op === "atomicrmw" || op === "cmpxchg") && spaceOf(operands[0]) === "private";
+  };
+  return expandEach(fn, isIllegal, (builder, access) => {
+    if (access.op === "load") return loadPart(builder, access, access.type, 0, target);
+    if (access.op === "store") return storePart(builder, access, access.operands[1], 0, target);
+    return expandAtomic(builder, access, target);
+  });
+}
 
 function isLegal(type: Type, align: number, target: Target): boolean {
   const size = sizeOf(type, target);
@@ -100,7 +101,7 @@ function expandAtomic(builder: Builder, atomic: Atomic, target: Target): Value {
 
 const KEEPS_OLD_IF = { min: "slt", max: "sgt", umin: "ult", umax: "ugt" } as const;
 
-function applyAtomicOperator(builder: Builder, operator: AtomicOperator, old: Value, operand: Value): Value {
+export function applyAtomicOperator(builder: Builder, operator: AtomicOperator, old: Value, operand: Value): Value {
   const { type } = old;
   switch (operator) {
     case "xchg":

@@ -1,0 +1,87 @@
+/**
+ * Register allocation: find live ranges, coalesce, assign, and if something had to be spilled, go round again. SGPRs
+ * settle first, since those that are spilled take VGPRs.
+ */
+import { type Operand, Special, vgpr } from "../isa/machine.ts";
+import { RESERVED_FOR_CALLS } from "../launch.ts";
+import { validateAssignment } from "../validate.ts";
+import { type Bank, isMove, type VirtualCode } from "../virtual-code.ts";
+import { assign } from "./assign.ts";
+import { Groups } from "./groups.ts";
+import { Liveness } from "./liveness.ts";
+import { UNIQUE } from "./ranges.ts";
+import { FIRST_HOLDER, Spiller } from "./spill.ts";
+
+export type RegisterCounts = Record<Bank, number>;
+
+export interface Allocation {
+  /** One more than the highest register that the code or its callees may change, holders aside. */
+  readonly used: RegisterCounts;
+  /** How many VGPRs hold spilled SGPRs. They follow the others. */
+  readonly holders: number;
+  readonly spilled: RegisterCounts;
+  readonly usesVcc: boolean;
+}
+
+/** Leaves only physical registers in the code. `limitOf` is told how many holders must fit beside the VGPRs. */
+export function allocateRegisters(
+  code: VirtualCode,
+  limitOf: (bank: Bank, holders: number) => number,
+  verify = false,
+): Allocation {
+  const spiller = new Spiller(code);
+  for (;;) {
+    const liveness = new Liveness(code);
+    if (!code.isKernel || code.calls.length > 0) {
+      const { index, count } = RESERVED_FOR_CALLS;
+      for (let at = index; at < index + count; at++) liveness.fixed.sgpr[at] = [0, 2 ** 30, UNIQUE];
+    }
+    const groups = new Groups(code, liveness);
+    const spills = (bank: Bank): boolean => {
+      const slotCount = assign(code, bank, groups.of(bank), liveness.fixed[bank], limitOf(bank, spiller.holders));
+      if (slotCount > 0) spiller.spill(bank, groups, slotCount);
+      return slotCount > 0;
+    };
+    if (spills("sgpr") || spills("vgpr")) continue;
+    if (verify) validateAssignment(code, (word) => groups.registerOf(word));
+    return rewrite(code, groups, spiller);
+  }
+}
+
+function rewrite(code: VirtualCode, groups: Groups, { holders, slots }: Spiller): Allocation {
+  const used = { sgpr: 0, vgpr: 0 };
+  let usesVcc = false;
+  const place = (operands: Operand[]): void => {
+    for (let at = 0; at < operands.length; at++) {
+      let operand = operands[at];
+      if (operand.kind === "virtual") operands[at] = operand = groups.registerOf(operand);
+      if (operand.kind !== "sgpr" && operand.kind !== "vgpr") continue;
+      const { kind, index, count } = operand;
+      if (index < (kind === "sgpr" ? code.chip.sgprs : FIRST_HOLDER)) used[kind] = Math.max(used[kind], index + count);
+      else usesVcc ||= kind === "sgpr" && index >> 1 === Special.Vcc >> 1;
+    }
+  };
+
+  const blocks = code.blocks();
+  for (const block of blocks) {
+    block.instructions = block.instructions.filter((instruction) => {
+      const { defs, uses } = instruction;
+      place(defs);
+      place(uses);
+      return !isMove(instruction) || !isSameRegister(defs[0], uses[0]);
+    });
+  }
+  if (holders > 0) {
+    const settle = (operand: Operand): Operand =>
+      operand.kind === "vgpr" && operand.index >= FIRST_HOLDER
+        ? vgpr(used.vgpr + operand.index - FIRST_HOLDER)
+        : operand;
+    for (const each of blocks.flatMap(({ instructions }) => instructions))
+      [each.defs, each.uses] = [each.defs.map(settle), each.uses.map(settle)];
+  }
+  return { used, holders, spilled: slots, usesVcc };
+}
+
+function isSameRegister(first: Operand, second: Operand): boolean {
+  return "index" in first && "index" in second && first.kind === second.kind && first.index === second.index;
+}

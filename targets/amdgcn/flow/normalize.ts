@@ -1,0 +1,154 @@
+/**
+ * Gives a function the shape that running it under lane masks needs: branches have at most two ways, every cycle is a
+ * loop with one preheader and one latch of its own, and every path ends in one `ret`.
+ */
+import { analyzeCfg, keepPhiEntries } from "../../../ir/analysis/cfg.ts";
+import { DominatorTree } from "../../../ir/analysis/dominators.ts";
+import { LoopForest } from "../../../ir/analysis/loops.ts";
+import { Builder } from "../../../ir/builder.ts";
+import { constant, TRUE, undef } from "../../../ir/create.ts";
+import { addIncoming, incomingValue, phisOf, splitEdge, splitPredecessors } from "../../../ir/edges.ts";
+import { applyReplacements, replace } from "../../../ir/edit.ts";
+import { type Block, type Constant, type IrFunction, successorsOf, terminatorOf, type Value } from "../../../ir/ir.ts";
+import { addBlock } from "../../../ir/passes/lowering/expand.ts";
+import { I32, VOID } from "../../../ir/types.ts";
+
+export function normalizeFlow(fn: IrFunction): void {
+  const switches = fn.blocks.filter((block) => terminatorOf(block).op === "switch");
+  for (const block of switches) lowerSwitch(fn, block);
+  for (const block of fn.blocks) {
+    const last = terminatorOf(block);
+    if (last.op === "condbr" && last.targets[0] === last.targets[1])
+      Object.assign(last, { op: "br", operands: [], targets: [last.targets[0]] });
+  }
+  if (switches.length > 0) analyzeCfg(fn);
+  if (fn.blocks.length === 1 && terminatorOf(fn.blocks[0]).op === "ret") return;
+
+  let dominators = new DominatorTree(fn);
+  while (mergeEntriesOfCycle(fn, dominators)) dominators = new DominatorTree(fn);
+  const blockCount = fn.blockCount;
+  mergeExits(fn, shapeLoops(fn, new LoopForest(fn, dominators)));
+  if (fn.blockCount > blockCount) analyzeCfg(fn);
+}
+
+interface Case {
+  value: Constant;
+  target: Block;
+}
+
+const MAX_CHAINED_CASES = 3;
+
+function lowerSwitch(fn: IrFunction, block: Block): void {
+  const { operands, targets, position } = block.instructions.pop()!;
+  const cases = targets.slice(1).map((target, index) => ({ value: operands[index + 1] as Constant, target }));
+  const builder = new Builder(fn, block);
+  builder.position = position;
+  const sources = branchByCases(builder, operands[0], cases, targets[0]);
+  for (const target of new Set(targets)) {
+    const phis = phisOf(target);
+    const values = phis.map((phi) => incomingValue(phi, block));
+    keepPhiEntries(target, (predecessor) => predecessor !== block);
+    phis.forEach((phi, index) => sources.get(target)!.forEach((source) => addIncoming(phi, values[index], source)));
+  }
+}
+
+/** A binary search. Returns the blocks that branch to each target. */
+function branchByCases(builder: Builder, value: Value, cases: Case[], otherwise: Block): Map<Block, Set<Block>> {
+  const sources = new Map<Block, Set<Block>>();
+  const reach = (target: Block): Block => {
+    sources.set(target, (sources.get(target) ?? new Set<Block>()).add(builder.block));
+    return target;
+  };
+  const work = [{ block: builder.block, cases: cases.toSorted((a, b) => (a.value.value < b.value.value ? -1 : 1)) }];
+  const searchIn = (rest: Case[]): Block => {
+    if (rest.length === 0) return reach(otherwise);
+    work.push({ block: addBlock(builder, "case"), cases: rest });
+    return work.at(-1)!.block;
+  };
+  for (const { block, cases: left } of work) {
+    builder.block = block;
+    if (left.length === 0) builder.jump(reach(otherwise));
+    else if (left.length <= MAX_CHAINED_CASES)
+      builder.branch(builder.icmp("eq", value, left[0].value), reach(left[0].target), searchIn(left.slice(1)));
+    else {
+      const middle = left.length >> 1;
+      const isLow = builder.icmp("slt", value, left[middle].value);
+      builder.branch(isLow, searchIn(left.slice(0, middle)), searchIn(left.slice(middle)));
+    }
+  }
+  return sources;
+}
+
+/** Finds a cycle with several ways in, and leads them all through one new header that is told where to go on. */
+function mergeEntriesOfCycle(fn: IrFunction, dominators: DominatorTree): boolean {
+  const later = new Set(fn.blocks);
+  const first = fn.blocks.find((block) => {
+    if (block.predecessors.some((from) => later.has(from) && !dominators.dominates(block, from))) return true;
+    later.delete(block);
+    return false;
+  });
+  if (!first) return false;
+  const reached = new Set([first]);
+  for (const block of reached) for (const next of successorsOf(block)) if (later.has(next)) reached.add(next);
+  const cycle = new Set([first]);
+  for (const block of cycle) for (const from of block.predecessors) if (reached.has(from)) cycle.add(from);
+  const entries = [...cycle].filter((block) => block.predecessors.some((from) => !cycle.has(from)));
+
+  const builder = new Builder(fn);
+  const header = (builder.block = addBlock(builder, "entries"));
+  const edges = entries.flatMap((entry, index) =>
+    entry.predecessors.map((from) => ({ entry, index, block: splitEdge(fn, from, entry) })),
+  );
+  const merge = (values: Value[]): Value =>
+    builder.phi(
+      values[0].type,
+      values,
+      edges.map(({ block }) => block),
+    );
+  for (const phi of entries.flatMap(phisOf))
+    replace(
+      phi,
+      merge(edges.map(({ entry, block }) => (entry === phi.block ? incomingValue(phi, block) : undef(phi.type)))),
+    );
+  const choice = merge(edges.map(({ index }) => constant(I32, index)));
+  for (const { block } of edges) successorsOf(block)[0] = header;
+  const cases = entries.map((target, index) => ({ value: constant(I32, index), target }));
+  branchByCases(builder, choice, cases.slice(1), entries[0]);
+  applyReplacements(fn);
+  analyzeCfg(fn);
+  return true;
+}
+
+/** Returns the latches of the loops that never end. */
+function shapeLoops(fn: IrFunction, forest: LoopForest): Block[] {
+  const endless = new Set(forest.loops.filter((loop) => forest.exitingBlocks(loop).length === 0));
+  const entered = new Set(forest.loops.filter((loop) => forest.preheaderOf(loop)));
+  return forest.loops.flatMap((loop) => {
+    const { header, latches } = loop;
+    if (!entered.has(loop)) {
+      const outside = header.predecessors.filter((from) => !forest.contains(loop, from));
+      splitPredecessors(fn, header, outside, "preheader");
+    }
+    const hasOwnLatch = latches.length === 1 && forest.loopOf(latches[0]) === loop;
+    const latch = hasOwnLatch ? latches[0] : splitPredecessors(fn, header, latches, "latch");
+    return endless.has(loop) ? [latch] : [];
+  });
+}
+
+/** An endless loop gets a way out that it never takes, so that the exit is the last block in any order. */
+function mergeExits(fn: IrFunction, endlessLatches: Block[]): void {
+  const ends = fn.blocks.filter((block) => successorsOf(block).length === 0);
+  if (endlessLatches.length === 0 && ends.length === 1 && terminatorOf(ends[0]).op === "ret") return;
+  const builder = new Builder(fn);
+  const exit = addBlock(builder, "exit");
+  const sources = [...ends, ...endlessLatches];
+  const results = sources.map((block) => {
+    const { operands, targets } = block.instructions.pop()!;
+    builder.block = block;
+    if (targets.length > 0) builder.branch(TRUE, targets[0], exit);
+    else builder.jump(exit);
+    return operands[0] ?? undef(fn.returnType);
+  });
+  builder.block = exit;
+  builder.emit("ret", VOID, fn.returnType === VOID ? [] : [builder.phi(fn.returnType, results, sources)], undefined);
+}

@@ -1,0 +1,136 @@
+/**
+ * Takes each function from legal IR to physical instructions, and sums up what each kernel needs.
+ *
+ * Callees come first, so a caller knows which registers a call may change, and keeps its own values elsewhere. Where it
+ * cannot know, in recursion and in a call through a pointer, it assumes a fixed number, and such callees keep to it.
+ */
+import type { CallNode } from "../../ir/analysis/call-graph.ts";
+import type { IrFunction } from "../../ir/ir.ts";
+import { SourceError } from "../../support/diagnostics.ts";
+import { type Allocation, allocateRegisters, type RegisterCounts } from "./allocate/allocate.ts";
+import { completeFrame } from "./allocate/frame.ts";
+import { FlowPlan } from "./flow/plan.ts";
+import { initialSgprs, type KernelResources, type MachineFunction, sgpr, vgpr } from "./isa/machine.ts";
+import { listArguments, MAX_REGISTER_WORDS, RESERVED_FOR_CALLS } from "./launch.ts";
+import type { ModuleLayout } from "./layout.ts";
+import type { Asked, Inputs } from "./select/inputs.ts";
+import { selectFunction } from "./select/select.ts";
+import { Selection } from "./select/selection.ts";
+import { sweep } from "./select/sweep.ts";
+import { tidyBranches } from "./tidy-branches.ts";
+import { validateSelection } from "./validate.ts";
+import type { Bank, VirtualCode } from "./virtual-code.ts";
+
+export interface FunctionOptions {
+  verify?: boolean;
+  /** Fewer registers than the chip has, to force spills. */
+  registers?: { vgprs?: number; sgprs?: number };
+}
+
+const UNKNOWN_CALLEE: RegisterCounts = { sgpr: 64, vgpr: 64 };
+/** The fewest with which any instruction can be given its operands, in code without calls and with them. */
+const LEAST: RegisterCounts = { sgpr: 16, vgpr: 12 };
+const LEAST_WITH_CALLS: RegisterCounts = { sgpr: 24, vgpr: MAX_REGISTER_WORDS + 4 };
+/** Functions leave some VGPRs over, for their own spilled SGPRs and their callers'. */
+const ROOM_FOR_HOLDERS = 16;
+const SIMDS = 4;
+
+interface Compiled {
+  readonly allocation: Allocation;
+  /** Along the deepest chain of calls, with each recursive function counted once. */
+  readonly stackBytes: number;
+}
+
+export class FunctionCompiler {
+  readonly layout: ModuleLayout;
+  private readonly options: FunctionOptions;
+  private readonly printers: ReadonlySet<IrFunction>;
+  private readonly compiled = new Map<IrFunction, Compiled>();
+  /** The functions that may run during a call whose callee is not known in time. */
+  private readonly unknown: Set<CallNode>;
+
+  constructor(layout: ModuleLayout, options: FunctionOptions, printers: ReadonlySet<IrFunction>) {
+    this.layout = layout;
+    this.options = options;
+    this.printers = printers;
+    this.unknown = new Set(layout.graph.bottomUp.filter((node) => node.recursive || node.addressTaken));
+    for (const node of this.unknown) for (const callee of node.callees) this.unknown.add(callee);
+  }
+
+  compile(node: CallNode): MachineFunction {
+    const { fn } = node;
+    const { layout, compiled } = this;
+    const { verify } = this.options;
+    const selection = new Selection(fn, new FlowPlan(fn), layout);
+    const { code } = selection.out;
+    selectFunction(selection);
+    const asked = selection.inputs.finish();
+    sweep(code);
+    if (verify) validateSelection(code);
+
+    for (const { instruction, callee } of code.calls) {
+      const changed = (callee && compiled.get(callee)?.allocation.used) ?? UNKNOWN_CALLEE;
+      instruction.defs.push(sgpr(0, changed.sgpr), vgpr(0, changed.vgpr));
+    }
+    const allocation = allocateRegisters(code, (bank, holders) => this.limitOf(node, code, bank, holders), verify);
+    completeFrame(code, allocation);
+    const deepest = [...node.callees].reduce((most, each) => Math.max(most, compiled.get(each.fn)?.stackBytes ?? 0), 0);
+    compiled.set(fn, { allocation, stackBytes: code.frameBytes + deepest });
+
+    const blocks = tidyBranches(layout.chip, code.blocks());
+    return { symbol: fn.symbol, blocks, resources: fn.kernel && this.resourcesOf(fn, selection.inputs, asked) };
+  }
+
+  private limitOf(node: CallNode, code: VirtualCode, bank: Bank, holders: number): number {
+    const { fn } = node;
+    const least = (fn.kernel && code.calls.length === 0 ? LEAST : LEAST_WITH_CALLS)[bank];
+    const { maxRegisters = Infinity } = fn.kernel ?? {};
+    const available =
+      bank === "sgpr"
+        ? this.layout.chip.sgprs
+        : Math.min(this.vgprBudgetOf(fn), maxRegisters) - (fn.kernel ? holders : ROOM_FOR_HOLDERS);
+    const allowed = this.options.registers?.[`${bank}s`] ?? Infinity;
+    return Math.max(Math.min(available, allowed, this.unknown.has(node) ? UNKNOWN_CALLEE[bank] : Infinity), least);
+  }
+
+  /** All the waves of a block must be resident at once. The second launch bound asks for so many on each SIMD. */
+  private vgprBudgetOf({ kernel: bounds }: IrFunction, wantsMoreWaves = true): number {
+    const { chip, target } = this.layout;
+    const { simd } = chip;
+    const needed = Math.ceil((bounds?.maxThreads ?? target.maxBlockThreads) / chip.lanes / SIMDS);
+    const waves = Math.max(needed, wantsMoreWaves ? Math.min(bounds?.minBlocks ?? 1, simd.waves) : 1);
+    return Math.min(Math.floor(simd.vgprs / waves / simd.vgprGranule) * simd.vgprGranule, chip.vgprs);
+  }
+
+  private resourcesOf(kernel: IrFunction, inputs: Inputs, asked: Asked): KernelResources {
+    const { layout } = this;
+    const reached = layout.graph.reachableFrom(kernel);
+    const allocations = reached.map((fn) => this.compiled.get(fn)!.allocation);
+    const most = (count: (allocation: Allocation) => number): number =>
+      allocations.reduce((all, each) => Math.max(all, count(each)), 1);
+    const vgprs = most(({ used, holders }) => used.vgpr + holders);
+    if (vgprs > this.vgprBudgetOf(kernel, false))
+      throw new SourceError(kernel.position, `this kernel needs ${vgprs} VGPRs, more than its largest block leaves it`);
+    const prints = reached.some((fn) => this.printers.has(fn));
+    const reserved = reached.length > 1 ? RESERVED_FOR_CALLS.index + RESERVED_FOR_CALLS.count : 0;
+    return {
+      ...asked,
+      ...listArguments(inputs.arguments!, inputs.usesHidden, prints),
+      argumentAlign: inputs.arguments!.align,
+      sgprs: Math.max(
+        most(({ used }) => used.sgpr),
+        reserved,
+        initialSgprs(layout.chip, asked).count,
+      ),
+      vgprs,
+      sgprSpills: allocations[0].spilled.sgpr,
+      vgprSpills: allocations[0].spilled.vgpr,
+      usesVcc: allocations.some(({ usesVcc }) => usesVcc),
+      sharedBytes: layout.sharedBytesOf(kernel),
+      scratchBytes: this.compiled.get(kernel)!.stackBytes,
+      dynamicStack: reached.some((fn) => layout.graph.nodeOf(fn).recursive),
+      maxThreads: kernel.kernel!.maxThreads ?? layout.target.maxBlockThreads,
+      threadIds: layout.threadAxesOf(kernel),
+    };
+  }
+}

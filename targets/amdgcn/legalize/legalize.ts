@@ -1,0 +1,119 @@
+/** Rewrites the operations that have no short sequence of instructions into IR that has. It may add blocks. */
+import { addGlobal } from "../../../ir/create.ts";
+import type { IntrinsicName } from "../../../ir/intrinsics.ts";
+import { Flag, type Global, type Instruction, type IrFunction, type Module, type Value } from "../../../ir/ir.ts";
+import { expandEach } from "../../../ir/passes/lowering/expand.ts";
+import { F16, F32, I64, POINTER, VOID } from "../../../ir/types.ts";
+import { SourceError } from "../../../support/diagnostics.ts";
+import type { Chip } from "../isa/chips.ts";
+import { HIDDEN_OFFSETS } from "../launch.ts";
+import { isNativeAtomic, loopUntilSwapped } from "./atomics.ts";
+import { APPROXIMATIONS, convert, divideRoughly, isNativeConversion, squareRoot, throughFloat } from "./floats.ts";
+import { type Expansion, Formula } from "./formula.ts";
+import { divide, LONG_INTRINSICS, WORD_INTRINSICS } from "./integers.ts";
+import { roundAsAsked } from "./rounding.ts";
+import { ALL_LANES, forEachDistinct, warpExpansions } from "./warps.ts";
+
+/** The device library's functions that write a record to the buffer which the runtime prints from. */
+export type RuntimeFunction = "print" | "print_assertion";
+
+/** Adds the function to the module, optimised. */
+export type LinkRuntime = (name: RuntimeFunction) => IrFunction;
+
+export class Legalizer {
+  private readonly chip: Chip;
+  private readonly intrinsics: Partial<Record<IntrinsicName, Expansion>>;
+
+  constructor(module: Module, chip: Chip, link: LinkRuntime) {
+    let counter: Global | undefined;
+    const print = (f: Formula, name: RuntimeFunction, operands: Value[]): Value => {
+      const field = f.builder.offset(f.native("hidden_arguments", POINTER.constant), HIDDEN_OFFSETS.printfBuffer);
+      const callee = link(name);
+      const buffer = f.builder.load(POINTER.generic, field, 8);
+      return f.builder.emit("call", callee.returnType, [callee, buffer, ...operands], undefined);
+    };
+    this.chip = chip;
+    this.intrinsics = {
+      ...WORD_INTRINSICS,
+      ...APPROXIMATIONS,
+      ...warpExpansions(chip.lanes, () => (counter ??= addGlobal(module, "hiplet.votes", "shared", 4, 4))),
+      "rounded.div": roundAsAsked,
+      "rounded.convert": roundAsAsked,
+      "rounded.convert.unsigned": roundAsAsked,
+      printf: (f, operands) => print(f, "print", operands),
+      "assert.fail"(f, operands) {
+        print(f, "print_assertion", operands);
+        f.builder.intrinsic("trap", VOID, []);
+      },
+      malloc: refuseHeap,
+      free: refuseHeap,
+    };
+  }
+
+  /** Returns whether anything changed. */
+  run(fn: IrFunction): boolean {
+    // What one expansion emits may need another. Ids only grow, so each round looks at what the last one added.
+    let [start, changed] = [0, false];
+    const needsWork = (instruction: Instruction): boolean =>
+      instruction.id >= start && this.expansionOf(instruction) !== undefined;
+    for (let end = fn.valueCount; ; [start, end, changed] = [end, fn.valueCount, true]) {
+      const expanded = expandEach(fn, needsWork, (builder, instruction) =>
+        this.expansionOf(instruction)!(new Formula(builder), instruction.operands, instruction),
+      );
+      if (!expanded) return changed;
+    }
+  }
+
+  private expansionOf(instruction: Instruction): Expansion | undefined {
+    const { type, operands } = instruction;
+    switch (instruction.op) {
+      case "udiv":
+      case "sdiv":
+      case "urem":
+      case "srem":
+        return divide;
+      case "fdiv":
+        return type === F16
+          ? throughFloat
+          : type === F32 && instruction.flags & Flag.Approximate
+            ? divideRoughly
+            : undefined;
+      case "fpext":
+      case "fptrunc":
+      case "fptosi":
+      case "fptoui":
+      case "sitofp":
+      case "uitofp":
+        return isNativeConversion(operands[0].type, type) ? undefined : convert;
+      case "atomicrmw":
+      case "cmpxchg":
+        return isNativeAtomic(instruction, this.chip) ? undefined : loopUntilSwapped;
+      case "call":
+        return operands[0].op === "function" || isPicked(operands[0]) ? undefined : callEachTarget;
+      case "intrinsic": {
+        const { name, rounding = "nearest" } = instruction.detail;
+        if (name === "sqrt") return rounding !== "nearest" ? roundAsAsked : type === F16 ? throughFloat : squareRoot;
+        if (name === "warp.ballot" && operands[0] === ALL_LANES) return undefined;
+        return (type === I64 && LONG_INTRINSICS[name]) || this.intrinsics[name];
+      }
+      default:
+        return undefined;
+    }
+  }
+}
+
+/** A wave has one program counter, so lanes with different callees take turns. `NonNull` marks the picked one. */
+function callEachTarget(f: Formula, [callee, ...rest]: Value[], { type }: Instruction): Value | undefined {
+  return forEachDistinct(f, f.cast("ptrtoint", callee, I64), (address) => {
+    const picked = f.builder.cast("inttoptr", address, callee.type, Flag.NonNull);
+    return f.builder.emit("call", type, [picked, ...rest], undefined);
+  });
+}
+
+function isPicked(callee: Value): boolean {
+  return callee.op === "inttoptr" && (callee.flags & Flag.NonNull) !== 0;
+}
+
+function refuseHeap(_: Formula, __: Value[], { position }: Instruction): never {
+  throw new SourceError(position, "the device's heap (malloc, free, new and delete) is not supported on AMD");
+}

@@ -1,0 +1,174 @@
+/**
+ * Branches, masks and phis, as the flow plan lays them out. A region is made of these parts, any of which may be empty:
+ *
+ *     gather:  exec |= the lanes parked for this block
+ *     guard:   skip on if there are none
+ *              the phis, the body, and the copies for the successors' phis
+ *     tail:    park the lanes that must wait, and go to the next block
+ *
+ * Every way out is spelled as a branch. tidy-branches.ts removes those that turn out to lead nowhere else.
+ */
+import { phisOf } from "../../../ir/edges.ts";
+import { type Block, type Instruction, successorsOf, terminatorOf, type Value } from "../../../ir/ir.ts";
+import { emptyTable } from "../../../ir/tables.ts";
+import { type Places, union } from "../flow/plan.ts";
+import { label, type MachineBlock, type Operand, type Virtual } from "../isa/machine.ts";
+import { wordOf, wordsOf } from "../virtual-code.ts";
+import { lanesWhere, testUniform } from "./conditions.ts";
+import type { Selection } from "./selection.ts";
+import { type Word, ZERO } from "./writer.ts";
+
+export class ControlFlow {
+  private readonly s: Selection;
+  private readonly gathers: MachineBlock[];
+  private readonly guards: MachineBlock[];
+  private readonly parked: (Virtual | undefined)[];
+  /** Where the predecessors leave each phi's words, with a mask as 0 or 1. */
+  private readonly phiWords = new Map<Instruction, Virtual[]>();
+  /** By predecessor: the values that it gives to its successors' phis. */
+  private readonly outgoing: ([phi: Instruction, value: Value][] | undefined)[];
+  /** The blocks that some branch enters at `gather`. */
+  private readonly gathering = new Set<number>();
+  private tail!: MachineBlock;
+
+  constructor(s: Selection) {
+    const { order } = s.plan;
+    this.s = s;
+    this.gathers = order.map(() => s.out.newBlock());
+    this.guards = order.map(() => s.out.newBlock());
+    this.parked = emptyTable(order.length);
+    this.outgoing = emptyTable(s.fn.blockCount);
+    for (const phi of order.flatMap(phisOf))
+      phi.operands.forEach((value, index) => (this.outgoing[phi.targets[index].id] ??= []).push([phi, value]));
+  }
+
+  enter(block: Block, place: number): void {
+    const { s } = this;
+    const { out, plan } = s;
+    out.begin(this.gathers[place]);
+    const onlyEnds = s.fn.kernel && block.instructions.length === 1 && successorsOf(block).length === 0;
+    if (this.gathering.has(place) && !onlyEnds) out.mask("or", [out.exec, this.maskOf(place)], out.exec);
+    out.begin(this.guards[place]);
+    this.tail = out.newBlock();
+    if (plan.mayBeEmpty[place]) {
+      const waiting = plan.waiting[place];
+      const successors = successorsOf(block);
+      // The tail of a block that only jumps past those that wait does just what a skip would.
+      const sharesTail = successors.length === 1 && plan.placeOf(successors[0]) >= waiting[0];
+      out.put("s_cbranch_execz", [], [sharesTail ? label(this.tail) : this.labelOfFirst(waiting)]);
+      out.begin();
+    }
+    const phis = phisOf(block);
+    const copies = phis.map((phi) => this.copyOf(this.wordsFor(phi)));
+    phis.forEach((phi, index) => s.define(phi, s.withMasks(phi.type, copies[index])));
+  }
+
+  leave(block: Block, place: number): void {
+    const { s } = this;
+    const { out, plan } = s;
+    const {
+      operands: [condition],
+      targets,
+    } = terminatorOf(block);
+    const [first, second] = targets.map((target) => plan.placeOf(target));
+    const waiting = plan.waiting[place];
+    const incoming = (this.outgoing[block.id] ?? []).filter(([, value]) => value.op !== "undef");
+    const sources = incoming.map(([phi, value]) => s.withoutMasks(phi.type, s.words(value)));
+    // The copies come after the test, whose operands they may then overwrite. They leave SCC alone.
+    const copyToPhis = (): void => {
+      incoming.forEach(([phi], index) => this.wordsFor(phi).forEach((word, at) => out.move(word, sources[index][at])));
+      out.begin(this.tail);
+    };
+
+    if (!condition) {
+      copyToPhis();
+      this.follow(place, first, waiting);
+    } else if (s.isUniform(condition)) {
+      testUniform(s, condition);
+      copyToPhis();
+      const toFar = out.newBlock();
+      out.put(first < second ? "s_cbranch_scc0" : "s_cbranch_scc1", [], [label(toFar)]);
+      out.begin();
+      this.follow(place, Math.min(first, second), waiting);
+      out.begin(toFar);
+      this.follow(place, Math.max(first, second), waiting);
+    } else {
+      const [near, far] = [Math.min(first, second), Math.max(first, second)];
+      const leaving = lanesWhere(s, condition, far === first);
+      copyToPhis();
+      this.park(leaving, far, waiting);
+      out.mask("and_not1", [out.exec, this.maskOf(far)], out.exec);
+      const rest = union(waiting, [far]);
+      if (near > place) return this.follow(place, near, rest);
+      out.put("s_cbranch_execnz", [], [label(this.guards[near])]);
+      out.begin();
+      out.put("s_branch", [], [this.labelOfFirst(rest)]);
+    }
+  }
+
+  /** Takes all active lanes to `target`, and the wave to the first block that any lane wants. */
+  private follow(from: number, target: number, waiting: Places): void {
+    const { out } = this.s;
+    if (target <= from) return void out.put("s_branch", [], [label(this.guards[target])]);
+    const wanted = union(waiting, [target]);
+    const [next] = wanted;
+    if (next === waiting[0] && next === target) return void out.put("s_branch", [], [this.labelOfFirst(wanted)]);
+    if (next !== target) {
+      this.park(out.exec, target, waiting);
+      out.mask("mov", [this.maskOf(next)], out.exec);
+    }
+    this.clearOthers(wanted);
+    out.put("s_branch", [], [label(this.guards[next])]);
+  }
+
+  /** Where to go to add the lanes of the first of these blocks to the active ones. */
+  private labelOfFirst(wanted: Places): Operand {
+    this.clearOthers(wanted);
+    this.gathering.add(wanted[0]);
+    return label(this.gathers[wanted[0]]);
+  }
+
+  /** The next block may expect masks that only another way to it fills. */
+  private clearOthers(wanted: Places): void {
+    const expected = this.s.plan.waiting[wanted[0]];
+    const filled = new Set(expected.length > 0 ? wanted : undefined);
+    for (const place of expected) if (!filled.has(place)) this.s.out.mask("mov", [ZERO], this.maskOf(place));
+  }
+
+  private park(lanes: Operand, target: number, waiting: Places): void {
+    const mask = this.maskOf(target);
+    if (waiting.includes(target)) this.s.out.mask("or", [mask, lanes], mask);
+    else this.s.out.mask("mov", [lanes], mask);
+  }
+
+  private maskOf(place: number): Virtual {
+    return (this.parked[place] ??= this.s.out.newMask("parked"));
+  }
+
+  /** Uniform integers are kept in SGPRs. Floats are made and used by the vector unit, and stay there. */
+  private wordsFor(phi: Instruction): Virtual[] {
+    const { s } = this;
+    let words = this.phiWords.get(phi);
+    if (words) return words;
+    const kinds = s.kindsOf(phi.type);
+    const bank = s.plan.uniformity.isUniform(phi) && kinds.every((kind) => kind === "integer") ? "sgpr" : "vgpr";
+    // The halves of a 64-bit number are mostly used together.
+    const element = phi.type.kind === "vector" ? phi.type.element : phi.type;
+    const size = element.kind !== "struct" && element.kind !== "array" ? s.kindsOf(element).length : 1;
+    words = kinds.flatMap((_, index) => (index % size ? [] : wordsOf(s.out.code.create(bank, size, "phi"))));
+    this.phiWords.set(phi, words);
+    return words;
+  }
+
+  private copyOf(words: Virtual[]): Word[] {
+    const { out } = this.s;
+    let whole: Virtual;
+    return words.map((word) => {
+      const { bank, count } = out.code.registers[word.id];
+      if (word.offset === 0) whole = out.code.create(bank, count);
+      const copy = wordOf(whole, word.offset);
+      out.move(copy, word);
+      return copy;
+    });
+  }
+}

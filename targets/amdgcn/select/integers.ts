@@ -1,0 +1,202 @@
+/** Integer arithmetic, casts and addresses. */
+import { zero } from "../../../ir/create.ts";
+import { type Instruction, spaceOf, type Value } from "../../../ir/ir.ts";
+import { exactLog2, hasConstant } from "../../../ir/patterns.ts";
+import { I1, I32, I64, sizeOf } from "../../../ir/types.ts";
+import { constant, sgpr, Special } from "../isa/machine.ts";
+import type { Mnemonic } from "../isa/opcodes.ts";
+import { asMask, choose, combineMasks, compareWords } from "./conditions.ts";
+import type { Selection } from "./selection.ts";
+import {
+  addLong,
+  bitField,
+  compute,
+  isShift,
+  log2Of,
+  longConstant,
+  multiplyLong,
+  multiplyWide,
+  shiftLong,
+} from "./words.ts";
+import { isConstant, type Word, ZERO } from "./writer.ts";
+
+type Arithmetic = Instruction<"add" | "sub" | "mul" | "and" | "or" | "xor" | "shl" | "lshr" | "ashr">;
+
+/** By the outer operator and the inner: the instruction that does both. */
+const FUSED: Partial<Record<string, Partial<Record<string, Mnemonic>>>> = {
+  add: { add: "v_add3_u32", shl: "v_lshl_add_u32", xor: "v_xad_u32" },
+  or: { or: "v_or3_b32", shl: "v_lshl_or_b32", and: "v_and_or_b32" },
+  xor: { xor: "v_xor3_b32" },
+  shl: { add: "v_add_lshl_u32" },
+};
+
+const NOTHING = [ZERO, ZERO];
+
+export function selectArithmetic(s: Selection, instruction: Arithmetic): Word[] {
+  const { out } = s;
+  const { op, type, operands } = instruction;
+  const [left, right] = operands;
+  if (type === I1) {
+    if (isShift(op)) return [s.word(left)];
+    return [
+      combineMasks(s, op === "mul" ? "and" : op === "add" || op === "sub" ? "xor" : op, s.word(left), s.word(right)),
+    ];
+  }
+  if (type === I64) return selectLong(s, instruction);
+  if (isShift(op) && type !== I32)
+    return [compute(out, op, op === "shl" ? s.word(left) : s.extended(left, op === "ashr"), s.word(right))];
+  return [(type === I32 && fuse(s, instruction)) || compute(out, op, s.word(left), s.word(right))];
+}
+
+function fits(s: Selection, value: Value, min: number, max: number): boolean {
+  const fact = s.facts.of(value);
+  return fact.min >= min && fact.max <= max;
+}
+
+/** A product of 24-bit numbers takes a quarter of the time. */
+function shortProductOf(s: Selection, factors: Value[]): "u32_u24" | "i32_i24" | undefined {
+  if (factors.every((factor) => fits(s, factor, 0, 2 ** 24 - 1))) return "u32_u24";
+  return factors.every((factor) => fits(s, factor, -(2 ** 23), 2 ** 23 - 1)) ? "i32_i24" : undefined;
+}
+
+function fuse(s: Selection, { op, operands }: Arithmetic): Word | undefined {
+  const { out } = s;
+  const words = operands.map((operand) => s.word(operand));
+  if (op === "and" && hasConstant(operands[0], "lshr") && s.absorb(operands[0]) && words[1].kind === "constant") {
+    const [source, start] = [operands[0].operands[0], Number(operands[0].operands[1].value)];
+    const width = log2Of(constant((words[1].low + 1) | 0));
+    if (width && start >= 0 && start + width <= 32) return bitField(out, s.word(source), start, width, false);
+  }
+  if (out.isScalar(words)) return undefined;
+  if (op === "mul") {
+    const short = exactLog2(operands[1]) === undefined && shortProductOf(s, operands);
+    return short ? out.op(`v_mul_${short}`, words[1], words[0]) : undefined;
+  }
+  for (let side = 0; side < (op === "shl" ? 1 : 2); side++) {
+    const inner = out.isVector(words[side]) ? s.absorb(operands[side]) : undefined;
+    // One that has taken in another already would let that one out again.
+    if (!inner || s.fused.has(words[side])) continue;
+    const short = op === "add" && inner.op === "mul" && shortProductOf(s, inner.operands);
+    const mnemonic = short ? (`v_mad_${short}` as const) : FUSED[op]?.[inner.op];
+    if (!mnemonic || !out.has(mnemonic)) continue;
+    const sources = [...inner.operands.map((operand) => s.word(operand)), words[1 - side]];
+    if (!out.chip.wideLiterals && sources.filter((word) => out.usesBus(word)).length > 1) continue;
+    const result = out.op(mnemonic, ...sources);
+    s.fused.add(result);
+    return result;
+  }
+  return undefined;
+}
+
+function selectLong(s: Selection, { op, operands }: Arithmetic): Word[] {
+  const { out } = s;
+  const [left, right] = operands.map((operand) => s.words(operand));
+  if (isShift(op)) return shiftLong(out, op, left, right[0]);
+  if (op === "mul") return multiply(s, operands, NOTHING);
+  if (op !== "add" && op !== "sub") return left.map((word, index) => compute(out, op, word, right[index]));
+  const side = op === "add" ? operands.findIndex((operand) => s.absorb(operand)?.op === "mul") : -1;
+  if (side < 0) return addLong(out, op, left, right);
+  return multiply(s, (operands[side] as Instruction).operands, side === 0 ? right : left);
+}
+
+/** The words of an i64, with a zero on top if that is known. */
+function narrowed(s: Selection, value: Value): readonly Word[] {
+  return fits(s, value, 0, 2 ** 32 - 1) ? [s.word(value), ZERO] : s.words(value);
+}
+
+function fitsSignedWord(s: Selection, value: Value): boolean {
+  return fits(s, value, -(2 ** 31), 2 ** 31 - 1);
+}
+
+function multiply(s: Selection, [left, right]: Value[], plus: readonly Word[]): Word[] {
+  if (fitsSignedWord(s, left) && fitsSignedWord(s, right))
+    return multiplyWide(s.out, true, s.word(left), s.word(right), plus);
+  return multiplyLong(s.out, narrowed(s, left), narrowed(s, right), plus);
+}
+
+export function selectAddress(s: Selection, gep: Instruction<"gep">): Word[] {
+  const { out } = s;
+  const [base, index] = [s.words(gep.operands[0]), gep.operands[1]];
+  const { stride } = gep.detail;
+  const low = s.word(index);
+  const scaled = (): Word =>
+    out.isVector(low) && log2Of(constant(stride)) === undefined && stride < 2 ** 24 && fits(s, index, 0, 2 ** 24 - 1)
+      ? out.op("v_mul_u32_u24", constant(stride), low)
+      : compute(out, "mul", low, stride | 0);
+
+  if (base.length === 1) {
+    const shift = log2Of(constant(stride));
+    if (!out.isVector(low) || stride === 1) return [compute(out, "add", base[0], scaled())];
+    // Shared and private memory are far smaller than 2^23 bytes.
+    const offset = shift === undefined ? out.op("v_mul_i32_i24", constant(stride), low) : scaled();
+    if (base[0].kind === "constant") s.splitAddresses[gep.id] = { base, offset };
+    if (isConstant(base[0], 0)) return [offset];
+    return [
+      shift === undefined
+        ? out.op("v_mad_i32_i24", low, constant(stride), base[0])
+        : out.op("v_lshl_add_u32", low, constant(shift), base[0]),
+    ];
+  }
+  if (index.op === "constant") return addLong(out, "add", base, longConstant(BigInt(index.value) * BigInt(stride)));
+  if (fits(s, index, 0, (2 ** 32 - 1) / stride)) {
+    if (!out.isVector(low)) return addLong(out, "add", base, [scaled(), ZERO]);
+    if (out.isScalar(base)) s.splitAddresses[gep.id] = { base, offset: scaled() };
+  }
+  if (fitsSignedWord(s, index) && stride < 2 ** 31) return multiplyWide(out, true, low, constant(stride), base);
+  return multiplyLong(
+    out,
+    index.type === I64 ? narrowed(s, index) : extendToLong(s, low, true),
+    longConstant(stride),
+    base,
+  );
+}
+
+function extendToLong(s: Selection, low: Word, isSigned: boolean): Word[] {
+  return [low, isSigned ? compute(s.out, "ashr", low, 31) : ZERO];
+}
+
+/** `trunc`, `zext`, `sext`, and the casts between pointers and integers. */
+export function selectResize(s: Selection, cast: Instruction): readonly Word[] {
+  const { op, type } = cast;
+  const [value] = cast.operands;
+  if (type === I1) return [asMask(s, compareWords(s, "ne", [compute(s.out, "and", s.word(value), 1)], [ZERO]))];
+  const [from, to] = [sizeOf(value.type, s.target), sizeOf(type, s.target)];
+  if (to <= from && value.type !== I1) return s.words(value).slice(0, to === 8 ? 2 : 1);
+  const isSigned = op === "sext";
+  const low =
+    value.type === I1 ? choose(s, value, [constant(isSigned ? -1 : 1)], [ZERO])[0] : s.extended(value, isSigned);
+  if (to < 4) s.extensions.set(cast, isSigned);
+  return to === 8 ? extendToLong(s, low, isSigned && !s.facts.isNonNegative(value)) : [low];
+}
+
+/** The high word of every generic pointer into shared or private memory. */
+export function apertureOf(s: Selection, space: "shared" | "private"): Word {
+  return s.inputs.aperture(sgpr(space === "shared" ? Special.SharedBase : Special.PrivateBase, 2));
+}
+
+/** Casts that may meet null have been given their test already. */
+export function selectSpaceCast(s: Selection, cast: Instruction): readonly Word[] {
+  const [pointer] = cast.operands;
+  if (pointer.op === "constant") return s.words(zero(cast.type));
+  const words = s.words(pointer);
+  if (s.kindsOf(cast.type).length === 1) return [words[0]];
+  return words.length === 2 ? words : [words[0], apertureOf(s, spaceOf(pointer) as "shared" | "private")];
+}
+
+export function selectBitCount(s: Selection, name: "abs" | "ctpop" | "ctlz" | "bitreverse", value: Value): Word {
+  const { out } = s;
+  const word = s.word(value);
+  const isVector = out.isVector(word);
+  switch (name) {
+    case "abs":
+      if (s.facts.isNonNegative(value)) return word;
+      if (word.kind === "constant") return constant(Math.abs(word.low | 0) | 0);
+      return isVector ? compute(out, "smax", compute(out, "sub", ZERO, word), word) : out.op("s_abs_i32", word);
+    case "ctpop":
+      return isVector ? out.op("v_bcnt_u32_b32", word, ZERO) : out.op("s_bcnt1_i32_b32", word);
+    case "ctlz":
+      return compute(out, "umin", out.op(isVector ? "v_clz_i32_u32" : "s_clz_i32_u32", word), 32);
+    case "bitreverse":
+      return out.op(isVector ? "v_bfrev_b32" : "s_brev_b32", word);
+  }
+}

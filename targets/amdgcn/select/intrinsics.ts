@@ -1,0 +1,118 @@
+/** The intrinsics that legalisation leaves. */
+import type { Instruction, Value } from "../../../ir/ir.ts";
+import type { FloatKind } from "../../../support/arithmetic.ts";
+import { bug } from "../../../support/diagnostics.ts";
+import { constant, type Virtual } from "../isa/machine.ts";
+import { axisOf } from "../layout.ts";
+import { wordsOf } from "../virtual-code.ts";
+import { asMask, combineMasks, compareWords, lanesWhere } from "./conditions.ts";
+import { changeSign, emitFloat, emitRounded } from "./floats.ts";
+import { apertureOf, selectBitCount } from "./integers.ts";
+import { selectFence } from "./memory.ts";
+import type { Selection } from "./selection.ts";
+import { compute } from "./words.ts";
+import { type Word, ZERO } from "./writer.ts";
+
+const FLOAT_NAMES = {
+  minnum: "min",
+  maxnum: "max",
+  floor: "floor",
+  ceil: "ceil",
+  trunc: "trunc",
+  rint: "rndne",
+} as const;
+
+/** The trap handler's number for a fault that ends the kernel. */
+const ABORT = constant(2);
+/** gfx11's own cycle counter has 20 bits, so a message asks for the steady clock. */
+const GET_REALTIME = constant(131);
+
+export function selectIntrinsic(s: Selection, call: Instruction<"intrinsic">): readonly Word[] | void {
+  const { out, inputs } = s;
+  const { operands } = call;
+  const { name } = call.detail;
+  switch (name) {
+    case "thread.id.x":
+    case "thread.id.y":
+    case "thread.id.z":
+      return [inputs.threadId(axisOf(name))];
+    case "block.id.x":
+    case "block.id.y":
+    case "block.id.z":
+      return [inputs.blockId(axisOf(name))];
+    case "block.size.x":
+    case "block.size.y":
+    case "block.size.z":
+      return [inputs.blockSize(axisOf(name))];
+    case "grid.size.x":
+    case "grid.size.y":
+    case "grid.size.z":
+      return [inputs.gridSize(axisOf(name))];
+
+    case "barrier":
+      return selectFence(out, "block", true);
+    case "warp.barrier":
+      // The lanes of a wave run together, and its memory accesses take effect in order.
+      return;
+    case "warp.ballot":
+      return [...wordsOf(lanesWhere(s, operands[1], true) as Virtual), ZERO].slice(0, 2);
+
+    case "smin":
+    case "smax":
+    case "umin":
+    case "umax":
+    case "smulhi":
+    case "umulhi":
+      return [compute(out, name, s.word(operands[0]), s.word(operands[1]))];
+    case "abs":
+    case "ctpop":
+    case "ctlz":
+    case "bitreverse":
+      return [selectBitCount(s, name, operands[0])];
+
+    case "fabs":
+      return changeSign(s, "clear", operands);
+    case "copysign":
+      return changeSign(s, "copy", operands);
+    case "minnum":
+    case "maxnum":
+    case "floor":
+    case "ceil":
+    case "trunc":
+    case "rint":
+      return emitFloat(s, `v_${FLOAT_NAMES[name]}_${call.type.name as FloatKind}`, operands);
+    case "fma":
+      return emitRounded(s, name, call);
+    case "rounded.add":
+      return emitRounded(s, "add", call);
+    case "rounded.mul":
+      return emitRounded(s, "mul", call);
+
+    case "is.shared":
+      return [testAperture(s, "eq", operands[0], "shared")];
+    case "is.private":
+      return [testAperture(s, "eq", operands[0], "private")];
+    case "is.global":
+      return [
+        combineMasks(
+          s,
+          "and",
+          testAperture(s, "ne", operands[0], "shared"),
+          testAperture(s, "ne", operands[0], "private"),
+        ),
+      ];
+
+    case "clock":
+      return wordsOf(out.has("s_memtime") ? out.op("s_memtime") : out.op("s_sendmsg_rtn_b64", GET_REALTIME));
+    case "sleep":
+      return void out.put("s_sleep", [], [constant(1)]);
+    case "trap":
+      return void out.put("s_trap", [], [ABORT]);
+    default:
+      bug(`'${name}' should have been legalised`);
+  }
+}
+
+function testAperture(s: Selection, predicate: "eq" | "ne", pointer: Value, space: "shared" | "private"): Word {
+  return asMask(s, compareWords(s, predicate, [apertureOf(s, space)], [s.words(pointer)[1]]));
+}

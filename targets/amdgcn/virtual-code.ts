@@ -1,0 +1,87 @@
+/** Machine code before it has registers: what selection hands to allocation. */
+import type { IrFunction } from "../../ir/ir.ts";
+import type { Chip } from "./isa/chips.ts";
+import type { MachineBlock, MachineInstruction, Operand, Virtual } from "./isa/machine.ts";
+
+export type Bank = "sgpr" | "vgpr";
+
+/**
+ * How a register is written, which says where it is live.
+ * - `value`: each word once, before every use.
+ * - `variable`: any number of times, but all in one region.
+ * - `phi`: at the end of each predecessor of the one region that reads it, at its start.
+ * - `parked`: the lanes that wait for a block. It is live from its first mention to its last.
+ * - `temporary`: stands for a spilled register in one instruction.
+ */
+export type Role = "value" | "variable" | "phi" | "parked" | "temporary";
+
+export interface VirtualRegister {
+  readonly bank: Bank;
+  readonly count: number;
+  readonly role: Role;
+  /** Whether it is a mask of lanes, which makes for shorter instructions in VCC. */
+  isMask: boolean;
+}
+
+/** The code of one block of the IR. Branches inside it only skip forwards, over code that no lane needs. */
+export interface Region {
+  readonly blocks: MachineBlock[];
+  /** As each lane sees them, by their index. The wave may run other regions in between. */
+  readonly predecessors: number[];
+  readonly loopDepth: number;
+}
+
+export interface Call {
+  readonly instruction: MachineInstruction;
+  /** Absent for a call through a pointer. */
+  readonly callee: IrFunction | undefined;
+}
+
+export class VirtualCode {
+  readonly chip: Chip;
+  readonly isKernel: boolean;
+  readonly registers: VirtualRegister[] = [];
+  readonly regions: Region[] = [];
+  readonly calls: Call[] = [];
+  /** Private memory for each lane. It grows as registers are spilled. */
+  frameBytes = 0;
+
+  constructor(chip: Chip, isKernel: boolean) {
+    this.chip = chip;
+    this.isKernel = isKernel;
+  }
+
+  create(bank: Bank, count = 1, role: Role = "value", isMask = false): Virtual {
+    return { kind: "virtual", id: this.registers.push({ bank, count, role, isMask }) - 1, offset: 0, count };
+  }
+
+  isVector(operand: Operand): boolean {
+    return operand.kind === "virtual" ? this.registers[operand.id].bank === "vgpr" : operand.kind === "vgpr";
+  }
+
+  blocks(): MachineBlock[] {
+    return this.regions.flatMap((region) => region.blocks);
+  }
+
+  /** What the first of `count` consecutive registers must be a multiple of. */
+  alignmentOf(bank: Bank, count: number): number {
+    return count === 1 ? 1 : bank === "vgpr" ? this.chip.vgprAlignment : count === 2 ? 2 : 4;
+  }
+}
+
+export function wordOf({ id, offset }: Virtual, index: number, count = 1): Virtual {
+  return { kind: "virtual", id, offset: offset + index, count };
+}
+
+export function wordsOf(register: Virtual): Virtual[] {
+  if (register.count === 1) return [register];
+  const words: Virtual[] = [];
+  for (let index = 0; index < register.count; index++) words.push(wordOf(register, index));
+  return words;
+}
+
+/** A plain move from one register to another, of either bank. */
+export function isMove({ opcode: { mnemonic }, uses, modifiers }: MachineInstruction): boolean {
+  const moves = mnemonic === "v_mov_b32" || mnemonic === "s_mov_b32" || mnemonic === "s_mov_b64";
+  return moves && uses[0].kind !== "constant" && !modifiers.dpp && !modifiers.sdwa;
+}
