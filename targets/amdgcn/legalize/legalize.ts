@@ -22,6 +22,8 @@ export type LinkRuntime = (name: RuntimeFunction) => IrFunction;
 
 export class Legalizer {
   private readonly chip: Chip;
+  /** The pointers to functions that are known to be the same in all lanes. */
+  private readonly picked = new Set<Value>();
   private readonly intrinsics: Partial<Record<IntrinsicName, Expansion>>;
 
   constructor(module: Module, chip: Chip, link: LinkRuntime) {
@@ -64,6 +66,14 @@ export class Legalizer {
     }
   }
 
+  /** A wave has one program counter, so lanes with different callees take turns. */
+  private readonly callEachTarget: Expansion = (f, [callee, ...rest], { type }) =>
+    forEachDistinct(f, f.cast("ptrtoint", callee, I64), (address) => {
+      const picked = f.cast("inttoptr", address, callee.type);
+      this.picked.add(picked);
+      return f.builder.emit("call", type, [picked, ...rest], undefined);
+    });
+
   private expansionOf(instruction: Instruction): Expansion | undefined {
     const { type, operands } = instruction;
     switch (instruction.op) {
@@ -89,7 +99,7 @@ export class Legalizer {
       case "cmpxchg":
         return isNativeAtomic(instruction, this.chip) ? undefined : loopUntilSwapped;
       case "call":
-        return operands[0].op === "function" || isPicked(operands[0]) ? undefined : callEachTarget;
+        return operands[0].op === "function" || this.picked.has(operands[0]) ? undefined : this.callEachTarget;
       case "intrinsic": {
         const { name, rounding = "nearest" } = instruction.detail;
         if (name === "sqrt") return rounding !== "nearest" ? roundAsAsked : type === F16 ? throughFloat : squareRoot;
@@ -100,18 +110,6 @@ export class Legalizer {
         return undefined;
     }
   }
-}
-
-/** A wave has one program counter, so lanes with different callees take turns. `NonNull` marks the picked one. */
-function callEachTarget(f: Formula, [callee, ...rest]: Value[], { type }: Instruction): Value | undefined {
-  return forEachDistinct(f, f.cast("ptrtoint", callee, I64), (address) => {
-    const picked = f.builder.cast("inttoptr", address, callee.type, Flag.NonNull);
-    return f.builder.emit("call", type, [picked, ...rest], undefined);
-  });
-}
-
-function isPicked(callee: Value): boolean {
-  return callee.op === "inttoptr" && (callee.flags & Flag.NonNull) !== 0;
 }
 
 function refuseHeap(_: Formula, __: Value[], { position }: Instruction): never {
