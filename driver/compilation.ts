@@ -11,9 +11,14 @@ import { CompileError, Diagnostics, InternalError, SourceError } from "../suppor
 import type { KernelSignature, VariableSignature } from "../support/signature.ts";
 import { NO_POSITION, type Position, SourceMap } from "../support/source.ts";
 import type { Target } from "../support/target.ts";
+import { compileForAmdgcn } from "../targets/amdgcn/emit.ts";
+import type { MachineModule } from "../targets/amdgcn/isa/machine.ts";
+import { printAssembly } from "../targets/amdgcn/object/assembly.ts";
+import { writeCodeObject } from "../targets/amdgcn/object/write.ts";
 import { dumpLlvm, printLlvm } from "../targets/llvm.ts";
 import { emitPtx } from "../targets/nvptx/emit.ts";
 import { describeTarget } from "../targets/targets.ts";
+import { type MachineUse, machineUseOf, runtimeLinker } from "./amdgcn.ts";
 import { readIr } from "./ir-input.ts";
 import { applyLaunchLimits } from "./launch-limits.ts";
 import type { TryTranslate } from "./link-library.ts";
@@ -33,6 +38,8 @@ export class Compilation {
   readonly settings: Settings;
   readonly target: Target;
   readonly diagnostics = new Diagnostics(new SourceMap());
+  /** What the AMDGCN back end made, once it has run. */
+  machineCode: MachineModule | undefined;
   private readonly source: string;
   private module: Module | undefined;
 
@@ -70,25 +77,44 @@ export class Compilation {
     );
   }
 
-  /** The text of an optimised module, in the format that the settings name. */
+  /** An optimised module as LLVM IR if the settings say so, or else as assembly. AMD's back end uses the module up. */
   emit(module: Module): string {
     const { settings, target, diagnostics } = this;
     return this.stage("emit", () => {
       if (settings.emit === "llvm") return printLlvm(module, target);
-      if (target.family === "amdgcn") {
-        const what = settings.emit === "hsaco" ? "code objects" : "assembly";
-        throw new SourceError(NO_POSITION, `hiplet cannot emit AMDGCN ${what}; use --emit llvm, and give that to llc`);
-      }
-      if (settings.emit === "hsaco") throw new SourceError(NO_POSITION, `hsaco is AMD's format, not ${target.arch}'s`);
+      if (target.family === "amdgcn") return printAssembly(this.toMachineCode(module));
       return emitPtx(module, target, diagnostics, settings);
     });
   }
 
-  /** The code object of a module that has been optimised for an AMD chip. */
-  emitCodeObject(_module: Module): Uint8Array {
+  /** The code object of an optimised module, which is used up. */
+  emitCodeObject(module: Module): Uint8Array {
+    const { family, arch } = this.target;
     return this.stage("emit", () => {
-      throw new SourceError(NO_POSITION, "hiplet cannot emit AMDGCN code objects");
+      if (family !== "amdgcn") throw new SourceError(NO_POSITION, `hsaco is AMD's format, not ${arch}'s`);
+      return writeCodeObject(this.toMachineCode(module));
     });
+  }
+
+  /** Known once AMDGCN has been emitted. */
+  machineUse(kernel: string): MachineUse | undefined {
+    return this.machineCode && machineUseOf(this.machineCode, this.target, kernel);
+  }
+
+  private toMachineCode(module: Module): MachineModule {
+    const { settings, target, diagnostics } = this;
+    const link = runtimeLinker(module, (source) => {
+      const library = new Compilation(source, {
+        arch: settings.arch,
+        addressMap: settings.addressMap,
+        language: "hip",
+      });
+      const unit = library.translate();
+      library.optimize(unit.module);
+      return unit.module;
+    });
+    const registers = { vgprs: settings.maxRegisters, ...settings.registers };
+    return (this.machineCode = compileForAmdgcn(module, target, diagnostics, { ...settings, registers, link }));
   }
 
   private translateSource(inlinePtx: boolean): Unit {

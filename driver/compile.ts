@@ -5,9 +5,9 @@ import { Compilation } from "./compilation.ts";
 import { describeKernels, type KernelDescription } from "./describe.ts";
 import type { CompileOptions } from "./options.ts";
 
-export interface CompileResult {
-  /** PTX, or LLVM IR. */
-  code: string;
+export interface CompileResult<Code = string> {
+  /** PTX, AMDGCN assembly or LLVM IR; for `hsaco`, the code object's bytes. */
+  code: Code;
   kernels: KernelDescription[];
   /** The `__device__` and `__constant__` variables that the host can set. */
   variables: VariableSignature[];
@@ -20,17 +20,23 @@ export interface CompileResult {
 }
 
 /** Compiles the device code of one file. Throws a `CompileError` for bad input, an `OptionError` for bad options. */
-export function compile(source: string, options: CompileOptions = {}): CompileResult {
+export function compile(source: string, options?: CompileOptions & { emit?: "asm" | "llvm" }): CompileResult;
+export function compile(source: string, options: CompileOptions & { emit: "hsaco" }): CompileResult<Uint8Array>;
+export function compile(source: string, options: CompileOptions): CompileResult<string | Uint8Array>;
+export function compile(source: string, options: CompileOptions = {}): CompileResult<string | Uint8Array> {
   const compilation = new Compilation(source, options);
+  const { settings, target } = compilation;
   const { module, kernels, variables, dependencies } = compilation.translate();
   compilation.optimize(module);
-  const code = compilation.emit(module);
+  const described = describeKernels(module, kernels);
+  const code = settings.emit === "hsaco" ? compilation.emitCodeObject(module) : compilation.emit(module);
+  if (compilation.machineCode) for (const kernel of described) kernel.machine = compilation.machineUse(kernel.symbol);
   const { list } = compilation.diagnostics;
   const asInCode = <T extends { symbol: string }>(item: T): T =>
-    compilation.settings.emit === "asm" ? { ...item, symbol: ptxSymbol(item.symbol) } : item;
+    settings.emit === "asm" && target.family === "nvptx" ? { ...item, symbol: ptxSymbol(item.symbol) } : item;
   return {
     code,
-    kernels: describeKernels(module, kernels).map(asInCode),
+    kernels: described.map(asInCode),
     variables: variables.map(asInCode),
     diagnostics: list.filter(({ severity }) => severity !== "remark"),
     remarks: list.filter(({ severity }) => severity === "remark"),

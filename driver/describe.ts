@@ -4,6 +4,7 @@ import { globalsReachedFrom, totalBytes } from "../ir/analysis/memory-use.ts";
 import type { Module } from "../ir/ir.ts";
 import { bug } from "../support/diagnostics.ts";
 import type { KernelSignature } from "../support/signature.ts";
+import type { MachineUse } from "./amdgcn.ts";
 
 export interface KernelDescription extends KernelSignature {
   /** Static shared memory for each block, private arrays that were moved there included. */
@@ -17,6 +18,8 @@ export interface KernelDescription extends KernelSignature {
   constantBytes: number;
   /** The largest block that it may be launched with, if it has a bound. */
   maxThreads: number | undefined;
+  /** Only with AMDGCN output. */
+  machine?: MachineUse;
 }
 
 export function describeKernels(module: Module, signatures: readonly KernelSignature[]): KernelDescription[] {

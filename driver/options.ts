@@ -29,7 +29,7 @@ export interface CompileOptions extends Partial<CodeOptions> {
   /** Names the source in diagnostics, anchors quoted includes, and gives the language by its extension. */
   fileName?: string;
   language?: Language | "llvm";
-  /** `asm` (the default) is PTX on NVIDIA. */
+  /** `asm` (the default) is PTX or AMDGCN assembly, and `hsaco` an AMD code object. */
   emit?: (typeof OUTPUT_FORMATS)[number];
   /** `NAME`, `NAME=VALUE` or `NAME(a, b)=VALUE`. */
   defines?: readonly string[];
@@ -43,7 +43,12 @@ export interface CompileOptions extends Partial<CodeOptions> {
   kernels?: readonly string[];
   /** As `__launch_bounds__`: for every kernel that has none, or by kernel name, with `*` for the rest. */
   maxThreads?: number | Readonly<Record<string, number>>;
+  /** For each thread. On AMD it limits the VGPRs. */
   maxRegisters?: number;
+  /** On AMD, use no more registers than these, if the code can be given its operands with so few. */
+  registers?: { vgprs?: number; sgprs?: number };
+  /** On AMD, wait for every memory access at once: slow, but it shows whether a wait is to blame. */
+  forceWaits?: boolean;
   /** Put source lines in the output, for profilers. */
   lineInfo?: boolean;
   /** Explain each copy, private array and generic access that stays. */
@@ -121,6 +126,13 @@ const RULES: Record<keyof CompileOptions, Rule> = {
     accepts: (value) => (value instanceof Object ? Object.values(value) : [value]).every(BLOCK_SIZE.accepts),
   },
   maxRegisters: wholeNumber(16, 255),
+  registers: {
+    expected: "an object with whole numbers for vgprs and sgprs",
+    accepts: (value) =>
+      value instanceof Object &&
+      Object.entries(value).every(([bank, count]) => /^[vs]gprs$/.test(bank) && wholeNumber(1, 256).accepts(count)),
+  },
+  forceWaits: ofType("boolean"),
   lineInfo: ofType("boolean"),
   remarks: ofType("boolean"),
   verify: ofType("boolean"),

@@ -41,7 +41,7 @@ export function readInclude(path: string): string | undefined {
 }
 
 /** No path, or `-`, is standard output. */
-export function writeOutput(path: string | undefined, text: string): void {
+export function writeOutput(path: string | undefined, text: string | Uint8Array): void {
   if (path !== undefined && path !== "-") return withFile("write", path, () => writeFileSync(path, text));
   // A reader such as `head` may leave early.
   if (process.stdout.listenerCount("error") === 0) process.stdout.on("error", () => process.exit(1));

@@ -28,7 +28,8 @@ const EXAMPLES = `
 Examples:
   hiplet saxpy.cu                                PTX for sm_75, on standard output
   hiplet saxpy.cu --arch sm_90 -o saxpy.ptx
-  hiplet saxpy.hip --arch gfx1100 -o saxpy.ll    LLVM IR, because of the extension
+  hiplet saxpy.hip --arch gfx942 -o saxpy.hsaco  a code object, because of the extension
+  hiplet saxpy.hip --arch gfx1100 -o saxpy.ll    LLVM IR
   hiplet reduce.cu --kernel 'reduce<float, 256>'
   hiplet a.cu b.cu -o build/                     build/a.ptx and build/b.ptx
   hiplet top-k.cu --max-threads 128 --remarks
@@ -70,9 +71,13 @@ function compileFiles(inputs: string[], flags: Flags): void {
 function compileFile(input: string, output: string | undefined, flags: Flags): void {
   const source = readInput(input);
   const emit = flags.emit ?? FORMAT_BY_EXTENSION[extname(output ?? "")];
-  const { code, diagnostics, remarks, ...description } = watchSteps(flags, (onStep) =>
-    (flags.E ? preprocessOnly : compile)(source, { ...toCompileOptions(flags, input), emit, onStep }),
-  );
+  if (emit === "hsaco" && output === undefined && !flags.E && (flags.json || process.stdout.isTTY)) {
+    throw new OptionError("a code object is not text: name its file with -o");
+  }
+  const { code, diagnostics, remarks, ...description } = watchSteps(flags, (onStep) => {
+    const options: CompileOptions = { ...toCompileOptions(flags, input), emit, onStep };
+    return flags.E ? preprocessOnly(source, options) : compile(source, options);
+  });
   if (output !== undefined || !flags.json) writeOutput(output, code);
   if (flags.deps || flags.depsFile !== undefined) {
     const target = output ?? defaultOutputName(input, flags);
@@ -89,7 +94,12 @@ function preprocessOnly(source: string, options: CompileOptions): CompileResult 
   return { code, diagnostics, dependencies: preprocessed.dependencies, kernels: [], variables: [], remarks: [] };
 }
 
-function report(file: string, all: Diagnostic[], result: Partial<CompileResult>, { json, warnings }: Flags): void {
+function report(
+  file: string,
+  all: Diagnostic[],
+  result: Partial<CompileResult<unknown>>,
+  { json, warnings }: Flags,
+): void {
   const diagnostics = all.filter(({ severity }) => warnings || severity !== "warning");
   if (json) writeOutput("-", `${JSON.stringify({ file, diagnostics, ...result })}\n`);
   else printDiagnostics(diagnostics);

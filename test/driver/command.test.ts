@@ -46,7 +46,7 @@ test("leaves the output of a failed compile untouched, and goes on to the other 
 test.each([
   ["none.cu", 1, "cannot read 'none.cu': no such file or directory"],
   ["k.cu -o none/k.ptx", 1, "cannot write 'none/k.ptx': no such file or directory"],
-  ["k.cu --arch gfx1100", 1, "hiplet cannot emit AMDGCN assembly; use --emit llvm, and give that to llc"],
+  ["k.cu --arch gfx1100 --emit hsaco --json", 2, "a code object is not text: name its file with -o"],
   ["k.cu --frobnicate", 2, "unknown option '--frobnicate'"],
   ["k.cu --arrays stack", 2, "Allowed choices are memory, registers, shared, auto"],
   ["k.cu --print-after nothing", 2, "no pass is called 'nothing'"],

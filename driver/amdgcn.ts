@@ -1,0 +1,84 @@
+/** What the AMDGCN back end needs from the driver, and what the driver tells users about its result. */
+import type { IrFunction, Module } from "../ir/ir.ts";
+import { bug } from "../support/diagnostics.ts";
+import { NO_POSITION } from "../support/source.ts";
+import type { Target } from "../support/target.ts";
+import { chipNamed, wavesPerSimd } from "../targets/amdgcn/isa/chips.ts";
+import type { KernelResources, MachineModule } from "../targets/amdgcn/isa/machine.ts";
+import type { LinkRuntime, RuntimeFunction } from "../targets/amdgcn/legalize/legalize.ts";
+import { descriptorOf } from "../targets/amdgcn/object/descriptor.ts";
+
+/** The parameters after the buffer. */
+const SIGNATURES: Record<RuntimeFunction, [result: string, ...parameters: string[]]> = {
+  print: ["int", "const char*", "const char*"],
+  print_assertion: ["void", "const char*", "const char*", "unsigned", "const char*"],
+};
+
+/** `build` takes HIP source all the way to lowered IR. */
+export function runtimeLinker(module: Module, build: (source: string) => Module): LinkRuntime {
+  const linked = new Map<RuntimeFunction, IrFunction>();
+  return (name) => {
+    const known = linked.get(name);
+    if (known) return known;
+    const [result, ...rest] = SIGNATURES[name];
+    const symbol = `__hiplet_${name}`;
+    const list = (spell: (type: string, at: number) => string): string => ["char*", ...rest].map(spell).join(", ");
+    // A function whose address is taken keeps its signature.
+    const library = build(`
+      extern "C" __device__ ${result} ${symbol}(${list((type, at) => `${type} p${at}`)}) {
+        return __hiplet::${name}(${list((_, at) => `p${at}`)});
+      }
+      __global__ void root(void** out) { *out = (void*)${symbol}; }`);
+    const functions = library.functions.filter((fn) => !fn.kernel);
+    const entry = functions.find((fn) => fn.symbol === symbol) ?? bug(`the library has no ${name}`);
+    for (const each of [...functions, ...library.globals]) if (each !== entry) each.symbol = `${symbol}.${each.symbol}`;
+    for (const block of functions.flatMap((fn) => fn.blocks)) {
+      for (const instruction of block.instructions) instruction.position = NO_POSITION;
+    }
+    module.functions.push(...functions);
+    module.globals.push(...library.globals);
+    linked.set(name, entry);
+    return entry;
+  };
+}
+
+/** What a kernel's machine code takes, with all that it calls. */
+export interface MachineUse {
+  vgprs: number;
+  /** With VCC and the others that the hardware sets aside. */
+  sgprs: number;
+  /** Static, for each block. */
+  ldsBytes: number;
+  /** For each lane, spills included. */
+  scratchBytes: number;
+  spilledVgprs: number;
+  spilledSgprs: number;
+  /** Waves on each SIMD. */
+  occupancy: number;
+}
+
+const SIMDS_PER_UNIT = 4;
+
+/** As registers and LDS allow, in blocks of the largest size. */
+export function occupancyOf(
+  target: Target,
+  { vgprs, sgprs, sharedBytes, maxThreads }: Pick<KernelResources, "vgprs" | "sgprs" | "sharedBytes" | "maxThreads">,
+): number {
+  const blocks = Math.floor(target.occupancy.sharedBytes / sharedBytes);
+  const byLds = Math.ceil((blocks * Math.ceil(maxThreads / target.warpSize)) / SIMDS_PER_UNIT);
+  return Math.min(wavesPerSimd(chipNamed(target.arch), vgprs, sgprs), byLds);
+}
+
+export function machineUseOf({ chip, functions }: MachineModule, target: Target, kernel: string): MachineUse {
+  const resources = functions.find(({ symbol }) => symbol === kernel)?.resources ?? bug(`no kernel '${kernel}'`);
+  const { next_free_vgpr: vgprs, next_free_sgpr: sgprs } = descriptorOf(chip, resources);
+  return {
+    vgprs,
+    sgprs: sgprs + chip.reservedSgprs,
+    ldsBytes: resources.sharedBytes,
+    scratchBytes: resources.scratchBytes,
+    spilledVgprs: resources.vgprSpills,
+    spilledSgprs: resources.sgprSpills,
+    occupancy: occupancyOf(target, resources),
+  };
+}
