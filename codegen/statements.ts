@@ -193,12 +193,18 @@ class StatementEmitter {
   /** An operand that is both read and written becomes an output, and an input tied to it by number. */
   private emitAsm({ text, hasEffects, outputs, inputs, position }: StatementOf<"asm">): void {
     const { builder, expressions } = this;
-    if (this.emitter.target.family !== "nvptx")
-      throw new SourceError(position, `inline PTX cannot be compiled for ${this.emitter.target.arch}`);
+    const { family, arch } = this.emitter.target;
+    const isAmd = family === "amdgcn";
+    const letters = [...outputs, ...inputs].map(({ constraint }) => constraint.at(-1)!);
+    if (letters.some((letter) => letter !== "n" && letter in REGISTER_TYPES === isAmd))
+      throw new SourceError(
+        position,
+        `${isAmd ? "inline PTX" : "AMD's inline assembly"} cannot be compiled for ${arch}`,
+      );
     const places = outputs.map(({ value }) => expressions.place(value));
     const tied = [...outputs.keys()].filter((index) => outputs[index].constraint[0] === "+");
     const toRegister = (value: Value, constraint: string): Value =>
-      constraint === "n" ? value : reinterpret(builder, value, REGISTER_TYPES[constraint.at(-1)!]);
+      constraint === "n" ? value : reinterpret(builder, value, registerType(constraint, value.type));
     const operands = [
       ...inputs.map(({ value, constraint }) => toRegister(expressions.value(value), constraint)),
       ...tied.map((index) =>
@@ -206,11 +212,12 @@ class StatementEmitter {
       ),
     ];
     const constraints = [
-      ...outputs.map(({ constraint }) => `=${constraint.slice(1)}`),
+      // ptxas gives every output a register of its own, and on AMD we must ask for that.
+      ...outputs.map(({ constraint }) => `${isAmd && constraint[0] === "=" ? "=&" : "="}${constraint.slice(1)}`),
       ...inputs.map(({ constraint }) => constraint),
       ...tied,
     ].join();
-    const types = outputs.map(({ constraint }) => REGISTER_TYPES[constraint[1]]);
+    const types = outputs.map(({ constraint, value }) => registerType(constraint, valueType(value.type)));
     builder.position = position;
     const result = builder.emit(
       "asm",
@@ -231,6 +238,11 @@ class StatementEmitter {
 }
 
 const REGISTER_TYPES: Record<string, ir.Type> = { h: ir.I16, r: ir.I32, l: ir.I64, f: ir.F32, d: ir.F64 };
+
+/** AMD's registers take a number of any type. */
+function registerType(constraint: string, type: ir.Type): ir.Type {
+  return REGISTER_TYPES[constraint.at(-1)!] ?? (type.kind === "pointer" ? ir.I64 : type);
+}
 
 function reinterpret(builder: Builder, value: Value, type: ir.Type): Value {
   return builder.cast(

@@ -51,6 +51,7 @@ export class Library {
       nvptx,
       ptx: inlinePtx ? nvptx : 0,
       amdgcn: nvptx ? 0 : target.generation,
+      gcn: inlinePtx && !nvptx ? target.generation : 0,
       warp_size: target.warpSize,
       fast_math: Number(fastMath),
     };

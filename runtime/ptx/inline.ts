@@ -24,10 +24,11 @@ export function expandInlinePtx(module: Module, target: Target): void {
     weights: new Map(),
   };
   for (const fn of module.functions) {
-    const first = fn.blocks.flatMap((block) => block.instructions).find(({ op }) => op === "asm");
-    if (first && target.family !== "nvptx")
-      throw new SourceError(first.position, "AMD's inline assembly does not run on the CPU");
-    if (first) expandIn(fn, context);
+    const statements = fn.blocks.flatMap((block) => block.instructions).filter((each) => each.op === "asm");
+    const foreign =
+      target.family !== "nvptx" && statements.find(({ detail }) => detail.text.trim() || detail.constraints);
+    if (foreign) throw new SourceError(foreign.position, "AMD's inline assembly runs only --on emulator");
+    if (statements.length > 0) expandIn(fn, context);
   }
 }
 

@@ -1,5 +1,5 @@
 /** Building the call of a function that has been chosen. */
-import type { Position } from "../../../support/source.ts";
+import { NO_POSITION, type Position } from "../../../support/source.ts";
 import { dereference } from "../../ast/build.ts";
 import { checkedBodyOf, requireComplete } from "../../ast/demand.ts";
 import type { Record, Routine } from "../../ast/entities.ts";
@@ -44,6 +44,7 @@ export function finalType(routine: Routine, position: Position): FunctionType {
 export function invoke(match: Match, position: Position, scope: Scope): Expression {
   const { routine } = match;
   const list = argumentsOf(match, position, scope);
+  if (scope.sema.target.warpSize === 64 && routine.isLibrary) checkLaneMask(routine, list[0], position, scope);
   if (routine.expand) return routine.expand(list, position, scope);
   const type = finalType(routine, position);
   if (routine.intrinsic) {
@@ -71,6 +72,15 @@ export function invoke(match: Match, position: Position, scope: Scope): Expressi
     arguments: list,
     isZeroed: false,
   };
+}
+
+/** CUDA's `0xffffffff` leaves out half of a wave of 64 lanes. The library's own calls have no position. */
+function checkLaneMask({ name }: Routine, mask: Expression | undefined, position: Position, { sema }: Scope): void {
+  if (!mask || position === NO_POSITION || !/^__(\w+_sync|syncwarp)$/.test(name)) return;
+  const isWidened = mask.kind === "convert" && mask.conversion === "zext";
+  if (!isWidened && (mask.kind !== "constant" || BigInt(mask.value) !== 0xffffffffn)) return;
+  const message = `this lane mask has 32 bits, but a wave on ${sema.target.arch} has 64 lanes; use a 64-bit mask`;
+  sema.diagnostics.report("warning", position, message);
 }
 
 export function callNode(

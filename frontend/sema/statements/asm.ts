@@ -11,12 +11,15 @@ import { checkExpression, checkInteger } from "../expressions/expressions.ts";
 import { rvalue } from "../initialization/values.ts";
 import { fail, type Scope } from "../scope.ts";
 
-/** The size of the register that each constraint letter asks for. */
-const REGISTER_BYTES: Record<string, number | undefined> = { h: 2, r: 4, f: 4, l: 8, d: 8 };
+/** The sizes that each constraint letter takes: PTX's, then AMD's vector and scalar registers. */
+const REGISTER_BYTES: Record<string, number[] | undefined> = {
+  ...{ h: [2], r: [4], f: [4], l: [8], d: [8] },
+  ...{ v: [2, 4, 8], s: [2, 4, 8] },
+};
 
 /** People often leave `volatile` off instructions that touch memory or other lanes, and nvcc happens not to move them. */
 const IMPURE =
-  /\b(ld|ldu|st|atom|red|bar|barrier|cp|prefetch|ldmatrix|stmatrix|activemask|shfl|vote|mbarrier|sync|suld|sust)\b|%(clock|globaltimer)/;
+  /\b(ld|ldu|st|atom|red|bar|barrier|cp|prefetch|ldmatrix|stmatrix|activemask|shfl|vote|mbarrier|sync|suld|sust)\b|%(clock|globaltimer)|\b(ds|global|flat|scratch|buffer)_|lane|dpp|row_|quad_|exec/;
 
 export function checkAsm({ position, isVolatile, text: strings, sections }: S.Asm, scope: Scope): Statement {
   const [outputs = [], inputs = [], clobbers = []] = sections;
@@ -51,12 +54,12 @@ function checkOperand(
     const { type, value } = checkInteger(syntax, scope);
     return { constraint: "n", value: constant(type, value, position) };
   }
-  const bytes =
+  const sizes =
     (isOutput === /^[=+]/.test(constraint) && REGISTER_BYTES[constraint.slice(Number(isOutput))]) ||
     fail(position, `the asm constraint '${constraint}' is not supported`);
   const value = isOutput ? checkExpression(syntax, scope) : rvalue(checkExpression(syntax, scope), scope);
   if (isOutput) requireModifiable(value, syntax.position);
-  if (isAggregate(value.type) || sizeOf(value.type) !== bytes)
+  if (isAggregate(value.type) || !sizes.includes(sizeOf(value.type)))
     fail(syntax.position, `an asm operand of type '${spell(value.type)}' does not fit the constraint '${constraint}'`);
   return { constraint, value };
 }
