@@ -10,7 +10,7 @@ import { SourceError } from "../../support/diagnostics.ts";
 import { type Allocation, allocateRegisters, type RegisterCounts } from "./allocate/allocate.ts";
 import { completeFrame } from "./allocate/frame.ts";
 import { FlowPlan } from "./flow/plan.ts";
-import { initialSgprs, type KernelResources, type MachineFunction, sgpr, vgpr } from "./isa/machine.ts";
+import { initialSgprs, type KernelResources, type MachineFunction, sgpr, vcc, vgpr } from "./isa/machine.ts";
 import { listArguments, MAX_REGISTER_WORDS, RESERVED_FOR_CALLS } from "./launch.ts";
 import type { ModuleLayout } from "./layout.ts";
 import type { Asked, Inputs } from "./select/inputs.ts";
@@ -70,7 +70,7 @@ export class FunctionCompiler {
 
     for (const { instruction, callee } of code.calls) {
       const changed = (callee && compiled.get(callee)?.allocation.used) ?? UNKNOWN_CALLEE;
-      instruction.defs.push(sgpr(0, changed.sgpr), vgpr(0, changed.vgpr));
+      instruction.defs.push(sgpr(0, changed.sgpr), vgpr(0, changed.vgpr), vcc(layout.chip));
     }
     const allocation = allocateRegisters(code, (bank, holders) => this.limitOf(node, code, bank, holders), verify);
     completeFrame(code, allocation);

@@ -25,6 +25,10 @@ export function tidyBranches(chip: Chip, blocks: MachineBlock[]): MachineBlock[]
     starts.set(block, list.length);
     for (const instruction of block.instructions) list.push(instruction);
   }
+  // Lanes need not be gathered just to end.
+  const end = list.length - 1;
+  if (list[end]!.opcode.mnemonic === "s_endpgm" && list[end - 1]?.opcode.mnemonic.startsWith("s_or_b"))
+    list[end - 1] = list[end];
   const isJump = (place: number): boolean => list[place]?.opcode.mnemonic === "s_branch";
   const targets = new Map<number, number>();
   list.forEach(

@@ -46,8 +46,7 @@ export class ControlFlow {
     const { s } = this;
     const { out, plan } = s;
     out.begin(this.gathers[place]);
-    const onlyEnds = s.fn.kernel && block.instructions.length === 1 && successorsOf(block).length === 0;
-    if (this.gathering.has(place) && !onlyEnds) out.mask("or", [out.exec, this.maskOf(place)], out.exec);
+    if (this.gathering.has(place)) out.mask("or", [out.exec, this.maskOf(place)], out.exec);
     out.begin(this.guards[place]);
     this.tail = out.newBlock();
     if (plan.mayBeEmpty[place]) {
