@@ -22,13 +22,13 @@ interface Flags {
   cache: string;
   cachedOnly?: boolean;
   fillCache?: boolean;
-  ptxas: boolean;
+  assemble: boolean;
   verify?: boolean;
   json?: string;
 }
 
 /** How far a file got. Each stage includes those before it. */
-const STAGES = ["is refused", "compiles", "passes ptxas", "has nvcc's kernels"] as const;
+const STAGES = ["is refused", "compiles", "assembles", "has nvcc's kernels"] as const;
 
 interface Verdict {
   file: string;
@@ -45,20 +45,21 @@ const command = new Command("npm run corpus --")
   .option("--match <regexp>", "only files whose path matches", "")
   .option("-I <folder>", "an include path, besides those in the Makefile beside each file", collect, [])
   .option("-D <macro>", "a definition, likewise", collect, [])
-  .option("--arch <chip>", "an NVIDIA chip", "sm_90")
+  .option("--arch <chip>", "for an AMD chip, nothing is compared with nvcc", "sm_90")
   .option("--every <n>", "sample every nth file", wholeNumber, 1)
   .option("--timeout <seconds>", "for hiplet on one file", wholeNumber, 20)
   .option("--reasons <n>", "how many reasons to list", wholeNumber, 25)
   .option("--build <folder>", "the hiplet to try", join(ROOT, "dist"))
-  .option("--cache <folder>", "where nvcc's and ptxas's answers are kept", join(ROOT, "node_modules/.cache/corpus"))
+  .option("--cache <folder>", "where the other tools' answers are kept", join(ROOT, "node_modules/.cache/corpus"))
   .option("--cached-only", "never run nvcc: compare only the files that it has answered for")
   .option("--fill-cache", "only run nvcc")
-  .option("--no-ptxas", "never run ptxas, and take every file to pass it")
+  .option("--no-assemble", "never run ptxas or llvm-mc, and take every file to pass")
   .option("--verify", "check the IR after every pass")
   .option("--json <file>", "write every file's verdict there")
   .parse();
 const flags = command.opts<Flags>();
 const root = resolve(command.args[0]);
+const isAmd = flags.arch.startsWith("gfx");
 const oracles = new Oracles(flags.cache, flags.arch);
 const hiplet = new CompilerThread(pathToFileURL(resolve(flags.build, "api.js")).href, flags.timeout);
 
@@ -68,7 +69,7 @@ async function judge(path: string): Promise<Verdict | undefined> {
   const includePaths = [...own.includePaths, ...flags.I.map((folder) => resolve(folder))];
   const defines = [...own.defines, ...flags.D];
   const nvccFlags = [...includePaths.map((folder) => `-I${folder}`), ...defines.map((macro) => `-D${macro}`)];
-  const nvcc = oracles.nvcc(path, nvccFlags, flags.cachedOnly ?? false);
+  const nvcc = isAmd ? undefined : oracles.nvcc(path, nvccFlags, flags.cachedOnly ?? false);
   const expected = nvcc?.ok ? ownKernels(nvcc.output) : undefined;
   // Where nvcc only lacks a header, such as HIP's or cuBLAS's, the file may be sound.
   const isBroken = nvcc?.ok === false && !nvcc.error.includes("No such file");
@@ -82,21 +83,20 @@ async function judge(path: string): Promise<Verdict | undefined> {
     defines,
     verify: flags.verify,
   });
-  if (!outcome.ok && nvcc?.ok === false && outcome.reason.includes("file not found")) return undefined;
+  if (!outcome.ok && !nvcc?.ok && outcome.reason.includes("file not found")) return undefined;
   if (!outcome.ok) return { ...known, stage: "is refused", reason: outcome.reason, detail: outcome.detail };
-  const { ptx, warnings, milliseconds } = outcome;
-  const actual = ownKernels(ptx);
-  if (!expected && actual.size === 0) return undefined;
+  const { code, warnings, milliseconds } = outcome;
+  if (!expected && !/\.(entry|amdhsa_kernel) /.test(code)) return undefined;
 
-  const assembled = flags.ptxas ? oracles.ptxas(ptx) : undefined;
+  const assembled = flags.assemble ? oracles.assemble(code) : undefined;
   if (assembled?.ok === false) {
-    const reason = `ptxas: ${/(?:error|fatal)\s*: (.*)/.exec(assembled.error)?.[1]}`;
+    const reason = `assembler: ${/(?:error|fatal)\s*: (.*)/.exec(assembled.error)?.[1]}`;
     return { ...known, stage: "compiles", reason, detail: assembled.error.split("\n")[0], milliseconds };
   }
-  const difference = expected && differenceBetween(expected, actual, warnings);
+  const difference = expected && differenceBetween(expected, ownKernels(code), warnings);
   return {
     ...known,
-    stage: expected && !difference ? "has nvcc's kernels" : "passes ptxas",
+    stage: expected && !difference ? "has nvcc's kernels" : "assembles",
     ...difference,
     milliseconds,
   };

@@ -1,5 +1,7 @@
 /** What the AMDGCN back end needs from the driver, and what the driver tells users about its result. */
 import type { IrFunction, Module } from "../ir/ir.ts";
+import { inferSettledSpaces, inferSpaces } from "../ir/passes/abi/infer-spaces.ts";
+import type { Pass } from "../ir/passes/pass.ts";
 import { bug } from "../support/diagnostics.ts";
 import { NO_POSITION } from "../support/source.ts";
 import type { Target } from "../support/target.ts";
@@ -13,6 +15,12 @@ const SIGNATURES: Record<RuntimeFunction, [result: string, ...parameters: string
   print: ["int", "const char*", "const char*"],
   print_assertion: ["void", "const char*", "const char*", "unsigned", "const char*"],
 };
+
+/** Inference would take a library for the whole program, in which every pointer is global. */
+export function withoutInference(passes: readonly Pass[]): Pass[] {
+  const kept = passes.filter((pass) => pass !== inferSpaces && pass !== inferSettledSpaces);
+  return kept.map((pass) => (pass.scope === "repeat" ? { ...pass, passes: withoutInference(pass.passes) } : pass));
+}
 
 /** `build` takes HIP source all the way to lowered IR. */
 export function runtimeLinker(module: Module, build: (source: string) => Module): LinkRuntime {

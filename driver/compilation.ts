@@ -18,7 +18,7 @@ import { writeCodeObject } from "../targets/amdgcn/object/write.ts";
 import { dumpLlvm, printLlvm } from "../targets/llvm.ts";
 import { emitPtx } from "../targets/nvptx/emit.ts";
 import { describeTarget } from "../targets/targets.ts";
-import { type MachineUse, machineUseOf, runtimeLinker } from "./amdgcn.ts";
+import { type MachineUse, machineUseOf, runtimeLinker, withoutInference } from "./amdgcn.ts";
 import { readIr } from "./ir-input.ts";
 import { applyLaunchLimits } from "./launch-limits.ts";
 import type { TryTranslate } from "./link-library.ts";
@@ -110,7 +110,7 @@ export class Compilation {
         language: "hip",
       });
       const unit = library.translate();
-      library.optimize(unit.module);
+      library.optimize(unit.module, withoutInference(pipelineFor(library.settings)));
       return unit.module;
     });
     const registers = { vgprs: settings.maxRegisters, ...settings.registers };

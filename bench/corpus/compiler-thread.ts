@@ -4,7 +4,7 @@ import { Worker } from "node:worker_threads";
 import type { CompileOptions } from "../../driver/api.ts";
 
 export type Outcome =
-  { ok: true; ptx: string; warnings: string[]; milliseconds: number } | { ok: false; reason: string; detail: string };
+  { ok: true; code: string; warnings: string[]; milliseconds: number } | { ok: false; reason: string; detail: string };
 
 /** Plain JavaScript, because the thread loads the built package and no TypeScript. */
 const THREAD = `
@@ -17,7 +17,7 @@ const THREAD = `
       const start = performance.now();
       const { code, diagnostics } = compile(source, { ...options, readFile });
       const warnings = diagnostics.map(({ message }) => message);
-      parentPort.postMessage({ ok: true, ptx: code, warnings, milliseconds: performance.now() - start });
+      parentPort.postMessage({ ok: true, code, warnings, milliseconds: performance.now() - start });
     } catch (error) {
       const first = error instanceof CompileError && error.diagnostics.find(({ severity }) => severity === "error");
       const place = first?.location ? first.location.file + ":" + first.location.line + ": " : "";

@@ -1,4 +1,4 @@
-/** nvcc's and ptxas's answers, kept on disk, since they take far longer than all else. */
+/** nvcc's and the assemblers' answers, kept on disk, since they take far longer than all else. */
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
@@ -25,15 +25,18 @@ export class Oracles {
     const entry = this.entryFor([...args, readFileSync(path, "latin1")]);
     if (cachedOnly && !existsSync(entry)) return undefined;
     return remember(entry, (folder) => {
-      const answer = this.run("nvcc", [...args, "-o", "output.ptx"], folder);
+      const answer = this.run("nvcc", [`-arch=${this.arch}`, ...args, "-o", "output.ptx"], folder);
       return answer.ok ? { ok: true, output: readFileSync(join(folder, "output.ptx"), "utf8") } : answer;
     });
   }
 
-  ptxas(ptx: string): Answer {
-    return remember(this.entryFor([ptx]), (folder) => {
-      writeFileSync(join(folder, "input.ptx"), ptx);
-      return this.run("ptxas", ["-O0", "input.ptx"], folder);
+  /** With ptxas, or for an AMD chip with llvm-mc. */
+  assemble(code: string): Answer {
+    return remember(this.entryFor([code]), (folder) => {
+      writeFileSync(join(folder, "input"), code);
+      if (!this.arch.startsWith("gfx")) return this.run("ptxas", [`-arch=${this.arch}`, "-O0", "input"], folder);
+      const machine = ["-triple=amdgcn-amd-amdhsa", `-mcpu=${this.arch}`];
+      return this.run("llvm-mc-22", [...machine, "-filetype=obj", "input", "-o", "output"], folder);
     });
   }
 
@@ -48,7 +51,7 @@ export class Oracles {
 
   private run(tool: string, args: string[], cwd: string): Answer {
     const options = { cwd, encoding: "utf8", timeout: TIMEOUT_MILLISECONDS } as const;
-    const { status, stdout, stderr, error } = spawnSync(tool, [`-arch=${this.arch}`, ...args], options);
+    const { status, stdout, stderr, error } = spawnSync(tool, args, options);
     if (error && "code" in error && error.code === "ENOENT") throw new Error(`${tool} is not on the PATH`);
     return status === 0 ? { ok: true, output: stdout } : { ok: false, error: stderr || `${tool} took too long` };
   }

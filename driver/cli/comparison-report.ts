@@ -25,6 +25,21 @@ const COLUMNS: Column[] = [
   ["GPU\nms", (row) => row.gpuMilliseconds?.toPrecision(3)],
 ];
 
+/** The same in AMD's words, and as the machine code has them. */
+const AMDGCN_COLUMNS: Column[] = [
+  ["flat\naccesses", (row) => row.flatAccesses],
+  ["casts\nbefore", (row) => row.castsBefore],
+  ["casts\nafter", (row) => row.castsAfter],
+  ["scratch\nbytes", (row) => row.scratchBytes],
+  ["LDS\nbytes", (row) => row.ldsBytes],
+  ["instruc-\ntions", (row) => row.instructions],
+  ["\nVGPRs", (row) => row.vgprs],
+  ["\nSGPRs", (row) => row.sgprs],
+  ["spill\nbytes", (row) => row.spillBytes],
+  ["occu-\npancy", (row) => row.occupancy],
+  ["compile\nms", (row) => row.compileMilliseconds.toFixed(1)],
+];
+
 const EDGES =
   "top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid";
 const NO_BORDERS = { ...Object.fromEntries(EDGES.split(" ").map((edge) => [edge, ""])), middle: "  " };
@@ -54,7 +69,9 @@ function formatKernel({ kernel, rows, explanation }: KernelComparison, arch: str
       (row) => moved(row, space),
     ]),
   ];
-  const tables = [COLUMNS, executed].map((columns) => formatTable(rows, columns));
+  const tables = [rows[0].vgprs === undefined ? COLUMNS : AMDGCN_COLUMNS, executed].map((columns) =>
+    formatTable(rows, columns),
+  );
   return [`${colors.bold(kernel)} on ${arch}`, ...tables, explanation.join("\n")].filter(Boolean).join("\n\n");
 }
 

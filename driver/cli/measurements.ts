@@ -29,6 +29,8 @@ function oncePerCode(measure: Measure): Measure {
 /** Adds to `unknowns` each reason for which it has nothing to tell. */
 export function assembling(mayRunPtxas: boolean, unknowns: Set<string>): Measure {
   return oncePerCode(({ code }) => {
+    // AMD's back end has counted its own registers.
+    if (code.includes(".amdgcn_target")) return () => undefined;
     const isPtx = /^\.version/m.test(code);
     const report = isPtx && mayRunPtxas ? runPtxas(code) : `${isPtx ? "PTX alone" : "LLVM IR"} does not show them`;
     if (typeof report !== "string") return (symbol) => report[ptxSymbol(symbol)];

@@ -43,7 +43,7 @@ export function define(command: Command): void {
       new Option("--launch <file>", "run this launch under each strategy, and add what it took").conflicts("diff"),
     )
     .addOption(
-      new Option("--on <where>", "count on the CPU, in the IR (default) or the PTX; or time a GPU").choices([
+      new Option("--on <where>", "count on the CPU, in the IR (default) or the emitted code; or time a GPU").choices([
         "ir",
         "emulator",
         "gpu",

@@ -45,7 +45,6 @@ const MAX_TIMING_ROUNDS = 10;
 export function compare(source: string, options: CompareOptions = {}): Comparison {
   const { coerce, structArgs, arrays, addressMap, measure, ...common } = options;
   const { target } = new Compilation(source, common);
-  common.emit ??= target.family === "nvptx" ? "asm" : "llvm";
   const combinations = combinationsOf({ coerce, structArgs, arrays, addressMap }, target);
   const settings = combinations.map((strategies) => ({ ...common, ...strategies }));
   const builds = settings.map((each) => build(source, each));
@@ -62,8 +61,8 @@ export function compare(source: string, options: CompareOptions = {}): Compariso
       options: output.options,
       label: output.label,
       compileMilliseconds: times[index],
-      registers: null,
-      spillBytes: null,
+      registers: builds[index].kernels[place].vgprs ?? null,
+      spillBytes: builds[index].kernels[place].spillBytes ?? null,
       ...measure?.(output, symbol),
       best: false,
     }));

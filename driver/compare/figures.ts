@@ -5,13 +5,15 @@ import { OPCODES } from "../../ir/opcodes.ts";
 import { type Diagnostic, Diagnostics } from "../../support/diagnostics.ts";
 import { SourceMap } from "../../support/source.ts";
 import type { AddressSpace } from "../../support/target.ts";
+import type { MachineModule } from "../../targets/amdgcn/isa/machine.ts";
 import { nameSymbols } from "../../targets/nvptx/names.ts";
+import type { MachineUse } from "../amdgcn.ts";
 import { Compilation } from "../compilation.ts";
 import { describeKernels } from "../describe.ts";
 import type { CompileOptions, Step } from "../options.ts";
 
 /** Accesses and instructions are counted where they stand in the code, however often they run. */
-export interface Figures {
+export interface Figures extends Partial<MachineUse> {
   kernel: string;
   symbol: string;
   /** Loads, stores and atomics through a generic pointer. */
@@ -26,8 +28,11 @@ export interface Figures {
   privateBytes: number;
   /** For each block. */
   sharedBytes: number;
-  /** Of PTX, or of the IR where that is the output. */
+  /** Of the assembly, or of the IR where that is the output. */
   instructions: number;
+  /** Only AMDGCN shows these, and those of `MachineUse`. */
+  flatAccesses?: number;
+  spillBytes?: number | null;
   /** The passes that changed this kernel, in the order in which they first did. */
   passes: string[];
 }
@@ -46,13 +51,11 @@ export function build(source: string, options: CompileOptions): Build {
   const { module, kernels } = compilation.translate();
   history = new History(module);
   compilation.optimize(module);
-  const code = compilation.emit(module);
 
+  // The IR is counted first, because AMD's back end changes it.
   const reached = functionsByKernel(module);
-  const lengths = compilation.settings.emit === "asm" ? ptxLengths(code, module) : undefined;
   const figures = describeKernels(module, kernels).map(({ name, symbol, privateBytes, sharedBytes }): Figures => {
-    const functions = reached.get(symbol) ?? [];
-    const instructions = instructionsOf(functions);
+    const instructions = instructionsOf(reached.get(symbol) ?? []);
     const spaces = instructions
       .filter(({ op }) => OPCODES[op].group === "memory")
       .map(({ operands }) => spaceOf(operands[0]));
@@ -70,11 +73,33 @@ export function build(source: string, options: CompileOptions): Build {
       castsAfter,
       privateBytes,
       sharedBytes,
-      instructions: lengths ? functions.reduce((sum, fn) => sum + (lengths.get(fn) ?? 0), 0) : instructions.length,
+      instructions: instructions.length,
       passes: history.passesOf(symbol),
     };
   });
+
+  const code = compilation.emit(module);
+  const { machineCode, settings } = compilation;
+  if (machineCode) {
+    for (const [symbol, functions] of functionsByKernel(module)) {
+      const kernel = figures.find((each) => each.symbol === symbol)!;
+      Object.assign(kernel, machineFigures(compilation.machineUse(symbol)!, machineCode, functions));
+    }
+  } else if (settings.emit === "asm") {
+    const lengths = ptxLengths(code, module);
+    for (const kernel of figures) {
+      kernel.instructions = reached.get(kernel.symbol)!.reduce((sum, fn) => sum + (lengths.get(fn) ?? 0), 0);
+    }
+  }
   return { code, kernels: figures, diagnostics: compilation.diagnostics.list };
+}
+
+function machineFigures(use: MachineUse, { functions }: MachineModule, reached: IrFunction[]): Partial<Figures> {
+  const symbols = new Set(reached.map(({ symbol }) => symbol));
+  const blocks = functions.flatMap(({ symbol, blocks }) => (symbols.has(symbol) ? blocks : []));
+  const instructions = blocks.flatMap((block) => block.instructions);
+  const flatAccesses = instructions.filter(({ opcode }) => opcode.format === "flat").length;
+  return { ...use, flatAccesses, spillBytes: 4 * use.spilledVgprs, instructions: instructions.length };
 }
 
 /** What the passes have done to each kernel. They report only whether they changed the module. */

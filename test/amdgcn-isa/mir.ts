@@ -132,7 +132,8 @@ export function addedByLlvm(chip: Chip, functions: MachineModule["functions"]): 
       let at = 0;
       return after.flatMap((line) => {
         if (!isPause(line)) while (isPause(before[at])) at++;
-        if (keyOf(line) !== keyOf(before[at])) return `${functions[i].symbol}: ${line} before ${before[at]}`;
+        if (keyOf(line) !== keyOf(before[at]))
+          return `${functions[i].symbol}: ${line} before ${before.slice(at, at + 2).join("; ")}`;
         at++;
         return [];
       });

@@ -59,6 +59,10 @@ export function sampleInstructions(chip: Chip): MachineInstruction[] {
       ),
       ...modifiersOf(opcode).map((modifiers) => instruction(opcode, defs, uses, modifiers)),
     ];
+    if (opcode.uses[0]?.type === "f64" && opcode.defs.length === 1) {
+      const signed = [0x40590000, 0xfff00000, 0x80000000].map((high) => uses.with(0, constant(0, high)));
+      others.push(...signed.map((each) => instruction(opcode, defs, each, { neg: 1 })));
+    }
     if (opcode.format === "global")
       others.push(instruction(opcode, defs, uses.with(0, vgpr(7)).with(base, sgpr(4, 2))));
     if (opcode.unit === "smem" && base > 0)

@@ -54,7 +54,7 @@ test.each(["sm_90", "gfx1100"])("the figures and the verdict on %s", (arch) => {
     accessesBySpace: { global: 3, parameter: 2 },
     specificAccesses: 5,
     castsAfter: 0,
-    registers: null,
+    registers: arch === "sm_90" ? null : best.vgprs,
   });
   expect(best.castsBefore).toBeGreaterThan(0);
   expect(tone.explanation).toEqual([
@@ -89,4 +89,13 @@ test("a measured time overrules the figures", () => {
   }).kernels;
   expect(rows.map(({ best }) => best)).toEqual([true, true, false]);
   expect(explanation[0]).toMatch(/^The default takes 2\.00 times as long/);
+});
+
+test("AMD's rows have the figures of the machine code", () => {
+  const { kernels, outputs } = compare(SOURCE, { arch: "gfx942", coerce: ["none", "frontend"], structArgs: ["copy"] });
+  expect(kernels[0].rows).toMatchObject([3, 0].map((flatAccesses) => ({ flatAccesses, ldsBytes: 0, occupancy: 8 })));
+  const { vgprs, sgprs, scratchBytes } = kernels[0].rows[1];
+  expect(scratchBytes).toBeGreaterThanOrEqual(260);
+  for (const line of [`.vgpr_count: ${vgprs}`, `.sgpr_count: ${sgprs}`, `.private_segment_fixed_size: ${scratchBytes}`])
+    expect(outputs[1].code).toContain(`${line}\n`);
 });

@@ -14,7 +14,7 @@
  * own counter stays open across a call or a return.
  */
 import type { Chip } from "../isa/chips.ts";
-import { highestCounts, packCounts } from "../isa/counters.ts";
+import { highestCounts, packCounts, unpackCounts } from "../isa/counters.ts";
 import {
   type Constant,
   constant,
@@ -122,6 +122,12 @@ export function insertWaits(chip: Chip, routine: MachineFunction, forceAll: bool
       else lgkmcnt = Math.min(lgkmcnt, state.open & (FLAT | Open.Unordered) ? 0 : load.younger, highest.lgkmcnt - 1);
     }
     if (vmcnt < highest.vmcnt || lgkmcnt < highest.lgkmcnt) {
+      // Two waits in a row become one.
+      const last = out.length - (out.at(-1)?.opcode.mnemonic === "s_waitcnt_vscnt" ? 2 : 1);
+      if (out[last]?.opcode.mnemonic === "s_waitcnt") {
+        const earlier = unpackCounts(chip, (out.splice(last, 1)[0].uses[0] as Constant).low);
+        [vmcnt, lgkmcnt] = [Math.min(vmcnt, earlier.vmcnt), Math.min(lgkmcnt, earlier.lgkmcnt)];
+      }
       out.push(make(opcodeOf(chip, "s_waitcnt"), [], [constant(packCounts(chip, { vmcnt, lgkmcnt }))]));
       const isOpen = ({ counter, younger }: Load): boolean =>
         counter === Open.Vm

@@ -97,7 +97,7 @@ function parseConstant(word: string, { type, words }: Slot): Constant | undefine
     // One word that is no inline constant is the top half of a double.
     const isTop = type === "f64" && (value > 64n || value < -16n) && value < 2n ** 32n;
     view.setBigInt64(0, isTop ? value << 32n : value, true);
-  } else if (/^-?\d*\.\d*(e[-+]?\d+)?$/i.test(word) && Number.isFinite(Number(word))) {
+  } else if (/^-?\d*\.\d*(e[-+]?\d+)?$/i.test(word) && !Number.isNaN(Number(word))) {
     writeScalar(
       view,
       0,

@@ -58,6 +58,12 @@ function printConstant(value: Constant, slot: Slot | undefined): string {
   const type = constantType(slot);
   const code = slot.accepts === "literal" ? undefined : inlineCode(value, type);
   if (code !== undefined) return inlineText(code, type);
+  if (type === "f64") {
+    // With a sign modifier, the assembler takes a double only as a number.
+    const [number] = new Float64Array(Uint32Array.of(value.low, value.high).buffer);
+    const text = Object.is(number, -0) ? "-0" : String(number).replace("Infinity", "1e999");
+    if (!Number.isNaN(number)) return text.replace(/^(-?\d+)(e|$)/, "$1.0$2");
+  }
   const word = literalWord(value, type);
   return word === undefined ? hex(value.high) + value.low.toString(16).padStart(8, "0") : hex(word);
 }
