@@ -67,6 +67,7 @@ export function createRecord(name: string, position: Position, parent: Context):
     traits: {
       isAggregate: true,
       isPod: true,
+      isPacked: false,
       isEmpty: true,
       isVector: false,
       trivialDefault: true,

@@ -12,10 +12,13 @@ export interface LayoutRequest {
   isPacked: boolean;
   /** From `#pragma pack`. Unlike `packed`, it also caps what a field asks for. */
   maxAlign: number | undefined;
+  /** Whether `packed` applies to every array, as in clang, or judges one by its elements, as in nvcc. */
+  packsAllArrays: boolean;
 }
 
 export function layOut(record: Record, request: LayoutRequest): void {
   const { isPacked, maxAlign = Infinity } = request;
+  record.traits.isPacked = isPacked;
   // Two empty objects of one type may not share an address.
   const empties: [Record, number][] = [];
   const firstFree = (field: Field, start: number, step: number): number => {
@@ -30,7 +33,7 @@ export function layOut(record: Record, request: LayoutRequest): void {
   let size = 0;
   for (const field of subobjectsOf(record)) {
     const base = record.bases.includes(field) ? recordOf(field.type) : undefined;
-    const isTight = !base && (isPacked || field.placement?.isPacked);
+    const isTight = !base && ((isPacked && acceptsPacking(field.type, request)) || field.placement?.isPacked);
     const align = Math.min(Math.max(isTight ? 1 : alignOf(field.type), field.placement?.align ?? 1), maxAlign);
     const start = record.isUnion ? 0 : dataBits;
     if (field.bits) {
@@ -51,6 +54,12 @@ export function layOut(record: Record, request: LayoutRequest): void {
   record.align = Math.max(record.align, request.align ?? 1);
   record.size = alignUp(Math.max(size, dataSize, 1), record.align);
   record.dataSize = record.traits.isEmpty ? 0 : record.traits.isPod ? record.size : dataSize;
+}
+
+/** The methods of a class that is not plain data count on its alignment. */
+function acceptsPacking(type: Type, { packsAllArrays }: LayoutRequest): boolean {
+  const traits = recordOf(packsAllArrays ? type : innermostElement(type))?.traits;
+  return !traits || traits.isPod || traits.isPacked;
 }
 
 /** Gives the bit after the field. Unless packed, a bit-field does not cross a boundary of its own type. */

@@ -84,11 +84,13 @@ function readDefinition(
 
   if (record.error) return;
   addSpecialMembers(record, hasPrivateFields, scope);
-  const maxAlign = scope.horizon >= 0 && members.length > 0 ? scope.sema.packingAt(members[0].start) : undefined;
+  const firstPart = members.at(0) ?? bases;
+  const maxAlign = scope.horizon >= 0 && firstPart ? scope.sema.packingAt(firstPart.start) : undefined;
   layOut(record, {
     align: requestedAlignment(attributes, scope),
     isPacked: findAttribute(attributes, "packed") !== undefined,
     maxAlign,
+    packsAllArrays: scope.sema.target.family === "amdgcn",
   });
   if (record.size > MAX_OBJECT_BYTES)
     fail(position, `'${spell(record.type)}' is larger than the limit of ${MAX_OBJECT_BYTES} bytes`);

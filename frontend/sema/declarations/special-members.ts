@@ -51,7 +51,9 @@ export function addSpecialMembers(record: Record, hasPrivateFields: boolean, sco
     !hasPrivateFields &&
     !inherits &&
     constructors.every((each) => each.kind === "routine" && each.special && !each.isExplicit);
-  traits.isEmpty = record.fields.length === 0 && allParts("isEmpty");
+  traits.isEmpty =
+    record.fields.every(({ bits }) => bits?.width === 0) &&
+    record.bases.every(({ type }) => recordOf(type)!.traits.isEmpty);
   traits.trivialDefault = hasPlainDefault && !hasDefaultValues && (record.isUnion || allParts("trivialDefault"));
   traits.trivialCopy = areDefaulted(inRole(constructors, "copy", "move")) && allParts("trivialCopy");
   traits.trivialAssignment = areDefaulted(inRole(assignments, "copy", "move")) && allParts("trivialAssignment");

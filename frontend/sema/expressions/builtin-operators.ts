@@ -29,7 +29,7 @@ import {
 } from "../../ast/types.ts";
 import { applyInitializer, initialize } from "../initialization/initialize.ts";
 import { isNullConstant, standardConversion } from "../initialization/standard.ts";
-import { convertTo, promote, rvalue } from "../initialization/values.ts";
+import { bitFieldWidthOf, convertTo, promote, rvalue } from "../initialization/values.ts";
 import { fail, isOpenCl, type Scope } from "../scope.ts";
 
 /** For each operator: its operation on signed integers, on unsigned ones, and on floats. */
@@ -204,8 +204,8 @@ export function update(
     category: "prvalue",
     position,
   });
-  const isNarrowField = target.kind === "member" && (target.field.bits?.width ?? 32) < 32;
-  const previous = isNarrowField ? convertTo(leaf("previous", type), INT) : leaf("previous", type);
+  const width = bitFieldWidthOf(target);
+  const previous = width ? promote(leaf("previous", type), width) : leaf("previous", type);
   const result = scalarBinary(
     operator,
     previous,

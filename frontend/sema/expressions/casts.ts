@@ -7,7 +7,16 @@ import type { Expression } from "../../ast/tree.ts";
 import { bitsOf, isIntegral, pointerTo, type ReferenceType, type Type, unqualified } from "../../ast/types.ts";
 import { implicitConversion } from "../initialization/conversions.ts";
 import { applyInitializer, initialize } from "../initialization/initialize.ts";
-import { convertTo, discarded, glvalue, pathBetween, rebase, rvalue, toBase } from "../initialization/values.ts";
+import {
+  bitFieldWidthOf,
+  convertTo,
+  discarded,
+  glvalue,
+  pathBetween,
+  rebase,
+  rvalue,
+  toBase,
+} from "../initialization/values.ts";
 import { fail, type Scope } from "../scope.ts";
 import { describe, isExpression, type Operand } from "./operand.ts";
 import { asExpression } from "./references.ts";
@@ -53,6 +62,9 @@ function staticValue(type: Type, operand: Operand, position: Position, scope: Sc
   const involvesClass = type.kind === "record" || (isExpression(operand) && operand.type.kind === "record");
   if (involvesClass)
     return applyInitializer(unqualified(type), { isDirect: true, operands: [operand], position }, scope);
+  // Even a cast to its own type stops a bit-field from being promoted by its width.
+  if (isExpression(operand) && bitFieldWidthOf(operand) && sameUnqualified(operand.type, type))
+    return convertScalar(rvalue(operand, scope), type);
   const conversion = implicitConversion(operand, unqualified(type), scope);
   if (conversion || !isExpression(operand)) return conversion?.apply();
 

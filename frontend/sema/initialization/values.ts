@@ -29,6 +29,7 @@ import {
   pointerTo,
   type PointerType,
   recordOf,
+  representation,
   type Type,
   UNSIGNED,
   unqualified,
@@ -67,10 +68,28 @@ export function promotedType(type: Type): Type {
   return type.rank < INT.rank || type.isSigned ? INT : UNSIGNED;
 }
 
-/** The integer promotions, of a value. */
-export function promote(value: Expression): Expression {
-  const bits = value.kind === "load" && value.operand.kind === "member" ? value.operand.field.bits : undefined;
-  return convertTo(value, bits && bits.width < 32 ? INT : promotedType(value.type));
+/** The width of the bit-field that an expression names or reads, if it does. */
+export function bitFieldWidthOf(expression: Expression): number | undefined {
+  switch (expression.kind) {
+    case "member":
+      return expression.field.bits?.width;
+    case "load":
+      return bitFieldWidthOf(expression.operand);
+    case "comma":
+      return bitFieldWidthOf(expression.right);
+    case "assign":
+      return bitFieldWidthOf(expression.target);
+    case "update":
+      return expression.givesPrevious ? undefined : bitFieldWidthOf(expression.target);
+    default:
+      return undefined;
+  }
+}
+
+/** The integer promotions, of a value. A bit-field's go by its width. */
+export function promote(value: Expression, width = bitFieldWidthOf(value) ?? Infinity): Expression {
+  if (width > 32) return convertTo(value, promotedType(value.type));
+  return convertTo(value, width < 32 || representation(value.type).isSigned ? INT : UNSIGNED);
 }
 
 /** What passing to `...` does. */

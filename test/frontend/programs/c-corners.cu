@@ -4,7 +4,14 @@ typedef struct { int x, y, z; } Point;
 typedef struct Node { struct Node* next; int value; } Node;
 #pragma pack(push, 2)
 struct Packed { char c; int i; long long wide : 40; };
+struct Wider { long long wide; };
+#pragma pack(1)
+struct OnlyABase : Wider {};
 #pragma pack(pop)
+struct Built { int i; __device__ Built() {} };
+struct HoldsBuilt { char c; Built built; char d; int i; } __attribute__((packed));
+struct OnlyAGap { int : 0; };
+struct AfterAGap : OnlyAGap { char c; };
 struct Tight { char c; unsigned low : 12, high : 20; } __attribute__((packed));
 struct Empty {};
 struct FirstIsBase : Empty { Empty again; int i; };
@@ -40,6 +47,11 @@ __global__ void test(int* passed, int one) {
   Tight tight = {1, 0xabc, 0xdef12};
   tight.low += one;
   CHECK(tight.c == 1 && tight.low == 0xabd && tight.high == 0xdef12 && (tight.low = 0x1001) == 1);
+  CHECK(-(unsigned)tight.low > 0 && -tight.low < 0 && -(tight.low = one) < 0 && -(tight.low += one) < 0);
+  CHECK(-(one, tight.low) < 0 && -++tight.low < 0);
+  CHECK(alignof(OnlyABase) == 1 && sizeof(AfterAGap) == 1 && sizeof(HoldsBuilt) == 16);
+  struct { unsigned long word : 32; } narrowed = {1};
+  CHECK(sizeof(narrowed.word + 0) == 4 && -narrowed.word == 0xffffffff);
   Packed packed = {0, 0, -one};
   Packed row[2] = {{}, {0, 7}};
   CHECK(packed.wide == -1 && by_reference(row[one].i) == 7 && Truth(one) == YES);
