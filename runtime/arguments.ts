@@ -98,7 +98,7 @@ class Encoder {
     const names = fields.map((field) => field.name).join(", ");
     const isObject = quote(value) === "an object";
     // A wrapper such as `half` is given as what it wraps.
-    if (fields.length === 1 && !isObject && (fields[0].layout.kind === "array" || !Array.isArray(value))) {
+    if (fields.length === 1 && !isObject && !isListOfOneField(fields[0].layout, value)) {
       return this.putField(fields[0], offset, value, key);
     }
     if (isList(value) && value.length <= fields.length) {
@@ -124,4 +124,14 @@ class Encoder {
       this.bytes[start + offset + (at >> 3)] |= Number((whole >> BigInt(bit)) & 1n) << (at & 7);
     }
   }
+}
+
+/** Whether a list that is given for a struct holds its only field, or is that field. Its depth tells. */
+function isListOfOneField(field: Layout, value: unknown): boolean {
+  if (!Array.isArray(value)) return false;
+  if (field.kind !== "array") return true;
+  if (value.length !== 1) return false;
+  let [layout, first]: [Layout, unknown] = [field, value];
+  while (layout.kind === "array" && Array.isArray(first)) [layout, first] = [layout.element, first[0]];
+  return layout.kind !== "record" && Array.isArray(first);
 }

@@ -42,6 +42,16 @@ for (const [name, open] of Object.entries(DEVICES)) {
       expect([...y]).toEqual([-0.5, 0, 3.5]);
     });
 
+    test("takes a struct of one array as that array, or as a list of its fields", () => {
+      const source = "struct Row { int x[2]; }; __global__ void k(Row a, Row b, int* y) { *y = a.x[1] + b.x[1]; }";
+      const y = new Int32Array(1);
+      device()
+        .compile(source)
+        .kernel("k")
+        .launch(ONE, [1, 2], [[10, 20]], y);
+      expect([...y]).toEqual([22]);
+    });
+
     test("kernels share buffers, views and variables", () => {
       const program = load();
       const x = device().upload(Float32Array.of(1, 2, 3, 4));
