@@ -4,8 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { compile } from "../../driver/api.ts";
 import { assemblePtx, testWith, verifyWithLlvm } from "../support/tools.ts";
-import { COMBINATIONS, genericAccessesIn, KINDS, readFile, resultsOf } from "./harness.ts";
-import { randomKernel } from "./random-kernel.ts";
+import { genericAccessesIn, KINDS, readFile, resultsOf } from "./harness.ts";
 
 const sourceOf = (kind: string) => readFileSync(join(KINDS, `${kind}.hip`), "utf8");
 const build = (kind: string, options = {}) =>
@@ -54,11 +53,4 @@ describe.each(["sm_75", "sm_90", "gfx1100"])("on %s", (arch) => {
     expect(leftOver(result).filter((message) => message.includes("generic"))).toEqual([]);
     expect(genericAccessesIn(result.code)).toEqual([]);
   });
-});
-
-test.each(Array.from({ length: 16 }, (_, seed) => seed))("random kernel %i gives the results of -O0", (seed) => {
-  const source = randomKernel(seed);
-  const unoptimized = resultsOf(source, { optimize: 0 });
-  expect(resultsOf(source, { arch: "sm_90" })).toEqual(unoptimized);
-  expect(resultsOf(source, { arch: "gfx1100", ...COMBINATIONS[16 * (seed % 3) + seed] })).toEqual(unoptimized);
 });

@@ -4,6 +4,7 @@ import { expect } from "vitest";
 import { kernelsOfPtx } from "../../bench/ptx-kernels.ts";
 import { compile } from "../../driver/api.ts";
 import { ROOT } from "../../scripts/bundle.ts";
+import { kernelsOfAmdAssembly } from "../support/amd-kernels.ts";
 import { runTool, scratchFolder, testWith } from "../support/tools.ts";
 
 const source = readFileSync(new URL("signatures.hip", import.meta.url), "utf8");
@@ -37,14 +38,7 @@ testWith("clang-22")("symbols and layouts on AMD are clang's", () => {
   const folder = scratchFolder({ "a.hip": source, "hip/hip_runtime.h": HIP_RUNTIME });
   const options =
     "--cuda-device-only --no-gpu-bundle-output -nogpuinc -nogpulib --offload-arch=gfx1100 -O2 -S -I. -o - a.hip";
-  const metadata = runTool("clang-22", options.split(" "), undefined, folder).split(/amdhsa\.(?:kernels|target):/)[1];
-  const expected = metadata
-    .split(/^ {2}- /m)
-    .slice(1)
-    .map((kernel) => {
-      const parameters = kernel.matchAll(/\.offset: +(\d+)\s+\.size: +(\d+)\s+\.value_kind: +(?!hidden)\w/g);
-      const symbol = /\.symbol: +(\w+)/.exec(kernel)![1];
-      return [symbol, Array.from(parameters, ([, offset, size]) => `${offset}+${size}`).join(" ")] as const;
-    });
-  expect(described("gfx1100")).toEqual(new Map(expected));
+  expect(described("gfx1100")).toEqual(
+    kernelsOfAmdAssembly(runTool("clang-22", options.split(" "), undefined, folder)),
+  );
 });

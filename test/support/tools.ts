@@ -32,6 +32,16 @@ export function scratchFolder(files: Record<string, string | Uint8Array> = {}): 
   return folder;
 }
 
+/** An empty folder that goes when `action` returns, for code that also runs outside tests. */
+export function withScratchFolder<T>(action: (folder: string) => T): T {
+  const folder = mkdtempSync(join(tmpdir(), "hiplet-"));
+  try {
+    return action(folder);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
 /** Throws unless ptxas accepts the text, for the chip that it names. */
 export function assemblePtx(ptx: string): void {
   const arch = /^\.target (\w+)/m.exec(ptx)?.[1];

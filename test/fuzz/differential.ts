@@ -1,0 +1,138 @@
+/** Runs programs in every way that hiplet can, and compares each result with the host's. */
+import type { CompileOptions } from "../../driver/api.ts";
+import { KernelFault } from "../../runtime/errors.ts";
+import { STRATEGIES } from "../../support/options.ts";
+import { ARCHITECTURES } from "../../targets/targets.ts";
+import { run } from "../support/run.ts";
+import { type Program, runOnHost } from "./host.ts";
+import { Random } from "./random.ts";
+import { type Failure, type Outcome, type Search, withDeadline } from "./search.ts";
+import { shrink, unmarked } from "./shrink.ts";
+
+interface Way extends CompileOptions {
+  on: "ir" | "emulator";
+}
+
+const PLAIN: Way = { on: "ir", optimize: 0 };
+const NVIDIA = ARCHITECTURES.filter((arch) => arch.startsWith("sm_"));
+const AMD = ARCHITECTURES.filter((arch) => arch.startsWith("gfx"));
+
+/** A program that needs more at -O0 is skipped. The other ways get enough that only a fault runs out. */
+const MAX_STEPS = 3_000_000;
+
+function waysFor(random: Random): Way[] {
+  const anyStrategies = () =>
+    Object.fromEntries(Object.entries(STRATEGIES).map(([name, choices]) => [name, random.pick(...choices)]));
+  const anyChip = () => random.pick(random.pick(...NVIDIA), random.pick(...AMD));
+  const emulated = (arch: string): Way => ({
+    on: "emulator",
+    arch,
+    optimize: random.pick(0, 1, 2, 2, 2, 2, 2, 3),
+    ...(random.oneIn(3) && anyStrategies()),
+  });
+  const fewRegisters = () => ({ registers: { vgprs: random.between(24, 64), sgprs: random.between(40, 64) } });
+  return [
+    { on: "ir", arch: anyChip(), optimize: 0, ...anyStrategies() },
+    { on: "ir", arch: anyChip(), optimize: 2, ...anyStrategies(), verify: random.oneIn(4) },
+    emulated(random.pick(...NVIDIA)),
+    ...AMD.map((arch) => ({ ...emulated(arch), verify: random.oneIn(4), ...(random.oneIn(4) && fewRegisters()) })),
+  ];
+}
+
+function resultOf({ source, launch }: Program, { on, ...options }: Way, maxSteps: number): number[] | Error {
+  try {
+    return withDeadline(60, () => run(source, launch, { fileName: "kernel.hip", ...options }, { on, maxSteps })).buffers
+      .out as number[];
+  } catch (thrown) {
+    return thrown as Error;
+  }
+}
+
+function differenceOf(result: number[] | Error, expected: number[]): string | undefined {
+  if (!Array.isArray(result)) return `${result.name}: ${result.message}`;
+  const index = expected.findIndex((word, at) => word !== result[at]);
+  return index < 0 ? undefined : `out[${index}] is ${result[index]}, not ${expected[index]}`;
+}
+
+function flagsOf({ verify, optimize, registers, ...way }: Way): string {
+  const flags = Object.entries(way).map(([name, value]) => `--${name.replace(/[A-Z]/, "-$&").toLowerCase()} ${value}`);
+  return [
+    `-O${optimize}`,
+    ...flags,
+    ...(verify ? ["--verify"] : []),
+    ...(registers ? [`# with the API's ${JSON.stringify({ registers })}`] : []),
+  ].join(" ");
+}
+
+function failureOf({ source, launch }: Program, way: Way, expected: number[], difference: string): Failure {
+  return {
+    message: `${difference}\nhiplet run kernel.hip launch.json --expect expected.json ${flagsOf(way)}`,
+    files: {
+      "kernel.hip": source,
+      "launch.json": JSON.stringify(launch),
+      "expected.json": JSON.stringify({ buffers: { out: expected } }),
+    },
+  };
+}
+
+/** Two differences are taken for the same fault if they begin with the same words. */
+const gistOf = (difference: string) => difference.split("\n")[0].replace(/'.*?'|[%$]\S+|-?\d+/g, "");
+
+function shrunk(marked: Program, way: Way, expected: number[], difference: string): Failure {
+  const { launch } = marked;
+  const whole = { source: unmarked(marked.source), launch };
+  // Asking hiplet at -O0 is far quicker than asking g++, where it is right.
+  const trustsPlain = !differenceOf(resultOf(whole, PLAIN, MAX_STEPS), expected);
+  const referenceFor = (program: Program) => {
+    if (trustsPlain) return resultOf(program, PLAIN, MAX_STEPS);
+    try {
+      return runOnHost([program], 1)[0];
+    } catch {
+      return undefined;
+    }
+  };
+  let smallest = failureOf(whole, way, expected, difference);
+  shrink(marked.source, (source) => {
+    const program = { source, launch };
+    const reference = referenceFor(program);
+    if (!Array.isArray(reference)) return false;
+    const found = differenceOf(resultOf(program, way, 30 * MAX_STEPS), reference);
+    if (!found || gistOf(found) !== gistOf(difference)) return false;
+    smallest = failureOf(program, way, reference, found);
+    return true;
+  });
+  return smallest;
+}
+
+function check(marked: Program, expected: number[], ways: Way[]): Outcome {
+  const program = { ...marked, source: unmarked(marked.source) };
+  for (const way of ways) {
+    const isFirst = way === ways[0];
+    const result = resultOf(program, way, isFirst ? MAX_STEPS : 30 * MAX_STEPS);
+    if (isFirst && result instanceof KernelFault && result.kind === "step-limit") return "skipped";
+    const difference = differenceOf(result, expected);
+    if (!difference) continue;
+    return {
+      ...failureOf(program, way, expected, difference),
+      shrink: () => shrunk(marked, way, expected, difference),
+    };
+  }
+  return "agreed";
+}
+
+/** `generate` gives source with the marks of shrink.ts. */
+export function differentialSearch(
+  generate: (seed: number) => Program,
+  { batch, hostSeconds }: { batch: number; hostSeconds: number },
+): Search {
+  return {
+    batch,
+    run(seeds) {
+      const programs = seeds.map(generate);
+      const plain = programs.map((program) => ({ ...program, source: unmarked(program.source) }));
+      return runOnHost(plain, hostSeconds).map((expected, index) =>
+        expected ? check(programs[index], expected, waysFor(new Random(~seeds[index]))) : "skipped",
+      );
+    },
+  };
+}

@@ -1,0 +1,175 @@
+/**
+ * Expressions. None has a side effect, so the order of evaluation cannot matter, and each is defined whatever the
+ * values and the integer types of the numbers in it, so the shrinker may put any number in the place of another.
+ */
+import { replaceable } from "../shrink.ts";
+import { findPlace, type Form, INPUT_WORDS, type Place, type Scope } from "./scope.ts";
+import { INTEGERS, type Struct } from "./types.ts";
+
+const deeper = (scope: Scope): Scope => ({ ...scope, depth: scope.depth - 1 });
+
+export function number(scope: Scope): string {
+  const isLeaf = scope.depth <= 0 || scope.random.oneIn(3);
+  return replaceable(isLeaf ? scope.random.pick(...LEAVES)(scope) : `(${scope.unit.write(OPERATIONS, deeper(scope))})`);
+}
+
+export const cast = (type: string, scope: Scope) => `(${type})${number(scope)}`;
+
+export function condition(scope: Scope): string {
+  return scope.random.oneIn(2) ? `${number(scope)} & ${1 << scope.random.below(5)}` : comparison(scope);
+}
+
+export function indexBelow(scope: Scope, length: number): string {
+  const { random } = scope;
+  const counters = scope.counters.filter(({ bound }) => bound <= length);
+  if (counters.length > 0 && !random.oneIn(3)) {
+    const { name, bound } = random.pick(...counters);
+    return random.pick(name, `${name} + ${length - bound}`, `${length - 1} - ${name}`);
+  }
+  if (scope.depth < 0 || length === 1 || random.oneIn(3)) return `${random.below(length)}`;
+  const value = number({ ...scope, depth: Math.min(scope.depth, random.pick(0, 0, 1, 2)) - 1 });
+  const mask = 2 ** Math.floor(Math.log2(length)) - 1;
+  return random.pick(
+    `(${random.pick("u32", "u32", "u8", "u64")})${value} % ${length}`,
+    `(${value} & ${mask})`,
+    `(${value} & ${mask >> 1}) + ${length - 1 - (mask >> 1)}`,
+    `max(0, min((i32)(i8)${value}, ${length - 1}))`,
+  );
+}
+
+export const spell = (scope: Scope, place: Place) => place.spell((length) => indexBelow(scope, length));
+
+/** An lvalue of the type, if there is one. */
+export function struct(scope: Scope, type: Struct, written: boolean): string | undefined {
+  const one = () => {
+    const place = findPlace(scope, (each) => each.type === type && (each.writable || !written));
+    return place && spell(scope, place);
+  };
+  const first = one();
+  return first && scope.random.oneIn(4) ? `(${condition(deeper(scope))} ? ${first} : ${one()})` : first;
+}
+
+/** A pointer to four words of this thread's. */
+export function words(scope: Scope, written: boolean): string {
+  const { random } = scope;
+  if (scope.depth > 0 && random.oneIn(4)) {
+    const operand = () => words(deeper(scope), written);
+    return random.pick(
+      () => `(${condition(deeper(scope))} ? ${operand()} : ${operand()})`,
+      () => `(${condition(deeper(scope))} ? ${operand()} : ${operand()})`,
+      () => `either((u32*)${operand()}, (u32*)${operand()}, ${number(deeper(scope))})`,
+      () => `((u32*)((uintptr_t)${operand()} + 3 & ~(uintptr_t)3))`,
+    )();
+  }
+  if (scope.pointers.length > 0 && random.oneIn(2)) return random.pick(...scope.pointers);
+  const holdsWords = ({ type, writable }: Place) =>
+    type.kind === "array" && type.length >= 4 && type.element.name === "u32" && (writable || !written);
+  const array = findPlace(scope, holdsWords);
+  return array ? `(${spell(scope, array)} + (${indexBelow(scope, array.type.length - 3)}))` : "(heap[I] + 0)";
+}
+
+function constant({ random }: Scope): string {
+  const power = 1n << BigInt(random.pick(random.below(64), random.below(33), 7, 8, 15, 16, 31, 32));
+  const value = random.pick(power, power - 1n, BigInt(random.below(10)), BigInt(random.below(2 ** 32)));
+  return random.oneIn(5) ? `(-${random.between(1, 130)})` : `0x${value.toString(16)}`;
+}
+
+function read(scope: Scope): string {
+  const place = findPlace(scope, ({ type }) => type.kind === "scalar" || type.kind === "input")!;
+  const text = spell(scope, place);
+  return place.type.kind === "input" ? `${text}[${indexBelow(scope, INPUT_WORDS)}]` : text;
+}
+
+const LEAVES = [
+  read,
+  read,
+  read,
+  constant,
+  ({ random, counters }: Scope) => random.pick("x", "x", "sum", "n", ...counters.map(({ name }) => name)),
+  ({ random }: Scope) => random.pick("x", "x", "sum", "n", "T"),
+];
+
+function comparison(scope: Scope): string {
+  const prefix = scope.random.pick("", `(${scope.random.pick(...INTEGERS)})`);
+  return `${prefix}${number(scope)} ${scope.random.pick("<", "<=", ">", ">=", "==", "!=")} ${prefix}${number(scope)}`;
+}
+
+function binary(scope: Scope, types: string[], operators: string[]): string {
+  const type = scope.random.pick(...types);
+  return `${cast(type, scope)} ${scope.random.pick(...operators)} ${cast(type, scope)}`;
+}
+
+function call(scope: Scope, names: string[], ...types: string[]): string {
+  return `${scope.random.pick(...names)}(${types.map((type) => cast(type, scope)).join(", ")})`;
+}
+
+function shift(scope: Scope): string {
+  const type = scope.random.pick(...INTEGERS);
+  const bits = type.endsWith("64") ? 64 : 32;
+  const count = scope.random.pick(`${scope.random.below(bits)}`, `${8 * scope.random.below(bits / 8)}`, undefined);
+  const operator = type === `u${bits}` ? scope.random.pick("<<", ">>") : ">>";
+  return `${cast(type, scope)} ${operator} ${count ?? `(${number(scope)} & ${bits - 1})`}`;
+}
+
+function division(scope: Scope): string {
+  const { random } = scope;
+  const type = random.pick(...INTEGERS);
+  // Never 0, and never -1.
+  const divisor = random.pick(
+    () =>
+      `${random.pick(1, -1) * random.pick(random.between(2, 20), 2 ** random.between(1, 30), random.between(2, 1e9))}`,
+    () => `(${cast(type, scope)} & ~1 | 2)`,
+    () => `((${number(scope)} & ${random.pick(7, 0xffff, 0x3fffffff)}) + 1)`,
+  );
+  return `${cast(type, scope)} ${random.pick("/", "%")} ${divisor()}`;
+}
+
+/** Signed arithmetic, on operands too narrow to overflow. */
+function signed(scope: Scope): string {
+  const [wide, ...narrow] = scope.random.pick(["i32", "i8", "u8", "i16"], ["i64", "i16", "u16", "i32"]);
+  const operand = () => `(${wide})${cast(scope.random.pick(...narrow), scope)}`;
+  return `${operand()} ${scope.random.pick("+", "-", "*")} ${operand()} ${scope.random.pick("+", "-")} ${operand()}`;
+}
+
+/** Products are exact, so fusing one with a sum changes nothing. */
+function floating(scope: Scope): string {
+  const { random } = scope;
+  const [type, bitsOf] = random.pick(["float", "__float_as_uint"], ["double", "__double_as_longlong"]);
+  const from = (...types: string[]) => `(${type})${cast(random.pick(...types), scope)}`;
+  return random.pick(
+    () =>
+      `(${random.pick("i32", "i64")})(${from("i8", "u8")} * ${from("i16")} ${random.pick("+", "-")} ${from("i16")})`,
+    () => `${bitsOf}(${from(...INTEGERS)} ${random.pick("+", "-", "*")} ${from(...INTEGERS)})`,
+    () => `${bitsOf}(${from(...INTEGERS)} / (${from("u16", "u32")} + 1))`,
+    () => `${from(...INTEGERS)} ${random.pick("<", ">=", "==")} ${from(...INTEGERS)}`,
+    () => `__float_as_uint(sqrtf(${from("u32", "u8")}))`,
+  )();
+}
+
+function rotation(scope: Scope): string {
+  const [value, count] = [cast("u32", scope), scope.random.between(1, 31)];
+  return `${value} << ${count} | ${scope.random.pick(value, cast("u32", scope))} >> ${32 - count}`;
+}
+
+const OPERATIONS: Form[] = [
+  (scope) => binary(scope, ["u32", "u32", "u64"], ["+", "+", "-", "*"]),
+  (scope) => `${number(scope)} ${scope.random.pick("&", "|", "^")} ${number(scope)}`,
+  (scope) =>
+    `${cast(scope.random.pick("u32", "u64"), scope)} ${scope.random.pick(..."+-*&|^")} ${constant(scope)} * 1ul`,
+  (scope) => cast(scope.random.pick(...INTEGERS, "bool"), scope),
+  (scope) => scope.random.pick("~", "!", "-(u32)", "-(u64)", "-(i16)") + number(scope),
+  (scope) => `(${condition(scope)}) ${scope.random.pick("&&", "||", "&", "^")} (${condition(scope)})`,
+  (scope) => `${condition(scope)} ? ${number(scope)} : ${number(scope)}`,
+  (scope) => call(scope, ["min", "max"], ...Array(2).fill(scope.random.pick("i32", "u32", "i64", "u64"))),
+  (scope) => call(scope, ["__popc", "__popcll", "__clz", "__clzll", "__ffs"], scope.random.pick(...INTEGERS)),
+  (scope) => call(scope, ["__umulhi", "__mulhi"], "u32", "u32"),
+  (scope) => `${words(scope, false)}[${indexBelow(scope, 4)}]`,
+  (scope) => `((const ${scope.random.pick("u8", "char")}*)${words(scope, false)})[${indexBelow(scope, 16)}]`,
+  (scope) => `${words(scope, false)} ${scope.random.pick("==", "!=")} ${words(scope, false)}`,
+  comparison,
+  shift,
+  division,
+  signed,
+  floating,
+  rotation,
+];

@@ -1,0 +1,94 @@
+/** What the generator may use at one point of a kernel. */
+import type { Random } from "../random.ts";
+import type { Struct, Type } from "./types.ts";
+
+export const BLOCKS = 2;
+export const THREADS = 64;
+export const INPUT_WORDS = 64;
+
+/** A variable or a part of one, which no other thread touches unless none writes it. */
+export interface Place {
+  /** `index` gives an expression below its argument. */
+  spell(index: (length: number) => string): string;
+  type: Type;
+  writable: boolean;
+}
+
+export interface Helper {
+  name: string;
+  parameters: ({ kind: "number" | "words" } | { kind: "struct"; type: Struct; written: boolean })[];
+  /** Undefined for a number. */
+  result: Struct | undefined;
+}
+
+/** A way to write something. It gives undefined where the scope lacks what it needs. */
+export type Form = (scope: Scope) => string | undefined;
+
+/** What holds for a whole kernel. */
+export class Unit {
+  readonly random: Random;
+  readonly helpers: Helper[] = [];
+  /** How many more statements may have others inside them. */
+  budget = 0;
+  private readonly chosen = new Map<Form[], Form[]>();
+  private names = 0;
+
+  constructor(random: Random) {
+    this.random = random;
+  }
+
+  fresh(prefix: string): string {
+    return `${prefix}${this.names++}`;
+  }
+
+  /** Each kernel uses a few of the forms only, or nothing would ever be left to optimise. The first always works. */
+  write(forms: Form[], scope: Scope): string {
+    if (!this.chosen.has(forms)) this.chosen.set(forms, [forms[0], ...forms.filter(() => this.random.oneIn(2))]);
+    return this.random.pick(...this.chosen.get(forms)!)(scope) ?? this.write(forms, scope);
+  }
+}
+
+export interface Scope {
+  unit: Unit;
+  random: Random;
+  places: Place[];
+  /** Assignable `u32*`s. Each leads to four words of this thread's, in a variable that lasts as long as it does. */
+  pointers: string[];
+  /** Loop counters, each from 0 to below its bound. */
+  counters: { name: string; bound: number }[];
+  /** How much deeper expressions, and statements, may nest. */
+  depth: number;
+  nesting: number;
+  /** How often this point may run in one call. */
+  trips: number;
+  /** The statements that may leave from here. */
+  exits: string[];
+  inKernel: boolean;
+  /** Whether the whole block comes here together, so that a barrier may stand. */
+  together: boolean;
+}
+
+/** A variable and all its parts. Of one that may be written, some parts never are. */
+export function placesIn(random: Random, whole: Place): Place[] {
+  const { spell, type, writable } = whole;
+  if (type.kind === "array") {
+    const element: Place["spell"] = (index) => `${spell(index)}[${index(type.length)}]`;
+    return [whole, ...placesIn(random, { spell: element, type: type.element, writable })];
+  }
+  if (type.kind !== "struct") return [whole];
+  const fields = type.fields.map((field, at): Place => ({
+    spell: (index) => `${spell(index)}.f${at}`,
+    type: field,
+    writable: writable && !random.oneIn(3),
+  }));
+  return [whole, ...fields.flatMap((field) => placesIn(random, field))];
+}
+
+export function addVariable(scope: Scope, name: string, type: Type, writable: boolean): void {
+  scope.places = [...scope.places, ...placesIn(scope.random, { spell: () => name, type, writable })];
+}
+
+export function findPlace({ random, places }: Scope, suits: (place: Place) => boolean): Place | undefined {
+  const found = places.filter(suits);
+  return found.length > 0 ? random.pick(...found) : undefined;
+}

@@ -1,0 +1,68 @@
+/** The types of a generated kernel. */
+import type { Random } from "../random.ts";
+
+export const INTEGERS = ["i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64"] as const;
+
+export interface Scalar {
+  kind: "scalar";
+  name: (typeof INTEGERS)[number] | "bool";
+  /** Of a bit-field. */
+  width?: number;
+}
+
+export interface Struct {
+  kind: "struct";
+  name: string;
+  fields: Type[];
+}
+
+/** An `input` points to the buffer `in`, which nothing writes. */
+export type Type = Scalar | Struct | { kind: "array"; element: Type; length: number } | { kind: "input" };
+
+export const WORD: Scalar = { kind: "scalar", name: "u32" };
+
+export const arrayOf = (element: Type, length: number): Type => ({ kind: "array", element, length });
+
+export function randomScalar(random: Random): Scalar {
+  return { kind: "scalar", name: random.pick(...INTEGERS, "u32", "i32", "bool") };
+}
+
+export function randomArray(random: Random): Type {
+  if (random.oneIn(6)) return arrayOf(arrayOf(random.pick(WORD, randomScalar(random)), 4), random.between(2, 3));
+  return arrayOf(random.pick(WORD, randomScalar(random)), random.pick(2, 3, 4, 4, 5, 6, 8, 8, 11, 16, 20));
+}
+
+/** A small struct, and a larger one that may hold it. */
+export function randomStructs(random: Random): [Struct, Struct] {
+  const scalar = () => randomScalar(random);
+  const bitField = (): Type => ({ kind: "scalar", name: random.pick("u32", "i32"), width: random.between(2, 31) });
+  const shortArray = () => arrayOf(random.pick(WORD, scalar()), random.between(2, 6));
+  const fieldsOf = (most: number, ...makers: (() => Type)[]) => random.list(1, most, () => random.pick(...makers)());
+
+  const part: Struct = { kind: "struct", name: "Part", fields: fieldsOf(4, scalar, scalar, shortArray, bitField) };
+  const array = () => randomArray(random);
+  const parts = () => random.pick(part, arrayOf(part, random.between(2, 3)));
+  const input = (): Type => ({ kind: "input" });
+  const fields = [...fieldsOf(6, scalar, scalar, array, array, parts, bitField, input), random.pick(array, parts)()];
+  return [part, { kind: "struct", name: "Whole", fields }];
+}
+
+export function declare(type: Type, name: string): string {
+  if (type.kind === "array") return declare(type.element, `${name}[${type.length}]`);
+  if (type.kind === "input") return `const u32* ${name}`;
+  return `${type.name} ${name}${type.kind === "scalar" && type.width ? ` : ${type.width}` : ""}`;
+}
+
+export function define({ name, fields }: Struct): string {
+  return `struct ${name} { ${fields.map((field, index) => `${declare(field, `f${index}`)};`).join(" ")} };`;
+}
+
+/** As a launch file writes it. */
+export function randomValue(random: Random, type: Type): unknown {
+  if (type.kind === "input") return "in";
+  if (type.kind === "struct") return type.fields.map((field) => randomValue(random, field));
+  if (type.kind === "array") return Array.from({ length: type.length }, () => randomValue(random, type.element));
+  if (type.name === "bool") return random.oneIn(2);
+  const half = 2 ** (Math.min(type.width ?? Number(type.name.slice(1)), 48) - 1);
+  return random.below(2 * half) - (type.name[0] === "i" ? half : 0);
+}

@@ -1,0 +1,119 @@
+/** Damaged source, IR text and launch files. Each must end in output or a diagnostic. */
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { compile, CompileError, type CompileOptions, OptionError } from "../../driver/api.ts";
+import { runOnCpu } from "../../driver/run.ts";
+import { LaunchError } from "../../runtime/errors.ts";
+import { parseLaunch } from "../../runtime/launch/file.ts";
+import { type Case, casesIn } from "../support/cases.ts";
+import { Random } from "./random.ts";
+import { type Outcome, type Search, withDeadline } from "./search.ts";
+
+const CASES = [...casesIn("samples"), ...casesIn("test/cases")];
+
+const NUMBERS = "0 1 -1 2 3 7 33 64 255 1025 65536 2147483647 4294967296 18446744073709551615 0.5 1e400".split(" ");
+const SOURCE_WORDS = `const volatile static extern auto void bool double struct union enum template typename operator
+  sizeof decltype constexpr typedef using namespace this nullptr return break goto case default new delete __shared__
+  __constant__ __device__ __global__ __host__ :: ... * & && [] () {} <> ~ -> ## # " ' /* \\ \0 é`.split(/ +|\n */);
+const IR_WORDS = `i1 i8 i64 i128 half double void ptr label undef poison null zeroinitializer true addrspace(3)
+  addrspace(5) volatile atomic phi unreachable {} [0 x i8] <2 x i1> %0 @0 !0 #0 "`.split(/\s+/);
+const JSON_WORDS = `null true "" "NaN" "__proto__" "constructor" "ptr" "u8" "f64" "i64" [] {} [[]] [null]`.split(" ");
+
+const kindOf = (token: string) =>
+  /^-?\d/.test(token) ? "number" : /^\w/.test(token) ? "word" : token[0].replace(/[^%@"]/, "");
+
+/** Most changes put like for like, so that many results get past the parser. */
+function mutate(random: Random, text: string, words: string[]): string {
+  if (random.oneIn(5)) {
+    const lines = text.split("\n");
+    const [moved] = random.oneIn(2) ? lines.splice(random.below(lines.length), 1) : [random.pick(...lines)];
+    if (!random.oneIn(3)) lines.splice(random.below(lines.length + 1), 0, moved);
+    return lines.join("\n");
+  }
+  const tokens = [...text.matchAll(/\/\/.*|"[^"\n]*"|[%@][\w.]+|\d[\w.]*|\w+|[-+<>=!&|:]+|\S/g)].filter(
+    ([token]) => !token.startsWith("//"),
+  );
+  if (tokens.length === 0) return text;
+  const anyOf = (list: typeof tokens) => list[random.below(list.length)];
+  const { 0: token, index } = anyOf(tokens);
+  const alike = () => anyOf(tokens.filter(([other]) => kindOf(other) === kindOf(token)))[0];
+  const replacement = random.pick(
+    alike,
+    alike,
+    alike,
+    () => random.pick(...(kindOf(token) === "number" ? NUMBERS : words)),
+    () => random.pick(...(kindOf(token) === "number" ? NUMBERS : words)),
+    () => `${random.pick(anyOf(tokens)[0], random.pick(...words))} ${token}`,
+    () => "",
+  )();
+  return text.slice(0, index) + replacement + (random.oneIn(50) ? "" : text.slice(index + token.length));
+}
+
+interface Damage {
+  fileName: string;
+  text: string;
+  words: string[];
+  /** What else it takes to repeat the run. */
+  context: string;
+  use(text: string): unknown;
+}
+
+function optionsFor(random: Random, { chips }: Case): CompileOptions {
+  return { arch: random.pick(...chips), optimize: random.pick(0, 2, 2), emit: "llvm", verify: true };
+}
+
+function compiling(fileName: string, text: string, words: string[], given: CompileOptions): Damage {
+  const options: CompileOptions = { ...given, fileName, emit: given.arch!.startsWith("sm") ? "asm" : "llvm" };
+  return { fileName, text, words, context: JSON.stringify(options), use: (damaged) => compile(damaged, options) };
+}
+
+function source(random: Random, sample: Case): Damage {
+  return compiling(basename(sample.path), sample.source, SOURCE_WORDS, optionsFor(random, sample));
+}
+
+function irText(random: Random, sample: Case): Damage {
+  const options = optionsFor(random, sample);
+  const { code } = compile(sample.source, {
+    ...options,
+    fileName: sample.path,
+    kernels: [sample.kernel],
+    verify: false,
+  });
+  return compiling("module.ll", code, IR_WORDS, { ...options, optimize: random.pick(0, 2) });
+}
+
+function launchFile(_: Random, { source, path, stem }: Case): Damage {
+  // Short lists of numbers leave most changes for the rest of the file.
+  const text = readFileSync(`${stem}.launch.json`, "utf8").replace(
+    /"data": *\[((?:\s*[-\d.e]+,){8}[^\]]*)\]/g,
+    (_, list) => `"length": ${list.split(",").length}`,
+  );
+  const use = (damaged: string) => runOnCpu(source, parseLaunch(damaged), { fileName: path }, { maxSteps: 100_000 });
+  return { fileName: "launch.json", text, words: JSON_WORDS, context: path, use };
+}
+
+function check(seed: number): Outcome {
+  const random = new Random(seed);
+  const sample = random.pick(...CASES);
+  const { fileName, text, words, context, use } = random.pick(
+    source,
+    source,
+    source,
+    irText,
+    launchFile,
+  )(random, sample);
+  let damaged = text;
+  do damaged = mutate(random, damaged, words);
+  while (random.oneIn(3));
+  try {
+    withDeadline(30, () => use(damaged));
+  } catch (thrown) {
+    if (![CompileError, OptionError, LaunchError].some((kind) => thrown instanceof kind)) {
+      const { stack, cause } = thrown as Error;
+      return { message: `${context}\n${(cause as Error)?.stack ?? stack ?? thrown}`, files: { [fileName]: damaged } };
+    }
+  }
+  return "agreed";
+}
+
+export const mutationSearch: Search = { batch: 500, run: (seeds) => seeds.map(check) };

@@ -1,0 +1,13 @@
+import { csmithProgram } from "./csmith.ts";
+import { differentialSearch } from "./differential.ts";
+import { randomKernel } from "./kernels/generate.ts";
+import { mutationSearch } from "./mutation.ts";
+import type { Search } from "./search.ts";
+import { signatureSearch } from "./signatures.ts";
+
+export const SEARCHES: Record<string, Search> = {
+  kernels: differentialSearch(randomKernel, { batch: 20, hostSeconds: 10 }),
+  csmith: differentialSearch(csmithProgram, { batch: 5, hostSeconds: 0.5 }),
+  signatures: signatureSearch,
+  mutations: mutationSearch,
+};
