@@ -113,8 +113,7 @@ export class Compilation {
       library.optimize(unit.module, withoutInference(pipelineFor(library.settings)));
       return unit.module;
     });
-    const registers = { vgprs: settings.maxRegisters, ...settings.registers };
-    return (this.machineCode = compileForAmdgcn(module, target, diagnostics, { ...settings, registers, link }));
+    return (this.machineCode = compileForAmdgcn(module, target, diagnostics, { ...settings, link }));
   }
 
   private translateSource(inlinePtx: boolean): Unit {

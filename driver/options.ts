@@ -43,7 +43,6 @@ export interface CompileOptions extends Partial<CodeOptions> {
   kernels?: readonly string[];
   /** As `__launch_bounds__`: for every kernel that has none, or by kernel name, with `*` for the rest. */
   maxThreads?: number | Readonly<Record<string, number>>;
-  /** For each thread. On AMD it limits the VGPRs. */
   maxRegisters?: number;
   /** On AMD, use no more registers than these, if the code can be given its operands with so few. */
   registers?: { vgprs?: number; sgprs?: number };
