@@ -140,6 +140,7 @@ const isModerate = (value: number): boolean => Math.abs(value) > 2 ** -400 && Ma
 
 /** Boldo and Melquiond, "Emulation of FMA and correctly-rounded sums": the small terms are added rounding to odd. */
 function fma64(a: number, b: number, c: number): number {
+  if (a === 0 || b === 0) return a * b + c;
   if (!isModerate(a) || !isModerate(b) || !(c === 0 || isModerate(c))) return roundedFma("f64", "nearest", a, b, c);
   const product = a * b;
   const aHigh = upperHalf(a);

@@ -38,6 +38,8 @@ function initialMode(descriptor: Descriptor): number {
 }
 
 export class Dispatch {
+  /** Those that waves have issued. */
+  instructions = 0;
   private readonly machine: Machine;
   private readonly image: Image;
   private readonly kernel: LoadedKernel;
@@ -125,8 +127,9 @@ export class Dispatch {
         hazards.pass(step.exposure);
         const stop = step.action(wave);
         trace?.(traceLine(wave, step.footprint));
-        // Fuel is for each lane, so that the limit on steps means what it does elsewhere.
-        if (!step.isHint && (machine.fuel -= wave.lanes) < 0) machine.refuel(NO_POSITION);
+        if (!step.isHint) this.instructions++;
+        // Fuel is for each thread, so that the limit on steps means what it does elsewhere.
+        if ((machine.fuel -= wave.threads.length) < 0) machine.refuel(NO_POSITION);
         if (stop?.kind === "barrier") waits.passBarrier();
         if (stop) return stop;
         step = undefined;

@@ -131,7 +131,7 @@ export class LoadedCodeObject implements LoadedCode {
     const shared = [{ name: "LDS", size: kernel.descriptor.group_segment_fixed_size + shape.sharedBytes }];
     const start = (): Coroutine | undefined => dispatch.start();
     backend.run({ target, shared, unoptimized: false, locate: () => undefined, start, finish }, shape);
-    backend.counts!.instructions /= image.chip.lanes;
+    backend.counts!.instructions = dispatch.instructions;
   }
 
   private checkLaunch({ descriptor, metadata }: LoadedKernel, shape: Shape): void {

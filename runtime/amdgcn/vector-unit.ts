@@ -1,12 +1,13 @@
 /** All that vector arithmetic shares: operand types, modifiers, float modes, and halves of registers. */
 import type { FloatKind } from "../../support/arithmetic.ts";
-import { FORMATS, type Rounding } from "../../support/rounding.ts";
+import type { Rounding } from "../../support/rounding.ts";
 import type { Chip } from "../../targets/amdgcn/isa/chips.ts";
 import { type MachineInstruction, type Operand, Special, vcc } from "../../targets/amdgcn/isa/machine.ts";
 import { Implicit, type OperandType, Trait } from "../../targets/amdgcn/isa/opcodes.ts";
 import * as columns from "./columns.ts";
 import { type Column, type LaneFunction, map, mapInto, type Words, wordsOf } from "./columns.ts";
 import { bitMask, signedField, unsignedField } from "./semantics/bits.ts";
+import { leastNormalOf } from "./semantics/exponents.ts";
 import { acrossLanes } from "./semantics/lanes.ts";
 import { fail } from "./fail.ts";
 import { type Action, floatModeOf, highWord, indexOf, joinWords, lowWord, type Semantics } from "./wave.ts";
@@ -41,7 +42,7 @@ function partOf(selector: number): [offset: number, width: number] {
 export const highHalf = (words: Words): Words => map(Int32Array, (word: number) => word >>> 16, words);
 
 function flushed(type: FloatKind, values: Column): Column {
-  const leastNormal = 2 ** (FORMATS[type].leastExponent + FORMATS[type].digits - 1);
+  const leastNormal = leastNormalOf(type);
   return map(Float64Array, (value: number) => (Math.abs(value) < leastNormal ? value * 0 : value), values);
 }
 

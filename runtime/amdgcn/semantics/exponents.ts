@@ -1,11 +1,13 @@
 /** The float operations that work on exponents: scaling, and the steps of exact division and argument reduction. */
 import type { FloatKind } from "../../../support/arithmetic.ts";
 import { FMA, FORMATS, roundedFma, type Rounding } from "../../../support/rounding.ts";
-import { highOfDouble } from "../columns.ts";
+import { doubleOfBits, highOfDouble } from "../columns.ts";
 import type { Meaning } from "../vector-unit.ts";
 
 const isOrdinary = (value: number): boolean => value !== 0 && Number.isFinite(value);
 const isNegative = (value: number): boolean => highOfDouble(value) < 0;
+
+const powerOfTwo = (power: number): number => doubleOfBits(0, (power + 1023) << 20);
 
 /** The exponent that leaves a fraction in [0.5, 1), as C's frexp gives it. */
 export function exponentOf(value: number): number {
@@ -16,10 +18,11 @@ export function exponentOf(value: number): number {
 
 export function scale(kind: FloatKind, rounding: Rounding, value: number, power: number): number {
   if (!isOrdinary(value)) return value;
+  if (rounding === "nearest" && Math.abs(power) < 1000) return value * powerOfTwo(power);
   return roundedFma(kind, rounding, value, 1, 0, Math.min(Math.max(power, -2200), 2200));
 }
 
-export const leastNormalOf = (kind: FloatKind): number => 2 ** (FORMATS[kind].leastExponent + FORMATS[kind].digits - 1);
+export const leastNormalOf = (kind: FloatKind): number => powerOfTwo(FORMATS[kind].leastExponent + FORMATS[kind].digits - 1);
 
 /** The exponent field of the value's bits. */
 function biasedExponent(kind: FloatKind, value: number): number {
@@ -50,7 +53,7 @@ export function divisionScale(kind: "f32" | "f64"): Meaning {
     value: (value: number, denominator: number, numerator: number) =>
       denominator === 0 || numerator === 0
         ? NaN
-        : value * 2 ** powers(denominator, numerator)[value === denominator ? 0 : 1],
+        : value * powerOfTwo(powers(denominator, numerator)[value === denominator ? 0 : 1]),
     flag: (_: number, denominator: number, numerator: number) => {
       const [below, above] = powers(denominator, numerator);
       return below !== above;
