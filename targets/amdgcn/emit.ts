@@ -23,7 +23,6 @@ import { shareExpansions } from "./legalize/share.ts";
 import { passInMemory } from "./legalize/signatures.ts";
 
 export interface AmdgcnOptions extends FunctionOptions {
-  optimize: number;
   link: LinkRuntime;
   forceWaits?: boolean;
 }

@@ -13,6 +13,8 @@ import { FlowPlan } from "./flow/plan.ts";
 import { initialSgprs, type KernelResources, type MachineFunction, sgpr, vcc, vgpr } from "./isa/machine.ts";
 import { listArguments, MAX_REGISTER_WORDS, RESERVED_FOR_CALLS } from "./launch.ts";
 import type { ModuleLayout } from "./layout.ts";
+import { gatherLoads } from "./select/gather-loads.ts";
+import { mergeAccesses } from "./select/merge-accesses.ts";
 import type { Asked, Inputs } from "./select/inputs.ts";
 import { selectFunction } from "./select/select.ts";
 import { Selection } from "./select/selection.ts";
@@ -22,6 +24,7 @@ import { validateSelection } from "./validate.ts";
 import type { Bank, VirtualCode } from "./virtual-code.ts";
 
 export interface FunctionOptions {
+  optimize: number;
   verify?: boolean;
   /** Fewer registers than the chip has, to force spills. */
   registers?: { vgprs?: number; sgprs?: number };
@@ -60,12 +63,14 @@ export class FunctionCompiler {
   compile(node: CallNode): MachineFunction {
     const { fn } = node;
     const { layout, compiled } = this;
-    const { verify } = this.options;
+    const { verify, optimize } = this.options;
+    if (optimize > 0) gatherLoads(fn, layout.target);
     const selection = new Selection(fn, new FlowPlan(fn), layout);
     const { code } = selection.out;
     selectFunction(selection);
     const asked = selection.inputs.finish();
     sweep(code);
+    if (optimize > 0) mergeAccesses(selection.out);
     if (verify) validateSelection(code);
 
     for (const { instruction, callee } of code.calls) {

@@ -63,23 +63,27 @@ export function validateAssignment(code: VirtualCode, placeOf: (word: Virtual) =
       ? Array.from({ length: operand.count }, (_, at) => `${operand.kind}${operand.index + at}`)
       : [];
   };
+  /** A word that is only ever a copy goes by the name of its original. */
+  const originals = new Map<string, string>();
+  const contentOf = (word: Virtual): string => originals.get(nameOf(word)) ?? nameOf(word);
   for (const { blocks } of code.regions) {
-    /** A number for what each word and each physical register holds. What the region is entered with has none. */
-    const contents = new Map<string, number | undefined>();
-    let count = 0;
+    /** What this region has put in each physical register. */
+    const contents = new Map<string, string>();
     for (const instruction of blocks.flatMap((block) => block.instructions)) {
       const { defs, uses } = instruction;
       for (const word of uses.filter(isVirtual).flatMap(wordsOf)) {
-        if (contents.get(nameOf(word)) !== contents.get(physical(word)[0]))
-          fail(code, instruction, `${nameOf(word)} was overwritten`);
+        const content = contents.get(physical(word)[0]);
+        if (content && content !== contentOf(word)) fail(code, instruction, `${nameOf(word)} was overwritten`);
       }
-      for (const def of defs) {
-        const sources = isMove(instruction) ? physical(uses[0]) : [];
-        physical(def).forEach((register, at) => {
-          const content = sources[at] === register ? contents.get(register) : ++count;
-          contents.set(register, content);
-          if (isVirtual(def)) contents.set(nameOf(wordsOf(def)[at]), content);
-        });
+      for (const def of defs) for (const register of physical(def)) contents.set(register, "fixed");
+      const [source] = uses;
+      for (const [at, word] of defs.filter(isVirtual).flatMap(wordsOf).entries()) {
+        const { role, bank } = code.registers[word.id];
+        const copied = isMove(instruction) && isVirtual(source) ? wordsOf(source)[at] : undefined;
+        const original = copied && code.registers[copied.id];
+        const isCopy = original?.role === "value" && original.bank === bank;
+        if (isCopy && role === "value") originals.set(nameOf(word), contentOf(copied!));
+        contents.set(physical(word)[0], contentOf(isCopy && role === "phi" ? copied! : word));
       }
     }
   }

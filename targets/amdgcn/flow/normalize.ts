@@ -16,19 +16,30 @@ import { I32, VOID } from "../../../ir/types.ts";
 export function normalizeFlow(fn: IrFunction): void {
   const switches = fn.blocks.filter((block) => terminatorOf(block).op === "switch");
   for (const block of switches) lowerSwitch(fn, block);
+  const bareReturn = fn.blocks.find(onlyReturns);
+  let changed = switches.length > 0;
   for (const block of fn.blocks) {
     const last = terminatorOf(block);
+    // Lanes that return early then wait at the exit, not at a block of their own.
+    if (last.targets.some((target) => target !== bareReturn && onlyReturns(target))) {
+      last.targets = last.targets.map((target) => (onlyReturns(target) ? bareReturn! : target));
+      changed = true;
+    }
     if (last.op === "condbr" && last.targets[0] === last.targets[1])
       Object.assign(last, { op: "br", operands: [], targets: [last.targets[0]] });
   }
-  if (switches.length > 0) analyzeCfg(fn);
+  if (changed) analyzeCfg(fn);
   if (fn.blocks.length === 1 && terminatorOf(fn.blocks[0]).op === "ret") return;
 
   let dominators = new DominatorTree(fn);
   while (mergeEntriesOfCycle(fn, dominators)) dominators = new DominatorTree(fn);
   const blockCount = fn.blockCount;
-  mergeExits(fn, shapeLoops(fn, new LoopForest(fn, dominators)));
-  if (fn.blockCount > blockCount) analyzeCfg(fn);
+  const merged = mergeExits(fn, shapeLoops(fn, new LoopForest(fn, dominators)));
+  if (merged || fn.blockCount > blockCount) analyzeCfg(fn);
+}
+
+function onlyReturns({ instructions: [first] }: Block): boolean {
+  return first.op === "ret" && first.operands.length === 0;
 }
 
 interface Case {
@@ -136,12 +147,12 @@ function shapeLoops(fn: IrFunction, forest: LoopForest): Block[] {
 }
 
 /** An endless loop gets a way out that it never takes, so that the exit is the last block in any order. */
-function mergeExits(fn: IrFunction, endlessLatches: Block[]): void {
+function mergeExits(fn: IrFunction, endlessLatches: Block[]): boolean {
   const ends = fn.blocks.filter((block) => successorsOf(block).length === 0);
-  if (endlessLatches.length === 0 && ends.length === 1 && terminatorOf(ends[0]).op === "ret") return;
+  if (endlessLatches.length === 0 && ends.length === 1 && terminatorOf(ends[0]).op === "ret") return false;
   const builder = new Builder(fn);
-  const exit = addBlock(builder, "exit");
-  const sources = [...ends, ...endlessLatches];
+  const exit = ends.find(onlyReturns) ?? addBlock(builder, "exit");
+  const sources = [...ends.filter((end) => end !== exit), ...endlessLatches];
   const results = sources.map((block) => {
     const { operands, targets } = block.instructions.pop()!;
     builder.block = block;
@@ -149,6 +160,7 @@ function mergeExits(fn: IrFunction, endlessLatches: Block[]): void {
     else builder.jump(exit);
     return operands[0] ?? undef(fn.returnType);
   });
-  builder.block = exit;
+  builder.rebuild(exit);
   builder.emit("ret", VOID, fn.returnType === VOID ? [] : [builder.phi(fn.returnType, results, sources)], undefined);
+  return true;
 }

@@ -81,6 +81,14 @@ export class FlowPlan {
     return false;
   }
 
+  /** Whether every lane that runs `block` comes to `join`, and no other. */
+  rejoins(block: Block, join: number): boolean {
+    const { order, forest } = this;
+    const isInStep =
+      this.dominators.parentOf(order[join]) === block && forest.loopOf(order[join]) === forest.loopOf(block);
+    return isInStep && !this.mayBeEmpty[join] && !this.waiting[this.placeOf(block)].includes(join);
+  }
+
   private visit(block: Block, place: number): void {
     const loop = this.forest.loopOf(block);
     const exits = loop?.header === block && this.divergentLoops.get(loop);

@@ -93,10 +93,16 @@ export class ControlFlow {
       this.follow(place, Math.max(first, second), waiting);
     } else {
       const [near, far] = [Math.min(first, second), Math.max(first, second)];
-      const leaving = lanesWhere(s, condition, far === first);
+      // Lanes that will come to the far block anyway may as well be in its mask from the start.
+      const savesAll = near > place && plan.rejoins(block, far);
+      const lanes = savesAll ? s.word(condition) : lanesWhere(s, condition, far === first);
       copyToPhis();
-      this.park(leaving, far, waiting);
-      out.mask("and_not1", [out.exec, this.maskOf(far)], out.exec);
+      if (savesAll)
+        out.put(out.maskOpcode(near === first ? "and_saveexec" : "and_not0_saveexec"), [this.maskOf(far)], [lanes]);
+      else {
+        this.park(lanes, far, waiting);
+        out.mask("and_not1", [out.exec, waiting.includes(far) ? lanes : this.maskOf(far)], out.exec);
+      }
       const rest = union(waiting, [far]);
       if (near > place) return this.follow(place, near, rest);
       out.put("s_cbranch_execnz", [], [label(this.guards[near])]);

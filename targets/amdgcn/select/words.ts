@@ -59,6 +59,10 @@ export function compute(out: Writer, operator: WordOperator, left: Word, operand
   if (operator === "mul" && log2Of(right) !== undefined) return compute(out, "shl", left, log2Of(right)!);
   if (operator === "sub" && right.kind === "constant") return compute(out, "add", left, -right.low | 0);
 
+  // A whole multiplication takes as long as four other instructions.
+  const shift = operator === "mul" && right.kind === "constant" ? log2Of(constant(right.low - 1)) : undefined;
+  if (shift && out.isVector(left)) return out.op("v_lshl_add_u32", left, constant(shift), left);
+
   const [scalar, vector] = OPERATORS[operator];
   if (!out.isVector(left) && !out.isVector(right)) return out.op(scalar, left, right);
   // The short encodings take anything first, and only a VGPR second.

@@ -24,7 +24,8 @@ import { type Bank, type Role, type VirtualCode, wordOf, wordsOf } from "../virt
 /** 32 bits of a value, or one whole mask of lanes. */
 export type Word = Virtual | Constant;
 export type Source = Operand | readonly Word[];
-export type MaskOperation = "mov" | "and" | "or" | "xor" | "not" | "and_not1" | "or_not1" | "cselect";
+export type MaskOperation =
+  "mov" | "and" | "or" | "xor" | "and_not1" | "cselect" | "and_saveexec" | "and_not0_saveexec";
 
 export const ZERO = constant(0);
 export const ONES = constant(-1);
