@@ -124,6 +124,17 @@ test.each([
   expect(stems.slice(0, -1).join(" ")).toBe(expected);
 });
 
+test("follows a trap that gfx1100 may ignore with an interrupt and a halt", () => {
+  const names = (name: string) => {
+    const { blocks } = finished(chipNamed(name), "s_cbranch_scc0 L1; s_trap 2; L1:");
+    return blocks.flatMap((block) => block.instructions.map(({ opcode }) => opcode.name)).join(" ");
+  };
+  expect(names("gfx942")).toBe("s_cbranch_scc0 s_trap s_endpgm");
+  expect(names("gfx1100")).toMatch(
+    /s_trap s_branch s_endpgm s_sendmsg_rtn_b32 s_waitcnt .* s_sendmsg s_sethalt s_branch$/,
+  );
+});
+
 test("can force every wait", () => {
   expect(pauses("gfx1100", `${load(0)}; ${STORE}`, true)).toBe(". vmcnt(0) . vscnt null, 0");
 });

@@ -16,6 +16,7 @@ import { printInstruction } from "../isa/print.ts";
 import { bridgeFarBranches } from "./far-branches.ts";
 import { avoidHazards } from "./hazards.ts";
 import { Scheduler } from "./schedule.ts";
+import { secureTraps } from "./traps.ts";
 import { insertWaits } from "./waits.ts";
 
 export interface FinishOptions {
@@ -26,6 +27,7 @@ export interface FinishOptions {
 /** Leaves only real instructions, all of them encodable. The later passes only move instructions further apart. */
 export function finish({ chip, functions }: MachineModule, { forceWaits = false }: FinishOptions = {}): void {
   for (const routine of functions) {
+    if (chip.mayIgnoreTraps) secureTraps(chip, routine);
     const scheduler = new Scheduler(chip);
     for (const block of routine.blocks) block.instructions = scheduler.schedule(block.instructions);
     insertWaits(chip, routine, forceWaits);

@@ -31,6 +31,8 @@ export interface Chip {
   countsStoresApart: boolean;
   /** Whether a run of memory instructions can be replayed after a page fault. */
   replaysMemory: boolean;
+  /** Whether `s_trap` does nothing in a wave that the driver has started as privileged. */
+  mayIgnoreTraps: boolean;
   /** The least number of SGPRs that a launch must set up. */
   minimumInitialSgprs: number;
   /** The inclusive range of each kind of access's constant offset. */
@@ -57,6 +59,7 @@ export const CHIPS: readonly Chip[] = [
     hasAccumulators: false,
     countsStoresApart: true,
     replaysMemory: false,
+    mayIgnoreTraps: true,
     minimumInitialSgprs: 16,
     offsets: { smem: [0, 0xfffff], ds: [0, 0xffff], flat: [0, 4095], global: [-4096, 4095], scratch: [-4096, 4095] },
     padding: { word: 0xbf9f0000, align: 128, bytes: 384 },
@@ -78,8 +81,9 @@ export const CHIPS: readonly Chip[] = [
     hasAccumulators: true,
     countsStoresApart: false,
     replaysMemory: true,
+    mayIgnoreTraps: false,
     minimumInitialSgprs: 0,
-    offsets: { smem: [0, 0xfffff], ds: [0, 0xffff], flat: [0, 4095], global: [-4096, 4095], scratch: [-4096, 4095] },
+    offsets: { smem: [0, 0xfffff], ds: [0, 0xffff], flat: [0, 4095], global: [-4096, 4095], scratch: [0, 4095] },
     padding: { word: 0xbf800000, align: 64, bytes: 1024 },
   },
 ];

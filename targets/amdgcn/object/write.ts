@@ -71,10 +71,10 @@ const [GLOBAL, PROTECTED] = [0x10, 3];
 
 export function writeCodeObject(module: MachineModule): Uint8Array {
   const { chip, functions, variables } = module;
-  const list = Object.entries(SECTIONS).map(
+  const all = Object.entries(SECTIONS).map(
     ([name, kind]) => ({ name, ...kind, info: 0, size: 0, offset: 0, address: 0 }) as Section,
   );
-  const sections = Object.fromEntries(list.map((section) => [section.name, section])) as Sections;
+  const sections = Object.fromEntries(all.map((section) => [section.name, section])) as Sections;
   const text = assembleText(module);
   sections[".text"].size = text.words.length * 4;
   const definitions = define(module, sections, text.extents);
@@ -134,7 +134,12 @@ export function writeCodeObject(module: MachineModule): Uint8Array {
     })),
   );
   table(sections[".dynamic"], dynamicEntries(sections).length, () => dynamicEntries(sections));
-  const sectionNames = strings(sections[".shstrtab"], Object.keys(SECTIONS));
+  const homes = new Set([sections[".shstrtab"], ...[...definitions.values()].map(({ section }) => section)]);
+  const list = all.filter((section) => section.size > 0 || homes.has(section));
+  const sectionNames = strings(
+    sections[".shstrtab"],
+    list.map(({ name }) => name),
+  );
 
   const sectionsAt = layOut(list);
   const view = new DataView(new ArrayBuffer(sectionsAt + (list.length + 1) * elf.sizeOf(elf.SECTION)));
@@ -150,7 +155,7 @@ export function writeCodeObject(module: MachineModule): Uint8Array {
     writeDescriptor(chip, descriptorOf(chip, resources), view, at);
     view.setBigInt64(at + ENTRY_OFFSET, BigInt(addressOf(symbol) - addressOf(descriptorSymbol(symbol))), true);
   }
-  writeHeaders(view, chip.elfFlags, sections, sectionNames, sectionsAt);
+  writeHeaders(view, chip.elfFlags, list, sectionNames, sectionsAt);
   return new Uint8Array(view.buffer);
 }
 
@@ -232,8 +237,8 @@ function dynamicEntries(sections: Sections): Record<string, number>[] {
   ];
 }
 
-function writeHeaders(view: DataView, flags: number, sections: Sections, names: number[], sectionsAt: number): void {
-  const list = Object.values(sections);
+function writeHeaders(view: DataView, flags: number, list: Section[], names: number[], sectionsAt: number): void {
+  const named = (name: SectionName): Section => list.find((section) => section.name === name)!;
   const [headerSize, segmentSize, sectionSize] = [elf.HEADER, elf.SEGMENT, elf.SECTION].map(elf.sizeOf);
   const counts = { segments: SEGMENTS, sections: list.length + 1, namesSection: list.length };
   const sizes = { headerSize, segmentSize, sectionSize };
@@ -266,15 +271,15 @@ function writeHeaders(view: DataView, flags: number, sections: Sections, names: 
         loaded.filter((each) => each.access === access),
       ),
     ),
-    segment(elf.SegmentType.Dynamic, [sections[".dynamic"]]),
-    segment(elf.SegmentType.Note, [sections[".note"]]),
+    segment(elf.SegmentType.Dynamic, [named(".dynamic")]),
+    segment(elf.SegmentType.Note, [named(".note")]),
   ]);
 
   const records = list.map(({ type, access, align, entry, link, info, size, offset, address }, i) => ({
     ...{ name: names[i], type, address, offset, size, info, align },
     // A section's flags are writable, loaded and executable, in that order.
     flags: (access & Write ? 1 : 0) | (access ? 2 : 0) | (access & Execute ? 4 : 0),
-    link: link ? list.indexOf(sections[link]) + 1 : 0,
+    link: link ? list.indexOf(named(link)) + 1 : 0,
     entrySize: entry ? elf.sizeOf(entry) : 0,
   }));
   elf.writeRecords(elf.SECTION, view, sectionsAt, [{}, ...records]);
