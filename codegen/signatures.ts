@@ -1,5 +1,5 @@
 /** Describes kernels and variables for whoever launches them. */
-import { alignOf, sizeOf, withLayout } from "../frontend/ast/demand.ts";
+import { sizeOf, withLayout } from "../frontend/ast/demand.ts";
 import type { Record, Routine } from "../frontend/ast/entities.ts";
 import { qualifiedName, spell } from "../frontend/ast/spelling.ts";
 import { isAggregate, recordOf, representation, type Type } from "../frontend/ast/types.ts";
@@ -7,6 +7,7 @@ import type * as ir from "../ir/types.ts";
 import { alignUp, BITS } from "../support/arithmetic.ts";
 import type { FieldLayout, KernelSignature, Layout } from "../support/signature.ts";
 import type { Target } from "../support/target.ts";
+import { argumentAlignment } from "./abi/kernel-arguments.ts";
 import { valueType } from "./types.ts";
 
 export function layoutOf(type: Type, target: Target): Layout {
@@ -34,7 +35,7 @@ export function describeKernel(kernel: Routine, symbol: string, target: Target):
   const parameters = kernel.parameters.map(({ name }, index) => {
     const type = kernel.type.parameters[index];
     const layout = layoutOf(type, target);
-    const align = isAggregate(type) ? alignOf(type) : layout.size;
+    const align = isAggregate(type) ? argumentAlignment(type, target) : layout.size;
     const offset = alignUp(end, align);
     end = offset + layout.size;
     return { name, type: spell(type), offset, size: layout.size, align, layout };

@@ -1,12 +1,27 @@
 /** How a kernel receives its arguments, under each `--coerce` and `--struct-args`. The bytes are the same in all. */
 import { alignOf, sizeOf } from "../../frontend/ast/demand.ts";
 import type { Variable } from "../../frontend/ast/entities.ts";
-import type { Type } from "../../frontend/ast/types.ts";
+import { recordOf, type Type } from "../../frontend/ast/types.ts";
 import { addParameter } from "../../ir/create.ts";
 import * as ir from "../../ir/types.ts";
 import type { Target } from "../../support/target.ts";
 import type { FunctionEmitter } from "../emitter.ts";
 import { memoryType } from "../types.ts";
+
+/** On AMD, clang passes a struct that is one scalar as that scalar, and so aligns it even if the struct is packed. */
+export function argumentAlignment(type: Type, target: Target): number {
+  const isWhole = (part: Type): boolean => sizeOf(part) === sizeOf(type);
+  let inner: Type | undefined = type;
+  while (inner?.kind === "record" || inner?.kind === "array") {
+    const parts: Type[] =
+      inner.kind === "array"
+        ? [inner.element]
+        : [...inner.record.bases, ...inner.record.fields].map((field) => field.type);
+    const filled = parts.filter((part) => !recordOf(part)?.traits.isEmpty);
+    inner = filled.length === 1 && isWhole(filled[0]) ? filled[0] : undefined;
+  }
+  return alignOf(inner && target.family === "amdgcn" ? inner : type);
+}
 
 export function receiveKernelArgument(emitter: FunctionEmitter, variable: Variable): void {
   const { name, type, position } = variable;
@@ -26,21 +41,22 @@ export function receiveKernelArgument(emitter: FunctionEmitter, variable: Variab
   }
 
   const [size, align] = [sizeOf(type), alignOf(type)];
+  const passedAlign = argumentAlignment(type, target);
   if (options.structArgs === "direct" && !variable.isGridConstant) {
-    const parameter = addParameter(builder.fn, aggregateType(type, target), name, position);
+    const parameter = addParameter(builder.fn, aggregateType(type, target, passedAlign), name, position);
     return builder.store(emitter.placeOf(variable).pointer, parameter, align);
   }
   const parameter = addParameter(builder.fn, ir.POINTER.parameter, name, position);
-  parameter.inPlace = { size, align };
+  parameter.inPlace = { size, align: passedAlign };
   if (variable.isGridConstant) emitter.bind(variable, { pointer: parameter, align });
   else builder.memcpy(emitter.placeOf(variable).pointer, align, parameter, align, size);
 }
 
 /** A type with the same size and alignment: the fields themselves if they have no gaps that matter, or else words. */
-function aggregateType(type: Type, target: Target): ir.Type {
+function aggregateType(type: Type, target: Target, align = alignOf(type)): ir.Type {
   if (type.kind === "array") return ir.arrayType(aggregateType(type.element, target), Number(type.length ?? 0));
   if (type.kind !== "record") return memoryType(type);
-  const [size, align] = [sizeOf(type), alignOf(type)];
+  const size = sizeOf(type);
   const fields = [...type.record.bases, ...type.record.fields];
   const natural = ir.structType(fields.map((field) => aggregateType(field.type, target)));
   const offsets = ir.fieldOffsets(natural, target);

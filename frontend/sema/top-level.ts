@@ -103,7 +103,7 @@ export function indexDeclarations(
     const scope = namespaceScope(sema, namespace, member.start, isExternC);
     const shape = outline(member.stream, member.start);
     const isBlock =
-      member.stream.textAt(member.start + 2) === "{" && member.stream.tokens[member.start + 1].kind === "string";
+      member.stream.tokens[member.start + 1].kind === "string" && member.stream.textAt(member.start + 2) === "{";
     const syntax =
       shape.keywords.includes("namespace") || isBlock ? ifValid(() => sema.parse(member, scope)) : undefined;
     if (syntax?.kind === "linkageBlock") return indexDeclarations(syntax.members, sema, open, namespace, syntax.isC);

@@ -25,3 +25,7 @@ template __global__ void generic<Padded, true, -3, Small::first>(Padded, const P
 
 template <class... Ts> __global__ void variadic(Ts...) {}
 template __global__ void variadic<char, float*, float*>(char, float*, float*);
+
+struct __attribute__((packed)) OneScalar { long long only[1]; };
+struct __attribute__((packed)) TwoScalars { int first, second; };
+__global__ void packed(char, OneScalar, char, TwoScalars) {}

@@ -20,6 +20,11 @@ test.each(readdirSync(folder).filter((name) => name.endsWith(".cu")))("%s", asyn
   await expect(message).toMatchFileSnapshot(join(folder, name.replace(".cu", ".txt")));
 });
 
+test("a file may be cut short anywhere", () => {
+  const tokens = 'extern "C" { template < int n > __global__ void k ( ) { } } using namespace a :: b ;'.split(" ");
+  for (const end of tokens.keys()) expect(() => messageOf(tokens.slice(0, end).join(" "), "cut.cu")).not.toThrow();
+});
+
 test("host code may hold anything that has balanced brackets", () => {
   const source = `
     #include <some/library.hpp>

@@ -47,7 +47,7 @@ export function layOut(record: Record, request: LayoutRequest): void {
     if (!base?.traits.isEmpty)
       dataBits = Math.max(dataBits, 8 * (field.offset + (base ? base.dataSize : sizeOf(field.type))));
     size = Math.max(size, field.offset + (base?.traits.isEmpty ? base.size : 0));
-    record.align = Math.max(record.align, align);
+    record.align = Math.max(record.align, fitsAtStart ? alignOf(field.type) : align);
   }
 
   const dataSize = Math.ceil(dataBits / 8);
