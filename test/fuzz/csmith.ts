@@ -33,7 +33,12 @@ function safeArithmeticFor(program: string): string {
 export function csmithProgram(seed: number): Program {
   const random = new Random(seed);
   const shape = `--seed ${seed} --max-funcs ${random.between(1, 5)} --max-block-depth ${random.between(2, 4)}`;
-  const options = `${OPTIONS} ${shape} ${random.oneIn(4) ? "--volatiles" : "--no-volatiles"}`.split(/\s+/);
+  // A pointer to a packed field is misaligned, which only the host forgives.
+  const features = [
+    random.oneIn(6) ? "--no-pointers" : "--no-packed-struct",
+    random.oneIn(4) ? "--volatiles" : "--no-volatiles",
+  ];
+  const options = `${OPTIONS} ${shape} ${features.join(" ")}`.split(/\s+/);
   // Csmith leaves a file in its working folder.
   const program = withScratchFolder((folder) => runTool("csmith", options, undefined, folder))
     .replace('#include "csmith.h"', "")

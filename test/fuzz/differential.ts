@@ -1,16 +1,19 @@
 /** Runs programs in every way that hiplet can, and compares each result with the host's. */
 import type { CompileOptions } from "../../driver/api.ts";
+import { runOnGpu } from "../../driver/run-on-gpu.ts";
+import { runOnCpu } from "../../driver/run.ts";
 import { KernelFault } from "../../runtime/errors.ts";
+import { parseLaunch } from "../../runtime/launch/file.ts";
 import { STRATEGIES } from "../../support/options.ts";
 import { ARCHITECTURES } from "../../targets/targets.ts";
-import { run } from "../support/run.ts";
+import { hasTool } from "../support/tools.ts";
 import { type Program, runOnHost } from "./host.ts";
 import { Random } from "./random.ts";
 import { type Failure, type Outcome, type Search, withDeadline } from "./search.ts";
 import { shrink, unmarked } from "./shrink.ts";
 
 interface Way extends CompileOptions {
-  on: "ir" | "emulator";
+  on: "ir" | "emulator" | "gpu";
 }
 
 const PLAIN: Way = { on: "ir", optimize: 0 };
@@ -36,13 +39,16 @@ function waysFor(random: Random): Way[] {
     { on: "ir", arch: anyChip(), optimize: 2, ...anyStrategies(), verify: random.oneIn(4) },
     emulated(random.pick(...NVIDIA)),
     ...AMD.map((arch) => ({ ...emulated(arch), verify: random.oneIn(4), ...(random.oneIn(4) && fewRegisters()) })),
+    ...(hasTool("nvidia-smi") ? [{ on: "gpu", optimize: 2, ...(random.oneIn(3) && anyStrategies()) } as const] : []),
   ];
 }
 
 function resultOf({ source, launch }: Program, { on, ...options }: Way, maxSteps: number): number[] | Error {
+  const given = [source, parseLaunch(JSON.stringify(launch)), { fileName: "kernel.hip", ...options }] as const;
   try {
-    return withDeadline(60, () => run(source, launch, { fileName: "kernel.hip", ...options }, { on, maxSteps })).buffers
-      .out as number[];
+    const { buffers } =
+      on === "gpu" ? runOnGpu(...given) : withDeadline(60, () => runOnCpu(...given, { on, maxSteps }));
+    return [...buffers.get("out")!] as number[];
   } catch (thrown) {
     return thrown as Error;
   }

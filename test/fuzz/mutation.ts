@@ -59,11 +59,16 @@ interface Damage {
 }
 
 function optionsFor(random: Random, { chips }: Case): CompileOptions {
-  return { arch: random.pick(...chips), optimize: random.pick(0, 2, 2), emit: "llvm", verify: true };
+  return {
+    arch: random.pick(...chips),
+    optimize: random.pick(0, 2, 2),
+    emit: random.pick("asm", "asm", "llvm"),
+    verify: true,
+  };
 }
 
 function compiling(fileName: string, text: string, words: string[], given: CompileOptions): Damage {
-  const options: CompileOptions = { ...given, fileName, emit: given.arch!.startsWith("sm") ? "asm" : "llvm" };
+  const options: CompileOptions = { ...given, fileName };
   return { fileName, text, words, context: JSON.stringify(options), use: (damaged) => compile(damaged, options) };
 }
 
@@ -77,6 +82,7 @@ function irText(random: Random, sample: Case): Damage {
     ...options,
     fileName: sample.path,
     kernels: [sample.kernel],
+    emit: "llvm",
     verify: false,
   });
   return compiling("module.ll", code, IR_WORDS, { ...options, optimize: random.pick(0, 2) });

@@ -15,7 +15,7 @@ const SCALARS = [...Object.keys(INTEGERS), "signed char", "unsigned long long", 
 /**
  * A namespace of types, kernels that take them, and an array `facts` of their sizes, alignments and offsets. Bit-fields
  * have no offset, but move the fields that follow. `mixesPacking` allows what nvcc's device side lays out unlike its own
- * host compiler: bases, aligned fields and unnamed bit-fields in a packed struct.
+ * host compiler: anything but plain scalars and named bit-fields in a packed struct.
  */
 function randomDeclarations(seed: number, mixesPacking: boolean): string {
   const random = new Random(seed);
@@ -51,7 +51,7 @@ function randomDeclarations(seed: number, mixesPacking: boolean): string {
       }
       facts.push(`__builtin_offsetof(${name}, ${field})`);
       const aligned = isFree && random.oneIn(8) ? ` __attribute__((aligned(${2 ** random.below(5)})))` : "";
-      return `${valueType()} ${field}${random.oneIn(4) ? `[${random.between(1, 3)}]` : ""}${aligned};`;
+      return `${isFree ? valueType() : random.pick(...SCALARS)} ${field}${random.oneIn(4) ? `[${random.between(1, 3)}]` : ""}${aligned};`;
     });
     // A constructor lets a derived class use the padding at the end.
     if (random.oneIn(4)) fields.push(`__host__ __device__ ${name}() {}`);
