@@ -10,16 +10,26 @@ export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 /** The modules that package.json exports, by their names in dist/. */
 export const API_ENTRIES = { api: "driver/api.ts", cpu: "driver/cpu-api.ts", gpu: "driver/gpu-api.ts" };
 
-const COMMON: BuildOptions = { absWorkingDir: ROOT, bundle: true, target: "node20", logLevel: "warning" };
+/** Every compile loads this one. Its ES modules go inside both bundles, because its CommonJS is slow to start. */
+const MESSAGE_PACK = "@msgpack/msgpack";
+
+const COMMON: BuildOptions = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  target: "node20",
+  logLevel: "warning",
+  alias: { [MESSAGE_PACK]: `./node_modules/${MESSAGE_PACK}/dist.esm/index.mjs` },
+};
 
 export function bundleApi(outdir: string): void {
+  const packages = Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies });
   buildSync({
     ...COMMON,
     entryPoints: API_ENTRIES,
     outdir,
     format: "esm",
     splitting: true,
-    packages: "external",
+    external: ["node:*", ...packages.filter((name) => name !== MESSAGE_PACK)],
   });
 }
 
