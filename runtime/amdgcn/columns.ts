@@ -94,12 +94,16 @@ export function setMask(wave: Wave, index: number, flags: Values): void {
   wave.setMask(index, low, high);
 }
 
+const QUIET_FLOAT = 0x7fc00000;
+const QUIET_DOUBLE = 0x7ff80000;
+
 const double = new Float64Array(1);
 const float = new Float32Array(double.buffer);
 const words = new Int32Array(double.buffer);
 const view = new DataView(double.buffer);
 
 export function halfOfBits(bits: number): number {
+  if ((bits & 0x7fff) > 0x7c00) return floatOfBits(((bits & 0x8000) << 16) | QUIET_FLOAT | ((bits & 0x3ff) << 13));
   words[0] = bits;
   return getFloat16(view, 0, true);
 }
@@ -115,24 +119,25 @@ export function doubleOfBits(low: number, high: number): number {
   return double[0];
 }
 
-// As in support/arithmetic.ts, every NaN that is computed is the positive quiet one.
+// A NaN keeps its payload. One without is made positive, since processors differ in the sign that they give it.
 
 export function bitsOfHalf(value: number): number {
+  if (Number.isNaN(value)) return ((bitsOfFloat(value) >>> 16) & 0x8000) | ((bitsOfFloat(value) >> 13) & 0x7fff);
   setFloat16(view, 0, value, true);
-  return Number.isNaN(value) ? 0x7e00 : words[0] & 0xffff;
+  return words[0] & 0xffff;
 }
 
 export function bitsOfFloat(value: number): number {
   float[0] = value;
-  return Number.isNaN(value) ? 0x7fc00000 : words[0];
+  return (words[0] & 0x7fffffff) === QUIET_FLOAT ? QUIET_FLOAT : words[0];
 }
 
 export function lowOfDouble(value: number): number {
   double[0] = value;
-  return Number.isNaN(value) ? 0 : words[0];
+  return words[0];
 }
 
 export function highOfDouble(value: number): number {
   double[0] = value;
-  return Number.isNaN(value) ? 0x7ff80000 : words[1];
+  return (words[1] & 0x7fffffff) === QUIET_DOUBLE && words[0] === 0 ? QUIET_DOUBLE : words[1];
 }

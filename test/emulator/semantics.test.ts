@@ -32,6 +32,8 @@ const BOTH: Row[] = [
   ["v_mbcnt_lo_u32_b32 v1, v2, 1", 8, 9],
   ["v_cvt_i32_f32 v1, 0x7fc00000", 0],
   ["v_cvt_u32_f32 v1, -1.0", 0],
+  ["v_cvt_f16_f32 v1, -1; v_cvt_f32_f16 v1, v1", 0xffffe000],
+  ["v_sqrt_f32 v1, -1.0", 0x7fc00000],
   ["v_min_f32 v1, 0x7fc00000, v3", 0x3c00c000],
   ["v_fract_f32 v1, 0x80000001", 0x3f7fffff],
   ["v_add_f32 v1, -|v3|, 2.0 clamp", 0x3f800000],

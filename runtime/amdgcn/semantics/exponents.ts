@@ -22,7 +22,8 @@ export function scale(kind: FloatKind, rounding: Rounding, value: number, power:
   return roundedFma(kind, rounding, value, 1, 0, Math.min(Math.max(power, -2200), 2200));
 }
 
-export const leastNormalOf = (kind: FloatKind): number => powerOfTwo(FORMATS[kind].leastExponent + FORMATS[kind].digits - 1);
+export const leastNormalOf = (kind: FloatKind): number =>
+  powerOfTwo(FORMATS[kind].leastExponent + FORMATS[kind].digits - 1);
 
 /** The exponent field of the value's bits. */
 function biasedExponent(kind: FloatKind, value: number): number {
