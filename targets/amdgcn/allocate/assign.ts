@@ -11,6 +11,7 @@ import { addRanges, clash, type Ranges } from "./ranges.ts";
 
 /** A mask that lives no longer than this is offered VCC. */
 const SHORT_LIFE = 40;
+const MAX_TRIED_SLOTS = 128;
 
 interface Candidate {
   readonly group: Group;
@@ -58,8 +59,8 @@ class RegisterFile {
     return true;
   }
 
-  placeLowest(group: Group, step: number, limit: number): boolean {
-    for (let first = 0; first + group.ranges.length <= limit; first += step)
+  placeLowest(group: Group, start: number, step: number, limit: number): boolean {
+    for (let first = start; first + group.ranges.length <= limit; first += step)
       if (this.tryToPlace(group, first)) return true;
     return false;
   }
@@ -78,7 +79,7 @@ export function assign(
     const step = code.alignmentOf(bank, ranges.length);
     if (isMask && end - start <= SHORT_LIFE && file.tryToPlace(group, Special.Vcc)) return true;
     const followsHint = hint !== undefined && hint >= 0 && hint % step === 0 && hint + ranges.length <= limit;
-    return (followsHint && file.tryToPlace(group, hint)) || file.placeLowest(group, step, limit);
+    return (followsHint && file.tryToPlace(group, hint)) || file.placeLowest(group, 0, step, limit);
   };
 
   const candidates = groups.map(describe);
@@ -92,7 +93,7 @@ export function assign(
   for (const { group } of spilled.sort(tightly)) {
     if (group.isTemporary) bug(`one instruction needs more than ${limit} ${bank}s`);
     group.isSpilled = true;
-    slots.placeLowest(group, 1, Infinity);
+    slots.placeLowest(group, Math.max(slotCount - MAX_TRIED_SLOTS, 0), 1, Infinity);
     slotCount = Math.max(slotCount, group.place + group.ranges.length);
   }
   return slotCount;

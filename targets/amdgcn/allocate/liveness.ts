@@ -74,13 +74,14 @@ export class Liveness {
   private scan(region: number): void {
     const { blocks, loopDepth } = this.code.regions[region];
     const weight = 8 ** Math.min(loopDepth, 6);
-    const { replaysMemory } = this.code.chip;
+    const { family, replaysMemory } = this.code.chip;
     let position = this.starts[region] + 2;
     for (const { instructions } of blocks) {
       for (const instruction of instructions) {
         const { opcode, defs, uses } = instruction;
         // An access that is replayed must still find its address.
-        const writesEarly = opcode.traits & Trait.earlyClobber || (replaysMemory && opcode.unit === "smem");
+        const writesEarly =
+          (family === "gfx11" && opcode.traits & Trait.earlyClobber) || (replaysMemory && opcode.unit === "smem");
         const source = isMove(instruction) ? uses[0] : undefined;
         if (source) this.moves.push({ to: defs[0], from: source, loopDepth });
         for (const use of uses) {

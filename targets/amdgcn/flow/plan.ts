@@ -28,7 +28,14 @@ const NONE: Places = [];
 
 export function union(first: Places, second: Places): Places {
   if (first.length === 0 || first === second) return second;
-  return second.length === 0 ? first : [...new Set([...first, ...second])].sort((a, b) => a - b);
+  const merged: number[] = [];
+  let next = 0;
+  for (const place of first) {
+    for (; next < second.length && second[next] <= place; next++) if (second[next] < place) merged.push(second[next]);
+    merged.push(place);
+  }
+  while (next < second.length) merged.push(second[next++]);
+  return merged.length === first.length ? first : merged;
 }
 
 /** Needs the function as `normalizeFlow` leaves it. */

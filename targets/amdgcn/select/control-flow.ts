@@ -136,7 +136,8 @@ export class ControlFlow {
   /** The next block may expect masks that only another way to it fills. */
   private clearOthers(wanted: Places): void {
     const expected = this.s.plan.waiting[wanted[0]];
-    const filled = new Set(expected.length > 0 ? wanted : undefined);
+    if (expected.length < wanted.length) return;
+    const filled = new Set(wanted);
     for (const place of expected) if (!filled.has(place)) this.s.out.mask("mov", [ZERO], this.maskOf(place));
   }
 

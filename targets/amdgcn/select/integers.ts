@@ -119,22 +119,21 @@ export function selectAddress(s: Selection, gep: Instruction<"gep">): Word[] {
   const [base, index] = [s.words(gep.operands[0]), gep.operands[1]];
   const { stride } = gep.detail;
   const low = s.word(index);
+  const shift = log2Of(constant(stride));
+  const isShort =
+    out.isVector(low) && shift === undefined && stride < 2 ** 23 && fits(s, index, -(2 ** 23), 2 ** 23 - 1);
   const scaled = (): Word =>
-    out.isVector(low) && log2Of(constant(stride)) === undefined && stride < 2 ** 24 && fits(s, index, 0, 2 ** 24 - 1)
-      ? out.op("v_mul_u32_u24", constant(stride), low)
-      : compute(out, "mul", low, stride | 0);
+    isShort ? out.op("v_mul_i32_i24", constant(stride), low) : compute(out, "mul", low, stride | 0);
 
   if (base.length === 1) {
-    const shift = log2Of(constant(stride));
-    if (!out.isVector(low) || stride === 1) return [compute(out, "add", base[0], scaled())];
-    // Shared and private memory are far smaller than 2^23 bytes.
-    const offset = shift === undefined ? out.op("v_mul_i32_i24", constant(stride), low) : scaled();
-    if (base[0].kind === "constant") s.splitAddresses[gep.id] = { base, offset };
-    if (isConstant(base[0], 0)) return [offset];
+    const offset = scaled();
+    if (out.isVector(low) && base[0].kind === "constant") s.splitAddresses[gep.id] = { base, offset };
+    if (!out.isVector(low) || isConstant(base[0], 0) || !(shift || isShort))
+      return [compute(out, "add", base[0], offset)];
     return [
-      shift === undefined
-        ? out.op("v_mad_i32_i24", low, constant(stride), base[0])
-        : out.op("v_lshl_add_u32", low, constant(shift), base[0]),
+      shift
+        ? out.op("v_lshl_add_u32", low, constant(shift), base[0])
+        : out.op("v_mad_i32_i24", low, constant(stride), base[0]),
     ];
   }
   if (index.op === "constant") return addLong(out, "add", base, longConstant(BigInt(index.value) * BigInt(stride)));
@@ -166,7 +165,7 @@ export function selectResize(s: Selection, cast: Instruction): readonly Word[] {
   const low =
     value.type === I1 ? choose(s, value, [constant(isSigned ? -1 : 1)], [ZERO])[0] : s.extended(value, isSigned);
   if (to < 4) s.extensions.set(cast, isSigned);
-  return to === 8 ? extendToLong(s, low, isSigned && !s.facts.isNonNegative(value)) : [low];
+  return to === 8 ? extendToLong(s, low, isSigned && (value.type === I1 || !s.facts.isNonNegative(value))) : [low];
 }
 
 /** The high word of every generic pointer into shared or private memory. */

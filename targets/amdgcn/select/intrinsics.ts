@@ -8,7 +8,7 @@ import { wordsOf } from "../virtual-code.ts";
 import { asMask, combineMasks, compareWords, lanesWhere } from "./conditions.ts";
 import { changeSign, emitFloat, emitRounded } from "./floats.ts";
 import { apertureOf, selectBitCount } from "./integers.ts";
-import { selectFence } from "./memory.ts";
+import { keepOrder, selectFence } from "./memory.ts";
 import type { Selection } from "./selection.ts";
 import { compute } from "./words.ts";
 import { type Word, ZERO } from "./writer.ts";
@@ -52,8 +52,7 @@ export function selectIntrinsic(s: Selection, call: Instruction<"intrinsic">): r
     case "barrier":
       return selectFence(out, "block", true);
     case "warp.barrier":
-      // The lanes of a wave run together, and its memory accesses take effect in order.
-      return;
+      return keepOrder(out);
     case "warp.ballot":
       return [...wordsOf(lanesWhere(s, operands[1], true) as Virtual), ZERO].slice(0, 2);
 

@@ -53,8 +53,10 @@ function addressOf(s: Selection, pointer: Value): Address {
   const { out } = s;
   const family = FAMILIES[spaceOf(pointer)];
   const range = out.chip.offsets[family];
-  // Some chips go wrong on a negative scratch offset.
-  const { base, offset } = peel(s, pointer, family === "scratch" ? [0, range[1]] : range);
+  let { base, offset } = peel(s, pointer, range);
+  // Neither part of a scratch address may be negative.
+  if (family === "scratch" && (offset < 0 || (base.op === "gep" && !s.facts.isNonNegative(base.operands[1]))))
+    [base, offset] = [pointer, 0];
   const words = s.words(base);
   const split = s.peek(base) && s.splitAddresses[base.id];
   if (family === "flat") return { family, before: words, after: [], offset };
@@ -90,11 +92,22 @@ function wait(out: Writer, pending: number): void {
   out.put("p_wait", [], [constant(pending)]);
 }
 
+/** Emits nothing, but no access moves across it. The hardware keeps one wave's accesses in order. */
+export function keepOrder(out: Writer): void {
+  wait(out, 0);
+}
+
 /** A volatile access goes past the caches, and is complete before anything else starts. */
 function accessAsFlagged(s: Selection, { op, flags, operands }: Instruction, name: string, data: Source[]): Word[] {
   const { out } = s;
   const address = addressOf(s, operands[0]);
-  if (!(flags & Flag.Volatile) || address.family === "ds") return access(out, name, address, data);
+  if (!(flags & Flag.Volatile)) return access(out, name, address, data);
+  if (address.family === "ds") {
+    keepOrder(out);
+    const words = access(out, name, address, data);
+    keepOrder(out);
+    return words;
+  }
   const cache = out.chip.family === "gfx9" ? Cache.Glc | Cache.Sc1 : op === "load" ? Cache.Glc | Cache.Dlc : Cache.Dlc;
   const words = access(out, name, address, data, cache);
   wait(out, op === "load" ? Pending.Loads : Pending.Stores);
