@@ -14,7 +14,7 @@ import {
 import { isAggregate, type PointerType, type Type } from "../frontend/ast/types.ts";
 import { evaluateObject } from "../frontend/constants/evaluate.ts";
 import type { Builder } from "../ir/builder.ts";
-import { constant, createInstruction, FALSE, TRUE, undef, zero } from "../ir/create.ts";
+import { constant, FALSE, TRUE, undef, zero } from "../ir/create.ts";
 import { type Block, Flag, terminatorOf, type Value } from "../ir/ir.ts";
 import * as ir from "../ir/types.ts";
 import { alignmentAt } from "../support/arithmetic.ts";
@@ -31,23 +31,17 @@ import {
   pointeeAlignment,
   strideOf,
 } from "./operations.ts";
+import { Temporaries } from "./temporaries.ts";
 import { valueType } from "./types.ts";
 
 /** A constant initialiser with more scalars than this is copied from data instead of being stored one by one. */
 const MAX_STORED_CONSTANTS = 4;
 
-/** A temporary's destructor. `flag` says whether the temporary was made, if it is in a branch of its expression. */
-interface Cleanup {
-  destroy: Expression;
-  flag: Place | undefined;
-}
-
 export class ExpressionEmitter {
   private readonly emitter: FunctionEmitter;
   private readonly builder: Builder;
   private readonly emitStatement: (statement: Statement) => void;
-  private cleanups: Cleanup[] = [];
-  private branchDepth = 0;
+  private readonly temporaries: Temporaries;
   /** Under a cast of a pointer, an array member's address may be used to reach the whole object. */
   private marksExtents = true;
   /** The leaves of the `update` being computed. */
@@ -57,12 +51,13 @@ export class ExpressionEmitter {
     this.emitStatement = emitStatement;
     this.emitter = emitter;
     this.builder = emitter.builder;
+    this.temporaries = new Temporaries(emitter, (expression) => this.discard(expression));
   }
 
   /** Runs `emit`, then destroys the temporaries that it made. */
   fullExpression<T>(emit: () => T): T {
-    const { result, cleanups } = this.collectingCleanups(emit);
-    this.runCleanups(cleanups);
+    const { result, cleanups } = this.temporaries.collect(emit);
+    this.temporaries.destroy(cleanups);
     return result;
   }
 
@@ -71,18 +66,18 @@ export class ExpressionEmitter {
     const { emitter } = this;
     const { blocks } = this.builder.fn;
     const first = blocks.length - 1;
-    const { cleanups } = this.collectingCleanups(() => this.branch(condition, ifTrue, ifFalse));
+    const { cleanups } = this.temporaries.collect(() => this.branch(condition, ifTrue, ifFalse));
     if (cleanups.length > 0) {
       const failed = emitter.createBlock("cleanup");
       for (const terminator of blocks.slice(first).map(terminatorOf)) {
         terminator.targets = terminator.targets.map((target) => (target === ifFalse ? failed : target));
       }
       emitter.start(failed);
-      this.runCleanups(cleanups);
+      this.temporaries.destroy(cleanups);
       this.builder.jump(ifFalse);
     }
     emitter.start(ifTrue);
-    this.runCleanups(cleanups);
+    this.temporaries.destroy(cleanups);
   }
 
   discard(expression: Expression): void {
@@ -288,7 +283,7 @@ export class ExpressionEmitter {
     const [from, rest, end] = [builder.block, emitter.createBlock(isAnd ? "and" : "or"), emitter.createBlock("join")];
     builder.branch(left, isAnd ? rest : end, isAnd ? end : rest);
     emitter.start(rest);
-    const value = this.inBranch(() => this.value(right));
+    const value = this.temporaries.inBranch(() => this.value(right));
     const last = builder.block;
     emitter.fallInto(end);
     return builder.phi(ir.I1, [isAnd ? FALSE : TRUE, value], [from, last]);
@@ -301,7 +296,7 @@ export class ExpressionEmitter {
     const terms: Expression[] = [];
     let first = condition as Expression;
     for (; first.kind === kind; first = first.left) terms.push(first.right);
-    this.inBranch(() => {
+    this.temporaries.inBranch(() => {
       const last = terms.reduceRight((term, following) => {
         const next = this.emitter.createBlock(kind);
         this.branch(term, kind === "and" ? next : ifTrue, kind === "and" ? ifFalse : next);
@@ -322,20 +317,13 @@ export class ExpressionEmitter {
     const exits: Block[] = [];
     const values = [ifTrue, ifFalse].map((branch, index) => {
       emitter.start(index === 0 ? yes : no);
-      const value = this.inBranch(() => emit(branch));
+      const value = this.temporaries.inBranch(() => emit(branch));
       exits.push(builder.block);
       builder.jump(end);
       return value;
     });
     emitter.start(end);
     return values[0].type === ir.VOID ? values[0] : builder.phi(values[0].type, values, exits);
-  }
-
-  private inBranch<T>(emit: () => T): T {
-    this.branchDepth++;
-    const result = emit();
-    this.branchDepth--;
-    return result;
   }
 
   private afterCommas(comma: ExpressionOf<"comma">): Expression {
@@ -427,7 +415,7 @@ export class ExpressionEmitter {
     const target = "category" in callee ? this.value(callee) : this.emitter.symbols.functionFor(callee);
     const signature = "category" in callee ? ((callee.type as PointerType).target as Routine["type"]) : callee.type;
     const passing = passingOf(type);
-    const values = this.pass(expression.arguments);
+    const values = this.pass(expression.arguments, expression.isRightFirst);
     const builder = this.at(expression);
     if (passing.kind === "address") values.unshift(builder.addressIn("generic", destination!.pointer));
     const result = builder.emit("call", returnTypeOf(signature), [target, ...values], undefined);
@@ -443,8 +431,8 @@ export class ExpressionEmitter {
     return result;
   }
 
-  private pass(list: Expression[]): Value[] {
-    return list.flatMap((argument) => {
+  private pass(list: Expression[], isRightFirst = false): Value[] {
+    const values = (isRightFirst ? list.toReversed() : list).map((argument) => {
       const passing = passingOf(argument.type);
       if (passing.kind === "scalar") return this.value(argument);
       if (passing.kind === "address") return this.builder.addressIn("generic", this.place(argument).pointer);
@@ -453,55 +441,14 @@ export class ExpressionEmitter {
         argument.kind === "temporary" && argument.value.kind === "load" ? argument.value.operand : argument;
       return loadPieces(this.builder, this.place(source), passing.pieces, accessFlags(source.type));
     });
+    return (isRightFirst ? values.toReversed() : values).flat();
   }
 
   private temporary({ variable, value }: ExpressionOf<"temporary">): Place {
-    const { emitter, builder } = this;
-    const place = emitter.placeOf(variable);
+    const place = this.emitter.placeOf(variable);
     this.initialize(place, value);
-    if (!variable.cleanup) return place;
-    const flag = this.branchDepth > 0 ? emitter.allocate(1, 1, "", variable.position) : undefined;
-    if (flag) {
-      emitter.prologue.push(
-        createInstruction(
-          builder.fn,
-          builder.fn.blocks[0],
-          "store",
-          ir.VOID,
-          [flag.pointer, zero(ir.I8)],
-          { align: 1 },
-          variable.position,
-        ),
-      );
-      builder.store(flag.pointer, constant(ir.I8, 1), 1);
-    }
-    this.cleanups.push({ destroy: variable.cleanup, flag });
+    if (variable.cleanup) this.temporaries.add(variable.cleanup, variable.position);
     return place;
-  }
-
-  private collectingCleanups<T>(emit: () => T): { result: T; cleanups: Cleanup[] } {
-    const { cleanups: outer, branchDepth } = this;
-    const cleanups: Cleanup[] = (this.cleanups = []);
-    this.branchDepth = 0;
-    const result = emit();
-    [this.cleanups, this.branchDepth] = [outer, branchDepth];
-    return { result, cleanups };
-  }
-
-  private runCleanups(cleanups: Cleanup[]): void {
-    const { emitter, builder } = this;
-    for (const { destroy, flag } of cleanups.toReversed()) {
-      if (!flag) {
-        this.discard(destroy);
-        continue;
-      }
-      const [made, end] = [emitter.createBlock("destroy"), emitter.createBlock("destroyed")];
-      builder.branch(builder.icmp("ne", builder.load(ir.I8, flag.pointer, 1), zero(ir.I8)), made, end);
-      emitter.start(made);
-      builder.store(flag.pointer, zero(ir.I8), 1);
-      this.discard(destroy);
-      emitter.fallInto(end);
-    }
   }
 }
 

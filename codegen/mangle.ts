@@ -1,4 +1,5 @@
 /** Symbols by the Itanium C++ ABI, so that host code built by nvcc or hipcc finds the kernels that it launches. */
+import { constant, load } from "../frontend/ast/build.ts";
 import { argumentKey } from "../frontend/ast/compare.ts";
 import { withMembers } from "../frontend/ast/demand.ts";
 import type {
@@ -8,13 +9,28 @@ import type {
   Record,
   Routine,
   TemplateArgument,
+  TypeEntity,
   Variable,
 } from "../frontend/ast/entities.ts";
-import { qualifiedName } from "../frontend/ast/spelling.ts";
+import { pointedMember, qualifiedName } from "../frontend/ast/spelling.ts";
 import type { Expression } from "../frontend/ast/tree.ts";
-import { CONST, type FunctionType, representation, type Type, unqualified, VOLATILE } from "../frontend/ast/types.ts";
+import {
+  CONST,
+  type FunctionType,
+  internalArguments,
+  isIntegral,
+  representation,
+  type Type,
+  unqualified,
+  VOLATILE,
+} from "../frontend/ast/types.ts";
+import { evaluateScalar, ifConstant } from "../frontend/constants/evaluate.ts";
+import { isExpression, type Operand } from "../frontend/sema/expressions/operand.ts";
+import { lookUp } from "../frontend/sema/names/lookup.ts";
+import type { Scope } from "../frontend/sema/scope.ts";
+import type * as S from "../frontend/syntax/syntax.ts";
 import { CONSTRUCTOR, DESTRUCTOR } from "../frontend/syntax/syntax.ts";
-import { asUnsigned, type IntegerKind } from "../support/arithmetic.ts";
+import { asUnsigned, type IntegerKind, type Scalar } from "../support/arithmetic.ts";
 import { NO_POSITION, type Position } from "../support/source.ts";
 import type { Target } from "../support/target.ts";
 import { vendorName, versionOf } from "./library-names.ts";
@@ -147,6 +163,10 @@ class Mangler {
     const key = (): string => argumentKey({ kind: "type", type });
     const qualifiers = type.kind === "array" ? "" : qualifierCodes(type.qualifiers);
     if (qualifiers) return this.shared(key(), () => qualifiers + this.type(unqualified(type)));
+    const [sign] = internalArguments(type, "Integer128") ?? [];
+    if (sign) return sign.kind === "value" && sign.value.kind === "constant" && sign.value.value ? "n" : "o";
+    const pointer = internalArguments(type, "MemberPointer");
+    if (pointer) return this.shared(key(), () => this.memberPointer(pointer as TypeEntity[]));
     switch (type.kind) {
       case "void":
         return "v";
@@ -184,6 +204,17 @@ class Mangler {
       default:
         return `N${this.dependentPath(type)}E`;
     }
+  }
+
+  private memberPointer([{ type: target }, { type: owner }]: TypeEntity[]): string {
+    const prefix = `M${this.type(unqualified(owner))}`;
+    // A member function's type is numbered, but no other type is the same as it.
+    return (
+      prefix +
+      (target.kind === "function"
+        ? this.shared({}, () => qualifierCodes(owner.qualifiers) + this.compound(target))
+        : this.type(target))
+    );
   }
 
   /** `A<T>::B` without the `N…E` around it. */
@@ -244,6 +275,10 @@ class Mangler {
       const { scalar, isSigned } = representation(value.type);
       return `L${this.type(value.type)}${String(isSigned ? value.value : asUnsigned(scalar as IntegerKind, value.value)).replace("-", "n")}E`;
     }
+    if (value.kind === "aggregate") {
+      const member = pointedMember(value);
+      return `XadL_Z${"kind" in member ? this.encoding(member) : member.name ? this.name(member) : this.inexact()}EE`;
+    }
     const target = value.kind === "address" ? value.operand : value;
     const name =
       target.kind === "routine"
@@ -254,7 +289,7 @@ class Mangler {
     return value.type.kind === "reference" ? `L_Z${name}E` : `XadL_Z${name}EE`;
   }
 
-  /** Arithmetic over template parameters and small literals, which is what kernels' signatures hold. */
+  /** Arithmetic over template parameters, constants and traits, which is what kernels' signatures hold. */
   private dependent({ parameter, source }: DependentValue): string {
     if (parameter || !source) return parameter ? parameterCode(parameter.index) : this.inexact();
     const { syntax, scope } = source;
@@ -272,9 +307,41 @@ class Mangler {
       );
     const argument = scope.sema.checkTemplateArgument(syntax, scope);
     if (argument.kind === "dependentValue" && argument.parameter) return parameterCode(argument.parameter.index);
-    return argument.kind === "operand" && argument.operand.kind === "constant"
-      ? this.value(argument.operand)
-      : this.inexact();
+    if (argument.kind === "operand") return this.known(argument.operand);
+    if (syntax.kind === "measure" && syntax.operand.kind === "type")
+      return `${syntax.keyword[0]}t${this.type(scope.sema.resolveType(syntax.operand, scope))}`;
+    if (syntax.kind === "prefix" && syntax.operator === "!") return `nt${spell(syntax.operand)}`;
+    if (syntax.kind === "conditional" && syntax.ifTrue)
+      return `qu${spell(syntax.condition)}${spell(syntax.ifTrue)}${spell(syntax.ifFalse)}`;
+    return syntax.kind === "name" ? this.unresolved(syntax.name, scope) : this.inexact();
+  }
+
+  /** A part that depends on no parameter goes as its value. */
+  private known(operand: Operand): string {
+    if (!isExpression(operand) || !isIntegral(operand.type)) return this.inexact();
+    const value = ifConstant(() => evaluateScalar(operand.category === "prvalue" ? operand : load(operand)));
+    return value === undefined
+      ? this.inexact()
+      : this.value(constant(unqualified(operand.type), value as Scalar, operand.position));
+  }
+
+  /** A name such as `std::is_integral<T>::value` goes as it was written. */
+  private unresolved(name: S.Name, scope: Scope): string {
+    const parts: S.Name[] = [];
+    for (let part: S.Name | undefined = name; part; part = part.qualifier) parts.unshift(part);
+    const [first] = lookUp(scope, parts[0].text);
+    // nvcc and clang disagree about variable templates.
+    if (!first || parts.length === 1 || name.templateArguments) return this.inexact();
+    const spell = ({ text, templateArguments }: S.Name): string => {
+      const list = templateArguments?.map(({ value }) =>
+        value.kind === "type" ? this.type(scope.sema.resolveType(value, scope)) : this.inexact(),
+      );
+      return sourceName(text) + (list ? `I${list.join("")}E` : "");
+    };
+
+    if (first.kind === "type" && first.type.kind === "parameter")
+      return parts.length === 2 ? `sr${this.type(first.type)}${spell(name)}` : this.inexact();
+    return `sr${parts.slice(0, -1).map(spell).join("")}E${spell(name)}`;
   }
 
   private inexact(): string {

@@ -1,5 +1,5 @@
 /** Reading and writing places: scalars, bit-fields, and the pieces of a struct. */
-import { isBool, representation, type Type, VOLATILE } from "../frontend/ast/types.ts";
+import { isOneBit, representation, type Type, VOLATILE } from "../frontend/ast/types.ts";
 import { spanOf } from "../frontend/constants/memory.ts";
 import type { Builder } from "../ir/builder.ts";
 import { constant, zero } from "../ir/create.ts";
@@ -30,7 +30,7 @@ export function loadScalar(builder: Builder, place: Place, type: Type, flags = a
   const held = place.bits
     ? loadBits(builder, place, place.bits, type)
     : builder.load(memoryType(type), place.pointer, place.align, flags);
-  return isBool(type) ? builder.icmp("ne", held, zero(held.type)) : held;
+  return isOneBit(type) ? builder.icmp("ne", held, zero(held.type)) : held;
 }
 
 export function storeScalar(builder: Builder, place: Place, type: Type, value: Value): void {
@@ -38,7 +38,7 @@ export function storeScalar(builder: Builder, place: Place, type: Type, value: V
   else
     builder.store(
       place.pointer,
-      isBool(type) ? builder.cast("zext", value, I8) : value,
+      isOneBit(type) ? builder.cast("zext", value, I8) : value,
       place.align,
       accessFlags(type),
     );
@@ -87,7 +87,7 @@ function loadBits(builder: Builder, place: Place, bits: Bits, type: Type): Value
   const { isSigned } = representation(type);
   const atTop = builder.binary("shl", span, constant(word, word.bits - bits.offset - bits.width));
   const field = builder.binary(isSigned ? "ashr" : "lshr", atTop, constant(word, word.bits - bits.width));
-  return isBool(type) ? field : resize(builder, field, valueType(type) as IntegerType, isSigned);
+  return isOneBit(type) ? field : resize(builder, field, valueType(type) as IntegerType, isSigned);
 }
 
 function storeBits(builder: Builder, place: Place, bits: Bits, type: Type, value: Value): void {

@@ -1,5 +1,5 @@
 /** The IR types of C++'s scalars. */
-import { spaceOf, representation, isBool, type Type } from "../frontend/ast/types.ts";
+import { spaceOf, representation, isOneBit, type Type } from "../frontend/ast/types.ts";
 import * as ir from "../ir/types.ts";
 
 export function valueType(type: Type): ir.Type {
@@ -18,5 +18,5 @@ export function valueType(type: Type): ir.Type {
 
 /** A bool is one bit as a value, and a byte in memory. */
 export function memoryType(type: Type): ir.Type {
-  return isBool(type) ? ir.I8 : valueType(type);
+  return isOneBit(type) ? ir.I8 : valueType(type);
 }

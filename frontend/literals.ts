@@ -41,11 +41,7 @@ export function readNumber({ text, position }: Token): IntegerLiteral | FloatLit
 
   const hex = HEX_FLOAT.exec(plain);
   const match = hex ?? DECIMAL_FLOAT.exec(plain);
-  if (!match)
-    throw new SourceError(
-      position,
-      text.includes("_") ? "user-defined literals are not supported" : `invalid number '${text}'`,
-    );
+  if (!match) throw new SourceError(position, `invalid number '${text}'`);
   const [, whole, fraction, power = "0", suffix] = match;
   const exponent = Number(power) - fraction.length * (hex ? 4 : 1);
   const digits = BigInt(`${hex ? "0x" : ""}${whole}${fraction}`);
@@ -75,7 +71,7 @@ const PIECE = /\\([0-7]{1,3})|\\x([\da-fA-F]+)|\\u([\da-fA-F]{4})|\\U([\da-fA-F]
 /** The bytes between the quotes of a character or string literal. */
 export function readQuoted({ text, position }: Token): number[] {
   const match = /^(?:u8)?(?:R"([^(]*)\((.*)\)\1"|(["'])(.*)\3)$/s.exec(text);
-  if (!match) throw new SourceError(position, "wide and user-defined literals are not supported");
+  if (!match) throw new SourceError(position, "wide strings are not supported");
   const encode = (characters: string): number[] => [...new TextEncoder().encode(characters)];
   if (match[2] !== undefined) return encode(match[2]);
   return [...match[4].matchAll(PIECE)].flatMap(([, octal, hex, short, long, escaped, characters]) => {
@@ -85,6 +81,18 @@ export function readQuoted({ text, position }: Token): number[] {
     if (code > (octal || hex ? 0xff : 0x10ffff)) throw new SourceError(position, "escape sequence out of range");
     return octal || hex ? code : encode(String.fromCodePoint(code));
   });
+}
+
+/** The code of `L'x'`, `u'x'` or `U'x'`. */
+export function readWideCharacter(token: Token): number {
+  const text = token.text.slice(1);
+  const hex = /^'\\x([\da-f]+)'$/i.exec(text);
+  if (hex) return parseInt(hex[1], 16);
+  const bytes = readQuoted({ ...token, text });
+  const characters = [...new TextDecoder().decode(Uint8Array.from(bytes))];
+  if (characters.length !== 1)
+    throw new SourceError(token.position, "a wide character constant must hold one character");
+  return bytes.length === 1 ? bytes[0] : characters[0].codePointAt(0)!;
 }
 
 export function readText(strings: Token[]): string {

@@ -26,6 +26,7 @@ import {
   CONST,
   isBool,
   isFloating,
+  isOneBit,
   pointerTo,
   type PointerType,
   representation,
@@ -108,6 +109,10 @@ export function aggregate(
   return { kind: "aggregate", type: unqualified(type), category: "prvalue", position, parts, isZeroed, self };
 }
 
+export function emplace(target: Expression, value: Expression): Expression {
+  return { kind: "emplace", type: target.type, category: "prvalue", position: value.position, target, value };
+}
+
 export function fieldPart({ offset, bits }: Field, value: Expression): Part {
   return { offset, bits, count: 1, value };
 }
@@ -149,8 +154,14 @@ export function compare(
 export function convertScalar(operand: Expression, target: Type): Expression {
   const { position } = operand;
   const type = unqualified(target);
-  if (isBool(type) && !isBool(operand.type)) {
-    return compare(isFloating(operand.type) ? "une" : "ne", operand, constant(operand.type, 0, position), position);
+  if (isOneBit(type) && !isOneBit(operand.type)) {
+    const isNonZero = compare(
+      isFloating(operand.type) ? "une" : "ne",
+      operand,
+      constant(operand.type, 0, position),
+      position,
+    );
+    return isBool(type) ? isNonZero : convertScalar(isNonZero, type);
   }
   const conversion = conversionBetween(operand.type, type);
   if (operand.kind === "constant") {

@@ -99,6 +99,7 @@ function lengthKey(length: number | DependentValue | undefined): string {
 function valueKey(value: Expression): string {
   if (value.kind === "constant") return `${typeKey(value.type)}=${value.value}`;
   if (value.kind === "routine") return identity(value.routine);
+  if (value.kind === "aggregate") return typeKey(value.type) + valueKey(value.parts[0].value);
   return value.kind === "variable" ? identity(value.variable) : "operand" in value ? valueKey(value.operand) : "";
 }
 

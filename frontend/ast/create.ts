@@ -67,6 +67,7 @@ export function createRecord(name: string, position: Position, parent: Context):
     traits: {
       isAggregate: true,
       isPod: true,
+      isStandardLayout: true,
       isPacked: false,
       isEmpty: true,
       isVector: false,

@@ -140,6 +140,7 @@ export interface RecordTraits {
   isAggregate: boolean;
   /** As the Itanium ABI means it: its padding is its own. */
   isPod: boolean;
+  isStandardLayout: boolean;
   isPacked: boolean;
   isEmpty: boolean;
   isVector: boolean;

@@ -1,9 +1,10 @@
 /** Types and names as C++ spells them, for diagnostics and for naming kernels. */
 import { asUnsigned, type IntegerKind } from "../../support/arithmetic.ts";
 import { CONSTRUCTOR, CONVERSION, DESTRUCTOR } from "../syntax/syntax.ts";
-import type { Context, Instance, Routine, TemplateArgument } from "./entities.ts";
-import type { Expression } from "./tree.ts";
-import { CONST, isBool, representation, spaceOf, type Type, VOLATILE } from "./types.ts";
+import { sameType } from "./compare.ts";
+import type { Context, Instance, Routine, TemplateArgument, TypeEntity } from "./entities.ts";
+import type { Expression, ExpressionOf } from "./tree.ts";
+import { CONST, internalArguments, isBool, recordOf, representation, spaceOf, type Type, VOLATILE } from "./types.ts";
 
 /** `inner` is the declarator so far, which C writes in the middle of its type. */
 export function spell(type: Type, inner = ""): string {
@@ -41,6 +42,10 @@ export function spell(type: Type, inner = ""): string {
 }
 
 function baseName(type: Type): string {
+  const [sign] = internalArguments(type, "Integer128") ?? [];
+  if (sign) return `${spellArgument(sign) === "true" ? "" : "unsigned "}__int128`;
+  const pointer = internalArguments(type, "MemberPointer");
+  if (pointer) return `${pointer.map(spellArgument).join(" ")}::*`;
   switch (type.kind) {
     case "arithmetic":
       return type.name;
@@ -94,8 +99,20 @@ function spellArgument(argument: TemplateArgument): string {
   }
 }
 
+/** What a pointer to a member, as a template argument, names. */
+export function pointedMember({ type, parts: [{ value }] }: ExpressionOf<"aggregate">): Routine | Named {
+  if (value.kind === "address" && value.operand.kind === "routine") return value.operand.routine;
+  const [target, owner] = internalArguments(type, "MemberPointer")!.map((argument) => (argument as TypeEntity).type);
+  const parent = recordOf(owner)!;
+  const field = parent.fields.find(
+    (each) => value.kind === "constant" && each.offset === Number(value.value) && sameType(each.type, target),
+  );
+  return { name: field?.name ?? "", parent };
+}
+
 function spellValue(value: Expression): string {
   if (value.kind === "routine") return qualifiedName(value.routine);
+  if (value.kind === "aggregate") return `&${qualifiedName(pointedMember(value))}`;
   if (value.kind === "variable") return `&${qualifiedName(value.variable)}`;
   if (value.kind !== "constant") return "operand" in value ? spellValue(value.operand) : "";
   if (isBool(value.type)) return String(value.value === 1);

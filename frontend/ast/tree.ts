@@ -42,7 +42,7 @@ type Node =
   | { kind: "update"; target: Expression; operand: Expression; compute: Expression; givesPrevious: boolean }
   | { kind: "previous" | "operand" }
   /** A member function's object comes first, as a pointer. An argument of class type is a `temporary`. */
-  | { kind: "call"; callee: Routine | Expression; arguments: Expression[] }
+  | { kind: "call"; callee: Routine | Expression; arguments: Expression[]; isRightFirst?: boolean }
   | { kind: "intrinsic"; name: string; modifiers: string[]; arguments: Expression[] }
   | { kind: "construct"; routine: Routine; arguments: Expression[]; isZeroed: boolean }
   /** With no parts and not zeroed, it leaves its place as it was. `self`, if present, points at that place. */

@@ -172,6 +172,14 @@ export function recordOf(type: Type): Record | undefined {
   return type.kind === "record" ? type.record : undefined;
 }
 
+/** Two kinds of type are classes of the library's. This gives the template's arguments. */
+export function internalArguments(type: Type, name: "Integer128" | "MemberPointer"): TemplateArgument[] | undefined {
+  const instance = type.kind === "specialization" ? type : recordOf(type)?.instance;
+  return instance?.template.name === name && instance.template.parent.name === "__hiplet"
+    ? instance.arguments
+    : undefined;
+}
+
 export function isAggregate(type: Type): boolean {
   return type.kind === "record" || type.kind === "array";
 }
@@ -182,6 +190,11 @@ export function isFloating(type: Type): boolean {
 
 export function isBool(type: Type): boolean {
   return type.kind === "arithmetic" && type.scalar === "i1";
+}
+
+/** `bool`, or an enumeration that is based on it. */
+export function isOneBit(type: Type): boolean {
+  return isBool(representation(type));
 }
 
 /** Arithmetic, or an enumeration that converts to that. */

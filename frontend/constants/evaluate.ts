@@ -1,5 +1,5 @@
 /** Runs the typed tree at compile time: `constexpr`, array bounds, template arguments and static initialisers. */
-import { convert, evaluateBinary, type IntegerKind, type Scalar, wrap } from "../../support/arithmetic.ts";
+import { asUnsigned, convert, evaluateBinary, type IntegerKind, type Scalar, wrap } from "../../support/arithmetic.ts";
 import { SourceError } from "../../support/diagnostics.ts";
 import type { Position } from "../../support/source.ts";
 import { holds, isDivision } from "../ast/build.ts";
@@ -14,7 +14,7 @@ import {
   type StatementOf,
   unchain,
 } from "../ast/tree.ts";
-import { CONST, isAggregate, type PointerType, representation, type Type, VOLATILE } from "../ast/types.ts";
+import { bitsOf, CONST, isAggregate, type PointerType, representation, type Type, VOLATILE } from "../ast/types.ts";
 import {
   clear,
   copy,
@@ -132,6 +132,10 @@ class Evaluator {
         if (this.run(expression.statement) === "next") return 0;
         break;
       case "intrinsic":
+        if (expression.name === "umulhi" && bitsOf(type) === 64) {
+          const [a, b] = expression.arguments.map((argument) => asUnsigned("i64", this.scalar(argument)) as bigint);
+          return wrap("i64", (a * b) >> 64n);
+        }
         if (expression.name === "bitcast") {
           const [operand] = expression.arguments;
           const [from, to] = [representation(operand.type).scalar, representation(type).scalar];
@@ -195,6 +199,8 @@ class Evaluator {
       case "dereference":
         return this.pointer(expression.operand);
       case "temporary":
+        if (expression.variable.cleanup && !this.allowsAnyCall)
+          throw new NotConstant(position, "a temporary that has a destructor cannot be used in a constant expression");
         return this.declare(expression.variable, expression.value);
       case "comma":
       case "conditional":
@@ -275,9 +281,13 @@ class Evaluator {
     return { place, value: previous };
   }
 
-  private call({ callee, arguments: list, position }: ExpressionOf<"call">, resultPlace: Pointer | undefined): Value {
+  private call(
+    { callee, arguments: list, isRightFirst, position }: ExpressionOf<"call">,
+    resultPlace: Pointer | undefined,
+  ): Value {
     const routine = "category" in callee ? (this.pointer(callee).target as Routine) : callee;
-    return this.invoke(routine, this.evaluateArguments(list), resultPlace, position);
+    const values = isRightFirst ? this.evaluateArguments(list.toReversed()).toReversed() : this.evaluateArguments(list);
+    return this.invoke(routine, values, resultPlace, position);
   }
 
   private evaluateArguments(list: Expression[]): Value[] {

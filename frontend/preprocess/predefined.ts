@@ -81,6 +81,9 @@ const CPLUSPLUS_ON_LINUX = definitions(`
   __x86_64__ 1
   __x86_64 1
   __amd64__ 1
+  __SSE__ 1
+  __SSE2__ 1
+  __SIZEOF_INT128__ 16
   _GNU_SOURCE 1
 `);
 

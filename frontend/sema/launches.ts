@@ -34,21 +34,28 @@ export function findLaunchedKernels(sema: Sema, declarations: TopLevel[]): Use[]
   }
 
   const kernels: Use[] = [];
-  const routines = new Set(
-    sema.hostRoutines.filter(({ body }) => !body || mentions(body, names)).map(({ routine }) => routine),
-  );
+  const routines = new Set<Routine>();
+  const follow = (use: Use): void => {
+    const { entity } = use;
+    if (entity.kind !== "routine") return;
+    if (entity.side === "kernel" && entity.scope.isInTemplate) kernels.push(use);
+    else if (
+      entity.side === "host" &&
+      (entity.scope.isInTemplate || entity.scope.closure) &&
+      routines.size < MAX_HOST_FUNCTIONS
+    )
+      routines.add(entity);
+  };
+  // Checking one function may instantiate a class, or define a variable, that brings more.
+  const takeNew = (): void => {
+    for (const { routine, body } of sema.hostRoutines.splice(0))
+      if (!body || mentions(body, names)) routines.add(routine);
+    sema.hostUses.splice(0).forEach(follow);
+  };
+  takeNew();
   for (const routine of routines) {
-    for (const use of ifValid(() => bodyOf(routine))?.uses ?? []) {
-      const { entity } = use;
-      if (entity.kind !== "routine") continue;
-      if (entity.side === "kernel" && entity.scope.isInTemplate) kernels.push(use);
-      else if (
-        entity.side === "host" &&
-        (entity.scope.isInTemplate || entity.scope.closure) &&
-        routines.size < MAX_HOST_FUNCTIONS
-      )
-        routines.add(entity);
-    }
+    ifValid(() => bodyOf(routine))?.uses.forEach(follow);
+    takeNew();
   }
   return kernels;
 }

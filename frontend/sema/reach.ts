@@ -59,7 +59,7 @@ export class Reach {
     }
     if (routine.side === "kernel" && from && this.sema.language !== "cl")
       fail(position, `taking the address of kernel '${name}' in device code is not supported`);
-    if (routine.type.isVariadic && (from || routine.side === "kernel"))
+    if (routine.type.isVariadic && ((from && routine.parameters.length > 0) || routine.side === "kernel"))
       fail(position, `'${name}' takes C's variable arguments, which are not supported in device code`);
     if (!body)
       return fail(

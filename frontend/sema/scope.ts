@@ -56,6 +56,8 @@ export interface Sema extends Recursion {
   readonly kernelTemplates: Template[];
   /** Host functions that need no caller to be instantiated: where the search for launches starts. */
   readonly hostRoutines: { routine: Routine; body: Later<unknown> | undefined }[];
+  /** What the initialisers of the host's variables use: a table may be all that names a kernel. */
+  readonly hostUses: Use[];
   readonly missedLaunches: S.ExpressionOf<"call" | "launch">[];
   /** Where the body being checked records what it needs. Absent in an operand that is not evaluated. */
   uses: Use[] | undefined;
@@ -170,6 +172,11 @@ export function scopeInside(outer: Scope, context: Context): Scope {
   const scope = innerScope(outer, "namespace");
   scope.namespace = scope.context = context;
   return scope;
+}
+
+/** The scope as it is now, for code that is checked later and must not see what its block goes on to declare. */
+export function frozen(scope: Scope): Scope {
+  return scope.frame ? { ...scope, names: new Map(scope.names), parent: frozen(scope.parent!) } : scope;
 }
 
 /** The scope that a declaration in `scope` adds its name to. */

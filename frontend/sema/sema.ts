@@ -65,6 +65,7 @@ export function openUnit(
     roots: [],
     kernelTemplates: [],
     hostRoutines: [],
+    hostUses: [],
     missedLaunches: [],
     uses: undefined,
     depth: 0,

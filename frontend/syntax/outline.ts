@@ -95,8 +95,9 @@ export function outline(stream: TokenStream, start: number): Outline {
   return result;
 }
 
-function isDeclared({ tokens }: TokenStream, start: number, first: number, next: number): boolean {
-  if (tokens[next].text === "(") return !isPointer(tokens[next + 1].text);
+function isDeclared(stream: TokenStream, start: number, first: number, next: number): boolean {
+  const { tokens } = stream;
+  if (tokens[next].text === "(") return !isPointer(tokens[next + 1].text) && nestedName(stream, next) === undefined;
   return ENDS_DECLARATOR.has(tokens[next].text) || (first > start && TAGS.has(tokens[first - 1].text));
 }
 
@@ -125,8 +126,10 @@ function addEnumerators(result: Outline, { tokens, closers }: TokenStream, open:
 
 /** The name in `(*name)`, `(*name[2])` or `(*name(int))`, if the parentheses at `open` hold such a declarator. */
 function nestedName(stream: TokenStream, open: number): number | undefined {
-  if (!isPointer(stream.textAt(open + 1))) return undefined;
-  for (let at = open; at < stream.closers[open]; at++) if (stream.kinds[at] === IDENTIFIER) return at;
+  let star = open + 1;
+  while (stream.textAt(endOfTemplateId(stream, star) + 1) === "::") star = endOfTemplateId(stream, star) + 2;
+  if (!isPointer(stream.textAt(star))) return undefined;
+  for (let at = star; at < stream.closers[open]; at++) if (stream.kinds[at] === IDENTIFIER) return at;
   return undefined;
 }
 

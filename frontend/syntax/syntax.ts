@@ -80,7 +80,8 @@ export interface Fold extends Node {
 
 export interface New extends Node {
   readonly kind: "new";
-  readonly placement: Expression | undefined;
+  readonly isGlobal: boolean;
+  readonly placement: Argument[] | undefined;
   readonly type: TypeId;
   readonly count: Expression | undefined;
   readonly initializer: Initializer | undefined;
@@ -99,7 +100,8 @@ export type Expression =
         | { kind: "parenthesized"; operand: Expression }
         /** Operators of one precedence, applied left to right; or one assignment. */
         | { kind: "chain"; first: Expression; links: Link[] }
-        | { kind: "conditional"; condition: Expression; ifTrue: Expression; ifFalse: Expression }
+        /** GNU's `a ?: b` has no `ifTrue`. */
+        | { kind: "conditional"; condition: Expression; ifTrue: Expression | undefined; ifFalse: Expression }
         | { kind: "prefix" | "postfix"; operator: string; operand: Expression }
         | { kind: "subscript"; array: Expression; index: Expression }
         | { kind: "call" | "launch"; callee: Expression; arguments: Argument[] }
@@ -111,7 +113,7 @@ export type Expression =
         | { kind: "packSize"; pack: string }
         | { kind: "trait"; trait: string; types: TemplateArgument[] }
         | { kind: "offsetof"; type: TypeId; member: Expression }
-        | { kind: "delete"; isArray: boolean; operand: Expression }
+        | { kind: "delete"; isGlobal: boolean; isArray: boolean; operand: Expression }
         /** GNU's `({ …; value; })`. */
         | { kind: "statements"; statements: Statement[] }
         | { kind: "unsupported"; feature: string }
@@ -159,10 +161,16 @@ export interface Loop extends Node {
   readonly unroll: Unroll | undefined;
 }
 
+/** `last` is for GNU's `case 1 ... 5:`. */
+export interface CaseRange {
+  readonly first: Expression;
+  readonly last: Expression | undefined;
+}
+
 /** `name` is `case`, `default` or the label's own. */
 export interface Label extends Node {
   readonly name: string;
-  readonly value: Later<Expression> | undefined;
+  readonly value: Later<CaseRange> | undefined;
 }
 
 export interface AsmOperand extends Node {
@@ -269,7 +277,8 @@ export interface FunctionSuffix extends Node, Modifiers {
 
 export type Derivation =
   | FunctionSuffix
-  | (Node & Modifiers & { readonly kind: "*" | "&" | "&&" | "::*" })
+  | (Node & Modifiers & { readonly kind: "*" | "&" | "&&" })
+  | (Node & Modifiers & { readonly kind: "::*"; readonly owner: Name })
   | (Node & { readonly kind: "array"; readonly length: Expression | undefined });
 
 export interface Declarator extends Node {
@@ -340,9 +349,9 @@ export type Declaration =
         | { kind: "linkage"; isC: boolean; declaration: Declaration }
         | { kind: "template"; tail: TemplateTail }
         | { kind: "instantiation"; isExtern: boolean; declaration: SimpleDeclaration }
-        | { kind: "access"; isPublic: boolean }
+        | { kind: "access"; access: string }
         | { kind: "usingDirective"; name: Name }
-        | ({ kind: "using" } & Expandable<Name>)
+        | { kind: "using"; names: Expandable<Name>[] }
         | { kind: "alias"; name: string; type: TypeId }
         | { kind: "namespaceAlias"; name: string; target: Name }
         | { kind: "staticAssert"; condition: Expression; message: Token[] | undefined }

@@ -31,6 +31,20 @@ test.each([
      int main() { Solver<char> solver; solver.step(); }`,
     ["k<char, 2>"],
   ],
+  [
+    "an explicit instantiation of a class",
+    "template <class T> struct Layer { void run(T* p) { k<<<1, 1>>>(p, 1); } }; template struct Layer<char>;",
+    ["k<char, 1>"],
+  ],
+  [
+    "a virtual function",
+    `struct Task { virtual void run() = 0; };
+     template <class T> struct Fill : Task { void run() override { k<T, 7><<<1, 1>>>(0, 1); } };
+     int main() { Task* task = new Fill<int>; task->run(); }`,
+    ["k<int, 7>"],
+  ],
+  ["a table", "void (*table[])(int*, int) = { k<int, 1>, k<int, 2> };", ["k<int, 1>", "k<int, 2>"]],
+  ["an object of an unknown type", "int main() { Registry all = { k<int, 4> }; }", ["k<int, 4>"]],
   ["a lambda", "int main() { float* p; time([&] { k<<<1, 1>>>(p, 1); }); }", ["k<float, 1>"]],
   ["a mention", "int main() { CHECK(cudaFuncSetCacheConfig(k<int, 3>, 0)); }", ["k<int, 3>"]],
   ["an explicit instantiation", "template __global__ void k<long, 5>(long*, int);", ["k<long, 5>"]],

@@ -24,3 +24,16 @@ template __global__ void packs<int, Unnamed, int*, int*>(int, Unnamed, int*, int
 template __global__ void packs<>();
 template __global__ void boxes<Traits, 1, -2>(Traits<int>);
 template __global__ void pointers<negate>(int*);
+
+struct Particle { float x, y; __device__ float energy(int) const { return x; } };
+__global__ void exotic(float Particle::*a, float Particle::*b, float (Particle::*)(int) const, __int128, unsigned __int128*) {}
+template <float Particle::*Field, float (Particle::*Method)(int) const> __global__ void members() {}
+template __global__ void members<&Particle::y, &Particle::energy>();
+
+namespace meta {
+template <bool> struct When { typedef void type; };
+template <class T> struct Small { static const bool value = sizeof(T) < 4; };
+}
+struct Shape { static const int rows = 2; };
+template <class T> __global__ typename meta::When<!meta::Small<T>::value>::type guarded(float (*)[T::rows], char (*)[sizeof(T)]) {}
+template __global__ void guarded<Shape>(float (*)[2], char (*)[1]);

@@ -29,7 +29,7 @@ template <class T> struct integer_limits : unknown_limits<T> {
   static constexpr int radix = 2, digits = __is_same(T, bool) ? 1 : 8 * sizeof(T) - is_signed;
   static constexpr int digits10 = decimal_digits(digits);
 
-  static constexpr T max() { return ~0ull >> (64 - digits); }
+  static constexpr T max() { return (T(1) << (digits - 1)) - 1 + (T(1) << (digits - 1)); }
   static constexpr T min() { return is_signed ? -max() - 1 : 0; }
   static constexpr T lowest() { return min(); }
 };
@@ -71,6 +71,8 @@ template <class T, int Digits> struct float_limits {
 namespace std {
 template <class T>
 struct numeric_limits : conditional_t<is_integral_v<T>, __hiplet::integer_limits<T>, __hiplet::unknown_limits<T>> {};
+template <bool Signed>
+struct numeric_limits<__hiplet::Integer128<Signed>> : __hiplet::integer_limits<__hiplet::Integer128<Signed>> {};
 template <> struct numeric_limits<float> : __hiplet::float_limits<float, 24> {};
 template <> struct numeric_limits<double> : __hiplet::float_limits<double, 53> {};
 template <> struct numeric_limits<long double> : numeric_limits<double> {};

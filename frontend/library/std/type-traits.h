@@ -16,6 +16,8 @@ typedef bool_constant<false> false_type;
 
 namespace __hiplet {
 template <class T, class... Candidates> constexpr bool is_one_of = (__is_same(T, Candidates) || ...);
+template <class T> constexpr bool points_to_member = false;
+template <class T, class Owner> constexpr bool points_to_member<T Owner::*> = true;
 }
 
 #define CLASS_FORM(name)                                                                                               \
@@ -65,7 +67,9 @@ TRAIT(is_function, !is_const_v<const T> && !is_reference_v<T>)
 TRAIT(is_arithmetic, is_integral_v<T> || is_floating_point_v<T>)
 TRAIT(is_fundamental, is_arithmetic_v<T> || is_void_v<T> || is_null_pointer_v<T>)
 TRAIT(is_compound, !is_fundamental_v<T>)
-TRAIT(is_scalar, is_arithmetic_v<T> || __is_enum(T) || is_pointer_v<T> || is_null_pointer_v<T>)
+TRAIT(is_member_pointer, __hiplet::points_to_member<remove_cv_t<T>>)
+TRAIT(is_scalar,
+      is_arithmetic_v<T> || __is_enum(T) || is_pointer_v<T> || is_null_pointer_v<T> || is_member_pointer_v<T>)
 TRAIT(is_object, is_const_v<const T> && !is_void_v<T>)
 TRAIT(is_signed, conditional_t<is_arithmetic_v<T>, T, bool>(-1) < 0)
 TRAIT(is_unsigned, is_integral_v<T> && !is_signed_v<T>)
@@ -74,6 +78,11 @@ TRAIT(is_empty, __is_empty(T))
 TRAIT(is_aggregate, __is_aggregate(T))
 TRAIT(is_trivial, __is_trivial(T))
 TRAIT(is_trivially_copyable, __is_trivially_copyable(T))
+TRAIT(is_standard_layout, __is_standard_layout(T))
+TRAIT(is_pod, __is_trivial(T) && __is_standard_layout(T))
+TRAIT(is_trivially_destructible, __has_trivial_destructor(T))
+TRAIT(is_trivially_default_constructible, __is_constructible(T) && __has_trivial_constructor(T))
+TRAIT(is_trivially_copy_constructible, is_copy_constructible_v<T> && __has_trivial_copy(T))
 TRAIT(is_default_constructible, __is_constructible(T))
 TRAIT(is_copy_constructible, __is_constructible(T, add_lvalue_reference_t<const T>))
 TRAIT(is_move_constructible, __is_constructible(T, add_rvalue_reference_t<T>))
@@ -133,4 +142,9 @@ template <class Function, class... Arguments>
 constexpr bool is_invocable_v = invoke_result<Function, Arguments...>::__is_valid;
 template <class Function, class... Arguments>
 struct is_invocable : bool_constant<is_invocable_v<Function, Arguments...>> {};
+
+template <class Call> struct result_of;
+template <class Function, class... Arguments>
+struct result_of<Function(Arguments...)> : invoke_result<Function, Arguments...> {};
+template <class Call> using result_of_t = typename result_of<Call>::type;
 }

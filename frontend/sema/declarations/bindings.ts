@@ -65,7 +65,7 @@ function partsOf(variable: Variable, scope: Scope): Entity[] {
     const value = callGet(isMoved ? viewAs(object, type, "xvalue") : object, index, scope);
     const part = createVariable("", referenceTo(value.type, value.category !== "lvalue"), position, scope.context);
     defineLocal(part, { isDirect: false, operands: [value], position }, scope);
-    return part;
+    return { kind: "binding", variable: part, project: (element) => element };
   });
 }
 

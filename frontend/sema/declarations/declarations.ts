@@ -39,7 +39,7 @@ export function declare(syntax: S.Declaration, scope: Scope): void {
     case "alias":
       return declareAlias(syntax.name, resolveType(syntax.type, scope), syntax, scope);
     case "using":
-      return void expandAll([syntax], scope, ({ value }, inner) => declareUsing(value, inner));
+      return void expandAll(syntax.names, scope, ({ value }, inner) => declareUsing(value, inner));
     case "usingDirective": {
       const namespace = resolveNamespace(syntax.name, scope);
       if (scope.kind === "namespace") scope.namespace.usingDirectives.push({ namespace, order: scope.horizon });
@@ -107,15 +107,18 @@ function declareSimple({ specifiers: written, declarators: first }: S.SimpleDecl
   if (!first && base?.kind === "record" && !base.record.name) declareAnonymous(base.record, specifiers, scope);
 
   for (let next = first; next; next = next.tail && scope.sema.parse(next.tail, scope).next) {
-    if (declaresFunction(next.declarator) && !isTypedef) declareFunction(specifiers, next, scope, base);
-    else declareObject((base ??= specifiedType(specifiers, scope)), specifiers, next, scope);
+    const isFunction =
+      declaresFunction(next.declarator) ||
+      ((base ??= specifiedType(specifiers, scope)).kind === "function" && next.declarator.derivations.length === 0);
+    if (isFunction && !isTypedef) declareFunction(specifiers, next, scope, base);
+    else declareObject(base!, specifiers, next, scope);
   }
 }
 
 /** In `struct {…} __attribute__((packed)) x`, the attribute is the struct's. */
 function withTrailingAttributes(specifiers: S.Specifiers): S.Specifiers {
   const { type, attributes } = specifiers;
-  if (type?.kind !== "record" || !type.body || attributes.length === 0) return specifiers;
+  if ((type?.kind !== "record" && type?.kind !== "enum") || !type.body || attributes.length === 0) return specifiers;
   const trailing = attributes.filter(({ position }) => position >= type.position);
   return {
     ...specifiers,
@@ -145,7 +148,7 @@ function declareObject(
     const align = requestedAlignment(modifiers.attributes, scope);
     return declareAlias(name!.text, align ? { ...type, align } : type, declarator, scope);
   }
-  if (type.kind === "function") fail(position, "a function must be declared with its own list of parameters");
+
   if (declarativeScope(outer).kind === "record" && !modifiers.keywords.includes("static"))
     return void declareField(declarator, type, modifiers, tail(), scope);
   if (!name) fail(position, "expected a name");

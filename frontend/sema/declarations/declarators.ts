@@ -21,11 +21,13 @@ import {
   type Type,
   VOID,
   VOLATILE,
+  withQualifiers,
 } from "../../ast/types.ts";
 import { NotConstant } from "../../constants/evaluate.ts";
 import { Later } from "../../syntax/cursor.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { checkInteger } from "../expressions/expressions.ts";
+import { int128Type, memberPointerType } from "../names/internal.ts";
 import { lookUp } from "../names/lookup.ts";
 import { checkTemplateArgument, resolveTypeName } from "../names/resolve.ts";
 import { attempt, bind, DEPENDENT, fail, ifValid, innerScope, isOpenCl, type Scope } from "../scope.ts";
@@ -51,17 +53,17 @@ export function specifiedType({ type, keywords, position }: S.Specifiers, scope:
   if (!type) return VOID;
   const named =
     type.kind === "builtin"
-      ? builtinType(type.words, position)
+      ? builtinType(type.words, position, scope)
       : type.kind === "named"
         ? resolveTypeName(type.name, scope)
         : scope.sema.declareTag(type, scope, standsAlone);
   return addQualifiers(named, qualifiersIn(keywords));
 }
 
-function builtinType(words: string[], position: Position): Type {
+function builtinType(words: string[], position: Position, scope: Scope): Type {
   const simple = words.length === 1 && ARITHMETIC_TYPES.get(words[0]);
   if (simple) return simple;
-  if (words.includes("__int128")) fail(position, "'__int128' is not supported");
+  if (words.includes("__int128")) return int128Type(!words.includes("unsigned"), position, scope);
   const signs: string[] = words.filter((word) => word === "signed" || word === "unsigned");
   const sizes: string[] = words.filter((word) => word === "short" || word === "long");
   const [base = "int", ...excess] = words.filter((word) => !signs.includes(word) && !sizes.includes(word));
@@ -84,7 +86,7 @@ export function applyDeclarator(
   let type = base;
   let signature: Signature | undefined;
   let { keywords } = specifiers;
-  for (const derivation of derivations) {
+  for (const [index, derivation] of derivations.entries()) {
     const { kind, position } = derivation;
     signature = undefined;
     if (kind === "array") {
@@ -94,7 +96,13 @@ export function applyDeclarator(
     } else if (kind === "function") {
       ({ type, signature } = applyParameters(type, derivation, scope));
     } else if (kind === "::*") {
-      fail(position, "pointers to members are not supported");
+      const previous = derivations[index - 1];
+      const owner = withQualifiers(
+        resolveTypeName(derivation.owner, scope, "types"),
+        previous?.kind === "function" ? qualifiersIn(previous.keywords) : 0,
+      );
+      if (owner.kind !== "record" && !isDependent(owner)) fail(position, `'${spell(owner)}' is not a class`);
+      type = addQualifiers(memberPointerType(type, owner, position, scope), qualifiersIn(derivation.keywords));
     } else if (kind === "*") {
       if (type.kind === "reference") fail(position, "a pointer to a reference is not allowed");
       type = addQualifiers(pointerTo(inDefaultSpace(type, keywords, scope)), qualifiersIn(derivation.keywords));

@@ -5,6 +5,7 @@ import type { Enumeration } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
 import {
+  ARITHMETIC_TYPES,
   type ArithmeticType,
   bitsOf,
   INT,
@@ -13,8 +14,8 @@ import {
   representation,
   SIZE,
   type Type,
-  UNSIGNED,
   unqualified,
+  UNSIGNED,
 } from "../../ast/types.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { checkInteger } from "../expressions/expressions.ts";
@@ -23,13 +24,13 @@ import { earlierDeclarations, introduce, refuseRedefinition } from "../names/loo
 import { resolveTypeName } from "../names/resolve.ts";
 import { addEntity, fail, innerScope, type Scope } from "../scope.ts";
 import { specifiedType } from "./declarators.ts";
+import { homeOf } from "./definitions.ts";
 import { findAttribute } from "./modifiers.ts";
 
-export function declareEnum(syntax: S.EnumSpecifier, scope: Scope, standsAlone: boolean): Type {
+export function declareEnum(syntax: S.EnumSpecifier, outer: Scope, standsAlone: boolean): Type {
   const { name, isScoped, body, position } = syntax;
-  if (name && !body && !standsAlone) return resolveTypeName(name, scope, "types");
-  if (findAttribute(syntax.attributes, "packed"))
-    fail(position, "a packed enumeration is not supported; give it an underlying type");
+  if (name && !body && !standsAlone) return resolveTypeName(name, outer, "types");
+  const scope = homeOf(name, outer);
   const written = syntax.underlying && unqualified(specifiedType(syntax.underlying, scope));
   if (written && (written.kind !== "arithmetic" || !isIntegral(written)))
     return fail(position, `non-integral type '${spell(written)}' is an invalid underlying type`);
@@ -52,15 +53,27 @@ export function declareEnum(syntax: S.EnumSpecifier, scope: Scope, standsAlone: 
         };
   const type: Type = { kind: "enum", qualifiers: 0, enumeration };
   if (name && !earlier) introduce(scope, name.text, { kind: "type", type, isTag: true });
-  if (body?.enumerators) defineEnumerators(enumeration, type, scope.sema.parse(body.enumerators, scope), scope);
+  const isPacked = findAttribute(syntax.attributes, "packed") !== undefined;
+  if (body?.enumerators)
+    defineEnumerators(enumeration, type, scope.sema.parse(body.enumerators, scope), isPacked, scope);
   return type;
 }
+
+const PACKED_TYPES = ["unsigned char", "signed char", "unsigned short", "short"].map((name) =>
+  ARITHMETIC_TYPES.get(name)!,
+);
 
 function fits(type: ArithmeticType, value: bigint): boolean {
   return value === (type.isSigned ? BigInt.asIntN : BigInt.asUintN)(bitsOf(type), value);
 }
 
-function defineEnumerators(enumeration: Enumeration, type: Type, enumerators: S.Enumerator[], outer: Scope): void {
+function defineEnumerators(
+  enumeration: Enumeration,
+  type: Type,
+  enumerators: S.Enumerator[],
+  isPacked: boolean,
+  outer: Scope,
+): void {
   const scope = innerScope(outer);
   scope.names = enumeration.members;
   const narrowest = (values: bigint[], types: ArithmeticType[]): ArithmeticType =>
@@ -88,7 +101,7 @@ function defineEnumerators(enumeration: Enumeration, type: Type, enumerators: S.
     return entity;
   });
   if (!enumeration.isFixed) {
-    enumeration.underlying = narrowest(values, [UNSIGNED, INT, SIZE]);
+    enumeration.underlying = narrowest(values, [...(isPacked ? PACKED_TYPES : []), UNSIGNED, INT, SIZE]);
     enumeration.promoted = narrowest(values, [INT, UNSIGNED, LONG, SIZE]);
   }
   entities.forEach((entity, index) => (entity.value = constant(type, values[index], entity.value.position)));

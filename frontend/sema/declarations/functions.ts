@@ -1,7 +1,7 @@
 /** Declaring functions, and joining a function's declarations with its definition. */
 import { load, storageOf } from "../../ast/build.ts";
 import { sameType, sameTypes } from "../../ast/compare.ts";
-import { createRoutine } from "../../ast/create.ts";
+import { createRoutine, createVariable } from "../../ast/create.ts";
 import type { Body, Entity, Record, Routine, Template } from "../../ast/entities.ts";
 import { spellSignature } from "../../ast/spelling.ts";
 import type { Expression, Statement } from "../../ast/tree.ts";
@@ -17,6 +17,9 @@ import { findAttribute, integerArguments, modifiersOf, stringArguments } from ".
 export function declaresFunction({ derivations }: S.Declarator): boolean {
   return derivations.at(-1)?.kind === "function";
 }
+
+/** These members are static without saying so. */
+const ALLOCATOR = /^operator(new|delete)\b/;
 
 function sideOf(keywords: string[], scope: Scope): Routine["side"] {
   if (keywords.includes("__global__") || keywords.includes("__kernel")) return "kernel";
@@ -36,6 +39,11 @@ export function makeRoutine(
   const { keywords, attributes } = modifiersOf(specifiers, declarator);
   const name = declarator.name ?? fail(declarator.position, "expected the name of a function");
   const side = sideOf(keywords, outer);
+  if (keywords.includes("virtual") && (side !== "host" || outer.context.kind !== "record"))
+    fail(
+      name.position,
+      outer.context.kind === "record" ? "virtual functions are not supported" : "expected a function body",
+    );
   const written = innerScope(outer, outer.kind === "template" ? "template" : "block");
   written.isHost = side === "host";
   const scope = homeOf(name, written);
@@ -43,11 +51,12 @@ export function makeRoutine(
   const parent = isFriend || scope.context.kind === "routine" ? scope.namespace : scope.context;
 
   const isConstructor = !specifiers.type && name.text === parent.name && parent.kind === "record";
-  const suffix = declarator.derivations.at(-1) as S.FunctionSuffix;
+  // There is none if a typedef gave the function's type.
+  const suffix = declarator.derivations.at(-1) as S.FunctionSuffix | undefined;
   if (
     !specifiers.type &&
     !isConstructor &&
-    !suffix.trailingResult &&
+    !suffix?.trailingResult &&
     name.text !== S.CONVERSION &&
     name.text !== S.DESTRUCTOR
   )
@@ -57,19 +66,19 @@ export function makeRoutine(
       ? resolveType(name.operand as S.TypeId, scope)
       : (base ?? specifiedType(specifiers, written));
   const { type, signature } = applyDeclarator(result, specifiers, declarator, scope);
-  if (type.kind !== "function" || !signature)
-    return fail(name.position, "a function must be declared with its own list of parameters");
+  if (type.kind !== "function") return fail(name.position, "expected a list of parameters");
   if (side === "kernel" && type.result.kind !== "void" && type.result.kind !== "opaque")
     fail(name.position, "a __global__ function must have a void return type");
 
   const routine = Object.assign(
     createRoutine(isConstructor ? S.CONSTRUCTOR : name.text, type, name.position, parent, scope),
-    signature,
+    signature ?? { parameters: type.parameters.map((each) => createVariable("", each, name.position, parent)) },
   );
-  if (parent.kind === "record" && !keywords.includes("static")) {
+  if (parent.kind === "record" && !keywords.includes("static") && !ALLOCATOR.test(name.text)) {
+    if (side === "kernel") fail(name.position, "a __global__ function cannot be a non-static member");
     routine.object = {
-      qualifiers: qualifiersIn(suffix.keywords),
-      reference: (["&", "&&"] as const).find((sigil) => suffix.keywords.includes(sigil)),
+      qualifiers: qualifiersIn(suffix?.keywords ?? []),
+      reference: (["&", "&&"] as const).find((sigil) => suffix?.keywords.includes(sigil)),
     };
   }
   routine.special = tail && outer.sema.parse(tail, scope).special;
@@ -84,6 +93,8 @@ export function makeRoutine(
       ? "always"
       : "default";
   if (attributes.length > 0) applyAttributes(routine, attributes);
+  if (routine.special === "default" && name.qualifier)
+    setDefinition(routine, routine, () => ({ initializers: [], statements: [] }));
   if (body) setDefinition(routine, routine, () => outer.sema.parse(body, routine.scope));
   return routine;
 }
@@ -231,6 +242,8 @@ export function declareFunction(specifiers: S.Specifiers, declarators: S.Declara
   const routine = earlier ?? declared;
   if (!befriending && (!earlier || declarativeScope(home).kind === "block")) introduce(home, name, routine);
 
+  if (scope.isInTemplate && specifiers.keywords.includes("virtual"))
+    sema.hostRoutines.push({ routine, body: undefined });
   if (!body || scope.isInTemplate || routine.isLibrary || scope.frame) return;
   if (routine.side === "host") sema.hostRoutines.push({ routine, body });
   else if (routine.side !== "both") sema.roots.push(routine);

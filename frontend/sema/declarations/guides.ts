@@ -1,5 +1,5 @@
 /** The deduction guides that a class template's constructors imply, for `Pair p(1, 2.0)`. */
-import { createRecord } from "../../ast/create.ts";
+import { createRecord, createRoutine } from "../../ast/create.ts";
 import type { Entity, Instance, Routine, Template, TemplateArgument, TypeEntity } from "../../ast/entities.ts";
 import { outline } from "../../syntax/outline.ts";
 import * as S from "../../syntax/syntax.ts";
@@ -39,5 +39,15 @@ function constructorsFor(template: Template, list: TemplateArgument[]): Routine[
   );
   const { type: result } = applyTemplate(template, written, position) as TypeEntity;
   const constructors = (record.members.get(S.CONSTRUCTOR) ?? []).filter((entity) => entity.kind === "routine");
+  if (constructors.length === 0)
+    constructors.push(
+      createRoutine(
+        S.CONSTRUCTOR,
+        { kind: "function", qualifiers: 0, result, parameters: [], isVariadic: false },
+        position,
+        record,
+        scope,
+      ),
+    );
   return constructors.map((routine) => Object.assign(routine, { type: { ...routine.type, result } }));
 }

@@ -17,14 +17,14 @@ import { createField, createRecord, createRoutine, createVariable } from "../../
 import { alignOf, bodyOf, sizeOf } from "../../ast/demand.ts";
 import type { Entity, Field, Record, Routine, TemplateHead, Variable } from "../../ast/entities.ts";
 import type { Expression, Part } from "../../ast/tree.ts";
-import { CONST, pointerTo, referenceTo, type Type, unqualified } from "../../ast/types.ts";
+import { CONST, pointerTo, referenceTo, type Type, withQualifiers } from "../../ast/types.ts";
 import * as S from "../../syntax/syntax.ts";
 import { plainName } from "../expressions/calls.ts";
 import { thisPointer, variableReference } from "../expressions/references.ts";
 import { applyInitializer, checkInitializer, copyOf } from "../initialization/initialize.ts";
 import { routineReference } from "../initialization/standard.ts";
 import { lookUp } from "../names/lookup.ts";
-import { addEntity, bind, type Closure, fail, innerScope, recordUse, type Scope } from "../scope.ts";
+import { addEntity, bind, type Closure, fail, frozen, innerScope, recordUse, type Scope } from "../scope.ts";
 import { bindParameters, placeholderType } from "../templates/arguments.ts";
 import { AUTO, deduceAuto } from "../templates/deduction.ts";
 import { inventedName, isAutoParameter, parametersOf } from "./declarators.ts";
@@ -70,14 +70,15 @@ class Captures implements Closure {
         sigil === "*" ? copyOf(dereference(thisPointer(position, outer)), outer) : thisPointer(position, outer),
       );
     const source = variableReference(variable, position, outer);
-    return this.hold(variable, sigil === "&" ? address(source, referenceTo(source.type)) : copyOf(source, outer));
+    if (sigil === "&") return this.hold(variable, address(source, referenceTo(source.type)));
+    return this.hold(variable, copyOf(source, outer), source.type.qualifiers & CONST);
   }
 
-  hold(variable: Variable | "this", value: Expression): Field {
+  hold(variable: Variable | "this", value: Expression, qualifiers = 0): Field {
     const { record } = this;
     const field = createField(
       variable === "this" ? "" : variable.name,
-      unqualified(value.type),
+      withQualifiers(value.type, qualifiers),
       value.position,
       record,
     );
@@ -115,7 +116,7 @@ export function checkLambda(syntax: S.Lambda, outer: Scope): Expression {
 
   const parameters = syntax.signature ? parametersOf(syntax.signature, scope).parameters : [];
   if (parameters.some(isAutoParameter)) {
-    addEntity(record.members, "operator()", genericOperator(syntax, parameters, scope));
+    addEntity(record.members, "operator()", genericOperator(syntax, parameters, frozen(scope)));
     if (captures.byDefault) captureAllMentioned(syntax, captures, outer);
   } else {
     const routine = callOperator(syntax, scope);
@@ -127,7 +128,7 @@ export function checkLambda(syntax: S.Lambda, outer: Scope): Expression {
   }
 
   captures.byDefault = undefined;
-  addSpecialMembers(record, false, scope);
+  addSpecialMembers(record, new Set(), scope);
   record.traits.isAggregate = false;
   record.size = alignUp(record.dataSize || 1, record.align);
   record.state = "complete";

@@ -11,7 +11,17 @@ import * as S from "../../syntax/syntax.ts";
 import { checkInteger } from "../expressions/expressions.ts";
 import { earlierDeclarations, introduce, lookUp, refuseRedefinition } from "../names/lookup.ts";
 import { resolveTypeName } from "../names/resolve.ts";
-import { addEntity, attempt, defining, fail, namespaceScope, recordScope, type Scope, unevaluated } from "../scope.ts";
+import {
+  addEntity,
+  attempt,
+  defining,
+  fail,
+  frozen,
+  namespaceScope,
+  recordScope,
+  type Scope,
+  unevaluated,
+} from "../scope.ts";
 import { expandAll } from "../templates/packs.ts";
 import { parseAndDeclare } from "../top-level.ts";
 import { findDefinitions, homeOf } from "./definitions.ts";
@@ -44,8 +54,7 @@ export function declareRecord(syntax: S.RecordSpecifier, outer: Scope, standsAlo
   if (body) {
     const defined = record;
     definitions.add(defined);
-    defined.define = () => defining(scope, position, () => defineRecord(defined, syntax, scope));
-    // A block goes on to declare more names, which the class must not see.
+    defined.define = () => defining(scope, position, () => defineRecord(defined, syntax, frozen(scope)));
     if (scope.frame) withMembers(defined);
   }
   return record.type;
@@ -61,6 +70,16 @@ export function defineRecord(record: Record, syntax: S.RecordSpecifier, outer: S
   const result = attempt(() => unevaluated(scope, () => readDefinition(record, syntax, scope)));
   if (result instanceof SourceError) record.error ??= result;
   if (!record.error) record.state = "complete";
+  // Nothing asks for an enumeration's definition, so one that stands outside the class is read now.
+  for (const [name, [entity]] of record.members) {
+    if (
+      entity.kind === "type" &&
+      entity.isTag &&
+      entity.type.kind === "enum" &&
+      entity.type.enumeration.members.size === 0
+    )
+      findDefinitions(scope.sema, { name, parent: record });
+  }
 }
 
 function readDefinition(
@@ -73,17 +92,17 @@ function readDefinition(
   const outcome = bases && attempt(() => addBases(record, bases, scope));
   if (outcome instanceof SourceError) record.error = outcome;
 
-  let isPublic = keyword !== "class";
-  let hasPrivateFields = false;
+  let access = keyword === "class" ? "private" : "public";
+  const fieldAccess = new Set<string>();
   for (const member of members) {
     const fieldCount = record.fields.length;
     const declaration = declareMember(record, member, scope);
-    if (declaration?.kind === "access") ({ isPublic } = declaration);
-    hasPrivateFields ||= !isPublic && record.fields.length > fieldCount;
+    if (declaration?.kind === "access") ({ access } = declaration);
+    if (record.fields.length > fieldCount) fieldAccess.add(access);
   }
 
   if (record.error) return;
-  addSpecialMembers(record, hasPrivateFields, scope);
+  addSpecialMembers(record, fieldAccess, scope);
   const firstPart = members.at(0) ?? bases;
   const maxAlign = scope.horizon >= 0 && firstPart ? scope.sema.packingAt(firstPart.start) : undefined;
   layOut(record, {
@@ -125,18 +144,17 @@ function addBases(record: Record, syntax: Later<S.Base[]>, scope: Scope): void {
 /** A member that takes no room may fail without spoiling the class: host code often has such members. */
 function declareMember(record: Record, syntax: Later<S.Declaration>, scope: Scope): S.Declaration | undefined {
   const { names, keywords, isFunction } = outline(syntax.stream, syntax.start);
-  const result = attempt(() => {
-    if (keywords.includes("virtual")) fail(syntax.position, "virtual functions are not supported");
-    return parseAndDeclare(syntax, scope);
-  });
+  // Such a class has no layout, but a host function that is virtual may still launch kernels.
+  if (keywords.includes("virtual"))
+    record.error ??= new SourceError(syntax.position, "virtual functions are not supported");
+  const result = attempt(() => parseAndDeclare(syntax, scope));
   if (!(result instanceof SourceError)) return result;
   if (keywords[0] === "static_assert") {
     // Nothing of the class may be used now.
     record.members.clear();
     throw result;
   }
-  const takesRoom =
-    keywords.includes("virtual") || !(isFunction || keywords.some((keyword) => TAKES_NO_ROOM.has(keyword)));
+  const takesRoom = !(isFunction || keywords.some((keyword) => TAKES_NO_ROOM.has(keyword)));
   if (takesRoom) record.error ??= result;
   const isHost = !keywords.includes("__device__") && scope.horizon >= 0;
   for (const name of names)

@@ -1,16 +1,18 @@
 /** The constructors and assignments that a class gets without asking, and the traits that say which are trivial. */
 import type { Position } from "../../../support/source.ts";
-import { comma, dereference, load, member, sequence } from "../../ast/build.ts";
+import { address, comma, dereference, emplace, load, member, sequence, storageOf } from "../../ast/build.ts";
 import { sameUnqualified } from "../../ast/compare.ts";
 import { createRoutine } from "../../ast/create.ts";
-import type { Entity, Record, RecordTraits, Routine } from "../../ast/entities.ts";
-import type { Expression } from "../../ast/tree.ts";
+import type { Entity, Record, RecordTraits, Routine, Variable } from "../../ast/entities.ts";
+import type { Expression, Statement } from "../../ast/tree.ts";
 import {
   addQualifiers,
   CONST,
   innermostElement,
+  type PointerType,
   recordOf,
   referenceTo,
+  type ReferenceType,
   type Type,
   VOID,
   withoutReference,
@@ -27,7 +29,8 @@ const ASSIGNMENT = "operator=";
 type Role = "default" | "copy" | "move";
 
 /** Decides the class's traits, from its own declarations and from those of its parts. */
-export function addSpecialMembers(record: Record, hasPrivateFields: boolean, scope: Scope): void {
+export function addSpecialMembers(record: Record, fieldAccess: Set<string>, scope: Scope): void {
+  const hasPrivateFields = fieldAccess.has("private") || fieldAccess.has("protected");
   const own = (name: string): Entity[] =>
     (record.members.get(name) ?? []).filter((entity) => !("parent" in entity) || entity.parent === record);
   const [constructors, assignments, destructors] = [own(CONSTRUCTOR), own(ASSIGNMENT), own(DESTRUCTOR)];
@@ -58,6 +61,12 @@ export function addSpecialMembers(record: Record, hasPrivateFields: boolean, sco
   traits.trivialCopy = areDefaulted(inRole(constructors, "copy", "move")) && allParts("trivialCopy");
   traits.trivialAssignment = areDefaulted(inRole(assignments, "copy", "move")) && allParts("trivialAssignment");
   traits.trivialDestructor = areDefaulted(destructors) && allParts("trivialDestructor");
+  const filledBases = record.bases.filter((base) => !recordOf(base.type)!.traits.isEmpty).length;
+  traits.isStandardLayout =
+    fieldAccess.size <= 1 &&
+    filledBases + Math.sign(record.fields.length) <= 1 &&
+    allParts("isStandardLayout") &&
+    record.fields.every((field) => field.type.kind !== "reference");
   const isPlainData =
     traits.trivialAssignment &&
     traits.trivialDestructor &&
@@ -66,10 +75,11 @@ export function addSpecialMembers(record: Record, hasPrivateFields: boolean, sco
     record.bases.length === 0;
   traits.isPod =
     isPlainData &&
-    constructors.length === 0 &&
+    traits.isAggregate &&
     allParts("isPod") &&
     record.fields.every((field) => field.type.kind !== "reference");
 
+  const hasFixedField = record.fields.some(({ type }) => type.kind === "reference" || type.qualifiers & CONST);
   const declaresMove = inRole([...constructors, ...assignments], "move").length > 0;
   const declaresAny = inRole([...constructors, ...assignments], "copy", "move").length + destructors.length > 0;
   const supply = (name: string, list: Entity[], role: Role, isImplied: boolean, expand: Routine["expand"]): void => {
@@ -89,7 +99,8 @@ export function addSpecialMembers(record: Record, hasPrivateFields: boolean, sco
       scope,
     );
     routine.object = { qualifiers: 0, reference: undefined };
-    routine.special = role === "copy" && declaresMove ? "delete" : "default";
+    routine.special =
+      (role === "copy" && declaresMove) || (name === ASSIGNMENT && hasFixedField) ? "delete" : "default";
     routine.expand = expand;
     addEntity(record.members, name, routine);
   };
@@ -114,6 +125,22 @@ function roleOf({ type: { parameters }, defaults }: Routine, record: Record): Ro
   if (required <= 1 && first && sameUnqualified(withoutReference(first), record.type))
     return first.kind === "reference" && first.isRvalue ? "move" : "copy";
   return required === 0 ? "default" : undefined;
+}
+
+/** The work of a copy or a move that is declared in its class, and `= default` outside it. */
+export function defaultedCopy({ name, parameters, position }: Routine, self: Variable, scope: Scope): Statement {
+  const record = recordOf((self.type as PointerType).target)!;
+  const target = load(storageOf(self, position));
+  const isMove = (parameters[0].type as ReferenceType).isRvalue;
+  const source = dereference(load(storageOf(parameters[0], position)), isMove ? "xvalue" : "lvalue");
+  if (name === ASSIGNMENT)
+    return {
+      kind: "return",
+      position,
+      value: address(assignMembers(record, dereference(target), source, position, scope)),
+      cleanups: [],
+    };
+  return { kind: "expression", position, value: emplace(target, copyMembers(record, source, position, scope)) };
 }
 
 function copyMembers(record: Record, source: Expression, position: Position, scope: Scope): Expression {

@@ -3,9 +3,9 @@
  * that syntax again, in a scope where the parameters name the arguments.
  */
 import { SourceError } from "../../../support/diagnostics.ts";
-import { isDependentArgument, sameType } from "../../ast/compare.ts";
+import { argumentKey, isDependentArgument, sameType } from "../../ast/compare.ts";
 import { createRecord } from "../../ast/create.ts";
-import { withLayout } from "../../ast/demand.ts";
+import { withLayout, withMembers } from "../../ast/demand.ts";
 import type {
   Entity,
   Instance,
@@ -16,10 +16,11 @@ import type {
   TemplateParameter,
 } from "../../ast/entities.ts";
 import { spellSignature } from "../../ast/spelling.ts";
+import { recordOf, unqualified } from "../../ast/types.ts";
 import * as S from "../../syntax/syntax.ts";
 import { earlierDeclarations, introduce, lookUpMember } from "../names/lookup.ts";
 import { findName, resolveQualifier, templateOf } from "../names/resolve.ts";
-import { attempt, bind, fail, innerScope, type Scope } from "../scope.ts";
+import { attempt, bind, fail, ifValid, innerScope, type Scope } from "../scope.ts";
 import {
   bindParameters,
   checkTemplateArguments,
@@ -243,8 +244,8 @@ function declareFunctionTemplate(
     other.kind === "template" &&
     other.signature !== undefined &&
     other.parent === signature.parent &&
-    sameHead(other, head) &&
     sameSignature(other.signature, signature) &&
+    sameHead(other.head, head) &&
     sameType(other.signature.type.result, signature.type.result) &&
     !(other.declaration && declarators.body);
 
@@ -266,14 +267,22 @@ function declareFunctionTemplate(
   if (declarators.body) Object.assign(template, { head, declaration });
 }
 
-function sameHead({ parameters }: Template, head: TemplateHead): boolean {
-  return (
-    parameters.length === head.parameters.length &&
-    parameters.every(
-      ({ syntax, isPack }, index) =>
-        isPack === head.parameters[index].isPack && syntax?.kind === head.parameters[index].syntax?.kind,
-    )
+function sameHead(a: TemplateHead, b: TemplateHead): boolean {
+  return headKey(a) === headKey(b);
+}
+
+/** Overloads often differ only in the `enable_if` that is the type of a value parameter. */
+function headKey(head: TemplateHead): string {
+  const scope = bindParameters(
+    head,
+    head.parameters.map((parameter) => placeholder(parameter, head.outer)),
   );
+  return head.parameters
+    .map(({ syntax, isPack }) => {
+      const type = syntax?.valueType && ifValid(() => resolveType(syntax.valueType!, scope));
+      return `${type ? argumentKey({ kind: "type", type: unqualified(type) }) : syntax?.kind}${isPack ? "..." : ""}`;
+    })
+    .join();
 }
 
 /** `routine` comes from the template's first declaration. Its body may come from a later one. */
@@ -319,8 +328,24 @@ export function declareInstantiation(
   { isExtern, declaration: { specifiers, declarators } }: S.DeclarationOf<"instantiation">,
   scope: Scope,
 ): void {
-  if (isExtern || !declarators || !declaresFunction(declarators.declarator)) return;
-  const routine = findSpecialization(makeRoutine(specifiers, declarators, scope), declarators.declarator.name!, scope);
-  if (routine.side === "kernel") scope.sema.roots.push(routine);
-  else if (routine.side === "host") scope.sema.hostRoutines.push({ routine, body: undefined });
+  if (isExtern) return;
+  for (const routine of instantiatedRoutines(specifiers, declarators, scope)) {
+    if (routine.side === "kernel") scope.sema.roots.push(routine);
+    else if (routine.side === "host") scope.sema.hostRoutines.push({ routine, body: undefined });
+  }
+}
+
+function instantiatedRoutines(
+  specifiers: S.Specifiers,
+  declarators: S.Declarators | undefined,
+  scope: Scope,
+): Routine[] {
+  if (declarators) {
+    const { declarator } = declarators;
+    return declaresFunction(declarator)
+      ? [findSpecialization(makeRoutine(specifiers, declarators, scope), declarator.name!, scope)]
+      : [];
+  }
+  const record = recordOf(specifiedType(specifiers, scope));
+  return record ? [...withMembers(record).members.values()].flat().filter((member) => member.kind === "routine") : [];
 }

@@ -7,7 +7,7 @@ import { createVariable } from "../../ast/create.ts";
 import { isComplete, sizeOf, valueOf } from "../../ast/demand.ts";
 import type { TemplateArgument, TypeEntity, Variable } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
-import type { Expression } from "../../ast/tree.ts";
+import type { Expression, ExpressionOf } from "../../ast/tree.ts";
 import {
   addQualifiers,
   arrayOf,
@@ -20,6 +20,7 @@ import {
 } from "../../ast/types.ts";
 import { evaluateObject, ifConstant, NotConstant } from "../../constants/evaluate.ts";
 import type * as S from "../../syntax/syntax.ts";
+import { mentionFunctions } from "../expressions/references.ts";
 import {
   applyInitializer,
   checkInitializer,
@@ -117,7 +118,10 @@ function initialValue(
   if (deducedTemplate(variable.type))
     variable.type = deduceClass(variable.type, initializer ?? { isDirect: true, operands: [], position }, scope);
   const { type } = variable;
-  if (isDependent(type)) return undefined;
+  if (isDependent(type)) {
+    mentionFunctions(initializer?.operands ?? [], scope);
+    return undefined;
+  }
   const isUnsized = type.kind === "array" && type.length === undefined && initializer;
   if (!isComplete(isUnsized ? type.element : type)) fail(position, `variable has incomplete type '${spell(type)}'`);
   if (sizeOf(type) > MAX_OBJECT_BYTES)
@@ -176,8 +180,11 @@ function evaluateStatic(
   scope: Scope,
   syntax: S.Initializer | undefined,
 ): void {
+  const isHosts = scope.horizon >= 0 && (variable.storage === "host" || variable.storage === "data");
   const result = attempt(() => {
-    const value = recordingUses(scope.sema, [], () => initialValue(variable, check(), scope, syntax));
+    const value = recordingUses(scope.sema, isHosts ? scope.sema.hostUses : [], () =>
+      initialValue(variable, check(), scope, syntax),
+    );
     return value && variable.storage !== "host" ? evaluateObject(value, variable.storage !== "data") : undefined;
   });
   if (result instanceof NotConstant) {
@@ -218,8 +225,24 @@ export function emitLocal(variable: Variable, value: Expression | undefined, sco
 function boundTemporaries(value: Expression): Variable[] {
   if (value.kind === "aggregate") return value.parts.flatMap((part) => boundTemporaries(part.value));
   if (value.kind !== "address" && value.kind !== "decay") return [];
-  let place = value.operand;
-  while (place.kind === "member" || place.kind === "comma")
-    place = place.kind === "member" ? place.object : place.right;
-  return place.kind === "temporary" ? [...boundTemporaries(place.value), place.variable] : [];
+  const whole = enclosingTemporary(value.operand);
+  return whole ? [...boundTemporaries(whole.value), whole.variable] : [];
+}
+
+function enclosingTemporary(place: Expression): ExpressionOf<"temporary"> | undefined {
+  switch (place.kind) {
+    case "temporary":
+      return place;
+    case "member":
+      return enclosingTemporary(place.object);
+    case "comma":
+      return enclosingTemporary(place.right);
+    case "dereference": {
+      // An element of an array, or a cast to a reference.
+      const pointer = place.operand.kind === "index" ? place.operand.left : place.operand;
+      return pointer.kind === "address" || pointer.kind === "decay" ? enclosingTemporary(pointer.operand) : undefined;
+    }
+    default:
+      return undefined;
+  }
 }

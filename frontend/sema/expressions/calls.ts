@@ -4,25 +4,22 @@ import { comma, nothing } from "../../ast/build.ts";
 import type { Entity, Record, Routine, Template } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
-import type { Type } from "../../ast/types.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { hostConversion, implicitConversion } from "../initialization/conversions.ts";
 import { initialize } from "../initialization/initialize.ts";
 import { callNode, invoke, passed } from "../initialization/invoke.ts";
 import { resolveOverloads } from "../initialization/overloads.ts";
-import { basePath, destroy, discarded, once, rvalue } from "../initialization/values.ts";
+import { basePath, destroy, discarded, once } from "../initialization/values.ts";
+import { internalEntities } from "../names/internal.ts";
 import { isCallable, lookUp, lookUpByArguments, lookUpMember } from "../names/lookup.ts";
 import { usable } from "../names/resolve.ts";
 import { fail, recordUse, type Scope } from "../scope.ts";
-import { isExpression, type Operand, type OverloadSet } from "./operand.ts";
+import { type Operand, type OverloadSet, typesOf } from "./operand.ts";
+import { scalarValue } from "./operators.ts";
 import { asExpression, implicitObject, memberOf, refer } from "./references.ts";
 
 export function plainName(text: string, position: Position): S.Name {
   return { position, qualifier: undefined, text, templateArguments: undefined, operand: undefined };
-}
-
-export function typesOf(operands: Operand[]): Type[] {
-  return operands.flatMap((operand) => (isExpression(operand) ? [operand.type] : []));
 }
 
 /** The callee of `name(operands)`, where the name is unqualified: the arguments may bring more functions. */
@@ -55,7 +52,7 @@ export function call(
   const value = asExpression(callee, scope);
   if (value.type.kind === "record" && lookUpMember(value.type.record, "operator()").length > 0)
     return callMember(value, "operator()", operands, position, scope);
-  const pointer = rvalue(value, scope);
+  const pointer = scalarValue(value, scope);
   const type = pointer.type.kind === "pointer" && pointer.type.target;
   if (!type || type.kind !== "function")
     return fail(position, `called object type '${spell(value.type)}' is not a function or function pointer`);
@@ -77,6 +74,16 @@ export function callMember(
   scope: Scope,
 ): Expression {
   return call(memberOf(object, plainName(name, position), scope), operands, position, scope);
+}
+
+export function callInternal(name: string, operands: Operand[], scope: Scope): Expression {
+  const { position } = operands[0];
+  return call(
+    refer(internalEntities(scope, name), plainName(name, position), undefined, scope),
+    operands,
+    position,
+    scope,
+  );
 }
 
 function callOverloads(

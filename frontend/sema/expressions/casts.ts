@@ -29,6 +29,7 @@ export function cast(
   position: Position,
   scope: Scope,
 ): Expression {
+  if (keyword === "dynamic_cast") fail(position, "'dynamic_cast' is not supported in device code");
   if (type.kind === "void")
     return operand.kind === "overloads"
       ? nothing(position)

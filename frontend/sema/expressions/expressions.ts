@@ -1,35 +1,30 @@
 /** From the syntax of an expression to its typed tree. The operands are checked here; their combination, elsewhere. */
 import type { Position } from "../../../support/source.ts";
-import { address, comma, constant, dereference, nothing } from "../../ast/build.ts";
+import { constant, nothing } from "../../ast/build.ts";
 import { isDependent } from "../../ast/compare.ts";
 import { alignOf, requireComplete, sizeOf } from "../../ast/demand.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
-import { BOOL, isIntegral, pointerTo, SIZE, type Type, VOID, withoutReference } from "../../ast/types.ts";
+import { BOOL, isIntegral, SIZE, type Type, withoutReference } from "../../ast/types.ts";
 import { evaluateScalar } from "../../constants/evaluate.ts";
-import { readQuoted } from "../../literals.ts";
 import * as S from "../../syntax/syntax.ts";
-import {
-  applyInitializer,
-  checkArguments,
-  checkInitializer,
-  defaultInitialize,
-  initialize,
-} from "../initialization/initialize.ts";
+import { applyInitializer, checkArguments, checkInitializer } from "../initialization/initialize.ts";
 import { deduceClass, deducedTemplate } from "../initialization/deduce-class.ts";
-import { convertTo, destroy, once } from "../initialization/values.ts";
+import { glvalue, once } from "../initialization/values.ts";
 import { lookUp } from "../names/lookup.ts";
-import { DEPENDENT, fail, ifValid, namespaceScope, type Scope, unevaluated } from "../scope.ts";
+import { DEPENDENT, fail, ifValid, type Scope, unevaluated } from "../scope.ts";
 import { isAuto } from "../templates/deduction.ts";
 import { expand, expandAll } from "../templates/packs.ts";
+import { checkDelete, checkNew } from "./allocation.ts";
 import { asCondition } from "./builtin-operators.ts";
-import { call, callDestructor, findCallee, plainName } from "./calls.ts";
+import { call, callDestructor, findCallee } from "./calls.ts";
 import { cast } from "./casts.ts";
-import { checkLiteral, stringLiteral } from "./literals.ts";
+import { memberAddress, throughMemberPointer } from "./member-pointers.ts";
 import type { Operand } from "./operand.ts";
 import { arrow, binaryOperator, conditionalOperator, scalarValue, subscript, unaryOperator } from "./operators.ts";
-import { asExpression, checkName, memberOf, thisPointer } from "./references.ts";
+import { asExpression, checkName, memberOf, mentionFunctions, thisPointer } from "./references.ts";
 import { evaluateTrait } from "./traits.ts";
+import { checkStrings, checkToken } from "./user-literals.ts";
 
 export function check(syntax: S.Expression, scope: Scope): Operand {
   if (!scope.isHost) return checkStrictly(syntax, scope);
@@ -42,9 +37,9 @@ function checkStrictly(syntax: S.Expression, scope: Scope): Operand {
   const { position } = syntax;
   switch (syntax.kind) {
     case "token":
-      return syntax.token.text === "this" ? thisPointer(position, scope) : checkLiteral(syntax.token);
+      return syntax.token.text === "this" ? thisPointer(position, scope) : checkToken(syntax.token, scope);
     case "strings":
-      return stringLiteral(syntax.tokens.flatMap(readQuoted), position);
+      return checkStrings(syntax.tokens, scope);
     case "name":
       return checkName(syntax.name, scope);
     case "parenthesized":
@@ -57,18 +52,21 @@ function checkStrictly(syntax: S.Expression, scope: Scope): Operand {
       const first = check(syntax.first, scope);
       const rest = syntax.links.map((link) => check(link.operand, scope));
       return syntax.links.reduce(
-        (left, link, index) => binaryOperator(link.operator, left, rest[index], link.position, scope),
+        (left, { operator, position: at }, index) =>
+          ((operator === ".*" || operator === "->*") && throughMemberPointer(operator, left, rest[index], scope)) ||
+          binaryOperator(operator, left, rest[index], at, scope),
         first,
       );
     }
-    case "conditional": {
-      const parts = [syntax.condition, syntax.ifTrue, syntax.ifFalse].map((part) => check(part, scope));
-      const [condition, ifTrue, ifFalse] = parts.map((part) => asExpression(part, scope));
-      return conditionalOperator(condition, ifTrue, ifFalse, position, scope);
-    }
+    case "conditional":
+      return checkConditional(syntax, scope);
     case "prefix":
-    case "postfix":
-      return unaryOperator(syntax.operator, check(syntax.operand, scope), syntax.kind === "postfix", position, scope);
+    case "postfix": {
+      const { operator, operand } = syntax;
+      const pointer =
+        operator === "&" && operand.kind === "name" && operand.name.qualifier && memberAddress(operand.name, scope);
+      return pointer || unaryOperator(operator, check(operand, scope), syntax.kind === "postfix", position, scope);
+    }
     case "subscript":
       return subscript(check(syntax.array, scope), check(syntax.index, scope), position, scope);
     case "call":
@@ -97,7 +95,7 @@ function checkStrictly(syntax: S.Expression, scope: Scope): Operand {
     case "statements":
       return scope.sema.checkStatementExpression(syntax, scope);
     case "new":
-      return checkNew(syntax, scope);
+      return checkNew(syntax, concreteType(syntax.type, scope), scope);
     case "delete":
       return checkDelete(syntax, scope);
     case "unsupported":
@@ -129,6 +127,18 @@ function concreteType(syntax: S.TypeId, scope: Scope): Type {
   return type;
 }
 
+function checkConditional(
+  { condition, ifTrue, ifFalse, position }: S.ExpressionOf<"conditional">,
+  scope: Scope,
+): Expression {
+  const test = checkExpression(condition, scope);
+  const choose = (tested: Expression, first: Expression): Expression =>
+    conditionalOperator(tested, first, checkExpression(ifFalse, scope), position, scope);
+  return ifTrue
+    ? choose(test, checkExpression(ifTrue, scope))
+    : once(glvalue(test, scope), scope, (value) => choose(value, value));
+}
+
 function objectOf(syntax: S.ExpressionOf<"member">, scope: Scope): Expression {
   const object = checkExpression(syntax.object, scope);
   return syntax.arrow ? arrow(object, syntax.position, scope) : object;
@@ -141,8 +151,7 @@ function checkCall(syntax: S.ExpressionOf<"call" | "launch">, scope: Scope): Exp
   if (callee.kind === "member" && callee.name.text === S.DESTRUCTOR)
     return callDestructor(objectOf(callee, scope), position, scope);
   const operands = checkArguments(syntax.arguments, scope);
-  // Host code that hands a kernel to the runtime needs that kernel, though the function that it calls is unknown.
-  if (scope.isHost) for (const operand of operands) ifValid(() => asExpression(operand, scope));
+  if (scope.isHost) mentionFunctions(operands, scope);
   const isUnqualified = callee.kind === "name" && !callee.name.qualifier;
   return call(
     isUnqualified ? findCallee(callee.name, operands, scope) : check(callee, scope),
@@ -220,43 +229,4 @@ function locateMember(type: Type, syntax: S.Expression, scope: Scope): { type: T
   let { offset } = outer;
   for (let place = found; place.kind === "member"; place = place.object) offset += place.field.offset;
   return { type: found.type, offset };
-}
-
-function callLibrary(name: string, operand: Operand, scope: Scope): Expression {
-  const { position } = operand;
-  return call(
-    checkName(plainName(name, position), namespaceScope(scope.sema, scope.sema.global, -1)),
-    [operand],
-    position,
-    scope,
-  );
-}
-
-function checkNew({ placement, type: written, count, initializer: syntax, position }: S.New, scope: Scope): Expression {
-  const type = concreteType(written, scope);
-  requireComplete(type, position, "the new object");
-  const value = syntax
-    ? applyInitializer(type, checkInitializer(syntax, position, scope), scope)
-    : defaultInitialize(type, position, scope);
-  if (count && value)
-    fail(position, "'new[]' is supported in device code only for elements that need no initialization");
-  const size = constant(SIZE, sizeOf(type), position);
-  const bytes = count ? binaryOperator("*", size, check(count, scope), position, scope) : size;
-  const storage = placement
-    ? initialize(pointerTo(VOID), check(placement, scope), scope)
-    : callLibrary("malloc", bytes, scope);
-  const target = convertTo(storage, pointerTo(type));
-  return value ? { kind: "emplace", type: target.type, category: "prvalue", position, target, value } : target;
-}
-
-function checkDelete({ operand, isArray, position }: S.ExpressionOf<"delete">, scope: Scope): Expression {
-  const pointer = scalarValue(check(operand, scope), scope);
-  if (pointer.type.kind !== "pointer") fail(position, `cannot delete an expression of type '${spell(pointer.type)}'`);
-  return once(dereference(pointer), scope, (object) => {
-    const release = callLibrary("free", convertTo(address(object), pointerTo(VOID)), scope);
-    const destruction = destroy(object, scope);
-    if (!destruction) return release;
-    if (isArray) fail(position, "'delete[]' is supported in device code only for elements that need no destructor");
-    return conditionalOperator(address(object), comma(destruction, release), nothing(position), position, scope);
-  });
 }

@@ -4,6 +4,7 @@ import { constant } from "../../ast/build.ts";
 import type { Expression } from "../../ast/tree.ts";
 import {
   addQualifiers,
+  ARITHMETIC_TYPES,
   arrayOf,
   bitsOf,
   BOOL,
@@ -19,17 +20,21 @@ import {
   UNSIGNED,
   UNSIGNED_LONG_LONG,
 } from "../../ast/types.ts";
-import { type IntegerLiteral, readNumber, readQuoted } from "../../literals.ts";
+import { type IntegerLiteral, readNumber, readQuoted, readWideCharacter } from "../../literals.ts";
 import type { Token } from "../../token.ts";
 import { fail } from "../scope.ts";
 
 const INTEGER_TYPES = [INT, UNSIGNED, LONG, SIZE, LONG_LONG, UNSIGNED_LONG_LONG];
+
+const WIDE_CHARACTERS: Record<string, string | undefined> = { "L'": "wchar_t", "u'": "char16_t", "U'": "char32_t" };
 
 export function checkLiteral(token: Token): Expression {
   const { kind, text, position } = token;
   if (kind === "identifier")
     return text === "nullptr" ? constant(NULLPTR, 0, position) : constant(BOOL, Number(text === "true"), position);
   if (kind === "character") {
+    const wide = WIDE_CHARACTERS[text.slice(0, 2)];
+    if (wide) return constant(ARITHMETIC_TYPES.get(wide)!, readWideCharacter(token), position);
     const bytes = readQuoted(token);
     if (bytes.length === 0) fail(position, "empty character constant");
     return constant(

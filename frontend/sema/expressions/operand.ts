@@ -3,7 +3,7 @@ import type { Position } from "../../../support/source.ts";
 import type { Entity } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
-import { SPACE_BITS, withQualifiers } from "../../ast/types.ts";
+import { SPACE_BITS, type Type, withQualifiers } from "../../ast/types.ts";
 import type { Token } from "../../token.ts";
 import type { WrittenArgument } from "../templates/arguments.ts";
 
@@ -34,6 +34,10 @@ export type Operand = Expression | OverloadSet | BracedList | UnknownOperand;
 
 export function isExpression(operand: Operand): operand is Expression {
   return operand.kind !== "overloads" && operand.kind !== "list" && operand.kind !== "unknown";
+}
+
+export function typesOf(operands: Operand[]): Type[] {
+  return operands.flatMap((operand) => (isExpression(operand) ? [operand.type] : []));
 }
 
 export function describe(operand: Operand): string {

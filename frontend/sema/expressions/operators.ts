@@ -1,6 +1,6 @@
 /** Operators on any operands: the user's overloads first, then the built-in meaning. */
 import type { Position } from "../../../support/source.ts";
-import { comma, constant, dereference, viewAs } from "../../ast/build.ts";
+import { comma, constant, dereference, load, viewAs } from "../../ast/build.ts";
 import { sameUnqualified } from "../../ast/compare.ts";
 import { isComplete } from "../../ast/demand.ts";
 import type { Entity, Routine, Template } from "../../ast/entities.ts";
@@ -9,8 +9,10 @@ import type { Expression } from "../../ast/tree.ts";
 import {
   addQualifiers,
   BOOL,
+  canAddQualifiers,
   decayed,
   INT,
+  internalArguments,
   isAggregate,
   type Type,
   unqualified,
@@ -21,9 +23,10 @@ import { initialize } from "../initialization/initialize.ts";
 import { finalType, invoke } from "../initialization/invoke.ts";
 import { bestOf, type Call, refuseCall, viableMatches } from "../initialization/overloads.ts";
 import { Rank } from "../initialization/standard.ts";
-import { discarded, pathBetween, rvalue, toBase } from "../initialization/values.ts";
+import { discarded, glvalue, once, pathBetween, rvalue, toBase } from "../initialization/values.ts";
 import { isCallable, lookUp, lookUpByArguments, lookUpMember } from "../names/lookup.ts";
-import { fail, namespaceScope, type Scope } from "../scope.ts";
+import { fail, namespaceScope, type Scope, unevaluated } from "../scope.ts";
+import { onlyRoutine } from "../templates/deduction.ts";
 import {
   asCondition,
   assignment,
@@ -34,8 +37,8 @@ import {
   unify,
   update,
 } from "./builtin-operators.ts";
-import { typesOf } from "./calls.ts";
-import { describe, isExpression, type Operand } from "./operand.ts";
+
+import { describe, isExpression, type Operand, typesOf } from "./operand.ts";
 import { asExpression } from "./references.ts";
 
 const MEMBERS_ONLY = new Set(["=", "[]", "->"]);
@@ -83,29 +86,45 @@ function overloaded(operator: string, operands: Operand[], position: Position, s
       ),
   );
   const best = bestOf(matches, scope, true);
-  if (best) return invoke(best, position, scope);
+  if (best) return invoke(best, position, scope, operator === "=" || isCompoundAssignment(operator));
   const mustOverload = matches.length > 0 || (operator === "=" && isClass(first));
   return mustOverload
     ? refuseCall(candidates, matches, call, () => `use of '${name}' with ${operands.map(describe).join(" and ")}`)
     : undefined;
 }
 
-function scalarTypesOf({ type, position }: Expression): Type[] {
-  const routines = type.kind === "record" ? conversionFunctions(type.record, undefined, false) : [];
-  const results = routines
-    .map((routine) => decayed(withoutReference(finalType(routine, position).result)))
+/** The conversion functions that suit the object best: a `const` one yields to one that is not. */
+function conversionsOf({ type }: Expression): Routine[] {
+  const all = type.kind === "record" ? conversionFunctions(type.record, undefined, false) : [];
+  const callable = all.filter(({ object }) => canAddQualifiers(type.qualifiers, object!.qualifiers));
+  const closest = callable.filter(({ object }) => object!.qualifiers === type.qualifiers);
+  return closest.length > 0 ? closest : callable;
+}
+
+function scalarTypesOf(value: Expression): Type[] {
+  const results = conversionsOf(value)
+    .map((routine) => decayed(withoutReference(finalType(routine, value.position).result)))
     .filter((result) => !isAggregate(result));
   return results.filter((result, index) => results.findIndex((other) => sameUnqualified(other, result)) === index);
 }
 
-/** The value of an operand. An object converts to its one scalar type, or else to that of the other operand. */
+/** What `++` or `+=` changes. An object converts to a reference. */
+function updatedPlace(value: Expression, scope: Scope): Expression {
+  const type = conversionsOf(value)
+    .map((routine) => finalType(routine, value.position).result)
+    .find(({ kind }) => kind === "reference");
+  return type ? dereference(initialize(type, value, scope)) : value;
+}
+
+/** The value of an operand. An object converts to its one scalar type, to that of the other operand, or to a pointer. */
 export function scalarValue(operand: Operand, scope: Scope, other?: Operand): Expression {
   const value = asExpression(operand, scope);
   const types = value.type.kind === "record" ? scalarTypesOf(value) : [];
   const type =
     types.length === 1
       ? types[0]
-      : types.find((each) => other && isExpression(other) && sameUnqualified(each, other.type));
+      : (types.find((each) => other && isExpression(other) && sameUnqualified(each, other.type)) ??
+        types.find(({ kind }) => kind === "pointer"));
   return rvalue((type && userConversion(value, type, scope, false)?.apply()) ?? value, scope);
 }
 
@@ -138,7 +157,7 @@ function trivialAssignment(
     traits.trivialAssignment &&
     traits.trivialCopy &&
     traits.trivialDestructor &&
-    members.get("operator=")!.every((each) => each.kind === "routine" && each.expand);
+    members.get("operator=")!.every((each) => each.kind === "routine" && each.special === "default" && each.expand);
   if (!isPlain) return undefined;
   requireModifiable(left, position);
   return assignment(left, initialize(unqualified(left.type), right, scope), position);
@@ -162,7 +181,7 @@ function builtinBinary(
     }
     case ".*":
     case "->*":
-      return fail(position, "pointers to members are not supported");
+      return undefined;
     case "=": {
       const target = asExpression(left, scope);
       requireModifiable(target, position);
@@ -173,7 +192,7 @@ function builtinBinary(
     return scalarBinary(operator, scalarValue(left, scope, right), scalarValue(right, scope, left), position, scope);
   return update(
     operator.slice(0, -1),
-    asExpression(left, scope),
+    updatedPlace(asExpression(left, scope), scope),
     scalarValue(right, scope, left),
     false,
     position,
@@ -188,13 +207,20 @@ export function unaryOperator(
   position: Position,
   scope: Scope,
 ): Operand {
-  if (operator === "&" && operand.kind === "overloads" && operand.candidates.length > 1 && !operand.templateArguments)
+  if (
+    operator === "&" &&
+    operand.kind === "overloads" &&
+    !onlyRoutine(operand.candidates, operand.templateArguments, position)
+  )
     return operand;
   const value = asExpression(operand, scope);
-  const needsValue = value.type.kind === "record" && "+-~*".includes(operator);
+  const converted = (): Expression => {
+    if (value.type.kind !== "record" || operator === "&" || operator === "!") return value;
+    return operator === "++" || operator === "--" ? updatedPlace(value, scope) : scalarValue(value, scope);
+  };
   const result =
     overloaded(operator, isPostfix ? [value, constant(INT, 0, position)] : [value], position, scope) ??
-    scalarUnary(operator, needsValue ? scalarValue(value, scope) : value, isPostfix, position, scope);
+    scalarUnary(operator, converted(), isPostfix, position, scope);
   if (result) return result;
   return fail(
     position,
@@ -210,8 +236,11 @@ export function subscript(array: Operand, index: Operand, position: Position, sc
   const [base, count] = [scalarValue(array, scope), scalarValue(index, scope)];
   if (base.type.kind !== "pointer" && count.type.kind !== "pointer")
     fail(position, `subscripted value of type ${describe(array)} is not an array or pointer`);
+  const add = (left: Expression): Expression =>
+    scalarBinary("+", left, count, position, scope) ?? fail(index.position, "array subscript is not an integer");
+  // An `index` evaluates its pointer first, but `i[p]` must start with `i`.
   const pointer =
-    scalarBinary("+", base, count, position, scope) ?? fail(index.position, "array subscript is not an integer");
+    base.type.kind === "pointer" ? add(base) : once(glvalue(base, scope), scope, (held) => add(load(held)));
   const isExpiring = base.kind === "decay" && base.operand.category === "xvalue";
   return dereference(pointer, isExpiring ? "xvalue" : "lvalue", position);
 }
@@ -252,7 +281,10 @@ function unifyBranches(a: Expression, b: Expression, scope: Scope): [Expression,
     }
   }
   if (a.type.kind === "record" || b.type.kind === "record") {
-    const types = [a.type, b.type]
+    const sum =
+      [a, b].some(({ type }) => internalArguments(type, "Integer128")) &&
+      unevaluated(scope, () => overloaded("+", [a, b], a.position, scope));
+    const types = (sum ? [sum.type] : [a.type, b.type])
       .map(decayed)
       .filter((type) => implicitConversion(a, type, scope) && implicitConversion(b, type, scope));
     return types.length > 0 ? [initialize(types[0], a, scope), initialize(types[0], b, scope)] : undefined;

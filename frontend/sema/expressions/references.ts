@@ -22,7 +22,7 @@ import { routineReference } from "../initialization/standard.ts";
 import { basePath, glvalue, toBase } from "../initialization/values.ts";
 import { isCallable, lookUp, lookUpMember } from "../names/lookup.ts";
 import { findName, resolveQualifier, usable, withArguments } from "../names/resolve.ts";
-import { DEPENDENT, fail, recordUse, isOpenCl, type Scope } from "../scope.ts";
+import { DEPENDENT, fail, ifValid, isOpenCl, recordUse, type Scope } from "../scope.ts";
 import { checkTemplateArguments } from "../templates/arguments.ts";
 import { isAuto, onlyRoutine } from "../templates/deduction.ts";
 import { stringLiteral } from "./literals.ts";
@@ -59,10 +59,13 @@ export function refer(found: Entity[], name: S.Name, object: Expression | undefi
       return entity.project(variableReference(entity.variable, position, scope));
     case "field":
       return fieldOf(object ?? implicitObject(entity.owner, text, position, scope), entity, position, scope);
-    case "value":
-      if (entity.value.kind === "address" && entity.value.operand.kind === "routine")
-        recordUse(scope, entity.value.operand.routine, position);
-      return entity.value.type.kind === "reference" ? dereference(entity.value) : { ...entity.value, position };
+    case "value": {
+      const { value } = entity;
+      const pointer = value.kind === "aggregate" ? value.parts[0].value : value;
+      if (pointer.kind === "address" && pointer.operand.kind === "routine")
+        recordUse(scope, pointer.operand.routine, position);
+      return value.type.kind === "reference" ? dereference(value) : { ...value, position };
+    }
     case "dependentValue":
       throw DEPENDENT;
     case "template":
@@ -167,14 +170,21 @@ export function memberOf(object: Expression, name: S.Name, scope: Scope): Operan
   return memberOf(toBase(glvalue(object, scope), path), { ...name, qualifier: undefined }, scope);
 }
 
+/** Host code that hands a kernel to something unknown, such as the runtime, still needs that kernel. */
+export function mentionFunctions(operands: Operand[], scope: Scope): void {
+  for (const operand of operands) {
+    if (operand.kind === "list") mentionFunctions(operand.elements, scope);
+    else ifValid(() => asExpression(operand, scope));
+  }
+}
+
 /** For a context that gives no type to choose by. */
 export function asExpression(operand: Operand, scope: Scope): Expression {
   if (isExpression(operand)) return operand;
   if (operand.kind === "unknown") throw DEPENDENT;
   const routine =
     operand.kind === "overloads" && onlyRoutine(operand.candidates, operand.templateArguments, operand.position);
-  if (routine && routine.object)
-    fail(operand.position, "a member function must be called; pointers to members are not supported");
+  if (routine && routine.object) fail(operand.position, "reference to non-static member function must be called");
   return routine
     ? routineReference(routine, operand.position, scope)
     : fail(operand.position, `${describe(operand)} cannot be used here`);

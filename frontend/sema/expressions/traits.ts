@@ -4,7 +4,7 @@ import { sameType } from "../../ast/compare.ts";
 import { withLayout } from "../../ast/demand.ts";
 import type { RecordTraits } from "../../ast/entities.ts";
 import type { Expression } from "../../ast/tree.ts";
-import { innermostElement, recordOf, type Type, withoutReference } from "../../ast/types.ts";
+import { innermostElement, internalArguments, recordOf, type Type, withoutReference } from "../../ast/types.ts";
 import { implicitConversion } from "../initialization/conversions.ts";
 import { applyInitializer } from "../initialization/initialize.ts";
 import { pathBetween } from "../initialization/values.ts";
@@ -32,6 +32,7 @@ export function evaluateTrait(trait: string, types: Type[], position: Position, 
       return first.kind === "enum";
     case "__is_class":
     case "__is_union":
+      if (internalArguments(first, "Integer128") ?? internalArguments(first, "MemberPointer")) return false;
       return first.kind === "record" && first.record.isUnion === (trait === "__is_union");
     case "__is_base_of":
       return pathBetween(second(), first) !== undefined;
@@ -39,6 +40,14 @@ export function evaluateTrait(trait: string, types: Type[], position: Position, 
       return first.kind === "record" && traits()!.isEmpty;
     case "__is_aggregate":
       return first.kind === "array" || (traits()?.isAggregate ?? false);
+    case "__is_standard_layout":
+      return first.kind !== "reference" && (traits()?.isStandardLayout ?? true);
+    case "__has_trivial_destructor":
+      return traits()?.trivialDestructor ?? true;
+    case "__has_trivial_constructor":
+      return traits()?.trivialDefault ?? true;
+    case "__has_trivial_copy":
+      return traits()?.trivialCopy ?? true;
     case "__is_trivially_copyable":
       return isCopyable();
     case "__is_trivial":

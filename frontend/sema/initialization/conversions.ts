@@ -8,6 +8,7 @@ import type { Expression } from "../../ast/tree.ts";
 import {
   canAddQualifiers,
   CONST,
+  internalArguments,
   isAggregate,
   recordOf,
   type ReferenceType,
@@ -22,7 +23,14 @@ import { ifValid, type Scope, unevaluated } from "../scope.ts";
 import { onlyRoutine, specializeForType } from "../templates/deduction.ts";
 import { finalType, invoke } from "./invoke.ts";
 import { bestOf, type Match, objectConversion, viableMatches } from "./overloads.ts";
-import { type Conversion, overloadConversion, Rank, routineReference, standardConversion } from "./standard.ts";
+import {
+  type Conversion,
+  isNullConstant,
+  overloadConversion,
+  Rank,
+  routineReference,
+  standardConversion,
+} from "./standard.ts";
 import { glvalue, pathBetween, toBase } from "./values.ts";
 
 export function implicitConversion(from: Operand, to: Type, scope: Scope, allowsUser = true): Conversion | undefined {
@@ -36,6 +44,13 @@ export function implicitConversion(from: Operand, to: Type, scope: Scope, allows
   }
   if (to.kind === "reference") return referenceBinding(from, to, scope, allowsUser);
   if (from.kind === "list") return listConversion(from, to, scope);
+  if (isNullConstant(from) && internalArguments(to, "MemberPointer"))
+    return {
+      rank: Rank.Conversion,
+      distance: 0,
+      apply: () =>
+        scope.sema.initialize(to, { kind: "list", position: from.position, elements: [], designators: [] }, scope),
+    };
   const path = pathBetween(from.type, to);
   if (path)
     return {
@@ -125,7 +140,8 @@ function isMisaligned(place: Expression): boolean {
 
 /** The element type of `std::initializer_list<T>`. */
 export function initializerListElement(type: Type): Type | undefined {
-  const instance = recordOf(withoutReference(type))?.instance;
+  const target = withoutReference(type);
+  const instance = target.kind === "specialization" ? target : recordOf(target)?.instance;
   const [element] = instance?.template.name === "initializer_list" ? instance.arguments : [];
   return element?.kind === "type" ? element.type : undefined;
 }

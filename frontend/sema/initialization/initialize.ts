@@ -4,7 +4,7 @@ import { aggregate, constant, decay, fieldPart, load } from "../../ast/build.ts"
 import { sameUnqualified } from "../../ast/compare.ts";
 import { createVariable } from "../../ast/create.ts";
 import { requireComplete, sizeOf, withMembers } from "../../ast/demand.ts";
-import type { Field, Record, Routine, Variable } from "../../ast/entities.ts";
+import type { Entity, Field, Record, Routine, Variable } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression, Part } from "../../ast/tree.ts";
 import {
@@ -295,7 +295,8 @@ function constructFromList(record: Record, list: BracedList, isDirect: boolean, 
   }
   if (elements.length === 0) return valueInitialize(record.type, position, scope);
 
-  const firstParameter = (entity: { kind: string }): Type | undefined => (entity as Routine).type?.parameters[0];
+  const firstParameter = (entity: Entity): Type | undefined =>
+    (entity.kind === "template" ? entity.signature! : (entity as Routine)).type?.parameters[0];
   const all = constructorsOf(record, isDirect);
   const takingList = all.filter((each) => firstParameter(each) && initializerListElement(firstParameter(each)!));
   const whole = bestOf(
@@ -352,6 +353,13 @@ class AggregateReader {
       const designator = this.list.designators[this.index];
       if (this.next && (!designator || designator.text === field.name)) {
         parts.push(fieldPart(field, this.read(field.type)));
+      } else if (
+        designator &&
+        !field.name &&
+        recordOf(field.type)?.anonymousField &&
+        recordOf(field.type)!.members.has(designator.text)
+      ) {
+        parts.push(fieldPart(field, this.readMembers(field.type)));
       } else if (field.defaultValue) {
         usesSelf = true;
         parts.push(fieldPart(field, defaultMemberValue(field, self, position, this.scope)!));

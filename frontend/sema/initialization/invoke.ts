@@ -1,6 +1,6 @@
 /** Building the call of a function that has been chosen. */
 import { NO_POSITION, type Position } from "../../../support/source.ts";
-import { dereference } from "../../ast/build.ts";
+import { comma, dereference } from "../../ast/build.ts";
 import { checkedBodyOf, requireComplete } from "../../ast/demand.ts";
 import type { Record, Routine } from "../../ast/entities.ts";
 import { qualifiedName, spell, spellSignature } from "../../ast/spelling.ts";
@@ -41,7 +41,8 @@ export function finalType(routine: Routine, position: Position): FunctionType {
   return routine.type;
 }
 
-export function invoke(match: Match, position: Position, scope: Scope): Expression {
+/** `isRightFirst` is for an assignment operator, which evaluates its operands in the order of the built-in one. */
+export function invoke(match: Match, position: Position, scope: Scope, isRightFirst = false): Expression {
   const { routine } = match;
   const list = argumentsOf(match, position, scope);
   if (scope.sema.target.warpSize === 64 && routine.isLibrary) checkLaneMask(routine, list[0], position, scope);
@@ -62,16 +63,21 @@ export function invoke(match: Match, position: Position, scope: Scope): Expressi
     };
   }
   recordUse(scope, routine, position);
-  if (routine.name !== CONSTRUCTOR) return callNode(routine, type, list, position);
-  return {
-    kind: "construct",
-    type: (routine.parent as Record).type,
-    category: "prvalue",
-    position,
-    routine,
-    arguments: list,
-    isZeroed: false,
-  };
+  // A function that takes only `...` has no way to read its arguments.
+  const unread = type.isVariadic && type.parameters.length === 0 ? list.splice(match.object ? 1 : 0) : [];
+  const result: Expression =
+    routine.name !== CONSTRUCTOR
+      ? callNode(routine, type, list, position, isRightFirst)
+      : {
+          kind: "construct",
+          type: (routine.parent as Record).type,
+          category: "prvalue",
+          position,
+          routine,
+          arguments: list,
+          isZeroed: false,
+        };
+  return [...unread, result].reduce(comma);
 }
 
 /** CUDA's `0xffffffff` leaves out half of a wave of 64 lanes. The library's own calls have no position. */
@@ -88,10 +94,11 @@ export function callNode(
   { result }: FunctionType,
   list: Expression[],
   position: Position,
+  isRightFirst = false,
 ): Expression {
   if (result.kind === "record") requireComplete(result, position, "the result");
   const type = result.kind === "record" ? result : unqualified(result);
-  const call: Expression = { kind: "call", type, category: "prvalue", position, callee, arguments: list };
+  const call: Expression = { kind: "call", type, category: "prvalue", position, callee, arguments: list, isRightFirst };
   return result.kind === "reference"
     ? dereference(call, result.isRvalue && result.target.kind !== "function" ? "xvalue" : "lvalue")
     : call;

@@ -75,7 +75,7 @@ function tryCandidate(candidate: Routine | Template, call: Call): Match | Reject
   const wanted = routine.type.parameters;
   if (
     (operands.length > wanted.length && !isVariadic) ||
-    (operands.length < wanted.length && !routine.defaults[operands.length])
+    wanted.some((_, index) => index >= operands.length && !routine.defaults[index])
   )
     return wrongCount(wanted.length);
 

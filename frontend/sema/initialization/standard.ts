@@ -42,6 +42,8 @@ export interface Conversion {
 
 const TO_VOID_POINTER = 1000;
 const TO_BOOL = 2000;
+/** What C++17 allows only of a literal zero, or not at all, loses to every other conversion. */
+const TOLERATED = 3000;
 
 /** Negative if `a` is better, positive if `b` is. */
 export function compareConversions(a: Conversion, b: Conversion): number {
@@ -79,7 +81,11 @@ export function standardConversion(from: Expression, to: Type, scope: Scope): Co
     if (source.kind === "pointer") return pointerConversion(from, source, to, scope);
     if (!isNullConstant(from)) return undefined;
     return from.kind === "constant"
-      ? { rank: Rank.Conversion, distance: 0, apply: () => constant(unqualified(to), 0, from.position) }
+      ? {
+          rank: Rank.Conversion,
+          distance: source.kind === "nullptr" ? 0 : TOLERATED,
+          apply: () => constant(unqualified(to), 0, from.position),
+        }
       : by(Rank.Conversion);
   }
   if (sameUnqualified(source, to)) return by(Rank.Exact);
@@ -112,7 +118,7 @@ function pointerConversion(
   if (isSimilar(source, target, true))
     return { rank: dropsConst ? Rank.Conversion : Rank.Exact, distance: 0, target, apply };
   if ((target.kind === "void" && source.kind !== "function") || (source.kind === "void" && isOpenCl(scope)))
-    return { rank: Rank.Conversion, distance: TO_VOID_POINTER, target, apply };
+    return { rank: Rank.Conversion, distance: dropsConst ? TOLERATED : TO_VOID_POINTER, target, apply };
   const path = pathBetween(source, target);
   return (
     path && {

@@ -3,6 +3,7 @@ import { SourceError } from "../../../support/diagnostics.ts";
 import type { Entity } from "../../ast/entities.ts";
 import type { Type } from "../../ast/types.ts";
 import type { Later, Question } from "../../syntax/cursor.ts";
+import type * as S from "../../syntax/syntax.ts";
 import { outline } from "../../syntax/outline.ts";
 import type { Mark } from "../../syntax/token-stream.ts";
 import { isExpression } from "../expressions/operand.ts";
@@ -54,6 +55,18 @@ function hasMemberClassTemplate(owner: Type, name: string): boolean {
 function membersOf({ value, arrow }: NonNullable<Question["object"]>, name: string, scope: Scope): Entity[] {
   const object = unevaluated(scope, () => scope.sema.check(value, scope));
   if (!isExpression(object)) return [];
+  if (arrow && object.type.kind === "record") {
+    const { position } = value;
+    const operator = {
+      position,
+      qualifier: undefined,
+      text: "operator->",
+      templateArguments: undefined,
+      operand: undefined,
+    };
+    const callee: S.Expression = { kind: "member", position, object: value, arrow: false, name: operator };
+    return membersOf({ value: { kind: "call", position, callee, arguments: [] }, arrow }, name, scope);
+  }
   const type = arrow && object.type.kind === "pointer" ? object.type.target : object.type;
   return type.kind === "record" ? lookUpMember(type.record, name) : [];
 }

@@ -158,6 +158,14 @@ function applyTypeOperator({ text, position }: S.Name, operand: NonNullable<S.Na
     return opaqueType("decltype", undefined, [
       { kind: "dependentValue", parameter: undefined, source: { syntax, scope } },
     ]);
+  // A structured binding has the type of the part that it names, with the whole's qualifiers.
+  if (
+    syntax.kind === "name" &&
+    isExpression(value) &&
+    lookUp(scope, syntax.name.text)[0]?.kind === "binding" &&
+    !isReferenceMember(value)
+  )
+    return value.type;
   const routine = value.kind === "overloads" && onlyRoutine(value.candidates, value.templateArguments, position);
   const type = routine
     ? routine.type
@@ -165,6 +173,15 @@ function applyTypeOperator({ text, position }: S.Name, operand: NonNullable<S.Na
       ? declaredType(value, syntax)
       : fail(position, "this has no type");
   return text === "decltype" ? type : withoutReference(type);
+}
+
+function isReferenceMember(value: Expression): boolean {
+  return (
+    value.kind === "dereference" &&
+    value.operand.kind === "load" &&
+    value.operand.operand.kind === "member" &&
+    value.operand.type.kind === "reference"
+  );
 }
 
 /** What `decltype` gives: a name's own type, or else the expression's, with its category as a reference. */

@@ -1,5 +1,5 @@
 /** Checking the body of a function, with a constructor's initialisers. */
-import { aggregate, fieldPart, load, storageOf } from "../../ast/build.ts";
+import { aggregate, emplace, fieldPart, load, storageOf } from "../../ast/build.ts";
 import { isDependent } from "../../ast/compare.ts";
 import { createVariable } from "../../ast/create.ts";
 import { requireComplete } from "../../ast/demand.ts";
@@ -8,6 +8,7 @@ import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
 import { pointerTo, recordOf, unqualified, VOID, withQualifiers } from "../../ast/types.ts";
 import * as S from "../../syntax/syntax.ts";
+import { defaultedCopy } from "../declarations/special-members.ts";
 import { applyInitializer, checkInitializer, defaultMemberValue } from "../initialization/initialize.ts";
 import { subobjectsOf } from "../initialization/values.ts";
 import { lookUpMember } from "../names/lookup.ts";
@@ -45,7 +46,8 @@ export function checkBody(routine: Routine, read: () => S.FunctionBody): void {
       if (!isDependent(parameter.type)) requireComplete(parameter.type, parameter.position, "parameter");
     }
     const { initializers, statements } = read();
-    if (routine.name === S.CONSTRUCTOR) initializeObject(parent as Record, self!, initializers, scope);
+    if (routine.special === "default" && routine.parameters.length > 0) flow.emit(defaultedCopy(routine, self!, scope));
+    else if (routine.name === S.CONSTRUCTOR) initializeObject(parent as Record, self!, initializers, scope);
     else if (initializers.length > 0)
       fail(initializers[0].value.position, "only constructors take member initializers");
     body.statements.push(
@@ -72,18 +74,9 @@ function initializeObject(record: Record, self: Variable, initializers: S.Member
       applyInitializer(unqualified(target.type), checkInitializer(initializer, name.position, inner), inner),
     );
   });
-  const emplace = (value: Expression): void => {
-    const target = load(storageOf(self, position));
-    scope.frame!.flow.evaluate({
-      kind: "emplace",
-      type: target.type,
-      category: "prvalue",
-      position: value.position,
-      target,
-      value,
-    });
-  };
-  if (given.has(record)) return emplace(given.get(record)!);
+  const build = (value: Expression): void =>
+    scope.frame!.flow.evaluate(emplace(load(storageOf(self, position)), value));
+  if (given.has(record)) return build(given.get(record)!);
 
   const isGiven = (field: Field): boolean =>
     given.has(field) || (!field.name && (recordOf(field.type)?.fields.some(isGiven) ?? false));
@@ -96,7 +89,7 @@ function initializeObject(record: Record, self: Variable, initializers: S.Member
         ? initializeParts(anonymous, start + field.offset)
         : (given.get(field) ?? defaultMemberValue(field, self, position, scope));
       if (value)
-        emplace(
+        build(
           aggregate(record.type, [{ ...fieldPart(field, value), offset: start + field.offset }], false, value.position),
         );
     }

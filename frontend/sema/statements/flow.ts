@@ -12,6 +12,7 @@ export type Live = { readonly cleanup: Expression; readonly owner: Variable; rea
 export interface Switch {
   readonly type: Type;
   readonly cases: Map<Scalar, Label>;
+  readonly live: Live;
   otherwise: Label | undefined;
 }
 

@@ -1,12 +1,13 @@
 /** Statements. Each is parsed as it is reached, and an error in one does not stop the next. */
+import { asUnsigned, type IntegerKind, type Scalar } from "../../../support/arithmetic.ts";
 import { SourceError } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
 import { comma, constant, convertScalar, load, nothing, storageOf, viewAs } from "../../ast/build.ts";
 import { sameType } from "../../ast/compare.ts";
 import { createVariable } from "../../ast/create.ts";
 import { spell } from "../../ast/spelling.ts";
-import type { Expression, Statement, StatementOf } from "../../ast/tree.ts";
-import { BOOL, decayed, INT, isIntegral, type Type, unqualified, VOID } from "../../ast/types.ts";
+import type { Expression, ExpressionOf, Statement, StatementOf } from "../../ast/tree.ts";
+import { BOOL, decayed, INT, isIntegral, LONG, representation, type Type, unqualified, VOID } from "../../ast/types.ts";
 import { Later } from "../../syntax/cursor.ts";
 import { outline } from "../../syntax/outline.ts";
 import type * as S from "../../syntax/syntax.ts";
@@ -185,7 +186,12 @@ function checkSwitch({ position, test, body: syntax }: S.StatementOf<"switch">, 
       ? tested
       : fail(tested.position, `statement requires expression of integer type ('${spell(tested.type)}' invalid)`);
   });
-  const labels: Switch = (flow.switch = { type: value?.type ?? INT, cases: new Map(), otherwise: undefined });
+  const labels: Switch = (flow.switch = {
+    type: value?.type ?? INT,
+    cases: new Map(),
+    otherwise: undefined,
+    live: flow.live,
+  });
   flow.exits = { ...flow.exits, break: { live: flow.live } };
   const body = checkBody(syntax, scope);
   if (value) flow.emit({ kind: "switch", position, value, cases: labels.cases, otherwise: labels.otherwise, body });
@@ -195,18 +201,36 @@ function placeLabel({ name, value: syntax, position }: S.Label, scope: Scope): v
   const { flow } = scope.frame!;
   if (name !== "case" && name !== "default") return flow.placeLabel(name, position);
   const labels = flow.switch ?? fail(position, `'${name}' statement not in switch statement`);
+  if (flow.live !== labels.live)
+    fail(position, "cannot jump past the initialization of a variable that has a destructor");
   const label = { name };
   if (syntax) {
-    const { value } = convertScalar(checkInteger(parse(syntax, scope), scope), labels.type) as Expression & {
-      kind: "constant";
-    };
-    if (labels.cases.has(value)) fail(syntax.position, `duplicate case value '${value}'`);
-    labels.cases.set(value, label);
+    for (const value of caseValues(parse(syntax, scope), labels.type, scope)) {
+      if (labels.cases.has(value)) fail(syntax.position, `duplicate case value '${value}'`);
+      labels.cases.set(value, label);
+    }
   } else {
     if (labels.otherwise) fail(position, "multiple default labels in one switch");
     labels.otherwise = label;
   }
   flow.emit({ kind: "label", position, label });
+}
+
+const MAX_CASE_RANGE = 1024;
+
+function caseValues({ first, last }: S.CaseRange, type: Type, scope: Scope): Scalar[] {
+  const valueOf = (value: Expression): Scalar => (convertScalar(value, type) as ExpressionOf<"constant">).value;
+  const start = valueOf(checkInteger(first, scope));
+  if (!last) return [start];
+  const { scalar, isSigned } = representation(type);
+  const [low, high] = [start, valueOf(checkInteger(last, scope))].map((bound) =>
+    BigInt(isSigned ? bound : asUnsigned(scalar as IntegerKind, bound)),
+  );
+  if (high - low >= MAX_CASE_RANGE)
+    fail(last.position, `a case range of more than ${MAX_CASE_RANGE} values is not supported`);
+  return Array.from({ length: Number(high - low) + 1 }, (_, step) =>
+    valueOf(constant(LONG, low + BigInt(step), last.position)),
+  );
 }
 
 function checkLoop({ position, head, body: syntax, unroll: pragma }: S.Loop, scope: Scope): void {

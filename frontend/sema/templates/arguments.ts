@@ -1,13 +1,14 @@
 /** Matching template arguments to parameters, and the scopes in which a template's syntax is checked again. */
 import { SourceError } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
-import { address, constant, storageOf } from "../../ast/build.ts";
+import { address, aggregate, constant, fieldPart, storageOf } from "../../ast/build.ts";
 import { argumentsKey, isDependent, isDependentArgument } from "../../ast/compare.ts";
 import type { Entity, Template, TemplateArgument, TemplateHead, TemplateParameter } from "../../ast/entities.ts";
-import { qualifiedName, spellArguments } from "../../ast/spelling.ts";
+import { qualifiedName, spell, spellArguments } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
-import { decayed, type Type } from "../../ast/types.ts";
-import { evaluateScalar } from "../../constants/evaluate.ts";
+import { decayed, internalArguments, type Type } from "../../ast/types.ts";
+import { evaluateObject, evaluateScalar } from "../../constants/evaluate.ts";
+import { read, type Value } from "../../constants/memory.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { isExpression, type Operand } from "../expressions/operand.ts";
 import {
@@ -117,8 +118,19 @@ function convertArgument(
 
 function finishValue(value: Expression): Expression {
   const { type, position } = value;
-  if (type.kind === "record") fail(position, "a template argument of class type is not supported");
-  const result = evaluateScalar(value);
+  if (type.kind !== "record") return valueArgument(evaluateScalar(value), type, position);
+  if (!internalArguments(type, "MemberPointer"))
+    fail(position, `a template argument of type '${spell(type)}' is not supported`);
+  const [field] = type.record.fields;
+  return aggregate(
+    type,
+    [fieldPart(field, valueArgument(read(evaluateObject(value), 0, field.type), field.type, position))],
+    true,
+    position,
+  );
+}
+
+function valueArgument(result: Value, type: Type, position: Position): Expression {
   if (typeof result !== "object") return constant(type, result, position);
   const { target, offset } = result;
   if (!("kind" in target) || offset !== 0) fail(position, "this address cannot be a template argument");

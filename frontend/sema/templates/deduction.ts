@@ -3,7 +3,7 @@
  * passes over what it cannot see into, so a caller always checks the syntax again with the arguments found.
  */
 import { NO_POSITION, type Position } from "../../../support/source.ts";
-import { constant } from "../../ast/build.ts";
+import { constant, convertScalar, load } from "../../ast/build.ts";
 import { argumentMentions, argumentsKey, isDependent, mentions, sameArgument, sameType } from "../../ast/compare.ts";
 import { withMembers } from "../../ast/demand.ts";
 import type { Pattern, Routine, Template, TemplateArgument, TemplateParameter } from "../../ast/entities.ts";
@@ -12,6 +12,7 @@ import {
   addQualifiers,
   arrayOf,
   decayed,
+  isAggregate,
   pointerTo,
   referenceTo,
   SIZE,
@@ -20,6 +21,7 @@ import {
   withoutReference,
   withQualifiers,
 } from "../../ast/types.ts";
+import { evaluateScalar, ifConstant } from "../../constants/evaluate.ts";
 import { describe, isExpression, type Operand } from "../expressions/operand.ts";
 import { fail, ifValid } from "../scope.ts";
 import {
@@ -158,7 +160,7 @@ class Deduction {
       parameter.kind === "reference" && parameter.isRvalue && pattern.kind === "parameter" && pattern.qualifiers === 0;
     if (isForwarding && (!isExpression(operand) || operand.category === "lvalue")) actual = referenceTo(actual);
     if (pattern.kind !== "pointer" || actual.kind !== "pointer") return this.typeOrBase(pattern, actual);
-    return this.typeOrBase(pattern.target, addQualifiers(actual.target, pattern.target.qualifiers));
+    return this.typeOrBase(pattern.target, withQualifiersOf(pattern.target, actual.target));
   }
 
   private typeOrBase(pattern: Type, actual: Type): boolean {
@@ -173,7 +175,34 @@ class Deduction {
     );
   }
 
+  /** What was given explicitly must match too: it picks the base in `get<1>(tuple)`. */
+  private contradicts(pattern: TemplateArgument, actual: TemplateArgument): boolean {
+    const isBare = pattern.kind === "type" && pattern.type.qualifiers === 0;
+    const { parameter } = (isBare ? pattern.type : pattern) as { parameter?: TemplateParameter };
+    const given =
+      parameter &&
+      !parameter.isPack &&
+      parameter.index < this.firstFree &&
+      (this.found[parameter.index] as WrittenArgument);
+    if (!given || given.kind !== "operand") return Boolean(given) && !sameArgument(given as TemplateArgument, actual);
+    const { operand } = given;
+    if (
+      !isExpression(operand) ||
+      isAggregate(operand.type) ||
+      actual.kind !== "value" ||
+      actual.value.kind !== "constant"
+    )
+      return false;
+    const value = ifConstant(() => evaluateScalar(operand.category === "prvalue" ? operand : load(operand)));
+    if (value === undefined || typeof value === "object") return false;
+    return !sameArgument(
+      { kind: "value", value: convertScalar(constant(operand.type, value, NO_POSITION), actual.value.type) },
+      actual,
+    );
+  }
+
   private argument(pattern: TemplateArgument, actual: TemplateArgument): boolean {
+    if (this.contradicts(pattern, actual)) return false;
     switch (pattern.kind) {
       case "type":
         return actual.kind === "type" && this.type(pattern.type, actual.type);
@@ -192,6 +221,15 @@ class Deduction {
     this.found[index] = argument;
     return !earlier || sameArgument(earlier, argument);
   }
+}
+
+/** `actual` with the qualifiers that `pattern` has at each level of pointers, which a conversion may add. */
+function withQualifiersOf(pattern: Type, actual: Type): Type {
+  const inner =
+    pattern.kind === "pointer" && actual.kind === "pointer"
+      ? { ...actual, target: withQualifiersOf(pattern.target, actual.target) }
+      : actual;
+  return addQualifiers(inner, pattern.qualifiers);
 }
 
 function flatten(list: TemplateArgument[]): TemplateArgument[] {
@@ -275,6 +313,8 @@ export function deduceAuto(pattern: Type, operand: Operand): Type {
     return fail(operand.position, `cannot deduce '${spell(pattern)}' from ${describe(operand)}`);
   const substitute = (type: Type): Type => {
     if (type.kind === "reference") return referenceTo(substitute(type.target), type.isRvalue);
+    if (type.kind === "array") return arrayOf(substitute(type.element), type.length);
+    if (type.kind === "function") return { ...type, result: substitute(type.result) };
     return addQualifiers(type.kind === "pointer" ? pointerTo(substitute(type.target)) : deduced.type, type.qualifiers);
   };
   return substitute(pattern);
@@ -283,12 +323,18 @@ export function deduceAuto(pattern: Type, operand: Operand): Type {
 /** Whether every call that fits `a` would fit `b` too, looking at the first `count` parameters. */
 export function isAtLeastAsSpecialized(a: Template, b: Template, count: number): boolean {
   const [own, others] = [a, b].map(({ signature }) => signature!.type.parameters.slice(0, count));
+  // A pack that takes no argument still makes its template the more general.
+  const hasSpareExpansion = ({ signature }: Template): boolean =>
+    signature!.type.parameters.slice(count).some(({ kind }) => kind === "expansion");
+  const isTie = (): boolean => new Deduction().types(own.map(bare), others.map(bare));
   const bare = (type: Type): Type =>
     type.kind === "expansion" ? { ...type, pattern: bare(type.pattern) } : unqualified(withoutReference(type));
   const patterns = others.map((type, index) =>
     isDependent(type) || !own[index] || isDependent(own[index]) ? bare(type) : bare(own[index]),
   );
   if (!new Deduction().types(patterns, own.map(bare))) return false;
+  if (hasSpareExpansion(a) && !b.signature!.type.parameters.some(({ kind }) => kind === "expansion") && isTie())
+    return false;
   // Between references to the same thing, `T&` is more specialised than `T&&`, and `const T&` than `T&`.
   return own.every((mine, index) => {
     const other = others[index];

@@ -74,9 +74,18 @@ export const declarationActions = {
   Declaration_access: (position: Position, { text }: Token): S.Declaration => ({
     kind: "access",
     position,
-    isPublic: text === "public",
+    access: text,
   }),
   Declaration_definition: definition,
+  // The words are `override` and `final`, which are not reserved.
+  Declaration_overrider: (
+    at: Position,
+    specified: S.Specifiers,
+    declarator: S.Declarator,
+    _words: Token[],
+    body: Later<S.FunctionBody> | undefined,
+  ): S.Declaration =>
+    simple(at, { ...specified, keywords: [...specified.keywords, "virtual"] }, { declarator, tail: undefined, body }),
   Declaration_specialDefinition: (
     at: Position,
     modifiers: Modifier[],
@@ -97,12 +106,17 @@ export const declarationActions = {
     position,
     name,
   }),
-  BlockDeclaration_using: (
-    position: Position,
+  BlockDeclaration_using: (position: Position, names: S.Expandable<S.Name>[]): S.Declaration => ({
+    kind: "using",
+    position,
+    names,
+  }),
+  UsingName: (
+    _: Position,
     _typename: Token | undefined,
     value: S.Name,
     dots: Token | undefined,
-  ): S.Declaration => ({ kind: "using", position, value, expands: dots !== undefined }),
+  ): S.Expandable<S.Name> => ({ value, expands: dots !== undefined }),
   BlockDeclaration_alias: (
     _: Position,
     { position, text }: Token,

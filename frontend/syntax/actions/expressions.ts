@@ -33,7 +33,7 @@ export const expressionActions = {
   AssignmentLink: link,
   Conditional: conditional,
   AngledExpression: conditional,
-  Branches: (position: Position, ifTrue: S.Expression, ifFalse: S.Expression): Branches => ({
+  Branches: (position: Position, ifTrue: S.Expression | undefined, ifFalse: S.Expression): Branches => ({
     position,
     ifTrue,
     ifFalse,
@@ -60,8 +60,8 @@ export const expressionActions = {
   Unary_ofValue: measure,
   Unary_new: (
     position: Position,
-    _global: Token | undefined,
-    placement: S.Expression | undefined,
+    global: Token | undefined,
+    placement: S.Argument[] | undefined,
     specifiers: S.Specifiers,
     pointers: S.Derivation[],
     count: S.Expression | undefined,
@@ -69,6 +69,7 @@ export const expressionActions = {
   ): S.Expression => ({
     kind: "new",
     position,
+    isGlobal: global !== undefined,
     placement,
     type: typeId(position, specifiers, abstractDeclarator(position, pointers)),
     count,
@@ -76,10 +77,21 @@ export const expressionActions = {
   }),
   Unary_delete: (
     position: Position,
-    _global: Token | undefined,
+    global: Token | undefined,
     brackets: Operator | undefined,
     operand: S.Expression,
-  ): S.Expression => ({ kind: "delete", position, isArray: brackets !== undefined, operand }),
+  ): S.Expression => ({
+    kind: "delete",
+    position,
+    isGlobal: global !== undefined,
+    isArray: brackets !== undefined,
+    operand,
+  }),
+  Unary_throw: (position: Position, _thrown: unknown): S.Expression => ({
+    kind: "unsupported",
+    position,
+    feature: "'throw'",
+  }),
   Unary_unsupported: (position: Position, { text }: Token, _rest: unknown): S.Expression => ({
     kind: "unsupported",
     position,

@@ -36,8 +36,18 @@ export const nameActions = {
   PlainTypeName: plainName,
   TemplateKeywordId: templateId,
   MarkedTemplateId: templateId,
-  OperatorName: (at: Position, { text }: { text: string }): S.Name => name(at, `operator${text}`),
-  LiteralSuffix: (_: Position, _quotes: Token, _suffix: Token | undefined): { text: string } => ({ text: '""' }),
+  OperatorName: (
+    at: Position,
+    _keyword: Token | undefined,
+    { text }: { text: string },
+    list: S.TemplateArgument[] | undefined,
+  ): S.Name => name(at, `operator${text}`, list),
+  Allocator: (_: Position, keyword: Token, brackets: { text: string } | undefined): { text: string } => ({
+    text: keyword.text + (brackets?.text ?? ""),
+  }),
+  LiteralSuffix: (_: Position, quotes: Token, suffix: Token | undefined): { text: string } => ({
+    text: quotes.text + (suffix?.text ?? ""),
+  }),
   Brackets_call: (): { text: string } => ({ text: "()" }),
   Brackets_subscript: (): { text: string } => ({ text: "[]" }),
   DestructorName: (at: Position, _class: Token): S.Name => name(at, S.DESTRUCTOR),

@@ -23,7 +23,8 @@ export const statementActions = {
     labels,
     body,
   }),
-  Label_case: (position: Position, value: Later<S.Expression>): S.Label => ({ position, name: "case", value }),
+  CaseRange: (_: Position, first: S.Expression, last: S.Expression | undefined): S.CaseRange => ({ first, last }),
+  Label_case: (position: Position, value: Later<S.CaseRange>): S.Label => ({ position, name: "case", value }),
   Label_named: (position: Position, { text }: Token): S.Label => ({ position, name: text, value: undefined }),
 
   UnlabelledStatement_if: (

@@ -189,11 +189,11 @@ export const typeActions = {
     inner: S.Declarator,
     suffixes: S.Derivation[],
   ): S.Declarator => surround(pointers, inner, suffixes),
-  PointerOperator_member: (position: Position, _owner: S.Name): S.Derivation => ({
+  PointerOperator_member: (position: Position, owner: S.Name, modifiers: Modifier[]): S.Derivation => ({
     kind: "::*",
     position,
-    keywords: [],
-    attributes: [],
+    owner,
+    ...sortModifiers(modifiers),
   }),
   PointerOperator_plain: (position: Position, sigil: Token, modifiers: Modifier[]): S.Derivation => ({
     kind: sigil.text as "*" | "&" | "&&",
