@@ -85,8 +85,8 @@ const LEAVES = [
   read,
   read,
   constant,
-  ({ random, counters }: Scope) => random.pick("x", "x", "sum", "n", ...counters.map(({ name }) => name)),
-  ({ random }: Scope) => random.pick("x", "x", "sum", "n", "T"),
+  ({ random, values, counters }: Scope) => random.pick(...values, ...counters.map(({ name }) => name)),
+  ({ random, values }: Scope) => random.pick(...values),
 ];
 
 function comparison(scope: Scope): string {

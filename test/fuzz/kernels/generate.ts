@@ -70,7 +70,7 @@ function observations(scope: Scope): string {
   const written = scope.places.filter(({ type, writable }) => writable && type.kind === "scalar");
   const index = (length: number) => scope.random.pick(`x % ${length}`, `${scope.random.below(length)}`);
   const observed = written.filter(() => scope.random.below(written.length) < 6);
-  return observed.map((place) => optional(absorb(place.spell(index)))).join("\n");
+  return ["alike", ...observed.map((place) => place.spell(index))].map((value) => optional(absorb(value))).join("\n");
 }
 
 function helper(file: Scope, structs: Struct[]): string {
@@ -96,7 +96,7 @@ function helper(file: Scope, structs: Struct[]): string {
     return declare(type, name);
   });
   const name = unit.fresh("helper");
-  const start = `u32 sum = 1;\n${locals(scope, structs)}`;
+  const start = `u32 sum = 1, alike = n;\n${locals(scope, structs)}`;
   const result = structs.find((type) => random.oneIn(3) && struct(scope, type, false));
   const exit = () => `return ${result ? struct(scope, result, false) : `sum ^ ${number(scope)}`};`;
   const body = statements({ ...scope, exits: [exit()] }, 1, 4);
@@ -118,6 +118,7 @@ export function randomKernel(seed: number): Program {
     unit: new Unit(random),
     random,
     places: [],
+    values: ["x", "x", "sum", "n", "T", "alike"],
     pointers: [],
     counters: [],
     depth: random.pick(1, 1, 2, 2, 3),
@@ -147,7 +148,7 @@ ${structs.map(define).join("\n")}
 ${optional(`${tableSpace} ${declare(table, "table")} = ${braces(randomValue(random, table))};`)}
 ${helpers.join("\n")}
 __global__ void ${bounds} kernel(${parameters.map((type, at) => declare(type, `k${at}`)).join(", ")}, u32 n, const u32* in, u32* out) {
-u32 x = in[T] + blockIdx.x, sum = 1;
+u32 x = in[T] + blockIdx.x, sum = 1, alike = n;
 ${optional(`u32* totals = out + ${BLOCKS * THREADS};`)}
 ${optional(`__shared__ u32 tile[${THREADS}][4];\nfor (int word = 0; word < 4; word++) tile[T][word] = x + word;`)}
 ${locals(scope, structs)}

@@ -52,6 +52,8 @@ export interface Scope {
   unit: Unit;
   random: Random;
   places: Place[];
+  /** The numbers that every function has. */
+  values: string[];
   /** Assignable `u32*`s. Each leads to four words of this thread's, in a variable that lasts as long as it does. */
   pointers: string[];
   /** Loop counters, each from 0 to below its bound. */

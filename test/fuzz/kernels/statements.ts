@@ -84,8 +84,16 @@ function exchange(scope: Scope): string | undefined {
   return `tile[T][${indexBelow(scope, 4)}] += ${number(scope)}; __syncthreads(); ${absorb(theirs)} __syncthreads();`;
 }
 
+/** `alike` is made of what all lanes share, so mostly it is control flow that makes it differ between them. */
+function advanceAlike(scope: Scope): string {
+  const places = scope.places.filter(({ writable }) => !writable);
+  return `alike = alike * 3 + ${cast("u32", { ...scope, places, pointers: [], values: ["n", "alike", "blockIdx.x"] })};`;
+}
+
 const ACTIONS: Form[] = [
   (scope) => absorb(number(scope)),
+  advanceAlike,
+  advanceAlike,
   assignment,
   assignment,
   assignment,
@@ -117,13 +125,15 @@ function loop(scope: Scope): string | undefined {
     () => `${bound}`,
     () => `(i32)((n + blockIdx.x) % ${bound + 1})`,
     () => (together ? `${bound}` : `(i32)(${indexBelow(scope, bound + 1)})`),
+    () => (together ? `${bound}` : `(i32)(x % ${bound + 1})`),
   )();
-  const body = block(scope, {
+  const inner = block(scope, {
     together,
     trips: scope.trips * bound,
     counters: [...scope.counters, { name, bound }],
     exits: together ? [] : [...scope.exits, "break;", "continue;"],
   });
+  const body = random.oneIn(2) ? `{\n${optional(`alike = alike * 5 + ${name};`)}\n${inner}\n}` : inner;
   const type = random.pick("i32", "i32", "i32", "u32", "i64", "u64", "u8", "i16");
   const pragma = random.pick("", "", "", "\n#pragma unroll\n", `\n#pragma unroll ${random.between(1, 4)}\n`);
   const end = `${name}_end`;
