@@ -10,10 +10,11 @@ import type { KernelResources, MachineModule } from "../targets/amdgcn/isa/machi
 import type { LinkRuntime, RuntimeFunction } from "../targets/amdgcn/legalize/legalize.ts";
 import { descriptorOf } from "../targets/amdgcn/object/descriptor.ts";
 
-/** The parameters after the buffer. */
+/** The parameters after the first, which is a `char*`. */
 const SIGNATURES: Record<RuntimeFunction, [result: string, ...parameters: string[]]> = {
   print: ["int", "const char*", "const char*"],
   print_assertion: ["void", "const char*", "const char*", "unsigned", "const char*"],
+  use_heap: ["void*", "unsigned long"],
 };
 
 /** Inference would take a library for the whole program, in which every pointer is global. */

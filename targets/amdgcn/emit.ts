@@ -40,9 +40,9 @@ export function compileForAmdgcn(
   const chip = chipNamed(target.arch);
   const printers = new Set<IrFunction>();
   const link: LinkRuntime = (name) => {
-    const printer = options.link(name);
-    printers.add(printer);
-    return printer;
+    const linked = options.link(name);
+    if (name !== "use_heap") printers.add(linked);
+    return linked;
   };
   const legalizer = new Legalizer(module, chip, link);
   // Linking adds functions to the list as it is walked.

@@ -7,10 +7,10 @@
 import type { CallNode } from "../../ir/analysis/call-graph.ts";
 import type { IrFunction } from "../../ir/ir.ts";
 import { SourceError } from "../../support/diagnostics.ts";
-import { type Allocation, allocateRegisters, type RegisterCounts } from "./allocate/allocate.ts";
+import { type Allocation, allocateRegisters } from "./allocate/allocate.ts";
 import { completeFrame } from "./allocate/frame.ts";
 import { FlowPlan } from "./flow/plan.ts";
-import { initialSgprs, type KernelResources, type MachineFunction, sgpr, vcc, vgpr } from "./isa/machine.ts";
+import { initialSgprs, type KernelResources, type MachineFunction } from "./isa/machine.ts";
 import { listArguments, MAX_REGISTER_WORDS, RESERVED_FOR_CALLS } from "./launch.ts";
 import type { ModuleLayout } from "./layout.ts";
 import { gatherLoads } from "./select/gather-loads.ts";
@@ -21,7 +21,7 @@ import { Selection } from "./select/selection.ts";
 import { sweep } from "./select/sweep.ts";
 import { tidyBranches } from "./tidy-branches.ts";
 import { validateSelection } from "./validate.ts";
-import type { Bank, VirtualCode } from "./virtual-code.ts";
+import { type Bank, BANKS, type RegisterCounts, type VirtualCode } from "./virtual-code.ts";
 
 export interface FunctionOptions {
   optimize: number;
@@ -73,11 +73,15 @@ export class FunctionCompiler {
     if (optimize > 0) mergeAccesses(selection.out);
     if (verify) validateSelection(code);
 
-    for (const { instruction, callee } of code.calls) {
-      const changed = (callee && compiled.get(callee)?.allocation.used) ?? UNKNOWN_CALLEE;
-      instruction.defs.push(sgpr(0, changed.sgpr), vgpr(0, changed.vgpr), vcc(layout.chip));
+    const changedByCallees = { sgpr: 0, vgpr: 0 };
+    for (const call of code.calls.values()) {
+      call.changes = (call.callee && compiled.get(call.callee)?.allocation.used) ?? UNKNOWN_CALLEE;
+      // A call to itself changes nothing that the function does not.
+      if (call.callee !== fn)
+        for (const bank of BANKS) changedByCallees[bank] = Math.max(changedByCallees[bank], call.changes[bank]);
     }
-    const allocation = allocateRegisters(code, (bank, holders) => this.limitOf(node, code, bank, holders), verify);
+    const limitOf = (bank: Bank, holders: number): number => this.limitOf(node, code, bank, holders);
+    const allocation = allocateRegisters(code, { limitOf, changedByCallees, verify });
     completeFrame(code, allocation);
     const deepest = [...node.callees].reduce((most, each) => Math.max(most, compiled.get(each.fn)?.stackBytes ?? 0), 0);
     compiled.set(fn, { allocation, stackBytes: code.frameBytes + deepest });
@@ -88,7 +92,7 @@ export class FunctionCompiler {
 
   private limitOf(node: CallNode, code: VirtualCode, bank: Bank, holders: number): number {
     const { fn } = node;
-    const least = (fn.kernel && code.calls.length === 0 ? LEAST : LEAST_WITH_CALLS)[bank];
+    const least = (fn.kernel && code.calls.size === 0 ? LEAST : LEAST_WITH_CALLS)[bank];
     const { maxRegisters = Infinity } = fn.kernel ?? {};
     const available =
       bank === "sgpr"

@@ -3,7 +3,9 @@ import type { IrFunction } from "../../ir/ir.ts";
 import type { Chip } from "./isa/chips.ts";
 import type { MachineBlock, MachineInstruction, Operand, Virtual } from "./isa/machine.ts";
 
-export type Bank = "sgpr" | "vgpr";
+export const BANKS = ["sgpr", "vgpr"] as const;
+export type Bank = (typeof BANKS)[number];
+export type RegisterCounts = Record<Bank, number>;
 
 /**
  * How a register is written, which says where it is live.
@@ -32,9 +34,10 @@ export interface Region {
 }
 
 export interface Call {
-  readonly instruction: MachineInstruction;
   /** Absent for a call through a pointer. */
   readonly callee: IrFunction | undefined;
+  /** How many of the lowest registers it may change, besides VCC. Set before allocation. */
+  changes?: RegisterCounts;
 }
 
 export class VirtualCode {
@@ -42,7 +45,7 @@ export class VirtualCode {
   readonly isKernel: boolean;
   readonly registers: VirtualRegister[] = [];
   readonly regions: Region[] = [];
-  readonly calls: Call[] = [];
+  readonly calls = new Map<MachineInstruction, Call>();
   /** Private memory for each lane. It grows as registers are spilled. */
   frameBytes = 0;
 

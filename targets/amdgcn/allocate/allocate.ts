@@ -5,14 +5,19 @@
 import { type Operand, Special, vgpr } from "../isa/machine.ts";
 import { RESERVED_FOR_CALLS } from "../launch.ts";
 import { validateAssignment } from "../validate.ts";
-import { type Bank, isMove, type VirtualCode } from "../virtual-code.ts";
+import { type Bank, isMove, type RegisterCounts, type VirtualCode } from "../virtual-code.ts";
 import { assign } from "./assign.ts";
 import { Groups } from "./groups.ts";
 import { Liveness } from "./liveness.ts";
 import { UNIQUE } from "./ranges.ts";
 import { FIRST_HOLDER, Spiller } from "./spill.ts";
 
-export type RegisterCounts = Record<Bank, number>;
+export interface AllocationOptions {
+  /** It is told how many holders must fit beside the VGPRs. */
+  limitOf: (bank: Bank, holders: number) => number;
+  changedByCallees: RegisterCounts;
+  verify?: boolean;
+}
 
 export interface Allocation {
   /** One more than the highest register that the code or its callees may change, holders aside. */
@@ -23,16 +28,15 @@ export interface Allocation {
   readonly usesVcc: boolean;
 }
 
-/** Leaves only physical registers in the code. `limitOf` is told how many holders must fit beside the VGPRs. */
+/** Leaves only physical registers in the code. */
 export function allocateRegisters(
   code: VirtualCode,
-  limitOf: (bank: Bank, holders: number) => number,
-  verify = false,
+  { limitOf, changedByCallees, verify }: AllocationOptions,
 ): Allocation {
   const spiller = new Spiller(code);
   for (;;) {
     const liveness = new Liveness(code);
-    if (!code.isKernel || code.calls.length > 0) {
+    if (!code.isKernel || code.calls.size > 0) {
       const { index, count } = RESERVED_FOR_CALLS;
       for (let at = index; at < index + count; at++) liveness.fixed.sgpr[at] = [0, 2 ** 30, UNIQUE];
     }
@@ -44,12 +48,11 @@ export function allocateRegisters(
     };
     if (spills("sgpr") || spills("vgpr")) continue;
     if (verify) validateAssignment(code, (word) => groups.registerOf(word));
-    return rewrite(code, groups, spiller);
+    return rewrite(code, groups, spiller, { ...changedByCallees });
   }
 }
 
-function rewrite(code: VirtualCode, groups: Groups, { holders, slots }: Spiller): Allocation {
-  const used = { sgpr: 0, vgpr: 0 };
+function rewrite(code: VirtualCode, groups: Groups, { holders, slots }: Spiller, used: RegisterCounts): Allocation {
   let usesVcc = false;
   const place = (operands: Operand[]): void => {
     for (let at = 0; at < operands.length; at++) {

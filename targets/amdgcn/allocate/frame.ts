@@ -29,7 +29,7 @@ export function completeFrame(code: VirtualCode, { used, holders }: Allocation):
     instruction(opcodeOf(chip, mnemonic), defs, uses, modifiers);
   const savedAt = code.frameBytes;
   if (!isKernel) code.frameBytes += 4 * holders;
-  if (code.calls.length > 0) code.frameBytes = alignUp(code.frameBytes, 16);
+  if (code.calls.size > 0) code.frameBytes = alignUp(code.frameBytes, 16);
 
   const transferHolders = (direction: "load" | "store"): MachineInstruction[] => {
     const lanes = exec(chip);
@@ -58,7 +58,7 @@ export function completeFrame(code: VirtualCode, { used, holders }: Allocation):
     return code.frameBytes === 0 ? [each] : [move("s_add_i32"), each, move("s_sub_i32")];
   };
 
-  if (isKernel && code.calls.length === 0) return;
+  if (isKernel && code.calls.size === 0) return;
   const blocks = code.blocks();
   for (const block of blocks) block.instructions = block.instructions.flatMap(expand);
   if (!isKernel && holders > 0) blocks[0].instructions.unshift(...transferHolders("store"));

@@ -8,7 +8,7 @@
  * A range also says what it holds, so that a copy may share a register with its original while both are live.
  */
 import { filled } from "../../../ir/tables.ts";
-import type { Operand, Register, Virtual } from "../isa/machine.ts";
+import { type Operand, type Register, sgpr, vcc, vgpr, type Virtual } from "../isa/machine.ts";
 import { Trait } from "../isa/opcodes.ts";
 import { type Bank, isMove, type VirtualCode } from "../virtual-code.ts";
 import { addRange, type Ranges, UNIQUE } from "./ranges.ts";
@@ -91,6 +91,11 @@ export class Liveness {
         for (const def of defs) {
           if (def.kind === "virtual") this.write(def, source, region, writesEarly ? position : position + 1, weight);
           else if (def.kind === "sgpr" || def.kind === "vgpr") this.noteFixed(def, position + 1, true);
+        }
+        if (opcode.traits & Trait.calls) {
+          const changes = this.code.calls.get(instruction)!.changes!;
+          for (const changed of [sgpr(0, changes.sgpr), vgpr(0, changes.vgpr), vcc(this.code.chip)])
+            this.noteFixed(changed, position + 1, true);
         }
         position += 2;
       }

@@ -1,10 +1,9 @@
 /** Rewrites the operations that have no short sequence of instructions into IR that has. It may add blocks. */
-import { addGlobal } from "../../../ir/create.ts";
+import { addGlobal, constant, zero } from "../../../ir/create.ts";
 import type { IntrinsicName } from "../../../ir/intrinsics.ts";
 import { Flag, type Global, type Instruction, type IrFunction, type Module, type Value } from "../../../ir/ir.ts";
 import { expandEach } from "../../../ir/passes/lowering/expand.ts";
 import { F16, F32, I64, POINTER, VOID } from "../../../ir/types.ts";
-import { SourceError } from "../../../support/diagnostics.ts";
 import type { Chip } from "../isa/chips.ts";
 import { HIDDEN_OFFSETS } from "../launch.ts";
 import { isNativeAtomic, loopUntilSwapped } from "./atomics.ts";
@@ -14,8 +13,8 @@ import { divide, LONG_INTRINSICS, WORD_INTRINSICS } from "./integers.ts";
 import { roundAsAsked } from "./rounding.ts";
 import { ALL_LANES, forEachDistinct, warpExpansions } from "./warps.ts";
 
-/** The device library's functions that write a record to the buffer which the runtime prints from. */
-export type RuntimeFunction = "print" | "print_assertion";
+/** The device library's functions that stand for an intrinsic. */
+export type RuntimeFunction = "print" | "print_assertion" | "use_heap";
 
 /** Adds the function to the module, optimised. */
 export type LinkRuntime = (name: RuntimeFunction) => IrFunction;
@@ -28,11 +27,13 @@ export class Legalizer {
 
   constructor(module: Module, chip: Chip, link: LinkRuntime) {
     let counter: Global | undefined;
+    const callRuntime = (f: Formula, name: RuntimeFunction, operands: Value[]): Value => {
+      const callee = link(name);
+      return f.builder.emit("call", callee.returnType, [callee, ...operands], undefined);
+    };
     const print = (f: Formula, name: RuntimeFunction, operands: Value[]): Value => {
       const field = f.builder.offset(f.native("hidden_arguments", POINTER.constant), HIDDEN_OFFSETS.printfBuffer);
-      const callee = link(name);
-      const buffer = f.builder.load(POINTER.generic, field, 8);
-      return f.builder.emit("call", callee.returnType, [callee, buffer, ...operands], undefined);
+      return callRuntime(f, name, [f.builder.load(POINTER.generic, field, 8), ...operands]);
     };
     this.chip = chip;
     this.intrinsics = {
@@ -47,8 +48,9 @@ export class Legalizer {
         print(f, "print_assertion", operands);
         f.builder.intrinsic("trap", VOID, []);
       },
-      malloc: refuseHeap,
-      free: refuseHeap,
+      malloc: (f, [size]) => callRuntime(f, "use_heap", [zero(POINTER.generic), size]),
+      // With null, it is asked for more than there is.
+      free: (f, [pointer]) => void callRuntime(f, "use_heap", [pointer, constant(I64, -1)]),
     };
   }
 
@@ -110,8 +112,4 @@ export class Legalizer {
         return undefined;
     }
   }
-}
-
-function refuseHeap(_: Formula, __: Value[], { position }: Instruction): never {
-  throw new SourceError(position, "the device's heap (malloc, free, new and delete) is not supported on AMD");
 }

@@ -79,7 +79,7 @@ export function selectCall(s: Selection, call: Instruction<"call">): Word[] {
     ? out.op("p_address", { kind: "symbol", symbol: callee.symbol, addend: 0 })
     : out.tuple(s.words(callee), "sgpr");
   const instruction = out.put("s_swappc_b64", [RETURN_ADDRESS, ...results], [address, ...send(s, words)]);
-  out.code.calls.push({ instruction, callee: isDirect ? callee : undefined });
+  out.code.calls.set(instruction, { callee: isDirect ? callee : undefined });
   const returned = receive(s, results.length);
   out.begin();
   return s.withMasks(call.type, returned);

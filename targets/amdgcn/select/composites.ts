@@ -1,12 +1,15 @@
 /** Vectors and aggregates. Each member has its own words, so only memory, bitcasts and run-time indices take code. */
 import type { Instruction, Value } from "../../../ir/ir.ts";
+import { hasConstant } from "../../../ir/patterns.ts";
 import { I1, type SequenceType, sizeOf, type Type } from "../../../ir/types.ts";
 import { SourceError } from "../../../support/diagnostics.ts";
 import { constant } from "../isa/machine.ts";
 import { asMask, chooseWord, compareWords } from "./conditions.ts";
 import type { Selection } from "./selection.ts";
 import { compute } from "./words.ts";
-import { type Word, type Writer, ZERO } from "./writer.ts";
+import { ONES, type Word, type Writer, ZERO } from "./writer.ts";
+
+const MAX_KEPT_BITS = 12;
 
 function elementBytes(s: Selection, type: Type): number {
   return type.kind === "vector" ? sizeOf(type.element, s.target) : 4;
@@ -64,6 +67,22 @@ function fixedMemberOf(instruction: Instruction): number | undefined {
     : undefined;
 }
 
+/** The low bits of a row's index plus a fixed column are known, and the columns of one row share the others. */
+function lanesWithBit(s: Selection, index: Value, bit: number): Word {
+  if (!(s.facts.of(index).bits & bit)) return ZERO;
+  const sum = s.peek(index);
+  if (sum && (hasConstant(sum, "add") || hasConstant(sum, "or"))) {
+    const [rest, fixed] = [sum.operands[0], Number(sum.operands[1].value)];
+    if (!(s.facts.of(rest).bits & fixed)) return fixed & bit ? ONES : lanesWithBit(s, rest, bit);
+  }
+  const { indexBits } = s;
+  const key = `${index.id} ${bit}`;
+  if (indexBits.size > MAX_KEPT_BITS) indexBits.clear();
+  if (!indexBits.has(key))
+    indexBits.set(key, asMask(s, compareWords(s, "ne", [compute(s.out, "and", s.word(index), bit)], [ZERO])));
+  return indexBits.get(key)!;
+}
+
 /** A run-time index chooses among registers by a tree with one level for each of its bits. */
 export function selectExtract(s: Selection, instruction: Instruction): readonly Word[] {
   const { out } = s;
@@ -73,8 +92,7 @@ export function selectExtract(s: Selection, instruction: Instruction): readonly 
   const size = s.kindsOf(instruction.type).length;
   let words = s.withoutMasks(whole.type, s.words(whole));
   const masks: Word[] = [];
-  for (let bit = 1; bit * size < words.length; bit *= 2)
-    masks.push(asMask(s, compareWords(s, "ne", [compute(out, "and", s.word(index), bit)], [ZERO])));
+  for (let bit = 1; bit * size < words.length; bit *= 2) masks.push(lanesWithBit(s, index, bit));
   for (const mask of masks) {
     const choices = words;
     words = choices.flatMap((word, at) =>

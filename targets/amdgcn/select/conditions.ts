@@ -110,6 +110,7 @@ export function isSameWord(first: Word, second: Word): boolean {
 }
 
 export function chooseWord(out: Writer, mask: Word, ifTrue: Word, ifFalse: Word): Word {
+  if (mask.kind === "constant") return mask.low === 0 ? ifFalse : ifTrue;
   return isSameWord(ifTrue, ifFalse) ? ifTrue : out.op("v_cndmask_b32", ifFalse, ifTrue, mask);
 }
 

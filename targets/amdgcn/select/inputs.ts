@@ -128,7 +128,7 @@ export class Inputs {
   /** Fills the entry block, now that all that is needed is known. */
   finish(): Asked {
     const { out, received, layout, fn } = this;
-    if (fn.kernel && out.code.calls.length > 0) out.within(this.prologue, () => this.passOn());
+    if (fn.kernel && out.code.calls.size > 0) out.within(this.prologue, () => this.passOn());
     const asked = {
       dispatchPointer: false,
       argumentPointer: received.has("arguments"),

@@ -1,13 +1,5 @@
 /** Loads, stores, atomics, and the waits and cache controls that order them. */
-import {
-  type AtomicOperator,
-  Flag,
-  type Instruction,
-  type MemoryScope,
-  type Parameter,
-  spaceOf,
-  type Value,
-} from "../../../ir/ir.ts";
+import { type AtomicOperator, Flag, type Instruction, type MemoryScope, spaceOf, type Value } from "../../../ir/ir.ts";
 import { peelOffset } from "../../../ir/passes/lowering/share-addresses.ts";
 import { sizeOf } from "../../../ir/types.ts";
 import type { AddressSpace } from "../../../support/target.ts";
@@ -142,12 +134,11 @@ function loadScalar(
   bytes: number,
 ): Word[] | undefined {
   const { out } = s;
-  let { base, offset } = peel(s, pointer, out.chip.offsets.smem);
-  let words = s.words(base);
-  if (!out.isScalar(words)) return undefined;
+  const { base, offset: inBase } = peel(s, pointer, out.chip.offsets.smem);
   const isArgument = base.op === "parameter" && base.inPlace !== undefined;
-  if (isArgument) [words, offset] = [s.inputs.argumentPointer(), offset + s.inputs.offsetOf(base as Parameter)];
-  else if (detail.align < 4 || offset % 4 !== 0) return undefined;
+  const words = isArgument ? s.inputs.argumentPointer() : s.words(base);
+  const offset = isArgument ? inBase + s.inputs.offsetOf(base) : inBase;
+  if (!out.isScalar(words) || (!isArgument && (detail.align < 4 || offset % 4 !== 0))) return undefined;
   const name = `s_load_b${8 * Math.max(bytes, 4)}` as Mnemonic;
   const loaded = wordsOf(out.emit(name, [out.tuple(words, "sgpr"), OFF], { offset: offset & ~3 }).defs[0] as Virtual);
   return bytes < 4 ? [compute(out, "lshr", loaded[0], 8 * (offset & 3))] : loaded;

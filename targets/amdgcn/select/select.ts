@@ -45,8 +45,7 @@ export function selectFunction(s: Selection): void {
       loopDepth: loop?.depth ?? 0,
     });
     out.pool = loop && pools.get(loop);
-    s.block = block;
-    s.cleanMasks.clear();
+    s.enter(block);
     flow.enter(block, place);
     if (place === 0) returnAddress = fn.kernel ? receiveKernelArguments(s) : receiveArguments(s);
 

@@ -51,6 +51,8 @@ export class Selection {
   readonly extensions = new Map<Value, boolean>();
   /** The masks made in this block that have no bit set for an idle lane. */
   readonly cleanMasks = new Set<Word>();
+  /** The masks made in this block for one bit of a vector's index, by the index's id and the bit. */
+  readonly indexBits = new Map<string, Word>();
   /** The results of instructions that do the work of two. */
   readonly fused = new Set<Word>();
   private readonly values: (readonly Word[] | undefined)[];
@@ -70,6 +72,12 @@ export class Selection {
     this.mayHaveWritten = !fn.kernel;
     this.values = emptyTable(fn.valueCount);
     this.splitAddresses = emptyTable(fn.valueCount);
+  }
+
+  enter(block: Block): void {
+    this.block = block;
+    this.cleanMasks.clear();
+    this.indexBits.clear();
   }
 
   kindsOf(type: Type): WordKind[] {

@@ -1,0 +1,128 @@
+/** What the code must look like, and the corners of control flow and calls. */
+import { describe, expect, test } from "vitest";
+import { compile } from "../../driver/api.ts";
+import { chipNamed } from "../../targets/amdgcn/isa/chips.ts";
+import { constant, instruction, vgpr } from "../../targets/amdgcn/isa/machine.ts";
+import { opcodeOf } from "../../targets/amdgcn/isa/opcodes.ts";
+import { validateAssignment, validateSelection } from "../../targets/amdgcn/validate.ts";
+import { VirtualCode } from "../../targets/amdgcn/virtual-code.ts";
+import { run } from "../support/run.ts";
+import { FEW_REGISTERS } from "./builds.ts";
+
+const kernel = (body: string, before = "") =>
+  `${before}\n__global__ void k(int* p, int n) { int t = threadIdx.x; ${body} }`;
+
+describe.each(["gfx1100", "gfx942"])("on %s", (arch) => {
+  const build = (body: string, options = {}) => compile(kernel(body), { arch, fileName: "k.hip", ...options });
+
+  test("uniform loops and branches leave EXEC alone", () => {
+    const { code } = build("for (int i = 0; i < n; i++) if (i & n) p[t] += i; else p[t + 64] = 0;");
+    expect(code).toMatch(/s_cbranch_scc/);
+    expect(code).not.toMatch(/saveexec|s_cbranch_exec|\s(exec|exec_lo),/);
+  });
+
+  test("a uniform load is scalar only until memory may have changed", () => {
+    expect(build("p[t] = p[n];").code).not.toMatch(/global_load/);
+    expect(build("p[t] = 1; __syncthreads(); p[t + 64] = p[n];").code).toMatch(/global_load/);
+  });
+
+  test("a thread's index is an offset from a scalar base", () => {
+    expect(build("p[t + 3] = n;").code).toMatch(/global_store\w+ v\d+, v\d+, s\[\d+:\d+\] offset:12/);
+  });
+
+  test("neighbouring words are one access, but not across a volatile one", () => {
+    expect(build("p[3 * t] = p[3 * t + 1] = p[3 * t + 2] = n;").code).toMatch(/global_store_(b96|dwordx3)/);
+    const shared = "__shared__ int s[99]; T* q = s; q[t] = 1; q[t + 1] = n; __syncthreads(); p[t] = s[n];";
+    expect(build(`typedef int T; ${shared}`).code).toMatch(/ds_(store_2addr|write2)/);
+    expect(build(`typedef volatile int T; ${shared}`).code).not.toMatch(/ds_(store_2addr|write2)/);
+  });
+
+  test("-maxrregcount is kept to, by spilling", () => {
+    const body =
+      "int v[40]; for (int i = 0; i < 40; i++) v[i] = p[t + 64 * i]; __syncthreads(); for (int i = 0; i < 40; i++) p[t + 65 * i] = v[i];";
+    const unrolled = body.replaceAll("for", '_Pragma("unroll") for');
+    expect(build(unrolled).kernels[0].machine).toMatchObject({ scratchBytes: 0 });
+    const { machine } = build(unrolled, { maxRegisters: 24 }).kernels[0];
+    expect(machine.vgprs).toBeLessThanOrEqual(24);
+    expect(machine.spilledVgprs).toBeGreaterThan(0);
+  });
+
+  test.each([
+    [
+      "a uniform value that leaves a divergent loop",
+      "int i = 0; bool odd; do odd = ++i & 1; while (i * n < t); p[t] = 2 * i + odd;",
+    ],
+    [
+      "a cycle with two ways in",
+      "int x = t; if (t & 1) goto b; a: x += n; if (x % 5) goto b; x++; b: x += 2; if (x < 90) goto a; p[t] = x;",
+    ],
+    ["a loop that never ends, and is not entered", "if (t > 500) for (;;) atomicAdd(p, 1); p[t] = t;"],
+    [
+      "leaving two loops at once",
+      "int i, j; for (i = 0; i < n; i++) for (j = 0; j < n; j++) if (i * j > t) goto out; out: p[t] = 16 * i + j;",
+    ],
+    ["atomics on halves of a word", "unsigned short* h = (unsigned short*)p; atomicCAS(h + t, 0, t + 1);"],
+    [
+      "votes of the whole block",
+      "p[t] = __syncthreads_count(t % 3) + 100 * __syncthreads_and(t < 69) + 200 * __syncthreads_or(t == 69);",
+    ],
+    [
+      "the heap",
+      "for (int i = 0; i < 3; i++) { int* q = (int*)malloc(4 * t + 4); q[t] = t + i; __syncthreads(); p[t] += q[t]; free(q); } free(0);",
+    ],
+    [
+      "more arguments than registers",
+      `auto f = t & 1 ? many<1> : many<2>; p[t] = f(${Array.from({ length: 20 }, (_, at) => `t * ${at}l`)});`,
+      `template <int N> __device__ __noinline__ long many(${Array.from({ length: 20 }, (_, at) => `long a${at}`)}) { return N * a0 + a7 - N * a19; }`,
+    ],
+    [
+      "a callee's ids, shared memory and aligned variables",
+      "__shared__ int own[70]; own[t] = n; p[t] = inner(t) + own[69 - t];",
+      `__device__ __noinline__ int inner(int t) {
+        __shared__ int s[70];
+        alignas(64) volatile int cell[3] = {1, 2, 3};
+        s[threadIdx.x] = t + blockDim.x + gridDim.x + blockIdx.x;
+        __syncthreads();
+        return s[69 - t] + cell[t % 3] + (unsigned long)cell % 64;
+      }`,
+    ],
+  ])("%s", (_, body, before = "") => {
+    const launch = { kernel: "k", block: [70], buffers: { p: { type: "i32", length: 70, fill: 0 } }, args: ["p", 7] };
+    const [source, options] = [kernel(body, before), { arch, fileName: "k.hip", verify: true }];
+    const wanted = run(source, launch, options).buffers;
+    expect(run(source, launch, options, { on: "emulator" }).buffers).toEqual(wanted);
+    expect(
+      run(source, launch, { ...options, optimize: 0, registers: FEW_REGISTERS }, { on: "emulator" }).buffers,
+    ).toEqual(wanted);
+  });
+});
+
+describe("the validator", () => {
+  const chip = chipNamed("gfx942");
+  const codeWith = (write: (code: VirtualCode) => [string, unknown[], unknown[]][]) => {
+    const code = new VirtualCode(chip, true);
+    const instructions = write(code).map(([name, defs, uses]) => instruction(opcodeOf(chip, name), defs, uses));
+    code.regions.push({ blocks: [{ id: 0, instructions }], predecessors: [], loopDepth: 0 });
+    return code;
+  };
+
+  test("finds a read before its write, and the wrong bank", () => {
+    const early = codeWith((code) => [["v_mov_b32", [code.create("vgpr")], [code.create("vgpr")]]]);
+    expect(() => validateSelection(early)).toThrow(/read before it is written/);
+    const misplaced = codeWith((code) => [["s_mov_b32", [code.create("vgpr")], [constant(0)]]]);
+    expect(() => validateSelection(misplaced)).toThrow(/cannot be in a vgpr/);
+  });
+
+  test("finds two live values in one register", () => {
+    const sum = codeWith((code) => {
+      const [first, second] = [code.create("vgpr"), code.create("vgpr")];
+      return [
+        ["v_mov_b32", [first], [constant(1)]],
+        ["v_mov_b32", [second], [constant(2)]],
+        ["v_add_nc_u32", [code.create("vgpr")], [first, second]],
+      ];
+    });
+    expect(() => validateAssignment(sum, ({ id }) => vgpr(id))).not.toThrow();
+    expect(() => validateAssignment(sum, () => vgpr(0))).toThrow(/was overwritten/);
+  });
+});
