@@ -7,7 +7,7 @@ __global__ void clamped(Filter filter, float* out, int n) {
 }
 
 __global__ void written(Filter filter, float* out, int n) {
-  filter.weight[n] = 0;
+  for (int k = 0; k < n; k++) filter.weight[k] = 0;
   *out = filter.weight[filter.taps];
 }
 

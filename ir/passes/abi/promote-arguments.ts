@@ -72,7 +72,10 @@ class Promotion {
       const calls = new Map<Instruction, Parcel[]>();
       for (const parcel of groupsOf(summaries.analyzeAllocas(fn).objects).flatMap((group) => this.parcelsOf(group))) {
         const call = parcel.port.user;
-        if (graph.nodeOf(call.operands[0] as IrFunction)?.recursive) continue;
+        const callee = call.operands[0] as IrFunction;
+        // A recursion that hands the pointer on unchanged needs one clone, which calls itself. Others might need many.
+        const { start, end } = parcel.port.summary;
+        if (callee === fn || (graph.nodeOf(callee)?.recursive && end - start === Infinity)) continue;
         calls.set(call, [...(calls.get(call) ?? []), parcel]);
       }
       if (calls.size === 0) continue;

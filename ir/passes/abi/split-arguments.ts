@@ -11,11 +11,11 @@
  */
 import { CallGraph, type CallNode } from "../../analysis/call-graph.ts";
 import { addParameter } from "../../create.ts";
-import type { IrFunction, Parameter } from "../../ir.ts";
+import type { Parameter } from "../../ir.ts";
 import type { Pass, PassContext } from "../pass.ts";
 import { type Field, fieldsOf } from "./analysis/fields.ts";
 import { type MemoryObject, passesPrivateMemory } from "./analysis/objects.ts";
-import { ParameterSummaries } from "./analysis/summaries.ts";
+import { isHandedOn, ParameterSummaries } from "./analysis/summaries.ts";
 import { parameterFor } from "./analysis/usage.ts";
 import { Patch } from "./patch.ts";
 import { rebase } from "./relocate.ts";
@@ -44,15 +44,14 @@ function run({ module, target, options }: PassContext): boolean {
   let changed = false;
   for (const node of graph.bottomUp) {
     const { fn } = node;
-    if (node.recursive || node.addressTaken || fn.kernel || !fn.parameters.some(isGivenPrivate)) continue;
+    if (node.addressTaken || fn.kernel || !fn.parameters.some(isGivenPrivate)) continue;
     const splits = new Map<Parameter, Field[]>();
     for (const object of summaries.analyzeParameters(fn).objects) {
       const fields = isGivenPrivate(object.root) ? separateFields(object) : undefined;
       if (fields) splits.set(object.root, fields);
     }
     if (splits.size === 0) continue;
-    rewriteCalls(node, splits);
-    rewriteBody(fn, splits);
+    rewrite(node, splits);
     summaries.update(fn);
     changed = true;
   }
@@ -61,33 +60,31 @@ function run({ module, target, options }: PassContext): boolean {
 
 /** The fields to pass, if passing them apart is possible and changes anything. */
 function separateFields({ ports }: MemoryObject): Field[] | undefined {
-  const fields = fieldsOf(ports);
+  const fields = fieldsOf(ports.filter((port) => !isHandedOn(port)));
   if (fields.length > MAX_FIELDS || fields.some(({ range }) => range.end - range.start === Infinity)) return undefined;
   return fields.length === 1 && fields[0].range.start === 0 ? undefined : fields;
 }
 
-function rewriteCalls({ fn, callers }: CallNode, splits: Map<Parameter, Field[]>): void {
-  const patches = new Map<IrFunction, Patch>();
+function rewrite({ fn, callers }: CallNode, splits: Map<Parameter, Field[]>): void {
+  const body = new Patch(fn);
+  const wholes = fn.parameters.splice(0);
+  const parts = wholes.map((whole) => {
+    if (!splits.has(whole)) fn.parameters.push(whole);
+    return splits.get(whole)?.map(({ range, ports }) => {
+      const parameter = addParameter(fn, whole.type, `${whole.name}.${range.start}`, whole.position);
+      for (const port of ports) rebase(port, parameter, range.start, body);
+      return { parameter, start: range.start };
+    });
+  });
+  const patches = new Map([[fn, body]]);
   for (const { caller, call } of callers) {
     if (!patches.has(caller)) patches.set(caller, new Patch(caller));
     const builder = patches.get(caller)!.before(call);
-    const args = fn.parameters.flatMap((parameter, index) => {
-      const argument = call.operands[index + 1];
-      return splits.get(parameter)?.map(({ range }) => builder.offset(argument, range.start)) ?? [argument];
+    const args = call.operands.slice(1).flatMap((argument, index) => {
+      const isOwn = argument === wholes[index];
+      return parts[index]?.map((part) => (isOwn ? part.parameter : builder.offset(argument, part.start))) ?? [argument];
     });
     call.operands = [fn, ...args];
   }
   for (const patch of patches.values()) patch.apply();
-}
-
-function rewriteBody(fn: IrFunction, splits: Map<Parameter, Field[]>): void {
-  const patch = new Patch(fn);
-  for (const whole of fn.parameters.splice(0)) {
-    if (!splits.has(whole)) fn.parameters.push(whole);
-    for (const { range, ports } of splits.get(whole) ?? []) {
-      const field = addParameter(fn, whole.type, `${whole.name}.${range.start}`, whole.position);
-      for (const port of ports) rebase(port, field, range.start, patch);
-    }
-  }
-  patch.apply();
 }

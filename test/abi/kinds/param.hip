@@ -294,3 +294,71 @@ KERNEL cast_with_a_bounded_index(Table t, IO) {
   memcpy(&wide, t.cell + (X & 63), sizeof wide);
   out[I] = ((const short*)t.cell)[t.count % 160u] + (int)(wide >> 30);
 }
+
+struct Row {
+  int count;
+  int cell[100];
+  int sum;
+  CALLED Row& grow(int by) {
+    count += by;
+    return *this;
+  }
+};
+
+KERNEL sentinel_written(Row r, IO) {
+  r.cell[99] = 1000;
+  int k = 0;
+  while (r.cell[k] < X % 12) k++;
+  out[I] = k;
+}
+
+KERNEL elements_written_in_order(Row r, IO) {
+  r.cell[X % 3] += X;
+  int first = r.cell[I % 3];
+  if (X & 4) r.cell[I % 4] = -first;
+  r.cell[1] = 7;
+  out[I] = first + 3 * r.cell[X % 4] + r.cell[0];
+}
+
+KERNEL fixed_elements_written_in_a_loop(Row r, IO) {
+  for (int k = 0; k < X % 9; k++) {
+    if (k & 1) r.cell[0] += r.cell[in[k] % 3];
+    else r.cell[1] ^= r.cell[k % 2] + k;
+  }
+  out[I] = r.cell[X % 3];
+}
+
+__device__ int with_own_element(Row r, int k, int index) {
+  if (k & 1) r.cell[2] = k;
+  return r.cell[index];
+}
+
+KERNEL written_copy_made_anew(Row r, IO) {
+  int sum = 0;
+  for (int k = 0; k < X % 7; k++) sum = 3 * sum + with_own_element(r, k, in[k] % 4);
+  out[I] = sum;
+}
+
+KERNEL written_and_read_through_a_cast(Row r, IO) {
+  r.count = X;
+  int copied;
+  memcpy(&copied, &r.cell[X % 100], sizeof copied);
+  out[I] = copied + ((const unsigned*)&r)[X % 3];
+}
+
+CALLED int unwind(Row& r, int depth) {
+  if (depth == 0) return r.count;
+  r.count += r.cell[depth];
+  r.sum ^= depth;
+  return 3 * unwind(r, depth - 1) + r.sum;
+}
+
+KERNEL written_in_a_recursion(Row r, IO) {
+  int result = unwind(r, X % 6);
+  out[I] = result + r.count;
+}
+
+KERNEL method_that_returns_this(Row r, IO) {
+  int index = r.grow(X % 3).grow(1).count;
+  out[I] = r.cell[index];
+}

@@ -200,3 +200,13 @@ __device__ int first_of(const int* p) { return p[0]; }
 __device__ int second_of(const int* p) { return p[1]; }
 
 KERNEL global_through_a_function_pointer(IO) { out[I] = (X & 1 ? first_of : second_of)(in + I); }
+
+KERNEL table_in_shared_memory(IO) {
+  __shared__ int left[64], right[64];
+  __shared__ int* side[2];
+  if (T == 0) side[0] = left, side[1] = right;
+  left[T] = X;
+  right[T] = I;
+  __syncthreads();
+  out[I] = side[X & 1][63 - T];
+}

@@ -227,3 +227,49 @@ KERNEL bits_that_are_not_a_float(IO) {
   cells[X % 4].bits = 0xffc00000u + X;
   out[I] = cells[I % 4].bits;
 }
+
+struct Row {
+  int count;
+  int cell[100];
+  int sum;
+};
+
+KERNEL many_elements_written_by_one_store(Row r, IO) {
+  for (int k = 0; k < X % 9; k++) r.cell[in[I + k] % 5] += k;
+  out[I] = r.cell[X % 5];
+}
+
+KERNEL part_of_a_written_element(Row r, IO) {
+  r.cell[1] = 77 * X;
+  out[I] = ((unsigned char*)r.cell)[X % 12];
+}
+
+CALLED int take_turns(Row& first, Row& second, int depth) {
+  if (depth == 0) return first.count;
+  first.count += second.cell[depth];
+  return 3 * take_turns(second, first, depth - 1) + second.sum;
+}
+
+KERNEL recursion_that_swaps_its_arguments(Row a, Row b, IO) { out[I] = take_turns(a, b, X % 6); }
+
+CALLED int creep(const int* p, int depth) { return depth ? 2 * creep(p + 1, depth - 1) + *p : *p; }
+
+KERNEL recursion_that_reaches_further(Row r, IO) {
+  r.sum = X;
+  out[I] = creep((int*)&r + 97, X % 5);
+}
+
+CALLED void point(const int** pointer, const int* at) { *pointer = at; }
+
+KERNEL shared_table_filled_out_of_sight(IO) {
+  __shared__ int cell[64];
+  __shared__ const int *by_callee[2], *by_integer[2];
+  cell[T] = X;
+  if (T == 0) {
+    by_callee[0] = by_integer[0] = cell;
+    point(by_callee + 1, in);
+    ((uintptr_t*)by_integer)[1] = (uintptr_t)in;
+  }
+  __syncthreads();
+  out[I] = by_callee[X & 1][63 - T] + by_integer[I & 1][T];
+}

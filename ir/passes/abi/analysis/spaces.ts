@@ -7,9 +7,9 @@
  *
  * A function is analysed once for each combination of spaces that it is called with. Each of these is an *instance*.
  *
- * Memory is seen in two ways. A private object whose every use is in sight has a cell of its own. All other memory is
- * one pool for each kernel: it holds what the host put there, which is global, and whatever the kernel *publishes* by
- * storing an address, even as an integer, or by handing it to code that cannot be followed.
+ * Memory is seen in two ways. A private or shared object whose every use is in sight has a cell of its own. All other
+ * memory is one pool for each kernel: it holds what the host put there, which is global, and whatever the kernel
+ * *publishes* by storing an address, even as an integer, or by handing it to code that cannot be followed.
  */
 import { underlyingObject } from "../../../analysis/address.ts";
 import type { CallGraph } from "../../../analysis/call-graph.ts";
@@ -21,6 +21,7 @@ import { POINTER, type Type } from "../../../types.ts";
 import type { PassContext } from "../../pass.ts";
 import { addressIntegers, evaluateInteger, type IntegerFacts, revealsAddress } from "./address-integers.ts";
 import { allocasOf, type Group, groupsOf, hasAlloca, ObjectAnalysis } from "./objects.ts";
+import { findSharedTables, sharedVariableOf } from "./shared-tables.ts";
 import { ALL_SPACES, ANYWHERE, NULL, NUMBER, SCRAMBLED, soleSpace, SPACE_BIT, type SpaceSet } from "./space-sets.ts";
 import { holdsPointer, Usage } from "./usage.ts";
 
@@ -79,6 +80,7 @@ export class SpaceAnalysis implements IntegerFacts {
   private readonly initial: SpaceSet;
   private readonly addressTaken: Instance[] = [];
   private readonly outlines = new Map<IrFunction, Outline>();
+  private readonly sharedTables = new Map<Value | undefined, Cell>();
   private readonly queue: Task[] = [];
   private task!: Task;
 
@@ -92,6 +94,7 @@ export class SpaceAnalysis implements IntegerFacts {
         if (target.op === "global") this.initial |= SPACE_BIT[spaceOf(target)];
       }
     }
+    for (const table of findSharedTables(context.module)) this.sharedTables.set(table, createCell());
     for (const fn of context.module.functions) {
       const { addressTaken, callers } = graph.nodeOf(fn);
       if (!fn.kernel && !addressTaken && callers.some(({ caller }) => caller !== fn)) continue;
@@ -238,7 +241,12 @@ export class SpaceAnalysis implements IntegerFacts {
     const { outline, objects } = this.task.instance;
     const group = outline.enclosed.get(access)?.[operand];
     if (group && !objects.has(group)) objects.set(group, createCell());
-    return group && objects.get(group);
+    return group ? objects.get(group) : this.sharedTableOf(access);
+  }
+
+  private sharedTableOf({ op, operands }: Instruction): Cell | undefined {
+    const mayHaveOne = this.sharedTables.size > 0 && (op === "load" || op === "store");
+    return mayHaveOne ? this.sharedTables.get(sharedVariableOf(operands[0])) : undefined;
   }
 
   private publishOperands({ op, operands }: Instruction): void {
@@ -315,7 +323,8 @@ export class SpaceAnalysis implements IntegerFacts {
 
   private outlineOf(fn: IrFunction): Outline {
     let outline = this.outlines.get(fn);
-    if (!outline) this.outlines.set(fn, (outline = createOutline(fn, this.context)));
+    const usesTable = (access: Instruction): boolean => this.sharedTableOf(access) !== undefined;
+    if (!outline) this.outlines.set(fn, (outline = createOutline(fn, this.context, usesTable)));
     return outline;
   }
 }
@@ -336,7 +345,7 @@ export function returnedSpaces(instance: Instance): SpaceSet {
   return instance.returned[0]?.set ?? 0;
 }
 
-function createOutline(fn: IrFunction, { target }: PassContext): Outline {
+function createOutline(fn: IrFunction, { target }: PassContext, usesTable: (access: Instruction) => boolean): Outline {
   const all = fn.blocks.flatMap((block) => block.instructions);
   const integers = addressIntegers(fn, all.filter(revealsAddress));
   const enclosed = new Map<Instruction, Group[]>();
@@ -359,7 +368,7 @@ function createOutline(fn: IrFunction, { target }: PassContext): Outline {
   const matters = (instruction: Instruction): boolean => {
     const { op, operands } = instruction;
     if (op === "call" || isAddress(instruction) || enclosed.has(instruction) || movesAddress(instruction)) return true;
-    if (op === "load" || op === "store" || op === "memcpy" || op === "switch") return false;
+    if (op === "load" || op === "store" || op === "memcpy" || op === "switch") return usesTable(instruction);
     return (op === "asm" || effectsOf(instruction) !== Effect.None) && operands.some(isAddress);
   };
   return { instructions: all.filter(matters), integers, enclosed, instances: new Map() };

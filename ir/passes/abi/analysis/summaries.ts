@@ -1,9 +1,18 @@
 /** What each device function does with its pointer parameters, itself or through its callees. */
 import type { Target } from "../../../../support/target.ts";
 import { CallGraph } from "../../../analysis/call-graph.ts";
-import type { IrFunction, Module, Parameter } from "../../../ir.ts";
-import { type Alloca, allocasOf, ObjectAnalysis } from "./objects.ts";
-import { addTreatment, hull, type Range, type Summary, type Treatment, UNBOUNDED, Usage } from "./usage.ts";
+import type { IrFunction, Module, Parameter, Value } from "../../../ir.ts";
+import { type Alloca, allocasOf, ObjectAnalysis, type Port } from "./objects.ts";
+import {
+  addTreatment,
+  hull,
+  parameterFor,
+  type Range,
+  type Summary,
+  type Treatment,
+  UNBOUNDED,
+  Usage,
+} from "./usage.ts";
 
 /** What a recursive call is taken to do, until the walk round its cycle shows more. */
 const NOTHING_YET: Summary = { usage: 0, align: 1, type: undefined, ...UNBOUNDED };
@@ -13,6 +22,7 @@ export class ParameterSummaries {
   private readonly target: Target;
   /** Filled on first use: most kernels pass no private pointer to a function that is not inlined. */
   private summaries: Map<Parameter, Summary> | undefined;
+  private readonly recursive = new Set<Value>();
 
   constructor(module: Module, target: Target) {
     this.module = module;
@@ -30,7 +40,7 @@ export class ParameterSummaries {
   }
 
   /** Call this after giving `fn` new parameters. Returns whether anything new was learnt. */
-  update(fn: IrFunction, recursive = false): boolean {
+  update(fn: IrFunction): boolean {
     const summaries = this.summaries ?? this.summarizeAll();
     let changed = false;
     for (const { root, ports } of this.analyzeParameters(fn).objects) {
@@ -38,29 +48,43 @@ export class ParameterSummaries {
       let range: Range | undefined;
       for (const port of ports) {
         addTreatment(treatment, port.web);
-        range = hull(range, port);
+        if (!isHandedOn(port)) range = hull(range, this.mayDrift(fn, port) ? UNBOUNDED : port);
       }
       // A caller cannot tell what its pointer was compared with.
       if (treatment.usage & Usage.Compared && treatment.usage & Usage.Mixed) treatment.usage |= Usage.Escapes;
-      const { start, end } = recursive ? UNBOUNDED : (range ?? { start: 0, end: 1 });
+      const { start, end } = range ?? { start: 0, end: 1 };
       const old = summaries.get(root);
       changed ||= old?.usage !== treatment.usage || old.align !== treatment.align || old.type !== treatment.type;
+      changed ||= old?.start !== start || old.end !== end;
       summaries.set(root, { ...treatment, start, end });
     }
     return changed;
+  }
+
+  /** Whether the pointer may go round a cycle of calls, and reach further each time. */
+  private mayDrift(fn: IrFunction, { web }: Port): boolean {
+    return (
+      this.recursive.has(fn) && web.uses.some(({ user }) => user.op === "call" && this.recursive.has(user.operands[0]))
+    );
   }
 
   private summarizeAll(): Map<Parameter, Summary> {
     const summaries = (this.summaries = new Map<Parameter, Summary>());
     const nodes = new CallGraph(this.module).bottomUp.filter(({ callers }) => callers.length > 0);
     for (const { fn } of nodes) for (const parameter of pointerParameters(fn)) summaries.set(parameter, NOTHING_YET);
-    const hasCycles = nodes.some(({ recursive }) => recursive);
-    for (let again = true; again; again &&= hasCycles) {
+    for (const { fn, recursive } of nodes) if (recursive) this.recursive.add(fn);
+    for (let again = true; again; again &&= this.recursive.size > 0) {
       again = false;
-      for (const { fn, recursive } of nodes) if (this.update(fn, recursive)) again = true;
+      for (const { fn } of nodes) if (this.update(fn)) again = true;
     }
     return summaries;
   }
+}
+
+/** Whether a function passes its parameter to itself unchanged, which reaches nothing that its other uses do not. */
+export function isHandedOn({ user, operand, object, web }: Port): boolean {
+  const isOwn = user.op === "call" && user.operands[operand] === object.root;
+  return isOwn && parameterFor(user, operand) === object.root && web.members.length === 0;
 }
 
 function pointerParameters(fn: IrFunction): Parameter[] {

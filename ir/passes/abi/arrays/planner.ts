@@ -17,7 +17,7 @@ import { WORD, wordsIn, wordsOf } from "./storage.ts";
 const MAX_SELECTS = { registers: 64, auto: 32 };
 /** An array that takes no more goes to registers whatever the model says: that helps other passes too. */
 const FEW_SELECTS = 4;
-/** One that takes no more than this may cost twice as much there, to spare the kernel a stack and the cache its rows. */
+/** One that takes no more than this goes there sooner than stay, to spare the kernel a stack and the cache its rows. */
 const SELECTS_TO_AVOID_A_FRAME = 16;
 /** Up to this size, a written member of an argument prefers registers to being copied into shared memory. */
 const ARGUMENT_WORDS = 16;
@@ -103,7 +103,7 @@ export class Planner {
 
   private cheapest(table: Table, costs: Costs): Attempt {
     const selects = selectsFor(table);
-    const isCheaper = costs.registers <= costs.private * (selects <= SELECTS_TO_AVOID_A_FRAME ? 2 : 1);
+    const isCheaper = selects <= SELECTS_TO_AVOID_A_FRAME || costs.registers <= costs.private;
     const registers =
       isCheaper || selects > MAX_SELECTS.auto
         ? this.toRegisters(table, MAX_SELECTS.auto)

@@ -1,0 +1,167 @@
+/**
+ * Keeps the few elements that are written in an argument's array beside the array, which can then be read in place.
+ *
+ *     memcpy %table, %argument, 400                  memcpy %table, %argument, 400
+ *     store %x, (%table + 4 * %i)            =>      %where = 4 * %i
+ *     load (%table + 4 * %j)                         select (4 * %j == %where), %x, (load (%table + 4 * %j))
+ *
+ * Each write gets two variables, for where it fell and what it left, and each read asks them in the order of the
+ * writes. So a write must run at most once, unless every write has a fixed place: then there is a pair for each place.
+ */
+import { decomposeAddress } from "../../analysis/address.ts";
+import type { Builder } from "../../builder.ts";
+import { constant } from "../../create.ts";
+import { replace } from "../../edit.ts";
+import { type Instruction, type IrFunction, successorsOf, terminatorOf, type Value } from "../../ir.ts";
+import { I32, I64, POINTER } from "../../types.ts";
+import type { Pass, PassContext } from "../pass.ts";
+import { copyAt } from "./analysis/copies.ts";
+import { type Alloca, type Group, groupsOf, hasAlloca, type Port, type Use } from "./analysis/objects.ts";
+import { ParameterSummaries } from "./analysis/summaries.ts";
+import { hull, type Range, Usage } from "./analysis/usage.ts";
+import { Patch } from "./patch.ts";
+
+export const overlayWrites: Pass = { name: "overlay-writes", scope: "module", run };
+
+const MAX_WRITES = 8;
+/** A write costs every read a comparison and a select. An array with fewer elements for each is as well in registers. */
+const ELEMENTS_FOR_A_WRITE = 4;
+const OUT_OF_SIGHT = Usage.Escapes | Usage.Passed | Usage.Returned | Usage.Mixed | Usage.Volatile;
+const NOWHERE = constant(I32, -1);
+
+/** With the bytes of the object that it may touch. */
+interface Access extends Use, Range {
+  /** Its offset, if that is a constant. */
+  readonly place: number | undefined;
+}
+
+interface Overlay {
+  /** The copy of the argument into the object. */
+  readonly fill: Port;
+  /** The writes that share each pair of variables. */
+  readonly slots: Access[][];
+  readonly reads: Access[];
+}
+
+function run({ module, target, options }: PassContext): boolean {
+  if (options.structArgs !== "split") return false;
+  const summaries = new ParameterSummaries(module, target);
+  let changed = false;
+  for (const fn of module.functions.filter(
+    (each) => each.parameters.some(({ inPlace }) => inPlace) && hasAlloca(each),
+  )) {
+    const { objects, order } = summaries.analyzeAllocas(fn);
+    const overlays = groupsOf(objects).flatMap((group) => overlayFor(group, fn, order) ?? []);
+    if (overlays.length === 0) continue;
+    const patch = new Patch(fn);
+    for (const overlay of overlays) apply(overlay, patch);
+    patch.apply();
+    changed = true;
+  }
+  return changed;
+}
+
+function overlayFor(group: Group, fn: IrFunction, order: number[]): Overlay | undefined {
+  if (group.objects.length > 1 || group.usage & OUT_OF_SIGHT) return undefined;
+  const fill = group.objects[0].ports.find(isFill);
+  if (!fill) return undefined;
+  const accesses = accessesOf(group).filter(({ user }) => user !== fill.user);
+  const writes = accesses.filter(({ summary }) => summary.usage & Usage.Writes);
+  const reads = accesses.filter(
+    (read) => read.summary.usage & Usage.Reads && writes.some((each) => overlap(each, read)),
+  );
+  if (writes.length === 0 || writes.length > MAX_WRITES) return undefined;
+  if (fill.end - fill.start < ELEMENTS_FOR_A_WRITE * writes.reduce((sum, { summary }) => sum + summary.end, 0))
+    return undefined;
+  if (accesses.some(({ start, end }) => start < fill.start || end > fill.end)) return undefined;
+  const meetsWhole = (access: Access): boolean =>
+    isWholeElement(access) && writes.every((write) => !overlap(write, access) || areAlike(write, access));
+  if (![...writes, ...reads].every(meetsWhole)) return undefined;
+
+  const places = new Set(writes.map(({ place }) => place));
+  if (!places.has(undefined)) {
+    return { fill, reads, slots: [...places].map((at) => writes.filter(({ place }) => place === at)) };
+  }
+  if (writes.some(({ user }) => mayRunAgain(user, fn, order))) return undefined;
+  writes.sort((first, second) => order[first.user.id] - order[second.user.id]);
+  return { fill, reads, slots: writes.map((write) => [write]) };
+}
+
+function isFill(port: Port): boolean {
+  const copy = port.user.op === "memcpy" && port.start === port.offset ? copyAt(port) : undefined;
+  return copy?.origin === "parameter" && copy.image.base.op === "parameter" && copy.image.indices.length === 0;
+}
+
+function accessesOf({ webs }: Group): Access[] {
+  return webs.flatMap(({ ports, uses, members }) => {
+    const { start, end } = ports.reduce<Range>(hull, ports[0]);
+    const place = members.length === 0 ? ports[0].offset : undefined;
+    return uses
+      .filter(({ summary }) => summary.usage & (Usage.Reads | Usage.Writes))
+      .map((use) => ({ ...use, start, end, place }));
+  });
+}
+
+function overlap(first: Range, second: Range): boolean {
+  return first.start < second.end && second.start < first.end;
+}
+
+/** Two such accesses of one size either coincide or miss each other. */
+function isWholeElement({ user, summary: { type, align, end: size } }: Access): boolean {
+  if (typeof type !== "object" || !["integer", "float", "pointer"].includes(type.kind)) return false;
+  if (align >= size) return true;
+  // What was a `memcpy` claims no alignment.
+  const { base, offset, indices } = decomposeAddress(user.operands[0], true);
+  const steps = [base.op === "alloca" ? base.detail.align : 1, offset, ...indices.map(({ stride }) => stride)];
+  return steps.every((step) => step % size === 0);
+}
+
+function areAlike({ summary: first }: Access, { summary: second }: Access): boolean {
+  const areNumbers = [first, second].every(({ type }) => typeof type === "object" && type.kind !== "pointer");
+  return first.type === second.type || (first.end === second.end && areNumbers);
+}
+
+/** Whether some branch goes back across it, as one in every cycle through it must. */
+function mayRunAgain({ id }: Instruction, fn: IrFunction, order: number[]): boolean {
+  return fn.blocks.some(
+    (block) =>
+      order[terminatorOf(block).id] > order[id] &&
+      successorsOf(block).some(({ instructions: [first] }) => order[first.id] <= order[id]),
+  );
+}
+
+function apply({ fill, slots, reads }: Overlay, patch: Patch): void {
+  const root = fill.object.root as Alloca;
+  const variable = (size: number): Value =>
+    patch.before(root).emit("alloca", POINTER.private, [], { size, align: size, name: root.detail.name });
+  const placeOf = ({ user, place }: Access, builder: Builder): Value => {
+    if (place !== undefined) return constant(I32, place - fill.start);
+    const [address, origin] = [user.operands[0], builder.offset(root, fill.start, fill.end - fill.start)].map(
+      (pointer) => builder.cast("ptrtoint", builder.addressIn("generic", pointer), I64),
+    );
+    return builder.cast("trunc", builder.binary("sub", address, origin), I32);
+  };
+
+  const pairs = slots.map((writes) => {
+    const [where, what] = [variable(4), variable(writes[0].summary.end)];
+    for (const start of [root, fill.user]) patch.after(start).store(where, NOWHERE, 4);
+    for (const write of writes) {
+      const builder = patch.before(write.user);
+      builder.store(where, placeOf(write, builder), 4);
+      builder.store(what, write.user.operands[1], write.summary.end);
+      patch.remove(write.user);
+    }
+    return { where, what, range: writes[0] };
+  });
+  for (const read of reads) {
+    const { user, summary } = read;
+    const builder = patch.before(user);
+    const place = placeOf(read, builder);
+    let value = builder.load(user.type, user.operands[0], summary.align);
+    for (const { where, what } of pairs.filter(({ range }) => overlap(range, read))) {
+      const isWritten = builder.icmp("eq", place, builder.load(I32, where, 4));
+      value = builder.select(isWritten, builder.load(user.type, what, summary.end), value);
+    }
+    replace(user, value);
+  }
+}
