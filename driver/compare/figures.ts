@@ -11,6 +11,7 @@ import type { MachineUse } from "../amdgcn.ts";
 import { Compilation } from "../compilation.ts";
 import { describeKernels } from "../describe.ts";
 import type { CompileOptions, Step } from "../options.ts";
+import { countBankConflicts } from "./bank-conflicts.ts";
 
 /** Accesses and instructions are counted where they stand in the code, however often they run. */
 export interface Figures extends Partial<MachineUse> {
@@ -21,6 +22,8 @@ export interface Figures extends Partial<MachineUse> {
   /** Those that name their address space. */
   specificAccesses: number;
   accessesBySpace: Partial<Record<AddressSpace, number>>;
+  /** The further turns that accesses to shared memory are likely to take, because lanes meet in a bank. */
+  bankConflicts: number;
   /** Casts between address spaces, before the first inference and in the finished code. */
   castsBefore: number;
   castsAfter: number;
@@ -69,6 +72,7 @@ export function build(source: string, options: CompileOptions): Build {
       genericAccesses,
       specificAccesses: spaces.length - genericAccesses,
       accessesBySpace,
+      bankConflicts: countBankConflicts(instructions),
       castsBefore: history.castsBefore(symbol) ?? castsAfter,
       castsAfter,
       privateBytes,

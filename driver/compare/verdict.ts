@@ -46,6 +46,7 @@ const WASTE: Cost[] = [
 
 const COSTS: Cost[] = [
   ...WASTE,
+  { of: (row) => row.bankConflicts, describe: (amount, more) => count(amount, `${more}bank conflict`) },
   {
     of: accessesOf,
     describe: (amount, _, { executed }) =>
@@ -64,7 +65,7 @@ const ACCESS_WEIGHT = 8;
 /** Each decides among the rows that those before it leave equal. */
 const RANKING: ((row: Row) => number)[] = [
   ...WASTE.map(({ of }) => of),
-  (row) => instructionsOf(row) + ACCESS_WEIGHT * accessesOf(row),
+  (row) => instructionsOf(row) + ACCESS_WEIGHT * (accessesOf(row) + conflictsOf(row)),
   (row) => row.sharedBytes,
 ];
 
@@ -72,6 +73,13 @@ const RANKING: ((row: Row) => number)[] = [
 function accessesOf({ executed, genericAccesses, specificAccesses }: Row): number {
   if (!executed) return genericAccesses + specificAccesses;
   return Object.values(executed.bytes).reduce((words, { read, written }) => words + (read + written) / 4, 0);
+}
+
+/** For a launch, each word of shared memory is taken to meet as many as the average access in the code. */
+function conflictsOf({ executed, bankConflicts, accessesBySpace }: Row): number {
+  if (!executed || bankConflicts === 0) return bankConflicts;
+  const { read, written } = executed.bytes.shared;
+  return (((read + written) / 4) * bankConflicts) / accessesBySpace.shared!;
 }
 
 function instructionsOf({ executed, instructions }: Row): number {
@@ -93,7 +101,7 @@ const CAUSES: { [Each in Choice]: Record<Strategies[Each], string> } = {
   arrays: {
     memory: "whatever is indexed at run time stays in private memory",
     registers: "an indexed array can only become registers, chosen among by selects",
-    shared: "an indexed array can only move to shared memory, if there is room",
+    shared: "an indexed array can only move to a slice of shared memory for each thread, if there is room",
     auto: "the cost model also weighs occupancy and how often each access runs",
   },
   addressMap: { "generic-zero": "generic space is numbered 0", "private-zero": "private space is numbered 0" },

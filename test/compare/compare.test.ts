@@ -58,7 +58,9 @@ test.each(["sm_90", "gfx1100"])("the figures and the verdict on %s", (arch) => {
   });
   expect(best.castsBefore).toBeGreaterThan(0);
   expect(tone.explanation).toEqual([
-    "--coerce none has 3 generic accesses: nothing says that the host's pointers are global.",
+    expect.stringMatching(
+      /^--coerce none has 3 generic accesses.*: nothing says that the host's pointers are global.$/,
+    ),
     expect.stringMatching(
       /^--struct-args copy has 260 bytes of private memory and .*: every thread copies the whole struct\.$/,
     ),
@@ -98,4 +100,18 @@ test("AMD's rows have the figures of the machine code", () => {
   expect(scratchBytes).toBeGreaterThanOrEqual(260);
   for (const line of [`.vgpr_count: ${vgprs}`, `.sgpr_count: ${sgprs}`, `.private_segment_fixed_size: ${scratchBytes}`])
     expect(outputs[1].code).toContain(`${line}\n`);
+});
+
+test("slices of shared memory lose for their bank conflicts", () => {
+  const source = `__global__ void __launch_bounds__(128) k(int* x) {
+    int bins[24];
+    for (int i = 0; i < x[0]; i++) bins[x[threadIdx.x + i]] = i;
+    x[threadIdx.x] = bins[x[threadIdx.x]];
+  }`;
+  const [{ rows, explanation }] = compare(source, { arch: "sm_90", arrays: ["shared", "auto"] }).kernels;
+  expect(rows.map(({ bankConflicts, best }) => [bankConflicts > 0, best])).toEqual([
+    [true, false],
+    [false, true],
+  ]);
+  expect(explanation[0]).toContain("bank conflicts");
 });
