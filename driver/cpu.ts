@@ -15,6 +15,7 @@ import { readPtx } from "../runtime/ptx/read.ts";
 import type { Compilation } from "./compilation.ts";
 import { codeObjectOf, type LoadOptions, ptxOf, withCompilation } from "./loadable.ts";
 import { OptionError } from "./options.ts";
+import { withSecondOpinion } from "./second-opinion.ts";
 
 export interface CpuOptions extends MachineOptions {
   /** Whether to run the compiler's IR (the default), or the PTX or the code object that it emits. */
@@ -39,8 +40,17 @@ export class Cpu extends Device<CpuBackend> {
   }
 
   compile(source: string, options: LoadOptions = {}): Program {
+    const loadChecked = (program: IrProgram, signatures: Signatures): Program => {
+      if (program.unoptimized || !this.backend.machine.memory.checks) return this.load(program, signatures);
+      const plain = { ...options, optimize: 0, onStep: undefined, onDiagnostic: undefined } as const;
+      const code = withSecondOpinion(new LoadedIr(this.backend, program), this.backend, () =>
+        withCompilation(source, plain, irOf),
+      );
+      return new Program(this, code, signatures);
+    };
     if (!this.emulates && options.code === undefined) {
-      return withCompilation(source, options, (compilation) => this.loadIr(compilation));
+      const program = withCompilation(source, options, irOf);
+      return loadChecked(program, program);
     }
     return withCompilation(source, { ...options, lineInfo: true }, (compilation, given, fileName) => {
       if (compilation.target.family === "amdgcn") {
@@ -50,7 +60,7 @@ export class Cpu extends Device<CpuBackend> {
       const { code, ...signatures } = ptxOf(compilation, given);
       const { sources } = compilation.diagnostics;
       const read = (): IrProgram => readPtx(sources.add(fileName, code), sources, compilation.target);
-      return this.load(compilation.guard("the PTX reader", read), signatures);
+      return loadChecked(compilation.guard("the PTX reader", read), signatures);
     });
   }
 
@@ -58,16 +68,16 @@ export class Cpu extends Device<CpuBackend> {
   load(program: IrProgram, signatures: Signatures): Program {
     return new Program(this, new LoadedIr(this.backend, program), signatures);
   }
+}
 
-  private loadIr(compilation: Compilation): Program {
-    const { target, diagnostics, settings } = compilation;
-    const { module, ...signatures } = compilation.translate({ inlinePtx: false });
-    const unoptimized = settings.optimize === 0 && settings.language !== "llvm";
-    compilation.optimize(
-      module,
-      pipelineFor(settings).filter((pass) => !(unoptimized && HIDING_COPIES.includes(pass))),
-    );
-    compilation.guard("the PTX reader", () => expandInlinePtx(module, target));
-    return this.load({ module, target, unoptimized, locate: (at) => diagnostics.sources.locate(at) }, signatures);
-  }
+function irOf(compilation: Compilation): IrProgram & Signatures {
+  const { target, diagnostics, settings } = compilation;
+  const { module, ...signatures } = compilation.translate({ inlinePtx: false });
+  const unoptimized = settings.optimize === 0 && settings.language !== "llvm";
+  compilation.optimize(
+    module,
+    pipelineFor(settings).filter((pass) => !(unoptimized && HIDING_COPIES.includes(pass))),
+  );
+  compilation.guard("the PTX reader", () => expandInlinePtx(module, target));
+  return { module, target, unoptimized, locate: (at) => diagnostics.sources.locate(at), ...signatures };
 }

@@ -1,6 +1,5 @@
 /** Running a launch file. */
 import type { Counts, MachineOptions } from "../runtime/cpu/machine.ts";
-import { KernelFault } from "../runtime/errors.ts";
 import type { Launch } from "../runtime/launch/file.ts";
 import { PreparedLaunch } from "../runtime/launch/perform.ts";
 import type { Result } from "../runtime/launch/result.ts";
@@ -14,33 +13,11 @@ export interface CpuResult extends Result {
 
 /** Compiles the launch's kernel and runs it. Throws a `KernelFault`, a `LaunchError` or a `CompileError`. */
 export function runOnCpu(source: string, launch: Launch, options: LoadOptions = {}, cpu: CpuOptions = {}): CpuResult {
-  const { suspicious, ...result } = runProgram(
-    (device) => compileKernelOf(launch, device, source, options),
-    launch,
-    cpu,
-  );
-  if (suspicious) {
-    // Optimised code cannot tell some faults from a correct kernel, so the source is asked.
-    try {
-      const plain = { ...options, optimize: 0, code: undefined, onStep: undefined, onDiagnostic: undefined } as const;
-      runProgram((device) => compileKernelOf(launch, device, source, plain), launch, {
-        ...cpu,
-        on: "ir",
-        print: undefined,
-      });
-    } catch (thrown) {
-      if (!(thrown instanceof KernelFault) || thrown.kind !== "step-limit") throw thrown;
-    }
-  }
-  return result;
+  return runProgram((device) => compileKernelOf(launch, device, source, options), launch, cpu);
 }
 
 /** Runs the launch on a new machine, with whatever `load` puts there. */
-export function runProgram(
-  load: (device: Cpu) => Program,
-  launch: Launch,
-  options: CpuOptions = {},
-): CpuResult & { suspicious: boolean } {
+export function runProgram(load: (device: Cpu) => Program, launch: Launch, options: CpuOptions = {}): CpuResult {
   let stdout = "";
   const print: MachineOptions["print"] = (text) => {
     stdout += text;
@@ -49,5 +26,5 @@ export function runProgram(
   const device = new Cpu({ ...options, print });
   const prepared = new PreparedLaunch(load(device), launch);
   prepared.start();
-  return { buffers: prepared.read(), stdout, counts: device.counts!, suspicious: device.backend.machine.suspicious };
+  return { buffers: prepared.read(), stdout, counts: device.counts! };
 }

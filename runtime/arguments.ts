@@ -3,6 +3,11 @@ import { asUnsigned, isFloatKind, readScalar, writeScalar } from "../support/ari
 import type { FieldLayout, KernelSignature, Layout } from "../support/signature.ts";
 import { elementTypeOf, toScalar } from "./elements.ts";
 import { mistake, quote } from "./errors.ts";
+import { isLocalPointer } from "./local-arguments.ts";
+import { toCount } from "./shape.ts";
+
+/** More than any chip has. */
+const MAX_LOCAL_BYTES = 2 ** 18;
 
 /** The address that a value stands for, if it names or is a buffer. */
 export type AddressOf = (value: unknown, key: string) => bigint | undefined;
@@ -14,7 +19,11 @@ export function encodeArguments(kernel: KernelSignature, values: readonly unknow
     mistake("args", `${name}(${list}) takes ${parameters.length}, but ${values.length} are given`);
   }
   const encoder = new Encoder(parameterBytes, addressOf);
-  parameters.forEach(({ layout, offset }, index) => encoder.put(layout, offset, values[index], `args[${index}]`));
+  parameters.forEach(({ layout, offset }, index) => {
+    const key = `args[${index}]`;
+    if (isLocalPointer(layout)) encoder.putLocalSize(offset, values[index], key);
+    else encoder.put(layout, offset, values[index], key);
+  });
   return encoder.bytes;
 }
 
@@ -85,6 +94,11 @@ class Encoder {
       case "record":
         return this.putRecord(layout.fields, offset, value, key);
     }
+  }
+
+  putLocalSize(offset: number, value: unknown, key: string): void {
+    if (typeof value !== "number") mistake(key, `a __local pointer is given as a size in bytes, not ${quote(value)}`);
+    this.view.setUint32(offset, toCount(value, key, 1, MAX_LOCAL_BYTES), true);
   }
 
   private address(value: unknown, key: string): bigint {

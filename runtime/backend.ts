@@ -22,6 +22,8 @@ export interface Backend {
 }
 
 export interface LoadedCode {
+  /** Whether it calls `placeLocalArguments`. */
+  readonly takesLocalPointers?: boolean;
   addressOf(symbol: string): bigint | undefined;
   /** May return before the kernel has run. */
   launch(kernel: KernelSignature, shape: Shape, parameters: Uint8Array): void;

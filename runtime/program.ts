@@ -6,6 +6,7 @@ import { DeviceBuffer } from "./buffer.ts";
 import type { Device } from "./device.ts";
 import { bytesOf, type ElementType, elementTypeOf, scalarKindOf, type TypedArray } from "./elements.ts";
 import { LaunchError, mistake } from "./errors.ts";
+import { isLocalPointer } from "./local-arguments.ts";
 import { type LaunchOptions, toShape } from "./shape.ts";
 
 export interface Signatures {
@@ -95,6 +96,10 @@ export class Program implements Signatures {
   private launch(kernel: KernelSignature, options: LaunchOptions, values: unknown[], named?: AddressOf): void {
     const shape = toShape(options ?? {});
     kernel.parameters.forEach(({ type }, index) => checkPointee(type, values[index], `args[${index}]`));
+    const local = kernel.parameters.findIndex(({ layout }) => isLocalPointer(layout));
+    if (local >= 0 && !this.code.takesLocalPointers) {
+      mistake(`args[${local}]`, "a __local pointer cannot be given here; run the kernel --on ir");
+    }
     const copies = new Map<TypedArray, DeviceBuffer>();
     const addressOf: AddressOf = (value, key) => {
       if (!elementTypeOf(value)) return this.addressOfBuffer(value, key);

@@ -46,6 +46,8 @@ export class Memory {
   /** Decides about an uninitialised value that was copied, unchanged, to global memory. */
   onEscape: (fault: Fault) => void = () => {};
   checks = true;
+  /** While it is set, it is given each global object's bytes as they were before their first write. */
+  checkpoint: Map<Region, Uint8Array> | undefined;
 
   private readonly objects: (Region | undefined)[] = [undefined];
   private readonly freedSlots: number[] = [];
@@ -70,6 +72,17 @@ export class Memory {
     const { space, traffic, name } = this.objects[slot]!;
     this.objects[slot] = Object.assign(new Region(space, traffic, 0), { name, freed: true });
     this.freedSlots.push(slot);
+  }
+
+  /** Fills a new memory with what `other` held when its `checkpoint` was set, at the same addresses. */
+  restoreFrom(other: Memory): void {
+    other.objects.forEach((original, slot) => {
+      if (!original) return;
+      const { space, size, name, freed, bytes } = original;
+      const region = Object.assign(new Region(space, this.traffic[space], size), { name, freed });
+      region.bytes.set(other.checkpoint!.get(original) ?? bytes);
+      this.objects[slot] = region;
+    });
   }
 
   /** The bytes of an object from `address` on, for the host, which is not checked or counted. */
@@ -116,6 +129,9 @@ export class Memory {
       throw new Fault("invalid-access", position, `write to ${region.name}, which is read-only`);
     }
     this.changes++;
+    if (region.space === "global" && this.checkpoint?.has(region) === false) {
+      this.checkpoint.set(region, region.bytes.slice());
+    }
     const race = region.history && this.races!.write(region, this.offset, size, position, access.relaxed);
     if (race) {
       if (region.taintAt(this.offset, size, position)) throw race;

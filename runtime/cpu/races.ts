@@ -16,13 +16,16 @@ export type Clock = Float64Array;
 
 // A stamp is `time * TICK + 2 * thread + relaxed`.
 const TICK = 2048;
+const isRelaxed = (stamp: number): boolean => (stamp & 1) === 1;
 const threadOf = (stamp: number): number => (stamp & (TICK - 1)) >> 1;
 
-// Each cell of a history holds three accesses, each a stamp and then a position.
+// Each cell of a history holds four accesses, each a stamp and then a position.
 const WRITE = 0;
 const READ = 2;
 const OTHER_READ = 4;
-const CELL = 6;
+/** A plain write that an atomic or volatile one has replaced. Others of that kind still race with it. */
+const COVERED_WRITE = 6;
+const CELL = 8;
 
 /** A region's latest accesses: for each word, or for each byte once something narrower than a word is touched. */
 export class History {
@@ -99,7 +102,13 @@ export class RaceDetector {
       if (cells[cell + WRITE] >= this.epoch && this.conflicts(cells[cell + WRITE], stamp)) {
         throw this.race(region, cell, WRITE, "read", position);
       }
-      if (cells[cell + READ] >= this.epoch && this.isWorthKeeping(cells[cell + READ], cells[cell + OTHER_READ])) {
+      if (relaxed && cells[cell + COVERED_WRITE] >= this.epoch && this.conflicts(cells[cell + COVERED_WRITE], stamp)) {
+        throw this.race(region, cell, COVERED_WRITE, "read", position);
+      }
+      if (
+        cells[cell + READ] >= this.epoch &&
+        this.isWorthKeeping(cells[cell + READ], cells[cell + OTHER_READ], relaxed)
+      ) {
         cells[cell + OTHER_READ] = cells[cell + READ];
         cells[cell + OTHER_READ + 1] = cells[cell + READ + 1];
       }
@@ -122,6 +131,7 @@ export class RaceDetector {
         }
       }
       if (race && cells[cell + WRITE] < this.epoch) throw race;
+      if (relaxed && !isRelaxed(cells[cell + WRITE])) cells.copyWithin(cell + COVERED_WRITE, cell + WRITE, cell + READ);
       cells[cell + WRITE] = stamp;
       cells[cell + WRITE + 1] = position;
     }
@@ -151,16 +161,19 @@ export class RaceDetector {
   }
 
   /** Of many readers two are kept: the latest, and the one least likely to be ordered with it. */
-  private isWorthKeeping(latest: number, other: number): boolean {
+  private isWorthKeeping(latest: number, other: number, relaxed: boolean): boolean {
     const { index } = this.thread;
-    if (threadOf(latest) === index) return false;
-    return other < this.epoch || (threadOf(other) ^ index) < this.warpSize;
+    const hasOther = other >= this.epoch;
+    // A plain read races with more than an atomic one does.
+    if (relaxed && !isRelaxed(latest) && (!hasOther || isRelaxed(other))) return true;
+    if (threadOf(latest) === index || (hasOther && isRelaxed(latest) && !isRelaxed(other))) return false;
+    return !hasOther || (threadOf(other) ^ index) < this.warpSize;
   }
 
   private race(region: Region, cell: number, access: number, action: string, position: Position): Fault {
     const { cells, shift } = region.history!;
     const other = `thread ${formatId(this.threads[threadOf(cells[cell + access])].id)}`;
-    const earlier = access === WRITE ? "write" : "read";
+    const earlier = access === WRITE || access === COVERED_WRITE ? "write" : "read";
     const where = `offset ${(cell / CELL) << shift} of ${region.name}`;
     const message = `race: no barrier stands between this ${action} at ${where} and a ${earlier} by ${other}`;
     return new Fault("race", position, message, [

@@ -3,31 +3,40 @@ import type { Global, IrFunction } from "../../ir/ir.ts";
 import { sizeOf } from "../../ir/types.ts";
 import type { KernelSignature } from "../../support/signature.ts";
 import type { LoadedCode, Shape } from "../backend.ts";
+import { SHARED_SLOT_BITS } from "../cpu/addresses.ts";
 import type { CpuBackend } from "../cpu/backend.ts";
 import type { RealSpace } from "../cpu/region.ts";
 import { LaunchError } from "../errors.ts";
+import { placeLocalArguments } from "../local-arguments.ts";
 import { checkBlockSize, checkSharedBytes } from "../shape.ts";
 import { type Image, type IrProgram, type LinkedKernel, Linker } from "./link.ts";
 import { sourceName } from "./signatures.ts";
 import { codecOf } from "./values.ts";
 
 export class LoadedIr implements LoadedCode {
+  readonly takesLocalPointers = true;
   private readonly backend: CpuBackend;
   private readonly image: Image;
   private readonly linked = new Map<IrFunction, LinkedKernel>();
 
-  constructor(backend: CpuBackend, program: IrProgram) {
+  /** The variables of a `twin`, which is the same source compiled another way, are used where they are. */
+  constructor(backend: CpuBackend, program: IrProgram, twin?: LoadedCode) {
     const { machine, services } = backend;
     const { globals, functions } = program.module;
     const addresses = new Map<Global | IrFunction, number>();
     this.backend = backend;
     this.image = { ...program, machine, services, addresses };
     for (const fn of functions) addresses.set(fn, machine.memory.create("constant", 0, "a function"));
+    const fresh: Global[] = [];
     for (const global of globals.filter(({ type }) => type.space !== "shared")) {
-      const name = `variable '${sourceName(global.symbol)}'`;
-      addresses.set(global, machine.memory.create(global.type.space as RealSpace, global.size, name));
+      const { symbol, size, type, immutable } = global;
+      const existing = immutable ? undefined : twin?.addressOf(symbol);
+      const address =
+        existing ?? machine.memory.create(type.space as RealSpace, size, `variable '${sourceName(symbol)}'`);
+      addresses.set(global, Number(address));
+      if (existing === undefined) fresh.push(global);
     }
-    for (const global of globals) this.initialize(global);
+    for (const global of fresh) this.initialize(global);
   }
 
   addressOf(symbol: string): bigint | undefined {
@@ -41,7 +50,12 @@ export class LoadedIr implements LoadedCode {
     if (!kernel) throw new LaunchError(`the code has no kernel ${signature.symbol}`);
     this.checkParameters(kernel, signature);
     if (!this.linked.has(kernel)) this.linked.set(kernel, new Linker(this.image, kernel).link());
-    const { start, shared } = this.linked.get(kernel)!;
+    const { start, shared: variables } = this.linked.get(kernel)!;
+    const shared = [...variables];
+    placeLocalArguments(signature, parameters, (size, name) => {
+      shared.push({ name: `__local argument '${name}'`, size });
+      return (shared.length - 1) * 2 ** SHARED_SLOT_BITS;
+    });
     checkBlockSize(shape, kernel.kernel!.maxThreads ?? target.maxBlockThreads, "the kernel's launch bounds allow");
     const staticBytes = shared.reduce((sum, { size = 0 }) => sum + size, 0);
     checkSharedBytes(

@@ -98,6 +98,7 @@ export class GpuBackend implements Backend {
     driver.attempt("synchronize");
     for (const address of this.allocations) driver.attempt("free", address);
     for (const module of this.modules) driver.attempt("unloadModule", module);
+    this.modules.clear();
     driver.attempt("releaseContext", this.device);
   }
 }

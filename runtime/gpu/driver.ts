@@ -65,11 +65,21 @@ export function loadKoffi(): typeof Koffi {
   }
 }
 
+/** The driver compiles PTX on its caller's stack, and koffi's is a quarter of what a C program would give it. */
+function enlargeStack(koffi: typeof Koffi): void {
+  try {
+    koffi.config({ ...koffi.config(), sync_stack_size: 8 * 2 ** 20 });
+  } catch {
+    // The size is fixed once any library has been loaded.
+  }
+}
+
 export class Driver {
   private readonly koffi = loadKoffi();
   private readonly functions: Record<string, (...values: unknown[]) => number> = {};
 
   constructor() {
+    enlargeStack(this.koffi);
     let library;
     try {
       library = this.koffi.load(process.platform === "win32" ? "nvcuda.dll" : "libcuda.so.1");

@@ -120,3 +120,44 @@ test("the CPU counts, prints, reports progress, and goes on after a fault", () =
   expect(printed).toEqual(["0;", "1;"]);
   expect(progress).toEqual([1, 2, 3]);
 });
+
+test.each(["ir", "emulator"] as const)("optimised code on the %s shows a skipped barrier", (on) => {
+  const source = `__global__ void k(int* x) { if (threadIdx.x < x[64]) __syncthreads(); x[threadIdx.x] = 64; }`;
+  const kernel = new Cpu({ on }).compile(source).kernel("k");
+  const x = new Int32Array(65).fill(32);
+  expect(() => kernel.launch({ grid: 1, block: 64 }, x)).toThrow("divergent barrier");
+});
+
+test("a launch that is made again at -O0 starts from the same memory, and leaves no trace", () => {
+  const printed: string[] = [];
+  const cpu = new Cpu({ print: (text) => printed.push(text) });
+  const program = cpu.compile(`
+    struct Padded { char tag; int value; };
+    __device__ int launches;
+    __global__ void k(int* count, Padded* out) {
+      Padded kept[2];
+      kept[0].tag = kept[0].value = kept[1].tag = kept[1].value = 1;
+      if (*count != launches || *count > 2) count[1] = 0, count[((int*)kept)[0]] = 0;
+      *out = kept[*count & 1];
+      printf("%d", ++launches);
+      ++*count;
+    }`);
+  const [count, out] = [cpu.allocate("i32", 2), cpu.allocate("i32", 2)];
+  for (let launch = 0; launch < 3; launch++) program.kernel("k").launch({ grid: 1, block: 1 }, count, out);
+  expect([count.read()[0], program.variable("launches").read(), printed.join("")]).toEqual([3, 3, "123"]);
+});
+
+test.each(["ir", "emulator"] as const)("a __local pointer is given as its size, on the %s", (on) => {
+  const source = `__kernel void k(__local int* a, __global int* out, __local int* b) {
+    int t = get_local_id(0);
+    a[t] = t, b[t] = 10 * t;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[t] = a[1 - t] + b[t];
+  }`;
+  const kernel = new Cpu({ on }).compile(source, { fileName: "k.cl" }).kernel("k");
+  const [shape, out] = [{ grid: 1, block: 2 }, new Int32Array(2)];
+  kernel.launch(shape, 8, out, 8);
+  expect([...out]).toEqual([1, 10]);
+  expect(() => kernel.launch(shape, 8, out, 4)).toThrow("of __local argument 'b', which has 4 bytes");
+  expect(() => kernel.launch(shape, out, out, 8)).toThrow("args[0]: a __local pointer is given as a size in bytes");
+});

@@ -112,6 +112,14 @@ const FAULTS = {
     launch: { grid: [2] },
     body: "__shared__ int s[64];\nif (blockIdx.x == 0) s[t] = t;\n__syncthreads();\nout[t] = s[t ^ 1] + 1; // here",
   },
+  "an atomic that does not wait for its counter to be cleared": {
+    kind: "race",
+    body: "__shared__ int s;\nif (t == 0) s = 0;\natomicAdd(&s, 1); // here\n__syncthreads();\nout[t] = s;",
+  },
+  "an atomic that does not wait for its counter to be read": {
+    kind: "race",
+    body: "__shared__ int s;\nif (t == 0) s = 0;\n__syncthreads();\nif (t == 0) out[0] = s;\natomicAdd(&s, 1); // here",
+  },
   "an uninitialised variable in a branch": {
     kind: "uninitialized",
     thread: 1,
