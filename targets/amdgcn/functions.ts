@@ -37,6 +37,8 @@ const LEAST_WITH_CALLS: RegisterCounts = { sgpr: 24, vgpr: MAX_REGISTER_WORDS + 
 /** Functions leave some VGPRs over, for their own spilled SGPRs and their callers'. */
 const ROOM_FOR_HOLDERS = 16;
 const SIMDS = 4;
+/** The most that the hardware's field for the size of a wave's scratch holds on both chips. */
+const MAX_WAVE_SCRATCH = 8191 * 1024;
 
 interface Compiled {
   readonly allocation: Allocation;
@@ -118,8 +120,17 @@ export class FunctionCompiler {
     const most = (count: (allocation: Allocation) => number): number =>
       allocations.reduce((all, each) => Math.max(all, count(each)), 1);
     const vgprs = most(({ used, holders }) => used.vgpr + holders);
-    if (vgprs > this.vgprBudgetOf(kernel, false))
-      throw new SourceError(kernel.position, `this kernel needs ${vgprs} VGPRs, more than its largest block leaves it`);
+    const [sharedBytes, scratchBytes] = [layout.sharedBytesOf(kernel), this.compiled.get(kernel)!.stackBytes];
+    const demand = (needed: number, limit: number, what: string): void => {
+      if (needed > limit)
+        throw new SourceError(
+          kernel.position,
+          `this kernel needs ${needed} ${what}, and ${layout.chip.name} allows ${limit}`,
+        );
+    };
+    demand(vgprs, this.vgprBudgetOf(kernel, false), "VGPRs in a block of its largest size");
+    demand(sharedBytes, layout.target.maxStaticSharedBytes, "bytes of LDS with the variables that functions share");
+    demand(scratchBytes, Math.floor(MAX_WAVE_SCRATCH / layout.chip.lanes), "bytes of private memory");
     const prints = reached.some((fn) => this.printers.has(fn));
     const reserved = reached.length > 1 ? RESERVED_FOR_CALLS.index + RESERVED_FOR_CALLS.count : 0;
     return {
@@ -135,8 +146,8 @@ export class FunctionCompiler {
       sgprSpills: allocations[0].spilled.sgpr,
       vgprSpills: allocations[0].spilled.vgpr,
       usesVcc: allocations.some(({ usesVcc }) => usesVcc),
-      sharedBytes: layout.sharedBytesOf(kernel),
-      scratchBytes: this.compiled.get(kernel)!.stackBytes,
+      sharedBytes,
+      scratchBytes,
       dynamicStack: reached.some((fn) => layout.graph.nodeOf(fn).recursive),
       maxThreads: kernel.kernel!.maxThreads ?? layout.target.maxBlockThreads,
       threadIds: layout.threadAxesOf(kernel),

@@ -47,6 +47,12 @@ describe.each(["gfx1100", "gfx942"])("on %s", (arch) => {
     expect(machine.spilledVgprs).toBeGreaterThan(0);
   });
 
+  test("more private memory than a wave can have is refused", () => {
+    expect(() => build("volatile int big[70000]; big[t] = n; p[t] = big[n];")).toThrow(
+      /needs 280000 bytes of private memory/,
+    );
+  });
+
   test.each([
     [
       "a uniform value that leaves a divergent loop",

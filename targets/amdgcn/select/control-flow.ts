@@ -18,6 +18,16 @@ import { lanesWhere, testUniform } from "./conditions.ts";
 import type { Selection } from "./selection.ts";
 import { type Word, ZERO } from "./writer.ts";
 
+/** A branch with two ways, of which `near` comes first in the order. */
+interface Fork {
+  readonly block: Block;
+  readonly place: number;
+  readonly condition: Value;
+  readonly near: number;
+  readonly far: number;
+  readonly isNearIfTrue: boolean;
+}
+
 export class ControlFlow {
   private readonly s: Selection;
   private readonly gathers: MachineBlock[];
@@ -64,50 +74,65 @@ export class ControlFlow {
 
   leave(block: Block, place: number): void {
     const { s } = this;
-    const { out, plan } = s;
-    const {
-      operands: [condition],
-      targets,
-    } = terminatorOf(block);
-    const [first, second] = targets.map((target) => plan.placeOf(target));
-    const waiting = plan.waiting[place];
-    const incoming = (this.outgoing[block.id] ?? []).filter(([, value]) => value.op !== "undef");
-    const sources = incoming.map(([phi, value]) => s.withoutMasks(phi.type, s.words(value)));
-    // The copies come after the test, whose operands they may then overwrite. They leave SCC alone.
-    const copyToPhis = (): void => {
-      incoming.forEach(([phi], index) => this.wordsFor(phi).forEach((word, at) => out.move(word, sources[index][at])));
-      out.begin(this.tail);
+    const { operands, targets } = terminatorOf(block);
+    const [first, second] = targets.map((target) => s.plan.placeOf(target));
+    if (targets.length === 1) {
+      this.copyToPhis(block, first);
+      s.out.begin(this.tail);
+      return this.follow(place, first, s.plan.waiting[place]);
+    }
+    const fork = {
+      block,
+      place,
+      condition: operands[0],
+      near: Math.min(first, second),
+      far: Math.max(first, second),
+      isNearIfTrue: first < second,
     };
+    if (s.isUniform(fork.condition)) this.branch(fork);
+    else this.diverge(fork);
+  }
 
-    if (!condition) {
-      copyToPhis();
-      this.follow(place, first, waiting);
-    } else if (s.isUniform(condition)) {
-      testUniform(s, condition);
-      copyToPhis();
-      const toFar = out.newBlock();
-      out.put(first < second ? "s_cbranch_scc0" : "s_cbranch_scc1", [], [label(toFar)]);
-      out.begin();
-      this.follow(place, Math.min(first, second), waiting);
-      out.begin(toFar);
-      this.follow(place, Math.max(first, second), waiting);
-    } else {
-      const [near, far] = [Math.min(first, second), Math.max(first, second)];
-      // Lanes that will come to the far block anyway may as well be in its mask from the start.
-      const savesAll = near > place && plan.rejoins(block, far);
-      const lanes = savesAll ? s.word(condition) : lanesWhere(s, condition, far === first);
-      copyToPhis();
-      if (savesAll)
-        out.put(out.maskOpcode(near === first ? "and_saveexec" : "and_not0_saveexec"), [this.maskOf(far)], [lanes]);
-      else {
-        this.park(lanes, far, waiting);
-        out.mask("and_not1", [out.exec, waiting.includes(far) ? lanes : this.maskOf(far)], out.exec);
-      }
-      const rest = union(waiting, [far]);
-      if (near > place) return this.follow(place, near, rest);
-      out.put("s_cbranch_execnz", [], [label(this.guards[near])]);
-      out.begin();
-      out.put("s_branch", [], [this.labelOfFirst(rest)]);
+  private branch({ block, place, condition, near, far, isNearIfTrue }: Fork): void {
+    const { out, plan } = this.s;
+    const toFar = out.newBlock();
+    testUniform(this.s, condition);
+    out.put(isNearIfTrue ? "s_cbranch_scc0" : "s_cbranch_scc1", [], [label(toFar)]);
+    for (const target of [near, far]) {
+      out.begin(target === far ? toFar : undefined);
+      this.copyToPhis(block, target);
+      this.follow(place, target, plan.waiting[place]);
+    }
+  }
+
+  private diverge({ block, place, condition, near, far, isNearIfTrue }: Fork): void {
+    const { s } = this;
+    const { out, plan } = s;
+    const waiting = plan.waiting[place];
+    // Lanes that will come to the far block anyway may as well be in its mask from the start.
+    const savesAll = near > place && plan.rejoins(block, far);
+    const lanes = savesAll ? s.word(condition) : lanesWhere(s, condition, !isNearIfTrue);
+    // The copies come after the test, whose operands they may then overwrite.
+    this.copyToPhis(block, far);
+    this.copyToPhis(block, near);
+    if (savesAll)
+      out.put(out.maskOpcode(isNearIfTrue ? "and_saveexec" : "and_not0_saveexec"), [this.maskOf(far)], [lanes]);
+    else {
+      this.park(lanes, far, waiting);
+      out.mask("and_not1", [out.exec, waiting.includes(far) ? lanes : this.maskOf(far)], out.exec);
+    }
+    const rest = union(waiting, [far]);
+    if (near > place) return this.follow(place, near, rest);
+    out.put("s_cbranch_execnz", [], [label(this.guards[near])]);
+    out.put("s_branch", [], [this.labelOfFirst(rest)]);
+  }
+
+  private copyToPhis(from: Block, target: number): void {
+    const { s } = this;
+    for (const [phi, value] of this.outgoing[from.id] ?? []) {
+      if (value.op === "undef" || s.plan.placeOf(phi.block) !== target) continue;
+      const words = s.withoutMasks(phi.type, s.words(value));
+      this.wordsFor(phi).forEach((word, at) => s.out.move(word, words[at]));
     }
   }
 
