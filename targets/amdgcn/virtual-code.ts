@@ -25,7 +25,9 @@ export interface VirtualRegister {
   isMask: boolean;
 }
 
-/** The code of one block of the IR. Branches inside it only skip forwards, and nothing after them needs what they skip. */
+/**
+ * The code of one block of the IR. Branches inside it only skip forwards, and nothing after them needs what they skip.
+ */
 export interface Region {
   readonly blocks: MachineBlock[];
   /** As each lane sees them, by their index. The wave may run other regions in between. */

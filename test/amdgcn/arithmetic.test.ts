@@ -1,4 +1,6 @@
-/** The operations that take a sequence of instructions, on awkward operands, against the IR executor's exact results. */
+/**
+ * The operations that take a sequence of instructions, on awkward operands, against the IR executor's exact results.
+ */
 import { describe, expect, test } from "vitest";
 import { Cpu } from "../../driver/cpu.ts";
 

@@ -1,7 +1,8 @@
 /**
  * Gives each group of one bank the lowest registers that are free over all its ranges. Those that ask for a certain
- * register go first, then tuples, which are hard to fit, and then the rest in order of their starts, which packs tightly. If that does not fit, the groups go in order
- * of what it would cost to spill them, and those that are left over are spilled.
+ * register go first, then tuples, which are hard to fit, and then the rest in order of their starts, which packs
+ * tightly. If that does not fit, the groups go in order of what it would cost to spill them, and those that are left
+ * over are spilled.
  */
 import { bug } from "../../../support/diagnostics.ts";
 import { Special } from "../isa/machine.ts";

@@ -70,7 +70,8 @@ function isSource(instruction: Instruction): boolean {
     case "intrinsic":
       return instruction.detail.name.startsWith("thread.id");
     case "asm":
-      return /^(v_mbcnt|ds_)/.test(nativeOf(instruction) ?? "ds_");
+      // The user's own assembly may do anything.
+      return !nativeOf(instruction) || /^(v_mbcnt|ds_)/.test(instruction.detail.text);
     default:
       return false;
   }

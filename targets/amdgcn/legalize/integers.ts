@@ -35,7 +35,9 @@ function estimateWord(f: Formula, dividend: Value, divisor: Value): Value {
   return f.call("umulhi", dividend, f.op("add", rough, f.call("umulhi", rough, error)));
 }
 
-/** A double's reciprocal, made a little too small, gives 47 bits of the quotient, and then the rest from what is left. */
+/**
+ * A double's reciprocal, made a little too small, gives 47 bits of the quotient, and then the rest from what is left.
+ */
 function estimateLong(f: Formula, dividend: Value, divisor: Value): Value {
   const bottom = f.cast("uitofp", divisor, F64);
   let reciprocal = f.native("v_rcp_f64", F64, bottom);

@@ -67,7 +67,10 @@ function isComparison(instruction: Instruction | undefined): instruction is Comp
   return instruction?.op === "icmp" || instruction?.op === "fcmp";
 }
 
-/** The active lanes in which the condition is as wanted. A comparison with no other use is made again, the right way round. */
+/**
+ * The active lanes in which the condition is as wanted. A comparison with no other use is made again, the right way
+ * round.
+ */
 export function lanesWhere(s: Selection, condition: Value, wanted: boolean): Word {
   const { out } = s;
   const alone = s.absorb(condition);

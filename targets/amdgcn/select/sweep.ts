@@ -1,4 +1,6 @@
-/** Removes the instructions whose results nothing reads. Uses follow definitions, so one backward walk finds them all. */
+/**
+ * Removes the instructions whose results nothing reads. Uses follow definitions, so one backward walk finds them all.
+ */
 import { filled } from "../../../ir/tables.ts";
 import { Cache, type MachineInstruction } from "../isa/machine.ts";
 import { Implicit, Trait } from "../isa/opcodes.ts";

@@ -1,6 +1,7 @@
 /**
  * Integer arithmetic on words and pairs of words. The scalar unit does it when no operand is in a VGPR, so what is
- * uniform stays scalar without being asked. Constants fold, which makes the halves of a 64-bit value free to take apart.
+ * uniform stays scalar without being asked. Constants fold, which makes the halves of a 64-bit value free to take
+ * apart.
  */
 import { INT32_OPERATIONS } from "../../../support/arithmetic.ts";
 import { constant } from "../isa/machine.ts";
