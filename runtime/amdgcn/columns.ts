@@ -48,12 +48,24 @@ export function mapInto<Kind extends Values>(
   };
 }
 
+type Storage<Kind> = new (buffer: ArrayBuffer, offset: number, length: number) => Kind;
+
+const COLUMN_BYTES = 8 * MAX_LANES;
+let slab = new ArrayBuffer(0);
+let taken = 0;
+
+/** A buffer for each column would keep the garbage collector busy, so they are cut from larger ones. */
+function allocate<Kind>(Results: Storage<Kind>): Kind {
+  if (taken === slab.byteLength) [slab, taken] = [new ArrayBuffer(256 * COLUMN_BYTES), 0];
+  return new Results(slab, (taken += COLUMN_BYTES) - COLUMN_BYTES, MAX_LANES);
+}
+
 export function map<Kind extends Values>(
-  Results: new (length: number) => Kind,
+  Results: Storage<Kind>,
   compute: LaneFunction,
   ...sources: Column[]
 ): Column<Kind> {
-  const results = new Results(MAX_LANES);
+  const results = allocate(Results);
   return mapInto(() => results, compute, ...sources);
 }
 
@@ -69,12 +81,15 @@ export function wordsOf(operand: Operand, word = 0): Words {
   if (operand.kind === "vgpr") return (wave) => wave.vgprs[index];
   if (operand.kind === "agpr") return (wave) => wave.agprs[index];
   const read = scalarWord(operand, word);
-  const copies = new Int32Array(MAX_LANES);
+  const copies = allocate(Int32Array);
   return (wave) => {
     const value = read(wave);
     return copies[0] === value ? copies : copies.fill(value);
   };
 }
+
+export const registersOf = (operand: Operand, count: number): Words[] =>
+  Array.from({ length: count }, (_, word) => wordsOf(operand, word));
 
 /** Each lane's own bit of a mask. */
 export function bitsOf(mask: Operand): Words {

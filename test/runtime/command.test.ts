@@ -19,6 +19,14 @@ function project(changes: object = {}, files = {}) {
   return { cwd, run: (...args: string[]) => hiplet(["run", "k.cu", "k.json", ...args], { cwd }) };
 }
 
+test("runs an AMD code object from a file, and traces it", () => {
+  const { cwd, run } = project();
+  expect(hiplet(["k.cu", "--arch", "gfx942", "-o", "k.hsaco"], { cwd }).status).toBe(0);
+  const { stdout, stderr } = run("--arch", "gfx942", "--code", "k.hsaco", "--trace");
+  expect(stdout).toMatch(/^a is 2\n.* ran on the emulator\n {2}y: f32\[12\] = 0.2, 0.2/);
+  expect(stderr).toMatch(/wave 0: 'v_mul_f32.*=\[3e4ccccd\*12 -\*52\]/);
+});
+
 test("prints a summary", () => {
   const { status, stdout } = project().run("--on", "emulator");
   expect(status).toBe(0);

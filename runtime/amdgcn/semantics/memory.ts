@@ -1,18 +1,14 @@
-/** Loads, stores and atomics. The hardware takes any alignment, except in atomics and scalar loads. */
-import { maximumNumber, minimumNumber } from "../../../ir/meanings.ts";
+/** Loads and stores. The hardware takes any alignment, except in atomics and scalar loads. */
 import { NO_POSITION } from "../../../support/source.ts";
-import { Cache, type MachineInstruction, type Operand } from "../../../targets/amdgcn/isa/machine.ts";
+import { Cache, type MachineInstruction } from "../../../targets/amdgcn/isa/machine.ts";
 import { Trait } from "../../../targets/amdgcn/isa/opcodes.ts";
 import type { Access } from "../../cpu/access.ts";
 import { WINDOW_BYTES } from "../../cpu/addresses.ts";
 import { type Locate, locator } from "../addresses.ts";
-import * as columns from "../columns.ts";
-import { type Words, wordsOf } from "../columns.ts";
-import { type Action, indexOf, joinWords, lowWord, highWord, scalarWord, type Semantics, type Wave } from "../wave.ts";
+import { registersOf, type Words, wordsOf } from "../columns.ts";
+import { type Action, indexOf, scalarWord, type Semantics, type Wave } from "../wave.ts";
+import { atomicSemantics } from "./atomics.ts";
 import { POLL } from "./control.ts";
-
-const registersOf = (operand: Operand, count: number): Words[] =>
-  Array.from({ length: count }, (_, word) => wordsOf(operand, word));
 
 /** Whether the access goes past the caches, as one must that waits for another wave's write. */
 const isCoherent = ({ modifiers }: MachineInstruction): boolean =>
@@ -91,79 +87,6 @@ const store: Semantics = (instruction) => {
   };
 };
 
-/** The value to leave in memory. Integers come unsigned, unless the instruction's type is signed. */
-type Update = (old: bigint, first: bigint, second: bigint) => bigint;
-
-const INTEGER_UPDATES: Record<string, Update> = {
-  swap: (_, value) => value,
-  storexchg: (_, value) => value,
-  cmpswap: (old, desired, expected) => (old === expected ? desired : old),
-  cmpstore: (old, desired, expected) => (old === expected ? desired : old),
-  cmpst: (old, expected, desired) => (old === expected ? desired : old),
-  add: (old, value) => old + value,
-  sub: (old, value) => old - value,
-  min: (old, value) => (value < old ? value : old),
-  max: (old, value) => (value > old ? value : old),
-  and: (old, value) => old & value,
-  or: (old, value) => old | value,
-  xor: (old, value) => old ^ value,
-  inc: (old, limit) => (old >= limit ? 0n : old + 1n),
-  dec: (old, limit) => (old === 0n || old > limit ? limit : old - 1n),
-};
-
-const FLOAT_UPDATES: Record<string, (old: number, value: number) => number> = {
-  add: (old, value) => old + value,
-  min: minimumNumber,
-  max: maximumNumber,
-};
-
-function floatUpdate(name: string, bits: number): Update {
-  const operation = FLOAT_UPDATES[name];
-  const double = (value: bigint): number => columns.doubleOfBits(lowWord(value), highWord(value));
-  const half = (old: bigint, value: bigint, shift: number): number =>
-    columns.bitsOfHalf(
-      operation(columns.halfOfBits(lowWord(old) >> shift), columns.halfOfBits(lowWord(value) >> shift)),
-    ) << shift;
-  return (old, value) => {
-    if (bits === 16) return BigInt(half(old, value, 0) | half(old, value, 16));
-    if (bits === 32)
-      return BigInt(
-        columns.bitsOfFloat(operation(columns.floatOfBits(lowWord(old)), columns.floatOfBits(lowWord(value)))),
-      );
-    const result = operation(double(old), double(value));
-    return joinWords(columns.lowOfDouble(result), columns.highOfDouble(result));
-  };
-}
-
-function atomic(update: Update, size: number, isSigned: boolean): Semantics {
-  return (instruction) => {
-    const { opcode, defs, uses, modifiers } = instruction;
-    const words = size / 4;
-    const place = locator(instruction, { size, offset: modifiers.offset ?? 0, polls: true, align: size });
-    const data = opcode.uses.flatMap((slot, index) =>
-      index > 0 && slot.accepts === "vgpr" ? registersOf(uses[index], slot.words) : [],
-    );
-    const targets = defs.flatMap((target) => registersOf(target, words));
-    const valueOf = (low: number, high: number): bigint =>
-      (isSigned ? BigInt.asIntN : BigInt.asUintN)(8 * size, joinWords(low, high));
-    return (wave) => {
-      const registers = data.map((source) => source(wave));
-      for (const lane of wave.active) {
-        const operand = (first: number): bigint => valueOf(registers[first]?.[lane], registers[first + 1]?.[lane]);
-        const { view, at } = place(wave, lane, "read");
-        const old = [view.getInt32(at, true), view.getInt32(at + size - 4, true)];
-        const value = update(valueOf(old[0], old[1]), operand(0), operand(words));
-        // Writing what is there already is no progress, so a wave that spins on a lock can be seen to be stuck.
-        if (value !== valueOf(old[0], old[1])) place(wave, lane, "write");
-        view.setInt32(at + size - 4, highWord(value), true);
-        view.setInt32(at, lowWord(value), true);
-        targets.forEach((target, word) => (target(wave)[lane] = old[word]));
-      }
-      return targets.length > 0 ? POLL : undefined;
-    };
-  };
-}
-
 const scalarLoad: Semantics = ({ opcode, defs, uses, modifiers }) => {
   const size = 4 * opcode.defs[0].words;
   const access: Access = { space: "global", size, align: 4, relaxed: false, position: NO_POSITION };
@@ -185,9 +108,6 @@ export function memorySemantics(mnemonic: string): Semantics | undefined {
   if (mnemonic.startsWith("s_load_")) return scalarLoad;
   const match = /^(?:ds|flat|global|scratch)_(?:atomic_)?(?:pk_)?([a-z]+)_(?:.*_)?([buif])(\d+)/.exec(mnemonic);
   if (!match) return undefined;
-  const [, name, letter, digits] = match;
-  const bits = Number(digits);
-  if (name === "load" || name === "store") return name === "load" ? load : store;
-  const update = letter === "f" ? FLOAT_UPDATES[name] && floatUpdate(name, bits) : INTEGER_UPDATES[name];
-  return update && atomic(update, Math.max(bits / 8, 4), letter === "i");
+  const [, name, letter, bits] = match;
+  return name === "load" ? load : name === "store" ? store : atomicSemantics(name, letter, Number(bits));
 }

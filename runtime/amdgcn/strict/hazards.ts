@@ -174,14 +174,17 @@ export class HazardChecker {
     const { unit } = next.opcode;
     if (this.run.length > 0 && this.run[0].opcode.unit !== unit) this.run = [];
     if (unit !== "vmem" && unit !== "smem") return;
-    const run = [...this.run, next];
-    for (const earlier of this.run.some(({ writes }) => writes.length > 0) ? run : []) {
-      const writers = earlier === next ? run : [earlier, next];
-      const register = earlier.reads.find((each) => writers.some(({ writes }) => writes.includes(each)));
+    const { run } = this;
+    const hasResults = run.some(({ writes }) => writes.length > 0);
+    run.push(next);
+    // Until an instruction has finished, nothing is overwritten, so one load may replace its own address.
+    if (!hasResults) return;
+    const written = new Set(run.flatMap(({ writes }) => writes));
+    for (const reader of run) {
+      const register = reader.reads.find((each) => written.has(each));
       if (register === undefined) continue;
       const problem = `a run of memory instructions overwrites ${nameOf(register)}`;
-      fail("hazard", `hazard: ${problem}, which a replay of ${earlier.describe()} would need`);
+      fail("hazard", `hazard: ${problem}, which a replay of ${reader.describe()} would need`);
     }
-    this.run = run;
   }
 }
