@@ -61,3 +61,12 @@ test("a long chain of declarations, each made from the one before, is not depth 
   const source = `struct S0 { int v; }; constexpr int n0 = 0; ${chain} __global__ void k(int* out) { *out = n3000 + sizeof(S3000); }`;
   expect(compile(source).code).toContain("3004");
 });
+
+test("a __shared__ variable warns of the initialisers that it does not run", () => {
+  const { diagnostics } = compile(
+    "struct Sum { int v = 0; }; __global__ void k(int* out) { __shared__ Sum s; *out = s.v; }",
+  );
+  expect(diagnostics.map(({ message }) => message)).toEqual([
+    "the default member initializers of 'Sum' are not run for a __shared__ variable",
+  ]);
+});

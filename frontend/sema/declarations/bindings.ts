@@ -1,8 +1,9 @@
 /** Structured bindings: `auto [a, b] = value`. */
+import type { Position } from "../../../support/source.ts";
 import { constant, storageOf, throughReference, viewAs } from "../../ast/build.ts";
 import { createVariable } from "../../ast/create.ts";
 import { isComplete, withLayout } from "../../ast/demand.ts";
-import type { Entity, Field, Record, Variable } from "../../ast/entities.ts";
+import type { Entity, Field, Record, TemplateArgument, TypeEntity, Variable } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
 import { addQualifiers, recordOf, referenceTo, SIZE, type Type, unqualified } from "../../ast/types.ts";
@@ -65,7 +66,10 @@ function partsOf(variable: Variable, scope: Scope): Entity[] {
     const value = callGet(isMoved ? viewAs(object, type, "xvalue") : object, index, scope);
     const part = createVariable("", referenceTo(value.type, value.category !== "lvalue"), position, scope.context);
     defineLocal(part, { isDirect: false, operands: [value], position }, scope);
-    return { kind: "binding", variable: part, project: (element) => element };
+    // To `decltype`, the name is a reference only if the element is one.
+    return holdsReference(type, index, position, scope)
+      ? part
+      : { kind: "binding", variable: part, project: (element) => element };
   });
 }
 
@@ -89,6 +93,16 @@ function tupleSize({ type, position }: Expression, scope: Scope): number | undef
     scope,
   );
   return Number(evaluateScalar(rvalue(asExpression(value, scope), scope)));
+}
+
+function holdsReference(tuple: Type, index: number, position: Position, scope: Scope): boolean {
+  const list: TemplateArgument[] = [
+    { kind: "value", value: constant(SIZE, index, position) },
+    { kind: "type", type: unqualified(tuple) },
+  ];
+  const trait = applyTemplate(standardTemplate(scope.sema, "tuple_element"), list, position) as TypeEntity;
+  const [element] = lookUpMember(recordOf(trait.type)!, "type");
+  return element?.kind === "type" && element.type.kind === "reference";
 }
 
 function callGet(object: Expression, index: number, scope: Scope): Expression {

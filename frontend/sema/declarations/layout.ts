@@ -52,7 +52,9 @@ export function layOut(record: Record, request: LayoutRequest): void {
 
   const dataSize = Math.ceil(dataBits / 8);
   record.align = Math.max(record.align, request.align ?? 1);
-  record.size = alignUp(Math.max(size, dataSize, 1), record.align);
+  // In GNU C++, a class that holds nothing but an array of no elements takes no room.
+  const least = record.fields.some(({ type }) => type.kind === "array") ? 0 : 1;
+  record.size = alignUp(Math.max(size, dataSize, least), record.align);
   record.dataSize = record.traits.isEmpty ? 0 : record.traits.isPod ? record.size : dataSize;
 }
 

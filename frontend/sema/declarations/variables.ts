@@ -13,6 +13,8 @@ import {
   arrayOf,
   type ArrayType,
   CONST,
+  innermostElement,
+  recordOf,
   spaceOf,
   type Type,
   unqualified,
@@ -157,6 +159,16 @@ export function defineVariable(variable: Variable, syntax: S.Initializer | undef
     if (syntax) fail(variable.position, "initialization is not supported for __shared__ variables");
     const type = variable.isExtern && variable.type.kind === "array" ? variable.type.element : variable.type;
     if (!isComplete(type)) fail(variable.position, `variable has incomplete type '${spell(variable.type)}'`);
+    if (
+      recordOf(innermostElement(type))?.fields.some((field) => field.defaultValue) &&
+      scope.horizon >= 0 &&
+      !scope.isHost
+    )
+      scope.sema.diagnostics.report(
+        "warning",
+        variable.position,
+        `the default member initializers of '${spell(innermostElement(type))}' are not run for a __shared__ variable`,
+      );
     return;
   }
   if (syntax && variable.hasInitializer) fail(variable.position, `redefinition of '${variable.name}'`);

@@ -36,8 +36,13 @@ export function isExpression(operand: Operand): operand is Expression {
   return operand.kind !== "overloads" && operand.kind !== "list" && operand.kind !== "unknown";
 }
 
+/** The types that argument-dependent lookup starts from. */
 export function typesOf(operands: Operand[]): Type[] {
-  return operands.flatMap((operand) => (isExpression(operand) ? [operand.type] : []));
+  return operands.flatMap((operand) => {
+    if (operand.kind === "overloads")
+      return operand.candidates.flatMap((each) => (each.kind === "routine" ? [each.type] : []));
+    return isExpression(operand) ? [operand.type] : [];
+  });
 }
 
 export function describe(operand: Operand): string {

@@ -287,9 +287,10 @@ function unifyBranches(a: Expression, b: Expression, scope: Scope): [Expression,
     const types = (sum ? [sum.type] : [a.type, b.type])
       .map(decayed)
       .filter((type) => implicitConversion(a, type, scope) && implicitConversion(b, type, scope));
-    return types.length > 0 ? [initialize(types[0], a, scope), initialize(types[0], b, scope)] : undefined;
+    if (types.length > 0) return [initialize(types[0], a, scope), initialize(types[0], b, scope)];
   }
-  const [x, y] = [rvalue(a, scope), rvalue(b, scope)];
+  const [x, y] = [scalarValue(a, scope), scalarValue(b, scope)];
+  if (x.type.kind === "record" || y.type.kind === "record") return undefined;
   return sameUnqualified(x.type, y.type) ? [x, y] : unify(x, y, scope);
 }
 

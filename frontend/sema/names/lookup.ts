@@ -171,6 +171,7 @@ export function lookUpByArguments(scope: Scope, name: string, types: Type[]): En
   const addType = (type: Type): void => {
     if (type.kind === "pointer" || type.kind === "reference") addType(type.target);
     if (type.kind === "array") addType(type.element);
+    if (type.kind === "function") [type.result, ...type.parameters].forEach(addType);
     if (type.kind === "enum") addEnclosing(type.enumeration.parent);
     if (type.kind !== "record" || contexts.has(type.record)) return;
     addEnclosing(type.record);

@@ -6,7 +6,7 @@ import { argumentsKey, isDependent, isDependentArgument } from "../../ast/compar
 import type { Entity, Template, TemplateArgument, TemplateHead, TemplateParameter } from "../../ast/entities.ts";
 import { qualifiedName, spell, spellArguments } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
-import { decayed, internalArguments, type Type } from "../../ast/types.ts";
+import { decayed, internalArguments, isFloating, isIntegral, type Type, unqualified } from "../../ast/types.ts";
 import { evaluateObject, evaluateScalar } from "../../constants/evaluate.ts";
 import { read, type Value } from "../../constants/memory.ts";
 import type * as S from "../../syntax/syntax.ts";
@@ -113,6 +113,11 @@ function convertArgument(
   let type = decayed(scope.sema.resolveType(syntax!.valueType!, scope));
   if (isDependent(type))
     type = isExpression(operand) ? decayed(operand.type) : fail(position, `cannot deduce the type of '${name}'`);
+  if (isExpression(operand) && isFloating(operand.type) && isIntegral(type))
+    fail(
+      operand.position,
+      `a template argument of type '${spell(type)}' cannot be narrowed from '${spell(unqualified(operand.type))}'`,
+    );
   return { kind: "value", value: finishValue(unevaluated(scope, () => scope.sema.initialize(type, operand, scope))) };
 }
 

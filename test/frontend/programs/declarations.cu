@@ -1,4 +1,5 @@
 // Rarer ways to declare and to spell things, GNU's among them.
+#include <tuple>
 #include <type_traits>
 #include <utility>
 typedef int Unary(int);
@@ -10,6 +11,7 @@ enum __attribute__((packed)) Small { low = -1, high = 100 };
 enum Flag : bool { off, on };
 template <class T = int> struct Plain { T v = 1; };
 struct Fixed { const int v; };
+struct Hollow { int none[0]; };
 struct Defaulted { int a; char b; Defaulted() = default; };
 struct After : Defaulted { char c; };
 struct Nameless { union { int a; float b; }; struct { int c, d; }; };
@@ -31,7 +33,7 @@ __device__ int classify(int x) {
 __global__ void test(int* passed, int one) {
   CHECK(next(one) == 2 && first + second == 3);
   CHECK(Holder::fancy == 1 && (int)Holder::Mode::fast == 3);
-  CHECK(sizeof(Small) == 1 && Small(-one) < 0 && sizeof(After) == 12);
+  CHECK(sizeof(Small) == 1 && Small(-one) < 0 && sizeof(After) == 12 && sizeof(Hollow) == 0);
   Nameless n = {.a = 1, .c = 0, .d = 4};
   CHECK(n.a == 1 && n.d == 4);
   CHECK(2_k == 2048 && 3.0_half == 1.5f && "ab" "c"_length == 3 && 72_lead == '7' && 0x1f_digits == 4);
@@ -43,6 +45,8 @@ __global__ void test(int* passed, int one) {
   const auto [v] = plain;
   auto [left, right] = std::make_pair(1, 2.f);
   CHECK(std::is_same_v<decltype(v), const int> && std::is_same_v<decltype(right), float>);
+  auto [tied] = std::tie(one);
+  CHECK(std::is_same_v<decltype(tied), int&>);
   CHECK(std::is_pod_v<Defaulted> && !std::is_standard_layout_v<After> && !std::is_copy_assignable_v<Fixed>);
   int calls = 0;
   CHECK((calls++ ?: 5) == 5 && (calls++ ?: 5) == 1 && calls == 2);

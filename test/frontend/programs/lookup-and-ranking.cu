@@ -32,6 +32,13 @@ struct Handle {
 struct Cell { int v; __device__ operator int&() { return v; } };
 struct Callable { using F = int (*)(int); __device__ operator F() const { return &same; } };
 struct Scaler { template <int N> __device__ int operator()(int x) { return N * x; } template <int N> __device__ int by() { return N; } };
+template <class T> struct Span {
+  T* first;
+  int count;
+  template <int N> __device__ Span(T (&array)[N]) : first(array), count(N) {}
+};
+namespace events { struct Click {}; __device__ int subscribe(void (*)(Click)) { return 1; } }
+__device__ void onClick(events::Click) {}
 struct Arrow { Scaler* p; __device__ Scaler* operator->() { return p; } };
 
 __global__ void test(int* passed, int one) {
@@ -54,6 +61,10 @@ __global__ void test(int* passed, int one) {
   Cell cell{1};
   ++cell, cell += 3, cell++;
   CHECK(cell.v == 6 && Callable()(4) == 4);
+  Span span(grid[1]);
+  CHECK(span.count == 3 && span.first[2] == 6 && subscribe(onClick) == 1);
+  auto chosen = one ? [](int) { return 1; } : [](int) { return 2; };
+  CHECK(chosen(0) == 1);
   Scaler scaler;
   CHECK(scaler.operator()<3>(2) == 6 && Arrow{&scaler}->by<4>() == 4);
 }
