@@ -87,6 +87,8 @@ const LEAVES = [
   constant,
   ({ random, values, counters }: Scope) => random.pick(...values, ...counters.map(({ name }) => name)),
   ({ random, values }: Scope) => random.pick(...values),
+  // Few variables fill all 64 bits.
+  ({ random, values }: Scope) => `(${random.pick(...values)} * 0x9e3779b97f4a7c15)`,
 ];
 
 function comparison(scope: Scope): string {
@@ -113,7 +115,7 @@ function shift(scope: Scope): string {
 
 function division(scope: Scope): string {
   const { random } = scope;
-  const type = random.pick(...INTEGERS);
+  const type = random.pick(...INTEGERS, "i64", "u64", "i32");
   // Never 0, and never -1.
   const divisor = random.pick(
     () =>
@@ -168,6 +170,7 @@ const OPERATIONS: Form[] = [
   (scope) => `${words(scope, false)} ${scope.random.pick("==", "!=")} ${words(scope, false)}`,
   comparison,
   shift,
+  division,
   division,
   signed,
   floating,
