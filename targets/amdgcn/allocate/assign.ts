@@ -33,7 +33,7 @@ function describe(group: Group): Candidate {
   return { group, start, end, length };
 }
 
-const rankOf = ({ hint, ranges }: Group): number => (hint === undefined ? ranges.length : 100);
+const rankOf = ({ hint, ranges }: Group): number => (hint === undefined ? ranges.length : 2 ** 30);
 const tightly = (a: Candidate, b: Candidate): number => rankOf(b.group) - rankOf(a.group) || a.start - b.start;
 
 function byCost(a: Candidate, b: Candidate): number {

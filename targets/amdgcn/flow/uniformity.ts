@@ -80,5 +80,6 @@ function isSource(instruction: Instruction): boolean {
 function isAlwaysUniform(value: Local): boolean {
   if (value.op === "intrinsic") return value.detail.name === "warp.ballot";
   if (value.op !== "asm") return false;
-  return nativeOf(value) === "v_readfirstlane_b32" || /^=&?s(,[^=]|$)(?!.*=)/.test(value.detail.constraints);
+  const outputs = value.detail.constraints.split(",").filter((constraint) => constraint.startsWith("="));
+  return nativeOf(value) === "v_readfirstlane_b32" || /^=&?s$/.test(outputs.join());
 }

@@ -60,6 +60,8 @@ function describe(chip: Chip, symbol: string, resources: KernelResources): Kerne
     ".args": resources.arguments.map(({ addressSpace, offset, size, valueKind }) => ({
       ...(addressSpace && { ".address_space": addressSpace }),
       ".offset": offset,
+      // The runtime places an OpenCL kernel's __local buffers, and no access needs more than this.
+      ...(valueKind === "dynamic_shared_pointer" && { ".pointee_align": 16 }),
       ".size": size,
       ".value_kind": valueKind,
     })),

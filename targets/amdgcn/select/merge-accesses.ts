@@ -7,7 +7,7 @@
  */
 import { type MachineInstruction, type Modifiers, type Operand, type Virtual } from "../isa/machine.ts";
 import { type Mnemonic, Trait } from "../isa/opcodes.ts";
-import { wordOf, wordsOf } from "../virtual-code.ts";
+import { type VirtualCode, wordOf, wordsOf } from "../virtual-code.ts";
 import type { Writer } from "./writer.ts";
 
 const MERGEABLE = /^(s|global|scratch|ds)_(load|store)_b(32|64|128)$/;
@@ -30,7 +30,7 @@ interface Access {
 export function mergeAccesses(out: Writer): void {
   for (const block of out.code.blocks()) {
     const replacements = new Map<MachineInstruction, MachineInstruction[]>();
-    for (const run of runsIn(block.instructions)) {
+    for (const run of runsIn(out.code, block.instructions)) {
       run.sort((a, b) => a.offset - b.offset);
       for (let at = 0; at < run.length;) {
         const group = run[at].instruction.opcode.format === "ds" ? pairFrom(run, at) : adjacentFrom(run, at);
@@ -54,14 +54,17 @@ function keyOf(operand: Operand): string {
   return operand.kind === "virtual" ? `${operand.id}.${operand.offset}` : operand.kind;
 }
 
-function runsIn(instructions: MachineInstruction[]): Access[][] {
+function runsIn({ registers }: VirtualCode, instructions: MachineInstruction[]): Access[][] {
+  // Inline assembly may change a register between two accesses.
+  const isSteady = (operand: Operand): boolean =>
+    operand.kind === "virtual" ? registers[operand.id].role === "value" : operand.kind === "off";
   const runs: Access[][] = [];
   const open = new Map<string, Access[]>();
   instructions.forEach((instruction, index) => {
     const { opcode, defs, uses, modifiers } = instruction;
     if (!(opcode.traits & (Trait.loads | Trait.stores | Trait.effects | Trait.calls))) return;
     const isLoad = defs.length > 0;
-    const isPlain = MERGEABLE.test(opcode.mnemonic) && !modifiers.cache;
+    const isPlain = MERGEABLE.test(opcode.mnemonic) && !modifiers.cache && [...defs, ...uses].every(isSteady);
     if (!isPlain) return open.clear();
     const address = uses.filter((_, at) => isLoad || at !== 1).map(keyOf);
     const key = `${opcode.format} ${isLoad} ${address.join()}`;
