@@ -9,6 +9,7 @@ import type { CpuBackend } from "../cpu/backend.ts";
 import type { RealSpace } from "../cpu/region.ts";
 import type { Coroutine } from "../cpu/thread.ts";
 import { LaunchError } from "../errors.ts";
+import { placeLocalArguments } from "../local-arguments.ts";
 import { checkBlockSize, checkSharedBytes } from "../shape.ts";
 import { Dispatch, type LaunchData } from "./dispatch.ts";
 import { Image } from "./image.ts";
@@ -17,6 +18,7 @@ import { Steps } from "./steps.ts";
 import { APERTURES } from "./wave.ts";
 
 const PACKET_BYTES = 64;
+const LOCAL_ALIGNMENT = 16;
 /** The arguments are aligned to this, so a load may run on to the next multiple. */
 const ARGUMENT_GRANULE = 16;
 
@@ -59,6 +61,7 @@ function checkParameters(metadata: KernelMetadata, { name, parameters }: KernelS
 }
 
 export class LoadedCodeObject implements LoadedCode {
+  readonly takesLocalPointers = true;
   private readonly backend: CpuBackend;
   private readonly target: Target;
   private readonly image: Image;
@@ -81,10 +84,17 @@ export class LoadedCodeObject implements LoadedCode {
     return found && BigInt(this.image.base + found.address);
   }
 
-  launch(signature: KernelSignature, shape: Shape, parameters: Uint8Array): void {
+  launch(signature: KernelSignature, given: Shape, parameters: Uint8Array): void {
     const kernel = this.image.object.kernels.get(signature.symbol);
     if (!kernel) throw new LaunchError(`the code has no kernel ${signature.symbol}`);
     checkParameters(kernel.metadata, signature);
+    const fixedBytes = kernel.descriptor.group_segment_fixed_size;
+    const shape = { ...given };
+    placeLocalArguments(signature, parameters, (bytes) => {
+      const address = alignUp(fixedBytes + shape.sharedBytes, LOCAL_ALIGNMENT);
+      shape.sharedBytes = address + bytes - fixedBytes;
+      return address;
+    });
     this.checkLaunch(kernel, shape);
 
     const { memory, options } = this.backend.machine;
