@@ -5,9 +5,22 @@ import { type Mnemonic, opcodeOf } from "../../targets/amdgcn/isa/opcodes.ts";
 import { printInstruction } from "../../targets/amdgcn/isa/print.ts";
 
 export const RESOURCES: machine.KernelResources = {
-  ...{ sgprs: 20, vgprs: 9, sgprSpills: 0, vgprSpills: 0, usesVcc: true, sharedBytes: 0, scratchBytes: 0 },
-  ...{ dynamicStack: false, arguments: [], argumentBytes: 0, argumentAlign: 4, maxThreads: 1024 },
-  ...{ dispatchPointer: false, argumentPointer: true, blockIds: [true, false, false], threadIds: 1 },
+  sgprs: 20,
+  vgprs: 9,
+  sgprSpills: 0,
+  vgprSpills: 0,
+  usesVcc: true,
+  sharedBytes: 0,
+  scratchBytes: 0,
+  dynamicStack: false,
+  arguments: [],
+  argumentBytes: 0,
+  argumentAlign: 4,
+  maxThreads: 1024,
+  dispatchPointer: false,
+  argumentPointer: true,
+  blockIds: [true, false, false],
+  threadIds: 1,
 };
 
 export function functionOf(chip: Chip, symbol: string, text: string, resources?: machine.KernelResources) {
@@ -15,8 +28,8 @@ export function functionOf(chip: Chip, symbol: string, text: string, resources?:
   const blockOf = (id: number) => (labels[id] ??= { id, instructions: [] });
   const operandOf = (word: string): machine.Operand => {
     const [, file, first, last = first] = /^([sv])(\d+)(?::(\d+))?$/.exec(word) ?? [];
-    if (file) return machine[file === "s" ? "sgpr" : "vgpr"](+first, +last - +first + 1);
-    if (word === "vcc" || word === "exec") return machine[word](chip);
+    if (file) return (file === "s" ? machine.sgpr : machine.vgpr)(+first, +last - +first + 1);
+    if (word === "vcc" || word === "exec") return (word === "vcc" ? machine.vcc : machine.exec)(chip);
     if (word[0] === "L") return machine.label(blockOf(+word.slice(1)));
     if (word[0] === "@") return { kind: "symbol", symbol: word.slice(1), addend: 0 };
     return word === "off" ? machine.OFF : machine.constant(+word);

@@ -21,8 +21,16 @@ function sample(chip: Chip): MachineModule {
     functionOf(chip, "helper", "v_mov_b32 v0 = 1000; s_setpc_b64 s30:31"),
     functionOf(chip, "_Z1kPf", calls, {
       ...RESOURCES,
-      ...{ sgprs: 99, vgprs: 131, sharedBytes: 400, scratchBytes: 48, dynamicStack: true, argumentBytes: 32 },
-      ...{ dispatchPointer: true, blockIds: [true, false, true], threadIds: 3, argumentAlign: 8 },
+      sgprs: 99,
+      vgprs: 131,
+      sharedBytes: 400,
+      scratchBytes: 48,
+      dynamicStack: true,
+      argumentBytes: 32,
+      dispatchPointer: true,
+      blockIds: [true, false, true],
+      threadIds: 3,
+      argumentAlign: 8,
       arguments: [
         { valueKind: "global_buffer", addressSpace: "global", offset: 0, size: 8 },
         { valueKind: "by_value", offset: 8, size: 12 },

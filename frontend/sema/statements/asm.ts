@@ -13,8 +13,13 @@ import { fail, type Scope } from "../scope.ts";
 
 /** The sizes that each constraint letter takes: PTX's, then AMD's vector and scalar registers. */
 const REGISTER_BYTES: Record<string, number[] | undefined> = {
-  ...{ h: [2], r: [4], f: [4], l: [8], d: [8] },
-  ...{ v: [2, 4, 8], s: [2, 4, 8] },
+  h: [2],
+  r: [4],
+  f: [4],
+  l: [8],
+  d: [8],
+  v: [2, 4, 8],
+  s: [2, 4, 8],
 };
 
 /** People often leave `volatile` off instructions that touch memory or other lanes, and nvcc happens not to move them. */

@@ -87,10 +87,18 @@ function describe(family: Family): Partial<Record<Encoding, Layout>> {
   const vop3 = layout(2, vop3Prefix, { ...wide, abs: [8, 3], opSel: [11, 4], code: [16, 10], omod: [59, 2] });
   const ds = {
     ...(gfx11 ? { code: [18, 8] } : { code: [17, 8], accumulator: [25, 1] }),
-    ...{ source0: [32, 8], data0: [40, 8], data1: [48, 8], def: [56, 8] },
+    source0: [32, 8],
+    data0: [40, 8],
+    data1: [48, 8],
+    def: [56, 8],
   };
   const flat = layout(2, "110111", {
-    ...{ offset: [0, 13], code: [18, 7], source0: [32, 8], data0: [40, 8], base: [48, 7], def: [56, 8] },
+    offset: [0, 13],
+    code: [18, 7],
+    source0: [32, 8],
+    data0: [40, 8],
+    base: [48, 7],
+    def: [56, 8],
     ...(gfx11
       ? { cache: [14, 2, 13, 1], hasVgpr: [55, 1] }
       : { cache: [16, 2, -1, 1, 25, 1], hasVgpr: [13, 1], accumulator: [55, 1] }),
@@ -118,7 +126,10 @@ function describe(family: Family): Partial<Record<Encoding, Layout>> {
     vop2,
     vop3p: layout(2, gfx11 ? "110011000" : "110100111", {
       ...wide,
-      ...{ negHigh: [8, 3], opSel: [11, 3], opSelHigh: [59, 2, 14, 1], code: [16, 7] },
+      negHigh: [8, 3],
+      opSel: [11, 3],
+      opSelHigh: [59, 2, 14, 1],
+      code: [16, 7],
     }),
     vop3,
     vop3b: layout(2, vop3Prefix, { ...wide, carry: [8, 7], code: [16, 10], omod: [59, 2] }),

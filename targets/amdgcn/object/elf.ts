@@ -3,15 +3,17 @@
 /** Fields in order, with their sizes in bytes. */
 type Shape<Name extends string> = Record<Name, number>;
 
+// prettier-ignore
 export const HEADER = {
-  ...{ magic: 4, bits: 1, order: 1, identVersion: 1, abi: 1, abiVersion: 8, type: 2, machine: 2, version: 4 },
-  ...{ entry: 8, segmentsAt: 8, sectionsAt: 8, flags: 4, headerSize: 2 },
-  ...{ segmentSize: 2, segments: 2, sectionSize: 2, sections: 2, namesSection: 2 },
+  magic: 4, bits: 1, order: 1, identVersion: 1, abi: 1, abiVersion: 8, type: 2, machine: 2, version: 4,
+  entry: 8, segmentsAt: 8, sectionsAt: 8, flags: 4, headerSize: 2,
+  segmentSize: 2, segments: 2, sectionSize: 2, sections: 2, namesSection: 2,
 };
 export const SEGMENT = { type: 4, flags: 4, offset: 8, address: 8, physical: 8, fileSize: 8, size: 8, align: 8 };
+// prettier-ignore
 export const SECTION = {
-  ...{ name: 4, type: 4, flags: 8, address: 8, offset: 8, size: 8 },
-  ...{ link: 4, info: 4, align: 8, entrySize: 8 },
+  name: 4, type: 4, flags: 8, address: 8, offset: 8, size: 8,
+  link: 4, info: 4, align: 8, entrySize: 8,
 };
 export const SYMBOL = { name: 4, info: 1, visibility: 1, section: 2, address: 8, size: 8 };
 export const RELOCATION = { address: 8, type: 4, symbol: 4, addend: 8 };
@@ -19,16 +21,18 @@ export const DYNAMIC = { tag: 8, value: 8 };
 export const NOTE = { nameSize: 4, size: 4, type: 4 };
 
 /** What every code object of version 6 starts with: a shared object for AMD's GPUs under HSA. */
+// prettier-ignore
 export const IDENTITY = {
-  ...{ magic: 0x464c457f, bits: 2, order: 1, identVersion: 1, abi: 64, abiVersion: 4 },
-  ...{ type: 3, machine: 224, version: 1 },
+  magic: 0x464c457f, bits: 2, order: 1, identVersion: 1, abi: 64, abiVersion: 4,
+  type: 3, machine: 224, version: 1,
 };
 
 export const SegmentType = { Load: 1, Dynamic: 2, Note: 4, Headers: 6 } as const;
 export const Access = { Execute: 1, Write: 2, Read: 4 } as const;
+// prettier-ignore
 export const SectionType = {
-  ...{ Bits: 1, Symbols: 2, Strings: 3, Relocations: 4, Hash: 5 },
-  ...{ Dynamic: 6, Note: 7, Zeros: 8, DynamicSymbols: 11 },
+  Bits: 1, Symbols: 2, Strings: 3, Relocations: 4, Hash: 5,
+  Dynamic: 6, Note: 7, Zeros: 8, DynamicSymbols: 11,
 } as const;
 export const SymbolType = { Object: 1, Function: 2 } as const;
 export const RelocationType = { Absolute64: 3, Relative64: 13 } as const;

@@ -276,7 +276,13 @@ function writeHeaders(view: DataView, flags: number, list: Section[], names: num
   ]);
 
   const records = list.map(({ type, access, align, entry, link, info, size, offset, address }, i) => ({
-    ...{ name: names[i], type, address, offset, size, info, align },
+    name: names[i],
+    type,
+    address,
+    offset,
+    size,
+    info,
+    align,
     // A section's flags are writable, loaded and executable, in that order.
     flags: (access & Write ? 1 : 0) | (access ? 2 : 0) | (access & Execute ? 4 : 0),
     link: link ? list.indexOf(named(link)) + 1 : 0,
