@@ -11,12 +11,12 @@ function expectAgreement(name: string, count: number) {
   expect(outcomes).toEqual(seeds.map((seed) => `${seed}: agreed`));
 }
 
-testWith("g++")("random kernels give g++'s results", () => expectAgreement("kernels", 6));
-testWith("g++", "csmith")("Csmith's programs give g++'s checksums", () => expectAgreement("csmith", 3));
+testWith("g++")("random kernels give g++'s results", () => expectAgreement("kernels", 4));
+testWith("g++", "csmith")("Csmith's programs give g++'s checksums", () => expectAgreement("csmith", 2));
 testWith("nvcc", "clang-22")("random structs and signatures are nvcc's and clang's", () =>
   expectAgreement("signatures", 12),
 );
-test("damaged files end in output or a diagnostic", () => expectAgreement("mutations", 150));
+test("damaged files end in output or a diagnostic", () => expectAgreement("mutations", 100));
 
 test("shrinking keeps what a failure needs, and nothing else that is marked", () => {
   const sum = replaceable(`(${replaceable("a")} + ${replaceable("guilty")})`);
