@@ -6,6 +6,7 @@ export default defineConfig({
     globalSetup: "scripts/generate.ts",
     // The compiler keeps no state between compiles, so one load of it can serve every test file of a worker.
     isolate: false,
+    maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

@@ -41,7 +41,7 @@ function checkLibrary(arch: string, language: string, inlinePtx: boolean) {
   return { failures, checked: seen.size };
 }
 
-const REFUSALS = /needs an NVIDIA GPU|needs tensor cores of sm_80|only on NVIDIA/;
+const REFUSALS = /needs an NVIDIA GPU|needs tensor cores of sm_80|only on NVIDIA|needs a chip with 32 lanes/;
 
 test.each([
   ["sm_75", "cuda", true],

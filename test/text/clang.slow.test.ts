@@ -69,10 +69,19 @@ const privateBytesOf = (body: string, level: string) => {
   return compile(clang(source, "sm_90", level), { language: "llvm", arrays: "memory" }).kernels[0].privateBytes;
 };
 
-testWith("clang-22")("only unoptimised IR shows that a subscript stays inside its array", () => {
-  expect(privateBytesOf("io[1] = s.table[io[2]] + s.count;", "-O0")).toBe(0);
-  expect(privateBytesOf("io[1] = s.table[io[2]] + s.count;", "-O2")).toBe(164);
+testWith("clang-22").each(["-O0", "-O2"])("a written field leaves the array beside it in place, at %s", (level) => {
+  expect(privateBytesOf("io[1] = s.table[io[2]] + s.count;", level)).toBe(0);
 });
+
+testWith("clang-22")(
+  "optimised IR does not show that a subscript stays inside its array, so it may reach that field",
+  () => {
+    const source = `struct S { int table[40]; int count; };
+    extern "C" __global__ void k(S s, int* io) { s.count += io[0]; io[1] = ((int*)&s)[io[2]]; }`;
+    const launch = { kernel: "k", buffers: { io: { type: "i32", data: [5, 0, 40] } }, args: [[], "io"] };
+    expect(run(clang(source, "sm_90", "-O2"), launch, { language: "llvm" }).buffers.io).toEqual([5, 5, 40]);
+  },
+);
 
 testWith("clang-22")("a subscript that is then cast may reach the whole struct", () => {
   expect(privateBytesOf("io[1] = ((char*)&s.table[io[2]])[io[3]];", "-O0")).toBe(164);
