@@ -162,13 +162,13 @@ describe.each<[string, Target]>([
         expect(essence(module)).toEqual(essence(original));
         expect(printLlvm(module, target)).toBe(text);
       }),
-      { numRuns: 200 },
+      { numRuns: 200, seed: -1733155312 },
     );
   });
 
   if (title.includes("private")) return;
   testWith("opt-22")("is accepted by LLVM, whatever the names and numbers", () => {
-    for (const parts of fc.sample(recipe, 20))
+    for (const parts of fc.sample(recipe, { numRuns: 20, seed: 1 }))
       expect(() => verifyWithLlvm(printLlvm(build(parts), target))).not.toThrow();
   });
 });

@@ -14,7 +14,7 @@ export interface Token {
 
 const BLANK = /(?:\s+|;.*|\/\*[^]*?\*\/)*/y;
 /** A sigil and a name; a name, perhaps a label's; or a mark. `kindOf` tells them apart, which is faster than groups. */
-const TOKEN = /[%@#$](?:[-\w$.]+|"[^"]*")|![-\w$.]+|(?:[-+\w$.]+|"[^"]*"):?|[=,*|!(){}<>[\]]/y;
+const TOKEN = /\$[-\w$.]*:|[%@#$](?:[-\w$.]+|"[^"]*")|![-\w$.]+|(?:[-+\w$.]+|"[^"]*"):?|[=,*|!(){}<>[\]]/y;
 const SIGILS: Record<string, Token["kind"]> = {
   "%": "local",
   "@": "global",
@@ -29,8 +29,8 @@ const MAX_DEPTH = 32;
 
 function kindOf(spelling: string): Token["kind"] {
   const first = spelling[0];
-  if (spelling.length > 1 && first in SIGILS) return SIGILS[first];
   if (spelling.endsWith(":")) return "label";
+  if (spelling.length > 1 && first in SIGILS) return SIGILS[first];
   if (first === '"') return "string";
   return /^[-+]?\d/.test(spelling) ? "number" : /^\w/.test(spelling) ? "word" : "mark";
 }
