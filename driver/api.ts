@@ -1,6 +1,7 @@
 /** All that the package exports. docs/api.md describes it. */
 export { CompileError, type Diagnostic, formatDiagnostic, InternalError } from "../support/diagnostics.ts";
-export { STRATEGIES, type Strategies } from "../support/options.ts";
+export { DEFAULT_STRATEGIES, STRATEGIES, type Strategies } from "../support/options.ts";
+export type { Listing, Origin } from "../support/origins.ts";
 export type { FieldLayout, Layout, ParameterSignature, VariableSignature } from "../support/signature.ts";
 export type { Location } from "../support/source.ts";
 export { ARCHITECTURES } from "../targets/targets.ts";

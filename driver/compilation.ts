@@ -8,6 +8,7 @@ import { pipelineFor } from "../ir/passes/pipeline.ts";
 import { type PassReport, runPasses } from "../ir/passes/runner.ts";
 import { verifyModule } from "../ir/verify.ts";
 import { CompileError, Diagnostics, InternalError, SourceError } from "../support/diagnostics.ts";
+import { type Listing, takeOrigins } from "../support/origins.ts";
 import type { KernelSignature, VariableSignature } from "../support/signature.ts";
 import { NO_POSITION, type Position, SourceMap } from "../support/source.ts";
 import type { Target } from "../support/target.ts";
@@ -22,7 +23,7 @@ import { type MachineUse, machineUseOf, runtimeLinker, withoutInference } from "
 import { readIr } from "./ir-input.ts";
 import { applyLaunchLimits } from "./launch-limits.ts";
 import type { TryTranslate } from "./link-library.ts";
-import { type CompileOptions, resolveOptions, type Settings } from "./options.ts";
+import { type CompileOptions, resolveOptions, type Settings, type Step } from "./options.ts";
 
 /** A translated file: its IR, and what a launcher must know that the IR does not say. */
 export interface Unit {
@@ -67,7 +68,7 @@ export class Compilation {
     const { settings, target, diagnostics } = this;
     const remark = (position: Position, message: string): void => diagnostics.report("remark", position, message);
     const afterPass = (report: PassReport): void =>
-      settings.onStep?.({ ...report, kind: "pass", printIr: () => dumpLlvm(module, target) });
+      settings.onStep?.({ ...report, kind: "pass", ...this.viewsOf(module) });
     this.guard("the passes", () =>
       runPasses(
         passes,
@@ -78,13 +79,18 @@ export class Compilation {
   }
 
   /** An optimised module as LLVM IR if the settings say so, or else as assembly. AMD's back end uses the module up. */
-  emit(module: Module): string {
+  emit(module: Module, marksOrigins = false): string {
     const { settings, target, diagnostics } = this;
     return this.stage("emit", () => {
-      if (settings.emit === "llvm") return printLlvm(module, target);
-      if (target.family === "amdgcn") return printAssembly(this.toMachineCode(module));
-      return emitPtx(module, target, diagnostics, settings);
+      if (settings.emit === "llvm") return printLlvm(module, target, marksOrigins);
+      if (target.family === "amdgcn") return printAssembly(this.toMachineCode(module), marksOrigins);
+      return emitPtx(module, target, diagnostics, { ...settings, marksOrigins });
     });
+  }
+
+  /** What `emit` gives, with the origin of each line. */
+  list(module: Module): Listing {
+    return takeOrigins(this.emit(module, true), this.diagnostics.sources);
   }
 
   /** The code object of an optimised module, which is used up. */
@@ -152,10 +158,17 @@ export class Compilation {
   private stage<T>(name: string, action: () => T): T {
     const start = performance.now();
     const result = this.guard(`'${name}'`, action);
-    const { module, target } = this;
-    const printIr = module && name !== "emit" ? (): string => dumpLlvm(module, target) : undefined;
-    this.settings.onStep?.({ name, kind: "stage", changed: true, milliseconds: performance.now() - start, printIr });
+    const views = this.viewsOf(name === "emit" ? undefined : this.module);
+    this.settings.onStep?.({ name, kind: "stage", changed: true, milliseconds: performance.now() - start, ...views });
     return result;
+  }
+
+  private viewsOf(module: Module | undefined): Pick<Step, "printIr" | "listIr"> {
+    const { target, diagnostics } = this;
+    return {
+      printIr: module && (() => dumpLlvm(module, target)),
+      listIr: module && (() => takeOrigins(dumpLlvm(module, target, true), diagnostics.sources)),
+    };
   }
 
   /** Sorts whatever goes wrong in `action` into the user's faults and ours. */

@@ -1,4 +1,5 @@
 import type { Diagnostic } from "../support/diagnostics.ts";
+import type { Origin } from "../support/origins.ts";
 import type { VariableSignature } from "../support/signature.ts";
 import { ptxSymbol } from "../targets/nvptx/names.ts";
 import { Compilation } from "./compilation.ts";
@@ -8,6 +9,8 @@ import type { CompileOptions } from "./options.ts";
 export interface CompileResult<Code = string> {
   /** PTX, AMDGCN assembly or LLVM IR; for `hsaco`, the code object's bytes. */
   code: Code;
+  /** With the `origins` option, and text as output: one for each line, and none where it is no instruction. */
+  origins?: (Origin | undefined)[];
   kernels: KernelDescription[];
   /** The `__device__` and `__constant__` variables that the host can set. */
   variables: VariableSignature[];
@@ -29,13 +32,18 @@ export function compile(source: string, options: CompileOptions = {}): CompileRe
   const { module, kernels, variables, dependencies } = compilation.translate();
   compilation.optimize(module);
   const described = describeKernels(module, kernels);
-  const code = settings.emit === "hsaco" ? compilation.emitCodeObject(module) : compilation.emit(module);
+  const output =
+    settings.emit === "hsaco"
+      ? { code: compilation.emitCodeObject(module) }
+      : settings.origins
+        ? compilation.list(module)
+        : { code: compilation.emit(module) };
   if (compilation.machineCode) for (const kernel of described) kernel.machine = compilation.machineUse(kernel.symbol);
   const { list } = compilation.diagnostics;
   const asInCode = <T extends { symbol: string }>(item: T): T =>
     settings.emit === "asm" && target.family === "nvptx" ? { ...item, symbol: ptxSymbol(item.symbol) } : item;
   return {
-    code,
+    ...output,
     kernels: described.map(asInCode),
     variables: variables.map(asInCode),
     diagnostics: list.filter(({ severity }) => severity !== "remark"),

@@ -7,6 +7,7 @@ import {
   STRATEGIES,
   type Strategies,
 } from "../support/options.ts";
+import type { Listing } from "../support/origins.ts";
 import { ARCHITECTURES, DEFAULT_ARCH } from "../targets/targets.ts";
 
 export const LANGUAGES = ["cuda", "hip", "cl", "llvm"] as const;
@@ -21,6 +22,8 @@ export interface Step {
   milliseconds: number;
   /** The IR as it stands, once there is any. Call it before the listener returns. */
   printIr: (() => string) | undefined;
+  /** The same, with the origin of each line. */
+  listIr: (() => Listing) | undefined;
 }
 
 export interface CompileOptions extends Partial<CodeOptions> {
@@ -50,6 +53,8 @@ export interface CompileOptions extends Partial<CodeOptions> {
   forceWaits?: boolean;
   /** Put source lines in the output, for profilers. */
   lineInfo?: boolean;
+  /** Give the source position and the address space of each line of the output. */
+  origins?: boolean;
   /** Explain each copy, private array and generic access that stays. */
   remarks?: boolean;
   /** Check the IR after every pass. */
@@ -133,6 +138,7 @@ const RULES: Record<keyof CompileOptions, Rule> = {
   },
   forceWaits: ofType("boolean"),
   lineInfo: ofType("boolean"),
+  origins: ofType("boolean"),
   remarks: ofType("boolean"),
   verify: ofType("boolean"),
   onStep: ofType("function"),

@@ -18,13 +18,13 @@ export function dialectOf(target: Target): Dialect {
 }
 
 /** A whole `.ll` file. */
-export function printLlvm(module: Module, target: Target): string {
-  return printModule(module, dialectOf(target));
+export function printLlvm(module: Module, target: Target, marksOrigins = false): string {
+  return printModule(module, dialectOf(target), marksOrigins);
 }
 
 /** Only the variables and functions, for dumps. */
-export function dumpLlvm(module: Module, target: Target): string {
-  return printDefinitions(module, dialectOf(target));
+export function dumpLlvm(module: Module, target: Target, marksOrigins = false): string {
+  return printDefinitions(module, dialectOf(target), marksOrigins);
 }
 
 /** Gives valid IR, or throws a `SourceError`. Text that records its own address map is read by that one. */

@@ -7,6 +7,7 @@ import { CompileError, type Diagnostic } from "../../support/diagnostics.ts";
 import { addCompileOptions, type CompileFlags, toCompileOptions } from "../cli/compile-options.ts";
 import { formatDependencyRule } from "../cli/dependency-file.ts";
 import { printDiagnostics, readInput, writeOutput } from "../cli/io.ts";
+import { withSourceComments } from "../cli/source-comments.ts";
 import { addStepOptions, type StepFlags, watchSteps } from "../cli/steps.ts";
 import { Compilation } from "../compilation.ts";
 import { compile, type CompileResult } from "../compile.ts";
@@ -16,6 +17,7 @@ interface Flags extends CompileFlags, StepFlags {
   o?: string;
   emit?: CompileOptions["emit"];
   E?: boolean;
+  showSource?: boolean;
   json?: boolean;
   warnings: boolean;
   deps?: boolean;
@@ -44,6 +46,7 @@ export function define(command: Command): void {
     .option("-o <path>", "the output file, or a folder; one input without it goes to standard output")
     .addOption(new Option("--emit <format>", "asm by default, or as the extension of -o says").choices(OUTPUT_FORMATS))
     .option("-E", "only preprocess")
+    .option("--show-source", "put each source line as a comment before its instructions")
     .option("--json", "print the kernels' descriptions and the diagnostics as JSON, a line for each input")
     .option("--no-warnings", "print no warnings (also -w)")
     .option("--deps", "write a make rule that lists the files read (also -MD)")
@@ -74,10 +77,17 @@ function compileFile(input: string, output: string | undefined, flags: Flags): v
   if (emit === "hsaco" && output === undefined && !flags.E && (flags.json || process.stdout.isTTY)) {
     throw new OptionError("a code object is not text: name its file with -o");
   }
-  const { code, diagnostics, remarks, ...description } = watchSteps(flags, (onStep) => {
-    const options: CompileOptions = { ...toCompileOptions(flags, input), emit, onStep };
+  const {
+    code: plain,
+    origins,
+    diagnostics,
+    remarks,
+    ...description
+  } = watchSteps(flags, (onStep) => {
+    const options: CompileOptions = { ...toCompileOptions(flags, input), emit, onStep, origins: flags.showSource };
     return flags.E ? preprocessOnly(source, options) : compile(source, options);
   });
+  const code = origins ? withSourceComments({ code: plain as string, origins }) : plain;
   if (output !== undefined || !flags.json) writeOutput(output, code);
   if (flags.deps || flags.depsFile !== undefined) {
     const target = output ?? defaultOutputName(input, flags);

@@ -17,6 +17,10 @@ export interface Output {
 }
 
 export interface CompareOptions extends Omit<CompileOptions, Choice | "onStep">, Picks {
+  /** Exactly these rows, in place of the combinations of what is picked. */
+  rows?: readonly Strategies[];
+  /** False saves the compiles that are made for `compileMilliseconds`, which is then 0. */
+  timed?: boolean;
   /** Adds what only other tools can tell about the kernel with this symbol. */
   measure?: (output: Output, symbol: string) => Measurements | undefined;
 }
@@ -43,12 +47,12 @@ const TIMING_MILLISECONDS = 400;
 const MAX_TIMING_ROUNDS = 10;
 
 export function compare(source: string, options: CompareOptions = {}): Comparison {
-  const { coerce, structArgs, arrays, addressMap, measure, ...common } = options;
+  const { coerce, structArgs, arrays, addressMap, rows, timed = true, measure, ...common } = options;
   const { target } = new Compilation(source, common);
-  const combinations = combinationsOf({ coerce, structArgs, arrays, addressMap }, target);
+  const combinations = rows ?? combinationsOf({ coerce, structArgs, arrays, addressMap }, target);
   const settings = combinations.map((strategies) => ({ ...common, ...strategies }));
   const builds = settings.map((each) => build(source, each));
-  const times = timeCompiles(source, settings);
+  const times = timed ? timeCompiles(source, settings) : settings.map(() => 0);
   const outputs = combinations.map((each, index) => ({
     options: each,
     label: labelOf(each),
@@ -66,8 +70,8 @@ export function compare(source: string, options: CompareOptions = {}): Compariso
       ...measure?.(output, symbol),
       best: false,
     }));
-    const rows = markBest(unmarked);
-    return { kernel, symbol, rows, explanation: explain(rows) };
+    const marked = markBest(unmarked);
+    return { kernel, symbol, rows: marked, explanation: explain(marked) };
   });
   return { arch: target.arch, kernels, outputs, diagnostics: builds[0].diagnostics };
 }

@@ -1,4 +1,5 @@
 /** A function as text. Parameters, variables and blocks keep their names; other values are numbered afresh. */
+import { markOrigin } from "../../support/origins.ts";
 import type { Position } from "../../support/source.ts";
 import {
   type Block,
@@ -8,6 +9,7 @@ import {
   type LaunchBounds,
   type MemoryScope,
   type Parameter,
+  spaceOf,
   successorsOf,
   type Value,
 } from "../ir.ts";
@@ -35,10 +37,18 @@ export interface Needs {
   metadata: string[];
 }
 
+export interface Style {
+  /** Otherwise it is a dump, without what LLVM alone needs. */
+  isForLlvm: boolean;
+  /** Mark each instruction for `takeOrigins`. */
+  marksOrigins: boolean;
+}
+
 export class FunctionPrinter {
   private readonly fn: IrFunction;
   private readonly dialect: Dialect;
   private readonly needs: Needs;
+  private readonly marksOrigins: boolean;
   private readonly strideRanks: Map<Instruction, number> | undefined;
   private readonly valueNames: string[] = [];
   private readonly blockNames: string[] = [];
@@ -52,11 +62,12 @@ export class FunctionPrinter {
   private readonly loopHints = new Map<Block, number>();
   private readonly edgeCounts = new Map<Block, Map<Block, number>>();
 
-  constructor(fn: IrFunction, dialect: Dialect, needs: Needs, isForLlvm: boolean) {
+  constructor(fn: IrFunction, dialect: Dialect, needs: Needs, { isForLlvm, marksOrigins }: Style) {
     this.fn = fn;
     this.dialect = isForLlvm ? dialect : { ...dialect, needsDetours: false };
     this.strideRanks = isForLlvm ? strideRanks(fn) : undefined;
     this.needs = needs;
+    this.marksOrigins = marksOrigins;
   }
 
   print(): string {
@@ -126,7 +137,8 @@ export class FunctionPrinter {
     }
     for (const instruction of block.instructions) {
       const operation = (this.detour(instruction) ?? this.operation(instruction)) + this.attachments(instruction);
-      this.lines.push(instruction.type === VOID ? operation : `${this.value(instruction)} = ${operation}`);
+      const line = instruction.type === VOID ? operation : `${this.value(instruction)} = ${operation}`;
+      this.lines.push(this.marksOrigins ? markOf(instruction) + line : line);
     }
     const text = `${spellLocal(this.blockNames[block.id])}:\n  ${this.lines.join("\n  ")}`;
     this.lines = [];
@@ -351,4 +363,8 @@ function spellBytes(count: number): string {
 function spellUnroll(unroll: number | "full"): string {
   if (unroll === "full") return '!"llvm.loop.unroll.full"';
   return unroll === 1 ? '!"llvm.loop.unroll.disable"' : `!"llvm.loop.unroll.count", i32 ${unroll}`;
+}
+
+function markOf({ op, operands, position }: Instruction): string {
+  return markOrigin(position, OPCODES[op].group === "memory" ? spaceOf(operands[0]) : undefined);
 }

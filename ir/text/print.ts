@@ -4,15 +4,15 @@ import type { Position } from "../../support/source.ts";
 import type { Module } from "../ir.ts";
 import { VOID } from "../types.ts";
 import { type Dialect, lookUp } from "./dialect.ts";
-import { FunctionPrinter, type Needs } from "./print-function.ts";
+import { FunctionPrinter, type Needs, type Style } from "./print-function.ts";
 import { printGlobal } from "./print-global.ts";
 import { FORMAT_VERSION, spellType } from "./spelling.ts";
 import { HELPER_PREFIX, parseVariant } from "./variants.ts";
 
-export function printModule(module: Module, dialect: Dialect): string {
+export function printModule(module: Module, dialect: Dialect, marksOrigins = false): string {
   const { target } = dialect;
   const needs: Needs = { helpers: new Map(), metadata: [] };
-  const definitions = definitionsOf(module, dialect, needs, true);
+  const definitions = definitionsOf(module, dialect, needs, { isForLlvm: true, marksOrigins });
   const addressMap = target.spaces.private.number === 0 ? "private-zero" : "generic-zero";
   const format = needs.metadata.push(`!{i32 ${FORMAT_VERSION}, !"${addressMap}"}`) - 1;
   return joinParagraphs([
@@ -25,15 +25,18 @@ export function printModule(module: Module, dialect: Dialect): string {
 }
 
 /** The variables and functions without what LLVM alone needs. The reader accepts this too. */
-export function printDefinitions(module: Module, dialect: Dialect): string {
+export function printDefinitions(module: Module, dialect: Dialect, marksOrigins = false): string {
   const needs: Needs = { helpers: new Map(), metadata: [] };
-  return joinParagraphs([...definitionsOf(module, dialect, needs, false), printMetadata(needs)]);
+  return joinParagraphs([
+    ...definitionsOf(module, dialect, needs, { isForLlvm: false, marksOrigins }),
+    printMetadata(needs),
+  ]);
 }
 
-function definitionsOf({ globals, functions }: Module, dialect: Dialect, needs: Needs, isForLlvm: boolean): string[] {
+function definitionsOf({ globals, functions }: Module, dialect: Dialect, needs: Needs, style: Style): string[] {
   return [
     globals.map((global) => printGlobal(global, dialect.target)).join("\n"),
-    ...functions.map((fn) => new FunctionPrinter(fn, dialect, needs, isForLlvm).print()),
+    ...functions.map((fn) => new FunctionPrinter(fn, dialect, needs, style).print()),
   ];
 }
 

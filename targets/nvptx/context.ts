@@ -9,6 +9,7 @@ export class ModuleContext {
   readonly target: Target;
   /** Present if the output maps instructions to source lines. */
   readonly lineTable: LineTable | undefined;
+  readonly marksOrigins: boolean;
   readonly systemCalls = new Set<SystemCall>();
   /** Functions that were named before their definition. */
   readonly prototypes = new Set<IrFunction>();
@@ -17,10 +18,11 @@ export class ModuleContext {
   private readonly names: SymbolNames;
   private assemblyCount = 0;
 
-  constructor(target: Target, names: SymbolNames, lineTable: LineTable | undefined) {
+  constructor(target: Target, names: SymbolNames, lineTable: LineTable | undefined, marksOrigins = false) {
     this.target = target;
     this.names = names;
     this.lineTable = lineTable;
+    this.marksOrigins = marksOrigins;
   }
 
   nameOf(symbol: Global | IrFunction): string {

@@ -18,12 +18,14 @@ import { versionForChip } from "./version.ts";
 export interface PtxOptions {
   /** Map instructions to source lines, as nvcc's `-lineinfo` does. */
   lineInfo?: boolean;
+  /** Mark each instruction for `takeOrigins`. */
+  marksOrigins?: boolean;
 }
 
 /** The module must have been through the lowering passes, and is not changed. */
 export function emitPtx(module: Module, target: Target, diagnostics: Diagnostics, options: PtxOptions = {}): string {
   const lineTable = options.lineInfo ? new LineTable(diagnostics.sources) : undefined;
-  const context = new ModuleContext(target, nameSymbols(module, diagnostics), lineTable);
+  const context = new ModuleContext(target, nameSymbols(module, diagnostics), lineTable, options.marksOrigins);
   context.needVersion(versionForChip(target));
 
   const variables = emitVariables(module.globals, context);

@@ -24,6 +24,7 @@ export function emitFunction(fn: IrFunction, context: ModuleContext): string {
   const flow = new ControlFlow(writer);
   let position = NO_POSITION;
   const markLine = ({ position: next }: { position: number }): void => {
+    writer.position = next;
     const directive = next === position ? undefined : context.lineTable?.locate(next);
     if (directive === undefined) return;
     writer.line(directive);

@@ -2,7 +2,9 @@ import { type Instruction, type IrFunction, isLocal, type Local, type Value } fr
 import { isComposite, leavesOf } from "../../ir/leaves.ts";
 import { emptyTable } from "../../ir/tables.ts";
 import type { Type } from "../../ir/types.ts";
-import type { Target } from "../../support/target.ts";
+import { markOrigin } from "../../support/origins.ts";
+import { NO_POSITION } from "../../support/source.ts";
+import type { AddressSpace, Target } from "../../support/target.ts";
 import { coalescePhis, type Web } from "./coalesce.ts";
 import type { ModuleContext } from "./context.ts";
 import { NameScope } from "./names.ts";
@@ -14,6 +16,20 @@ const PADDING = Array.from({ length: 20 }, (_, length) => " ".repeat(20 - length
 
 function format(opcode: string, operands: string | undefined): string {
   return operands === undefined ? `  ${opcode};\n` : `  ${opcode}${PADDING[opcode.length] ?? " "}${operands};\n`;
+}
+
+const SPACES: Record<string, AddressSpace> = {
+  global: "global",
+  shared: "shared",
+  const: "constant",
+  local: "private",
+  param: "parameter",
+};
+
+function spaceAccessedBy(line: string): AddressSpace | undefined {
+  const opcode = /^\s*(?:@\S+\s+)?((?:ldu?|st|atom|red)\.\S*)/.exec(line)?.[1];
+  if (opcode === undefined) return undefined;
+  return SPACES[/\.(global|shared|const|local|param)\b/.exec(opcode)?.[1] ?? ""] ?? "generic";
 }
 
 /**
@@ -30,6 +46,8 @@ export class Writer {
   /** Puts the addresses of variables into registers. `ptxas` does not always see that two of these are the same. */
   prologue = "";
   body = "";
+  /** That of the instruction being written. */
+  position = NO_POSITION;
   private readonly matches: Matches;
   private readonly webs: (Web | undefined)[];
   private readonly registerCounts: Record<RegisterClass, number> = { pred: 0, b16: 0, b32: 0, b64: 0, f32: 0, f64: 0 };
@@ -53,11 +71,15 @@ export class Writer {
 
   /** `operands` are joined with commas already. */
   emit(opcode: string, operands?: string): void {
-    this.body += format(opcode, operands);
+    this.body += this.marked(format(opcode, operands));
   }
 
   line(text: string): void {
-    this.body += `  ${text}\n`;
+    this.body += this.marked(`  ${text}\n`);
+  }
+
+  private marked(line: string): string {
+    return this.context.marksOrigins ? markOrigin(this.position, spaceAccessedBy(line)) + line : line;
   }
 
   label(name: string): void {

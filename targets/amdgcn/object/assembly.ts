@@ -1,6 +1,10 @@
 /** A module as an assembly file, from which LLVM's assembler and linker make the code object that `write.ts` does. */
+import { markOrigin } from "../../../support/origins.ts";
+import { NO_POSITION } from "../../../support/source.ts";
+import type { AddressSpace } from "../../../support/target.ts";
 import type { Chip } from "../isa/chips.ts";
 import type { MachineBlock, MachineFunction, MachineModule, MachineVariable } from "../isa/machine.ts";
+import type { Format, Opcode } from "../isa/opcodes.ts";
 import { printAddend, printInstruction, printSymbol } from "../isa/print.ts";
 import { DESCRIPTOR_BYTES, descriptorDirectives, descriptorOf } from "./descriptor.ts";
 import { metadataOf } from "./metadata.ts";
@@ -8,12 +12,21 @@ import { alignmentOf, sectionOf } from "./placement.ts";
 
 const BYTES_PER_LINE = 16;
 
-export function printAssembly(module: MachineModule): string {
+/** A scalar load goes through the constant cache, whatever it reads. */
+const SPACES: Partial<Record<Format, AddressSpace>> = {
+  flat: "generic",
+  global: "global",
+  ds: "shared",
+  smem: "constant",
+  scratch: "private",
+};
+
+export function printAssembly(module: MachineModule, marksOrigins = false): string {
   const { chip, functions, variables } = module;
   const { word, align, bytes } = chip.padding;
   const parts = [
     [`\t.amdgcn_target "${chip.targetId}"`, "\t.amdhsa_code_object_version 6", "\t.text"],
-    ...functions.map((routine, index) => printFunction(chip, routine, `.LBB${index}_`)),
+    ...functions.map((routine, index) => printFunction(chip, routine, `.LBB${index}_`, marksOrigins)),
     [`\t.p2alignl ${Math.log2(align)}, 0x${word.toString(16)}`, `\t.fill ${bytes / 4}, 4, 0x${word.toString(16)}`],
     ...functions.map((routine) => printDescriptor(chip, routine)),
     ...variables.map(printVariable),
@@ -27,7 +40,7 @@ function declare(name: string, type: string, align: number, isExported: boolean)
   return [...visibility, `\t.p2align ${Math.log2(align)}`, `\t.type ${name},@${type}`, `${name}:`];
 }
 
-function printFunction(chip: Chip, routine: MachineFunction, labels: string): string[] {
+function printFunction(chip: Chip, routine: MachineFunction, labels: string, marksOrigins: boolean): string[] {
   const name = printSymbol(routine.symbol);
   const lines = declare(name, "function", alignmentOf(routine), routine.resources !== undefined);
   const targets = new Set<MachineBlock>();
@@ -36,10 +49,20 @@ function printFunction(chip: Chip, routine: MachineFunction, labels: string): st
   }
   for (const block of routine.blocks) {
     if (targets.has(block)) lines.push(`${labels}${block.id}:`);
-    for (const instruction of block.instructions) lines.push(`\t${printInstruction(chip, instruction, labels)}`);
+    for (const instruction of block.instructions) {
+      const mark = marksOrigins
+        ? markOrigin(instruction.position ?? NO_POSITION, spaceAccessedBy(instruction.opcode))
+        : "";
+      lines.push(`${mark}\t${printInstruction(chip, instruction, labels)}`);
+    }
   }
   lines.push(`\t.size ${name}, .-${name}`);
   return lines;
+}
+
+/** The same formats hold instructions that touch no memory, such as `ds_bpermute_b32`. */
+function spaceAccessedBy({ format, mnemonic }: Opcode): AddressSpace | undefined {
+  return /permute|swizzle|_inv|_wb|time/.test(mnemonic) ? undefined : SPACES[format];
 }
 
 function printDescriptor(chip: Chip, { symbol, resources }: MachineFunction): string[] {
