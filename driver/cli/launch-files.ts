@@ -4,6 +4,7 @@ import { LaunchError } from "../../runtime/errors.ts";
 import { type Launch, parseLaunch } from "../../runtime/launch/file.ts";
 import { writeNpy } from "../../runtime/launch/npy.ts";
 import { parseResult, type Result } from "../../runtime/launch/result.ts";
+import { CompileError } from "../../support/diagnostics.ts";
 import { inputError, readBytes, readInput, writeBytes } from "./io.ts";
 
 /** Puts the file's name before a mistake that `action` finds in it. */
@@ -15,8 +16,19 @@ export function blaming<T>(path: string, action: () => T): T {
   }
 }
 
+/** Gives `action` the path of a file that the launch names under `key`, and puts a failure down to that key. */
+function withNamedFile<T>(launchPath: string, name: string, key: string, action: (path: string) => T): T {
+  try {
+    return action(resolve(dirname(launchPath), name));
+  } catch (thrown) {
+    throw thrown instanceof CompileError
+      ? inputError(`${launchPath}: ${key}: ${thrown.diagnostics[0].message}`)
+      : thrown;
+  }
+}
+
 export function readLaunch(path: string): Launch {
-  return blaming(path, () => parseLaunch(readInput(path), (name) => readBytes(resolve(dirname(path), name))));
+  return blaming(path, () => parseLaunch(readInput(path), (name, key) => withNamedFile(path, name, key, readBytes)));
 }
 
 export function readResult(path: string, launch: Launch): Result {
@@ -25,6 +37,7 @@ export function readResult(path: string, launch: Launch): Result {
 
 export function saveBuffers(path: string, launch: Launch, { buffers }: Result): void {
   for (const [name, { save, shape }] of launch.buffers) {
-    if (save !== undefined) writeBytes(resolve(dirname(path), save), writeNpy(buffers.get(name)!, shape));
+    if (save === undefined) continue;
+    withNamedFile(path, save, `buffers.${name}.save`, (file) => writeBytes(file, writeNpy(buffers.get(name)!, shape)));
   }
 }

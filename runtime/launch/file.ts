@@ -35,8 +35,8 @@ export interface BufferContents {
   save?: string;
 }
 
-/** Reads a file that the launch file names. */
-export type ReadBytes = (path: string) => Uint8Array;
+/** Reads a file that the launch file names under `key`. */
+export type ReadBytes = (path: string, key: string) => Uint8Array;
 
 const LAUNCH_KEYS = ["kernel", "grid", "block", "sharedBytes", "buffers", "globals", "args", "tolerance"];
 const BUFFER_KEYS = ["type", "data", "length", "fill", "random", "file", "save"];
@@ -76,8 +76,9 @@ function contentsOf(buffer: Record<string, unknown>, name: string, readBytes?: R
   if (second) mistake(`${key}.${second}`, `cannot be given together with ${source}`);
   let contents: BufferContents;
   if (source === "file") {
-    const path = toText(buffer.file, `${key}.file`);
-    contents = readNpy(readBytes?.(path) ?? mistake(`${key}.file`, `cannot read ${quote(path)}`), `${key}.file`);
+    const fileKey = `${key}.file`;
+    const path = toText(buffer.file, fileKey);
+    contents = readNpy(readBytes?.(path, fileKey) ?? mistake(fileKey, `cannot read ${quote(path)}`), fileKey);
     const found = elementTypeOf(contents.data);
     if ((buffer.type ?? found) !== found) mistake(`${key}.type`, `${quote(path)} holds ${found}`);
   } else {

@@ -80,6 +80,14 @@ test("runs the PTX that it is given, not the source", () => {
   expect(run("--code", "k.json").stderr).toContain("k.json:1:1: error: expected PTX, which starts with .version");
 });
 
+test("names a file that cannot be read or written by its key", () => {
+  const y = { type: "f32", length: 2 };
+  const reading = project({ block: [2], buffers: { x: { file: "absent.npy" }, y } }).run();
+  expect(reading.stderr).toMatch(/^hiplet: error: k.json: buffers.x.file: cannot read '.*absent.npy': no such file/);
+  const writing = project({ block: [2], buffers: { x: y, y: { ...y, save: "absent/y.npy" } } }).run();
+  expect(writing.stderr).toMatch(/^hiplet: error: k.json: buffers.y.save: cannot write '.*y.npy': no such file/);
+});
+
 test("exits 1 for a fault or a bad launch file, and 2 for bad usage", () => {
   expect(project({ block: [13] }).run()).toMatchObject({
     status: 1,
