@@ -6,9 +6,9 @@ import { addFunction } from "../ir/create.ts";
 import type { IrFunction, Module } from "../ir/ir.ts";
 import { VOID } from "../ir/types.ts";
 import type { Diagnostics } from "../support/diagnostics.ts";
-import type { CodeOptions } from "../support/options.ts";
 import type { KernelSignature, VariableSignature } from "../support/signature.ts";
 import type { Target } from "../support/target.ts";
+import type { CodegenOptions } from "./emitter.ts";
 import { mangleRoutine } from "./mangle.ts";
 import { describeKernel, layoutOf } from "./signatures.ts";
 import { emitFunction } from "./statements.ts";
@@ -20,7 +20,12 @@ export interface Generated {
   variables: VariableSignature[];
 }
 
-export function generate(program: Program, target: Target, options: CodeOptions, diagnostics: Diagnostics): Generated {
+export function generate(
+  program: Program,
+  target: Target,
+  options: CodegenOptions,
+  diagnostics: Diagnostics,
+): Generated {
   const symbols = new Symbols(target);
   const declareKernel = (kernel: Routine): IrFunction => {
     const { symbol, isExact } =

@@ -1,11 +1,12 @@
 /** The state of one function while it is being emitted: its blocks, and the places of its variables. */
 import { alignOf, sizeOf } from "../frontend/ast/demand.ts";
 import type { Field, Variable } from "../frontend/ast/entities.ts";
+import type { Type } from "../frontend/ast/types.ts";
 import { analyzeCfg } from "../ir/analysis/cfg.ts";
 import { Builder } from "../ir/builder.ts";
-import { createBlock, createInstruction } from "../ir/create.ts";
+import { constant, createBlock, createInstruction, undef } from "../ir/create.ts";
 import type { Block, Instruction, IrFunction, Value } from "../ir/ir.ts";
-import { POINTER } from "../ir/types.ts";
+import { I8, I64, POINTER, VOID } from "../ir/types.ts";
 import type { CodeOptions } from "../support/options.ts";
 import type { Position } from "../support/source.ts";
 import type { Target } from "../support/target.ts";
@@ -18,16 +19,21 @@ export interface Place {
   readonly bits?: Field["bits"];
 }
 
+export interface CodegenOptions extends CodeOptions {
+  /** For the CPU's checks: a local is filled with `undef` where it begins to live, which in a loop is every round. */
+  marksLifetimes?: boolean;
+}
+
 export interface ModuleContext {
   readonly symbols: Symbols;
   readonly target: Target;
-  readonly options: CodeOptions;
+  readonly options: CodegenOptions;
 }
 
 export class FunctionEmitter implements ModuleContext {
   readonly symbols: Symbols;
   readonly target: Target;
-  readonly options: CodeOptions;
+  readonly options: CodegenOptions;
   readonly builder: Builder;
   /** What goes before everything else in the entry block. */
   readonly prologue: Instruction[] = [];
@@ -67,6 +73,22 @@ export class FunctionEmitter implements ModuleContext {
     const pointer = createInstruction(fn, fn.blocks[0], "alloca", POINTER.private, [], { size, align, name }, position);
     this.prologue.push(pointer);
     return { pointer, align };
+  }
+
+  allocateTemporary(type: Type, name: string, position: Position): Place {
+    return this.beginLife(this.allocate(sizeOf(type), alignOf(type), name, position), type);
+  }
+
+  declare(variable: Variable): Place {
+    const place = this.placeOf(variable);
+    return variable.storage === "local" ? this.beginLife(place, variable.type) : place;
+  }
+
+  private beginLife(place: Place, type: Type): Place {
+    if (!this.options.marksLifetimes) return place;
+    const { pointer, align } = place;
+    this.builder.emit("memset", VOID, [pointer, undef(I8), constant(I64, sizeOf(type))], { align });
+    return place;
   }
 
   placeOf(variable: Variable): Place {

@@ -83,8 +83,7 @@ export class ExpressionEmitter {
   discard(expression: Expression): void {
     const { type, category, position } = expression;
     if (category !== "prvalue") this.place(expression);
-    else if (isAggregate(type))
-      this.initialize(this.emitter.allocate(sizeOf(type), alignOf(type), "", position), expression);
+    else if (isAggregate(type)) this.initialize(this.emitter.allocateTemporary(type, "", position), expression);
     else this.value(expression);
   }
 
@@ -343,7 +342,7 @@ export class ExpressionEmitter {
     const source =
       value.kind === "load"
         ? this.place(value.operand)
-        : this.emitter.allocate(sizeOf(value.type), alignOf(value.type), "", value.position);
+        : this.emitter.allocateTemporary(value.type, "", value.position);
     if (value.kind !== "load") this.initialize(source, value);
     const place = this.place(target);
     this.copy(
@@ -445,7 +444,7 @@ export class ExpressionEmitter {
   }
 
   private temporary({ variable, value }: ExpressionOf<"temporary">): Place {
-    const place = this.emitter.placeOf(variable);
+    const place = this.emitter.declare(variable);
     this.initialize(place, value);
     if (variable.cleanup) this.temporaries.add(variable.cleanup, variable.position);
     return place;

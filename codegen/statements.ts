@@ -1,5 +1,5 @@
 /** Statements, and the way in and out of a function. */
-import { alignOf, bodyOf, sizeOf } from "../frontend/ast/demand.ts";
+import { alignOf, bodyOf } from "../frontend/ast/demand.ts";
 import type { Routine, Variable } from "../frontend/ast/entities.ts";
 import type { Expression, Label, Statement, StatementOf } from "../frontend/ast/tree.ts";
 import type { Builder } from "../ir/builder.ts";
@@ -65,8 +65,7 @@ class StatementEmitter {
         pointer: addParameter(this.builder.fn, ir.POINTER.generic, "result"),
         align: alignOf(result),
       };
-    if (this.result.kind === "pieces")
-      this.resultPlace = emitter.allocate(sizeOf(result), alignOf(result), "result", position);
+    if (this.result.kind === "pieces") this.resultPlace = emitter.allocateTemporary(result, "result", position);
   }
 
   emit(statement: Statement): void {
@@ -74,10 +73,11 @@ class StatementEmitter {
     this.builder.position = statement.position;
     switch (statement.kind) {
       case "block":
+        this.declareSkippable(statement);
         return statement.statements.forEach((inner) => this.emit(inner));
       case "declare": {
         const { variable, value } = statement;
-        const place = emitter.placeOf(variable);
+        const place = emitter.declare(variable);
         return value && expressions.fullExpression(() => expressions.initialize(place, value));
       }
       case "expression":
@@ -101,6 +101,13 @@ class StatementEmitter {
       case "asm":
         return expressions.fullExpression(() => this.emitAsm(statement));
     }
+  }
+
+  /** A jump to a label may pass a declaration that has no initialiser, and the variable is new all the same. */
+  private declareSkippable(scope: Statement): void {
+    if (!this.emitter.options.marksLifetimes || scope.kind !== "block") return;
+    for (const inner of scope.statements)
+      if (inner.kind === "declare" && !inner.value) this.emitter.declare(inner.variable);
   }
 
   private evaluate(list: Expression[]): void {
@@ -152,6 +159,7 @@ class StatementEmitter {
   private emitSwitch({ value, cases, otherwise, body }: StatementOf<"switch">): void {
     const { emitter, expressions } = this;
     const tested = expressions.fullExpression(() => expressions.value(value));
+    this.declareSkippable(body);
     const end = emitter.createBlock("endswitch");
     const targets = [
       otherwise ? this.blockOf(otherwise) : end,

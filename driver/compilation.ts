@@ -56,9 +56,9 @@ export class Compilation {
     return this.stage("preprocess", () => preprocess(this.source, { ...settings, language, target }, diagnostics));
   }
 
-  /** Source or IR text to unoptimised IR. The library uses no inline PTX if the CPU is to run the IR. */
-  translate({ inlinePtx = true } = {}): Unit {
-    const unit = this.settings.language === "llvm" ? this.translateIr(inlinePtx) : this.translateSource(inlinePtx);
+  /** Source or IR text to unoptimised IR. If the CPU is to run that IR, the library uses no inline PTX. */
+  translate({ forCpu = false } = {}): Unit {
+    const unit = this.settings.language === "llvm" ? this.translateIr(forCpu) : this.translateSource(forCpu);
     applyLaunchLimits(unit, this.settings);
     return unit;
   }
@@ -122,24 +122,24 @@ export class Compilation {
     return (this.machineCode = compileForAmdgcn(module, target, diagnostics, { ...settings, link }));
   }
 
-  private translateSource(inlinePtx: boolean): Unit {
+  private translateSource(forCpu: boolean): Unit {
     const { settings, target, diagnostics } = this;
     const preprocessed = this.preprocess();
     const { fastMath, kernels } = settings;
     const program = this.stage("analyze", () =>
-      analyze(preprocessed, { target, fastMath, kernels: [...kernels], inlinePtx }, diagnostics),
+      analyze(preprocessed, { target, fastMath, kernels: [...kernels], inlinePtx: !forCpu }, diagnostics),
     );
-    const generated = this.stage("codegen", () => this.adopt(generate(program, target, settings, diagnostics)));
+    const options = { ...settings, marksLifetimes: forCpu && settings.optimize === 0 };
+    const generated = this.stage("codegen", () => this.adopt(generate(program, target, options, diagnostics)));
     return { ...generated, dependencies: preprocessed.dependencies };
   }
 
-  private translateIr(inlinePtx: boolean): Unit {
+  private translateIr(forCpu: boolean): Unit {
     const { settings, target, diagnostics } = this;
     const { arch, addressMap, fastMath, contract } = settings;
     const tryTranslate: TryTranslate = (source, language) => {
       try {
-        return new Compilation(source, { arch, addressMap, fastMath, contract, language }).translate({ inlinePtx })
-          .module;
+        return new Compilation(source, { arch, addressMap, fastMath, contract, language }).translate({ forCpu }).module;
       } catch (thrown) {
         if (thrown instanceof CompileError) return undefined;
         throw thrown;

@@ -4,6 +4,7 @@ import { legalizeMemory } from "../ir/passes/lowering/legalize-memory.ts";
 import type { Pass } from "../ir/passes/pass.ts";
 import { pipelineFor } from "../ir/passes/pipeline.ts";
 import { LoadedCodeObject } from "../runtime/amdgcn/load.ts";
+import type { LoadedCode } from "../runtime/backend.ts";
 import { CpuBackend } from "../runtime/cpu/backend.ts";
 import type { Counts, MachineOptions } from "../runtime/cpu/machine.ts";
 import { Device } from "../runtime/device.ts";
@@ -15,7 +16,7 @@ import { readPtx } from "../runtime/ptx/read.ts";
 import type { Compilation } from "./compilation.ts";
 import { codeObjectOf, type LoadOptions, ptxOf, withCompilation } from "./loadable.ts";
 import { OptionError } from "./options.ts";
-import { withSecondOpinion } from "./second-opinion.ts";
+import { type Occasion, withSecondOpinion } from "./second-opinion.ts";
 
 export interface CpuOptions extends MachineOptions {
   /** Whether to run the compiler's IR (the default), or the PTX or the code object that it emits. */
@@ -40,27 +41,30 @@ export class Cpu extends Device<CpuBackend> {
   }
 
   compile(source: string, options: LoadOptions = {}): Program {
-    const loadChecked = (program: IrProgram, signatures: Signatures): Program => {
-      if (program.unoptimized || !this.backend.machine.memory.checks) return this.load(program, signatures);
-      const plain = { ...options, optimize: 0, onStep: undefined, onDiagnostic: undefined } as const;
-      const code = withSecondOpinion(new LoadedIr(this.backend, program), this.backend, () =>
-        withCompilation(source, plain, irOf),
-      );
-      return new Program(this, code, signatures);
+    const { backend } = this;
+    const plain = { ...options, optimize: 0, onStep: undefined, onDiagnostic: undefined } as const;
+    const checked = (code: LoadedCode, signatures: Signatures, when: Occasion): Program => {
+      const reference = (): IrProgram & Signatures => withCompilation(source, plain, irOf);
+      const isChecked = backend.machine.memory.checks;
+      return new Program(this, isChecked ? withSecondOpinion(code, backend, reference, when) : code, signatures);
     };
     if (!this.emulates && options.code === undefined) {
       const program = withCompilation(source, options, irOf);
-      return loadChecked(program, program);
+      return program.unoptimized
+        ? this.load(program, program)
+        : checked(new LoadedIr(backend, program), program, "in doubt");
     }
     return withCompilation(source, { ...options, lineInfo: true }, (compilation, given, fileName) => {
-      if (compilation.target.family === "amdgcn") {
+      const { target, settings, diagnostics } = compilation;
+      if (target.family === "amdgcn") {
         const { code, ...signatures } = codeObjectOf(compilation, given);
-        return new Program(this, new LoadedCodeObject(this.backend, code, compilation.target), signatures);
+        return checked(new LoadedCodeObject(backend, code, target), signatures, given ? "in doubt" : "always");
       }
       const { code, ...signatures } = ptxOf(compilation, given);
-      const { sources } = compilation.diagnostics;
-      const read = (): IrProgram => readPtx(sources.add(fileName, code), sources, compilation.target);
-      return loadChecked(compilation.guard("the PTX reader", read), signatures);
+      const { sources } = diagnostics;
+      const program = compilation.guard("the PTX reader", () => readPtx(sources.add(fileName, code), sources, target));
+      const when = given || settings.optimize > 0 ? "in doubt" : "always";
+      return checked(new LoadedIr(backend, program), signatures, when);
     });
   }
 
@@ -72,7 +76,7 @@ export class Cpu extends Device<CpuBackend> {
 
 function irOf(compilation: Compilation): IrProgram & Signatures {
   const { target, diagnostics, settings } = compilation;
-  const { module, ...signatures } = compilation.translate({ inlinePtx: false });
+  const { module, ...signatures } = compilation.translate({ forCpu: true });
   const unoptimized = settings.optimize === 0 && settings.language !== "llvm";
   compilation.optimize(
     module,

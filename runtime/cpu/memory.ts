@@ -20,6 +20,13 @@ import { type RealSpace, Region, type Traffic } from "./region.ts";
 import { type MaybeTaint, useOf } from "./taint.ts";
 import { Thread } from "./thread.ts";
 
+/** Memory as it was at some moment. */
+export interface Checkpoint {
+  readonly objects: readonly (Region | undefined)[];
+  /** The bytes of those that have been written since. */
+  readonly overwritten: Map<Region, Uint8Array>;
+}
+
 export class Memory {
   readonly traffic: Record<RealSpace, Traffic> = {
     global: { read: 0, written: 0 },
@@ -46,9 +53,8 @@ export class Memory {
   /** Decides about an uninitialised value that was copied, unchanged, to global memory. */
   onEscape: (fault: Fault) => void = () => {};
   checks = true;
-  /** While it is set, it is given each global object's bytes as they were before their first write. */
-  checkpoint: Map<Region, Uint8Array> | undefined;
 
+  private overwritten: Checkpoint["overwritten"] | undefined;
   private readonly objects: (Region | undefined)[] = [undefined];
   private readonly freedSlots: number[] = [];
   /** A write that races unless it leaves these bytes as they were. */
@@ -74,13 +80,23 @@ export class Memory {
     this.freedSlots.push(slot);
   }
 
-  /** Fills a new memory with what `other` held when its `checkpoint` was set, at the same addresses. */
-  restoreFrom(other: Memory): void {
-    other.objects.forEach((original, slot) => {
+  /** The checkpoint holds for as long as `action` runs. */
+  withCheckpoint(action: (checkpoint: Checkpoint) => void): void {
+    this.overwritten = new Map();
+    try {
+      action({ objects: [...this.objects], overwritten: this.overwritten });
+    } finally {
+      this.overwritten = undefined;
+    }
+  }
+
+  /** Fills a new memory from another's checkpoint, at the same addresses. */
+  restore({ objects, overwritten }: Checkpoint): void {
+    objects.forEach((original, slot) => {
       if (!original) return;
       const { space, size, name, freed, bytes } = original;
       const region = Object.assign(new Region(space, this.traffic[space], size), { name, freed });
-      region.bytes.set(other.checkpoint!.get(original) ?? bytes);
+      region.bytes.set(overwritten.get(original) ?? bytes);
       this.objects[slot] = region;
     });
   }
@@ -129,8 +145,8 @@ export class Memory {
       throw new Fault("invalid-access", position, `write to ${region.name}, which is read-only`);
     }
     this.changes++;
-    if (region.space === "global" && this.checkpoint?.has(region) === false) {
-      this.checkpoint.set(region, region.bytes.slice());
+    if (region.space === "global" && this.overwritten?.has(region) === false) {
+      this.overwritten.set(region, region.bytes.slice());
     }
     const race = region.history && this.races!.write(region, this.offset, size, position, access.relaxed);
     if (race) {
@@ -166,6 +182,12 @@ export class Memory {
     const region = this.write(store, destination);
     region.bytes.fill(byte, this.offset, this.offset + store.size);
     this.wrote(store, region, undefined);
+  }
+
+  /** Makes a private variable uninitialised again, unless it is part of a larger one, which has just begun too. */
+  forget({ space, size }: Access, pointer: Pointer): void {
+    const region = this.find(space, pointer);
+    if (this.checks && region?.space === "private" && region.size === size) region.forget();
   }
 
   private settle({ bytes }: Region): void {

@@ -164,6 +164,7 @@ function translateMemory(instruction: Instruction, body: Body): void {
       return body.add(`if (${length}) memory.copy(${store}, ${to}, ${load}, ${from});`);
     }
     case "memset": {
+      if (operands[1].op === "undef") return body.add(`memory.forget(${sized(operands[0], 1)}, ${use(operands[0])});`);
       const [to, byte, length] = operands.map(use);
       return body.add(`if (${length}) memory.fill(${sized(operands[0], instruction.detail.align)}, ${to}, ${byte});`);
     }

@@ -19,7 +19,7 @@ test.each(CASES)("$name gives its recorded result under each combination", ({ so
   const failures = COMBINATIONS.flatMap((strategies, index) => {
     const options = { ...strategies, ...CHIPS[index % CHIPS.length] };
     const compilation = new Compilation(source, { ...options, fileName: path, kernels: [kernel] });
-    const unit = compilation.translate({ inlinePtx: false });
+    const unit = compilation.translate({ forCpu: true });
     compilation.optimize(unit.module);
     const text = options.arch + dumpLlvm(unit.module, compilation.target);
     if (alreadyRun.has(text)) return [];

@@ -10,7 +10,9 @@ import { randomKernel, randomLaunch } from "./random-kernel.ts";
 
 test.each(Array.from({ length: 12 }, (_, seed) => seed))("random control flow %i", (seed) => {
   const [source, launch, options] = [randomKernel(seed), randomLaunch(seed), buildFor(seed)];
-  expect(run(source, launch, options, { on: "emulator" }).buffers).toEqual(run(source, launch, options).buffers);
+  expect(run(source, launch, options, { on: "emulator", checks: false }).buffers).toEqual(
+    run(source, launch, options).buffers,
+  );
 });
 
 test.each(["param", "trap"].map((kind, index) => [kind, index + 2] as const))("%s kernels", (kind, index) => {
@@ -26,7 +28,7 @@ test.each(SELF_CHECKING.map((name, index) => [name, index + 2] as const))(
   "the assertions of %s hold",
   (fileName, index) => {
     const source = readFileSync(join(LIBRARY, fileName), "utf8");
-    const cpu = new Cpu({ on: "emulator" });
+    const cpu = new Cpu({ on: "emulator", checks: false });
     const program = cpu.compile(source, { ...buildFor(index), fileName });
     expect(program.kernels.length).toBeGreaterThan(0);
     for (const { name } of program.kernels) {

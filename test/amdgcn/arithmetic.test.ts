@@ -91,7 +91,7 @@ describe.each(FAMILIES)("on $type", ({ type, operands, expressions }) => {
   ])("%s operands give exact results on %s", (_, arch, index, shape) => {
     const resultsOn = (on: "ir" | "emulator") => {
       const out = new BigUint64Array(count * count * expressions.length);
-      const program = new Cpu({ on }).compile(sourceOf(type, expressions, index), {
+      const program = new Cpu({ on, checks: false }).compile(sourceOf(type, expressions, index), {
         arch,
         fileName: "apply.hip",
         verify: true,

@@ -96,9 +96,10 @@ describe.each(["gfx1100", "gfx942"])("on %s", (arch) => {
     const launch = { kernel: "k", block: [70], buffers: { p: { type: "i32", length: 70, fill: 0 } }, args: ["p", 7] };
     const [source, options] = [kernel(body, before), { arch, fileName: "k.hip", verify: true }];
     const wanted = run(source, launch, options).buffers;
-    expect(run(source, launch, options, { on: "emulator" }).buffers).toEqual(wanted);
+    expect(run(source, launch, options, { on: "emulator", checks: false }).buffers).toEqual(wanted);
     expect(
-      run(source, launch, { ...options, optimize: 0, registers: FEW_REGISTERS }, { on: "emulator" }).buffers,
+      run(source, launch, { ...options, optimize: 0, registers: FEW_REGISTERS }, { on: "emulator", checks: false })
+        .buffers,
     ).toEqual(wanted);
   });
 });

@@ -9,7 +9,7 @@ test.each(["gfx1100", "gfx942"])("__local arguments follow the kernel's own LDS 
     barrier(CLK_LOCAL_MEM_FENCE);
     out[t] = a[1 - t] + b[t] + own[1 - t];
   }`;
-  const kernel = new Cpu({ on: "emulator" }).compile(source, { fileName: "k.cl", arch }).kernel("k");
+  const kernel = new Cpu({ on: "emulator", checks: false }).compile(source, { fileName: "k.cl", arch }).kernel("k");
   const [shape, out] = [{ grid: 1, block: 2 }, new Int32Array(2)];
   kernel.launch(shape, 8, out, 8);
   expect([...out]).toEqual([101, 10]);

@@ -1,5 +1,6 @@
 /** In each kernel, `// here` marks the line at which its fault must be reported. */
 import { describe, expect, test } from "vitest";
+import { Cpu } from "../../driver/cpu.ts";
 import { KernelFault } from "../../runtime/errors.ts";
 import { run } from "../support/run.ts";
 
@@ -126,6 +127,28 @@ const FAULTS = {
     onlyUnoptimized: true,
     body: "int x;\nif (t == 0) x = 1;\nint y = x;\nif (y) // here\nout[t] = 1;",
   },
+  "a variable that only an earlier round wrote": {
+    kind: "uninitialized",
+    onlyUnoptimized: true,
+    body: "for (int i = 0; i < 2; i++) {\nint a[2];\na[i] = t;\nout[t] += a[0]; // here\n}",
+  },
+  "a variable that only an earlier inlined call wrote": {
+    kind: "uninitialized",
+    onlyUnoptimized: true,
+    before: "__forceinline__ __device__ int f(int i) {\nint x;\nif (i == 0) x = 1;\nreturn x + 1; // here\n}",
+    body: "for (int i = 0; i < 2; i++) out[t] = f(i);",
+  },
+  "a member that only an earlier temporary had set": {
+    kind: "uninitialized",
+    onlyUnoptimized: true,
+    before: "struct S { int x; __device__ S(int i) { if (i == 0) x = 1; } };",
+    body: "for (int i = 0; i < 2; i++)\nout[t] = S(i).x + 1; // here",
+  },
+  "a variable whose declaration a jump passes": {
+    kind: "uninitialized",
+    onlyUnoptimized: true,
+    body: "for (int i = 0; i < 2; i++) switch (i) {\ncase 0: int x; x = t; break;\ncase 1: out[t] = x + 1; // here\n}",
+  },
   "an uninitialised index": {
     kind: "uninitialized",
     onlyUnoptimized: true,
@@ -191,6 +214,18 @@ describe.each(Object.entries(FAULTS))("%s", (_, { kind, thread, body, before, la
   });
 });
 
+/** The others are NVIDIA's rules, or end as a trap on AMD. */
+const AMD_KINDS = ["out-of-bounds", "misaligned", "null", "race", "uninitialized", "divergent-barrier"];
+
+test.each(Object.entries(FAULTS).filter(([, { kind }]) => AMD_KINDS.includes(kind)))(
+  "the AMD emulator finds %s",
+  (_, { kind, body, before, launch }) => {
+    const fault = faultOf(kernelOf(body, before), { optimize: 2, on: "emulator", arch: "gfx1100", launch });
+    expect(fault.kind, fault.message).toBe(kind);
+    expect(fault.diagnostic.location?.lineText, fault.message).toContain("// here");
+  },
+);
+
 const CORRECT = {
   "an early return before a barrier":
     "__shared__ int s[64];\nif (t >= 40) { out[t] = 0; return; }\ns[t] = t;\n__syncthreads();\nout[t] = s[39 - t];",
@@ -228,6 +263,22 @@ describe.each(Object.entries(CORRECT))("no report for %s", (name, body) => {
     const launch = { grid: [name.includes("grid") ? 20 : 1] };
     expect(() => start(kernelOf(body), { ...way, launch })).not.toThrow();
   });
+});
+
+test.each(["sm_90", "gfx942"])("no report for what an earlier launch on %s left in memory", (arch) => {
+  const source = `static __device__ int* kept;
+    static __device__ int (*step)(int);
+    __device__ int twice(int x) { return 2 * x; }
+    __global__ void k(int* out) {
+      static int launches;
+      if (launches++ == 0) kept = (int*)malloc(4), *kept = 1, step = twice;
+      *out = ++*kept;
+      if (launches == 3) *out = step(*kept), free(kept);
+    }`;
+  const kernel = new Cpu({ on: "emulator" }).compile(source, { arch, optimize: 0 }).kernel("k");
+  const out = new Int32Array(1);
+  for (let launch = 0; launch < 3; launch++) kernel.launch({ grid: 1, block: 1 }, out);
+  expect(out[0]).toBe(8);
 });
 
 test("a report has the line, the object, the thread and the other access", () => {

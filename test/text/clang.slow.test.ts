@@ -33,7 +33,7 @@ testWith("clang-22").each(CASES)("$name, for $arch at $level", ({ source, path, 
   // The IR has no names for the fields that the launch file sets.
   const { kernels, variables } = new Compilation(source, { fileName: path, arch, kernels: [kernel] }).translate();
   const reading = new Compilation(clang(source, arch, level, "-g"), { language: "llvm", verify: true });
-  const { module } = reading.translate({ inlinePtx: false });
+  const { module } = reading.translate({ forCpu: true });
   reading.optimize(module);
   expect(checkModule(stem, { module, kernels, variables }, reading.target)).toEqual([]);
 });
