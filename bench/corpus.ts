@@ -5,8 +5,9 @@ import { pathToFileURL } from "node:url";
 import { Command } from "commander";
 import { collect, wholeNumber } from "../driver/cli/compile-options.ts";
 import { ROOT } from "../scripts/bundle.ts";
+import { CodeComparison } from "./corpus/code-comparison.ts";
 import { CompilerThread } from "./corpus/compiler-thread.ts";
-import { Oracles } from "./corpus/oracles.ts";
+import { DEFAULT_CACHE, Oracles } from "./corpus/oracles.ts";
 import { findSources, makefileFlags } from "./corpus/sources.ts";
 import { kernelsOfPtx } from "./ptx-kernels.ts";
 
@@ -24,6 +25,8 @@ interface Flags {
   fillCache?: boolean;
   assemble: boolean;
   verify?: boolean;
+  frames?: boolean;
+  code?: boolean;
   json?: string;
 }
 
@@ -50,17 +53,20 @@ const command = new Command("npm run corpus --")
   .option("--timeout <seconds>", "for hiplet on one file", wholeNumber, 20)
   .option("--reasons <n>", "how many reasons to list", wholeNumber, 25)
   .option("--build <folder>", "the hiplet to try", join(ROOT, "dist"))
-  .option("--cache <folder>", "where the other tools' answers are kept", join(ROOT, "node_modules/.cache/corpus"))
+  .option("--cache <folder>", "where the other tools' answers are kept", DEFAULT_CACHE)
   .option("--cached-only", "never run nvcc: compare only the files that it has answered for")
   .option("--fill-cache", "only run nvcc")
   .option("--no-assemble", "never run ptxas or llvm-mc, and take every file to pass")
   .option("--verify", "check the IR after every pass")
+  .option("--frames", "compare stack frames with nvcc's")
+  .option("--code", "compare every kernel's registers and SASS with nvcc's; needs nvdisasm")
   .option("--json <file>", "write every file's verdict there")
   .parse();
 const flags = command.opts<Flags>();
 const root = resolve(command.args[0]);
 const isAmd = flags.arch.startsWith("gfx");
 const oracles = new Oracles(flags.cache, flags.arch);
+const comparison = new CodeComparison(oracles);
 const hiplet = new CompilerThread(pathToFileURL(resolve(flags.build, "api.js")).href, flags.timeout);
 
 /** Undefined for a file that does not count: it is broken or incomplete, or has no kernel. */
@@ -93,6 +99,8 @@ async function judge(path: string): Promise<Verdict | undefined> {
     const reason = `assembler: ${/(?:error|fatal)\s*: (.*)/.exec(assembled.error)?.[1]}`;
     return { ...known, stage: "compiles", reason, detail: assembled.error.split("\n")[0], milliseconds };
   }
+  if (flags.frames && nvcc?.ok) comparison.addFrames(known.file, code, nvcc.output);
+  if (flags.code && nvcc?.ok) comparison.addCode(known.file, code, nvcc.output);
   const difference = expected && differenceBetween(expected, ownKernels(code), warnings);
   return {
     ...known,
@@ -157,4 +165,6 @@ for (const [index, path] of paths.entries()) {
 }
 await hiplet.stop();
 if (!flags.fillCache) printSummary(verdicts, paths.length - verdicts.length);
+if (flags.frames) comparison.printFrames();
+if (flags.code) comparison.printCode();
 if (flags.json) writeFileSync(flags.json, JSON.stringify(verdicts, undefined, 2));

@@ -20,7 +20,7 @@ export function kernelsOfPtx(ptx: string): Map<string, string> {
 }
 
 /** nvcc names an anonymous namespace after a hash of the file's path. */
-function withoutPathHash(symbol: string): string {
+export function withoutPathHash(symbol: string): string {
   const match = /(\d+)_GLOBAL__N_/.exec(symbol);
   if (!match) return symbol;
   const rest = symbol.slice(match.index + match[1].length + Number(match[1]));

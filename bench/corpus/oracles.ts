@@ -4,9 +4,11 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { ROOT } from "../../scripts/bundle.ts";
 
 export type Answer = { ok: true; output: string } | { ok: false; error: string };
 
+export const DEFAULT_CACHE = join(ROOT, "node_modules/.cache/corpus");
 const TIMEOUT_MILLISECONDS = 120_000;
 
 export class Oracles {
@@ -40,6 +42,28 @@ export class Oracles {
     });
   }
 
+  /** The report of `ptxas -v`, which names no kernel if it fails, as on a call to another file. */
+  resources(ptx: string): string {
+    return this.recall(["resources", ptx], (folder) => this.optimize(ptx, folder));
+  }
+
+  /** The same, and then the SASS. */
+  disassemble(ptx: string): string {
+    return this.recall(
+      ["sass", ptx],
+      (folder) => this.optimize(ptx, folder) + outputOf(this.run("nvdisasm", ["-c", "output"], folder)),
+    );
+  }
+
+  recall(question: string[], ask: (scratchFolder: string) => string): string {
+    return outputOf(remember(this.entryFor(question), (folder) => ({ ok: true, output: ask(folder) })));
+  }
+
+  private optimize(ptx: string, folder: string): string {
+    writeFileSync(join(folder, "input"), ptx);
+    return outputOf(this.run("ptxas", [`-arch=${this.arch}`, "-v", "input", "-o", "output"], folder));
+  }
+
   private entryFor(question: string[]): string {
     return join(
       this.cache,
@@ -50,11 +74,17 @@ export class Oracles {
   }
 
   private run(tool: string, args: string[], cwd: string): Answer {
-    const options = { cwd, encoding: "utf8", timeout: TIMEOUT_MILLISECONDS } as const;
+    const options = { cwd, encoding: "utf8", timeout: TIMEOUT_MILLISECONDS, maxBuffer: 2 ** 28 } as const;
     const { status, stdout, stderr, error } = spawnSync(tool, args, options);
     if (error && "code" in error && error.code === "ENOENT") throw new Error(`${tool} is not on the PATH`);
-    return status === 0 ? { ok: true, output: stdout } : { ok: false, error: stderr || `${tool} took too long` };
+    return status === 0
+      ? { ok: true, output: stderr + stdout }
+      : { ok: false, error: stderr || `${tool} took too long` };
   }
+}
+
+function outputOf(answer: Answer): string {
+  return answer.ok ? answer.output : "";
 }
 
 function remember(entry: string, ask: (scratchFolder: string) => Answer): Answer {

@@ -1,0 +1,71 @@
+/** What `ptxas` makes of hiplet's PTX and of nvcc's, over a corpus. Only the kernels that both have are compared. */
+import { compareCode, printCodeTable, type Row } from "../code-table.ts";
+import { readMachineCode, readResources } from "../machine-code.ts";
+import { kernelsOfPtx } from "../ptx-kernels.ts";
+import type { Oracles } from "./oracles.ts";
+
+/** The largest frame among a file's kernels, in bytes. */
+interface Frames {
+  file: string;
+  ours: number;
+  theirs: number;
+}
+
+/** Without a bound, a kernel with fewer lines of PTX than this is taken not to spill. */
+const LINES_TO_SPILL = 1500;
+const LINES_TO_SPILL_WITH_BOUND = 300;
+const SHOWN_SYMBOL_LENGTH = 32;
+
+export class CodeComparison {
+  private readonly oracles: Oracles;
+  private readonly frames: Frames[] = [];
+  private readonly rows: Row[] = [];
+
+  constructor(oracles: Oracles) {
+    this.oracles = oracles;
+  }
+
+  addFrames(file: string, ...both: [ours: string, theirs: string]): void {
+    const symbols = both.map(kernelsOfPtx);
+    const [ours, theirs] = both.map((ptx) => {
+      const kernels = mayHaveFrame(ptx) ? [...readResources(this.oracles.resources(ptx))] : [];
+      const shared = kernels.filter(([symbol]) => symbols.every((known) => known.has(symbol)));
+      return Math.max(0, ...shared.map(([, { frame }]) => frame));
+    });
+    this.frames.push({ file, ours, theirs });
+  }
+
+  addCode(file: string, ...both: [ours: string, theirs: string]): void {
+    const [ours, theirs] = both.map((ptx) => readMachineCode(this.oracles.disassemble(ptx)));
+    for (const [symbol, code] of ours) {
+      const name = `${file} ${this.rows.length} ${symbol.slice(0, SHOWN_SYMBOL_LENGTH)}`;
+      if (theirs.has(symbol)) this.rows.push({ name, figures: compareCode(code, theirs.get(symbol)!) });
+    }
+  }
+
+  printFrames(): void {
+    const larger = this.frames.filter(({ ours, theirs }) => ours > theirs);
+    const framed = this.frames.filter(({ theirs }) => theirs > 0);
+    const gone = framed.filter(({ ours }) => ours === 0);
+    const smaller = framed.filter(({ ours, theirs }) => ours > 0 && ours < theirs);
+    console.log(`\nOf ${this.frames.length} files, ${framed.length} have a stack frame under nvcc.`);
+    console.log(`Under hiplet it is gone in ${gone.length}, and smaller in ${smaller.length}.`);
+    console.log(`${larger.length} files have a larger frame than under nvcc.`);
+    for (const { file, ours, theirs } of larger) console.log(`  ${file}: ${ours} bytes, not ${theirs}`);
+    const same = framed.filter(({ ours, theirs }) => ours === theirs);
+    console.log(`${same.length} have one of the same size.`);
+    for (const { file, ours } of same) console.log(`  ${file}: ${ours} bytes`);
+  }
+
+  printCode(): void {
+    console.log("\nhiplet / nvcc");
+    printCodeTable(this.rows, [[`mean of ${this.rows.length} kernels`, this.rows]]);
+  }
+}
+
+/** Whether `ptxas` need be asked: there is private memory, a call, or enough code to run out of registers. */
+function mayHaveFrame(ptx: string): boolean {
+  const mayRunOut = (text: string): boolean =>
+    text.split("\n").length >= (/\.(maxntid|maxnreg)/.test(text) ? LINES_TO_SPILL_WITH_BOUND : LINES_TO_SPILL);
+  return /\.local|\bcall\b/.test(ptx) || ptx.split(".entry").some(mayRunOut);
+}
