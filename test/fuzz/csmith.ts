@@ -50,6 +50,6 @@ export function csmithProgram(seed: number): Program {
     .replace(/^ +(?!return)\S.*;$/gm, (statement) => `  ${optional(statement.slice(0, -1))};`);
   return {
     source: `${PRELUDE}\n${safeArithmeticFor(program)}\n${program}`,
-    launch: { kernel: "kernel", grid: 1, block: 1, buffers: { out: { type: "u32", data: [0] } }, args: ["out"] },
+    launch: { kernel: "kernel", grid: 1, block: [1, 1], buffers: { out: { type: "u32", data: [0] } }, args: ["out"] },
   };
 }

@@ -7,13 +7,15 @@ import { parseLaunch } from "../../runtime/launch/file.ts";
 import { STRATEGIES } from "../../support/options.ts";
 import { ARCHITECTURES } from "../../targets/targets.ts";
 import { hasTool } from "../support/tools.ts";
-import { type Program, runOnHost } from "./host.ts";
+import { type Buffers, type Program, runOnHost } from "./host.ts";
 import { Random } from "./random.ts";
 import { type Failure, type Outcome, type Search, withDeadline } from "./search.ts";
 import { shrink, unmarked } from "./shrink.ts";
 
 interface Way extends CompileOptions {
   on: "ir" | "emulator" | "gpu";
+  /** Whether the run looks for races and uninitialised values, which an optimiser must not bring in. */
+  checks?: boolean;
 }
 
 const PLAIN: Way = { on: "ir", optimize: 0 };
@@ -30,53 +32,60 @@ function waysFor(random: Random): Way[] {
   const emulated = (arch: string): Way => ({
     on: "emulator",
     arch,
-    optimize: random.pick(0, 1, 2, 2, 2, 2, 2, 3),
+    checks: false,
+    optimize: random.oneIn(12) ? 0 : 2,
     ...(random.oneIn(3) && anyStrategies()),
   });
   const fewRegisters = () => ({ registers: { vgprs: random.between(24, 64), sgprs: random.between(40, 64) } });
   return [
-    { on: "ir", arch: anyChip(), optimize: 0, ...anyStrategies() },
-    { on: "ir", arch: anyChip(), optimize: 2, ...anyStrategies(), verify: random.oneIn(4) },
+    { on: "ir", arch: anyChip(), optimize: 0, ...anyStrategies(), checks: random.oneIn(8) },
+    { on: "ir", arch: anyChip(), optimize: 2, ...anyStrategies(), verify: random.oneIn(8) },
     emulated(random.pick(...NVIDIA)),
-    ...AMD.map((arch) => ({ ...emulated(arch), verify: random.oneIn(4), ...(random.oneIn(4) && fewRegisters()) })),
+    ...AMD.map((arch) => ({ ...emulated(arch), verify: random.oneIn(16), ...(random.oneIn(4) && fewRegisters()) })),
     ...(hasTool("nvidia-smi") ? [{ on: "gpu", optimize: 2, ...(random.oneIn(3) && anyStrategies()) } as const] : []),
   ];
 }
 
-function resultOf({ source, launch }: Program, { on, ...options }: Way, maxSteps: number): number[] | Error {
+function resultOf({ source, launch }: Program, { on, checks, ...options }: Way, maxSteps: number): Buffers | Error {
   const given = [source, parseLaunch(JSON.stringify(launch)), { fileName: "kernel.hip", ...options }] as const;
   try {
     const { buffers } =
-      on === "gpu" ? runOnGpu(...given) : withDeadline(60, () => runOnCpu(...given, { on, maxSteps }));
-    return [...buffers.get("out")!] as number[];
+      on === "gpu" ? runOnGpu(...given) : withDeadline(60, () => runOnCpu(...given, { on, checks, maxSteps }));
+    return Object.fromEntries(Array.from(buffers, ([name, words]) => [name, Array.from(words)]));
   } catch (thrown) {
     return thrown as Error;
   }
 }
 
-function differenceOf(result: number[] | Error, expected: number[]): string | undefined {
-  if (!Array.isArray(result)) return `${result.name}: ${result.message}`;
-  const index = expected.findIndex((word, at) => word !== result[at]);
-  return index < 0 ? undefined : `out[${index}] is ${result[index]}, not ${expected[index]}`;
+const isError = (result: Buffers | Error): result is Error => "message" in result;
+
+function differenceOf(result: Buffers | Error, expected: Buffers): string | undefined {
+  if (isError(result)) return `${result.name}: ${result.message}`;
+  for (const [name, words] of Object.entries(expected)) {
+    const index = words.findIndex((word, at) => word !== result[name][at]);
+    if (index >= 0) return `'${name}'[${index}] is ${result[name][index]}, not ${words[index]}`;
+  }
+  return undefined;
 }
 
-function flagsOf({ verify, optimize, registers, ...way }: Way): string {
+function flagsOf({ verify, checks = true, optimize, registers, ...way }: Way): string {
   const flags = Object.entries(way).map(([name, value]) => `--${name.replace(/[A-Z]/, "-$&").toLowerCase()} ${value}`);
   return [
     `-O${optimize}`,
     ...flags,
     ...(verify ? ["--verify"] : []),
+    ...(checks ? [] : ["--no-checks"]),
     ...(registers ? [`# with the API's ${JSON.stringify({ registers })}`] : []),
   ].join(" ");
 }
 
-function failureOf({ source, launch }: Program, way: Way, expected: number[], difference: string): Failure {
+function failureOf({ source, launch }: Program, way: Way, expected: Buffers, difference: string): Failure {
   return {
     message: `${difference}\nhiplet run kernel.hip launch.json --expect expected.json ${flagsOf(way)}`,
     files: {
       "kernel.hip": source,
       "launch.json": JSON.stringify(launch),
-      "expected.json": JSON.stringify({ buffers: { out: expected } }),
+      "expected.json": JSON.stringify({ buffers: expected }),
     },
   };
 }
@@ -84,7 +93,7 @@ function failureOf({ source, launch }: Program, way: Way, expected: number[], di
 /** Two differences are taken for the same fault if they begin with the same words. */
 const gistOf = (difference: string) => difference.split("\n")[0].replace(/'.*?'|[%$]\S+|-?\d+/g, "");
 
-function shrunk(marked: Program, way: Way, expected: number[], difference: string): Failure {
+function shrunk(marked: Program, way: Way, expected: Buffers, difference: string): Failure {
   const { launch } = marked;
   const whole = { source: unmarked(marked.source), launch };
   // Asking hiplet at -O0 is far quicker than asking g++, where it is right.
@@ -101,7 +110,7 @@ function shrunk(marked: Program, way: Way, expected: number[], difference: strin
   shrink(marked.source, (source) => {
     const program = { source, launch };
     const reference = referenceFor(program);
-    if (!Array.isArray(reference)) return false;
+    if (!reference || isError(reference)) return false;
     const found = differenceOf(resultOf(program, way, 30 * MAX_STEPS), reference);
     if (!found || gistOf(found) !== gistOf(difference)) return false;
     smallest = failureOf(program, way, reference, found);
@@ -110,7 +119,7 @@ function shrunk(marked: Program, way: Way, expected: number[], difference: strin
   return smallest;
 }
 
-function check(marked: Program, expected: number[], ways: Way[]): Outcome {
+function check(marked: Program, expected: Buffers, ways: Way[]): Outcome {
   const program = { ...marked, source: unmarked(marked.source) };
   for (const way of ways) {
     const isFirst = way === ways[0];

@@ -1,13 +1,14 @@
 /** The reference: the same source, built by g++ and run on the host. */
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
+import { ROOT } from "../../scripts/bundle.ts";
 import { runTool, withScratchFolder } from "../support/tools.ts";
 
-/** A launch file whose buffers are all `u32`. The result is the buffer `out`. */
+/** A launch file whose buffers are all `u32`. */
 export interface SimpleLaunch {
   kernel: string;
   grid: number;
-  block: number;
+  block: number[];
   buffers: Record<string, { type: "u32"; data: number[] }>;
   args: unknown[];
 }
@@ -17,18 +18,25 @@ export interface Program {
   launch: SimpleLaunch;
 }
 
-const initializer = (value: unknown): string =>
+/** The words of each buffer after a launch. */
+export type Buffers = Record<string, number[]>;
+
+export const initializer = (value: unknown): string =>
   Array.isArray(value) ? `{${value.map(initializer).join(", ")}}` : String(value);
 
 function withLauncher({ source, launch: { kernel, grid, block, buffers, args } }: Program, index: number): string {
-  const arrays = Object.entries(buffers).map(([name, { data }]) => `unsigned ${name}[] = ${initializer(data)};`);
+  const arrays = Object.entries(buffers).map(
+    ([name, { data }]) => `host::Buffer<${data.length}> ${name} = {${initializer(data)}};`,
+  );
   return `namespace program${index} {
     ${source}
     namespace buffers {
       ${arrays.join("\n")}
       void run() {
         host::launch(${grid}, ${block}, [] { ${kernel}(${args.map(initializer).join(", ")}); });
-        for (unsigned word : out) printf("%u ", word);
+        ${Object.keys(buffers)
+          .map((name) => `${name}.print();`)
+          .join(" ")}
       }
     }
   }`;
@@ -36,9 +44,9 @@ function withLauncher({ source, launch: { kernel, grid, block, buffers, args } }
 
 const OPTIONS = ["-std=c++17", "-O0", "-w", "-Wno-narrowing", "-fno-exceptions", "-pipe", "-x", "c++"];
 
-/** What each program leaves in `out`, or undefined if it does not end in time. */
-export function runOnHost(programs: Program[], seconds: number): (number[] | undefined)[] {
-  const source = `#include "${join(import.meta.dirname, "host.h")}"
+/** What each program leaves, or undefined if it does not end in time. */
+export function runOnHost(programs: Program[], seconds: number): (Buffers | undefined)[] {
+  const source = `#include "${join(ROOT, "test/fuzz/host.h")}"
     ${programs.map(withLauncher).join("\n")}
     void (*programs[])() = {${programs.map((_, index) => `program${index}::buffers::run`)}};
     int main(int, char** arguments) { programs[atoi(arguments[1])](); }`;
@@ -48,7 +56,9 @@ export function runOnHost(programs: Program[], seconds: number): (number[] | und
       const { status, signal, stdout } = spawnSync(join(folder, "host"), [`${index}`], { timeout: seconds * 1000 });
       if (signal === "SIGTERM") return undefined;
       if (status !== 0) throw new Error(`the host stopped with ${signal} on:\n${program.source}`);
-      return stdout.toString().trim().split(" ").map(Number);
+      const lines = stdout.toString().split("\n");
+      const wordsOf = (line: string) => line.trim().split(" ").map(Number);
+      return Object.fromEntries(Object.keys(program.launch.buffers).map((name, at) => [name, wordsOf(lines[at])]));
     });
   });
 }

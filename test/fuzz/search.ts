@@ -1,4 +1,4 @@
-import { runInNewContext } from "node:vm";
+import { createContext, Script } from "node:vm";
 
 /** What one seed gave. `skipped` is an input that proves nothing, such as a program that never ends. */
 export type Outcome = "agreed" | "skipped" | Failure;
@@ -19,7 +19,10 @@ export interface Search {
 
 export const seedsFrom = (first: number, count: number) => Array.from({ length: count }, (_, index) => first + index);
 
+const CALL = new Script("action()");
+const caller = createContext();
+
 /** Turns a hang into an exception. */
 export function withDeadline<T>(seconds: number, action: () => T): T {
-  return runInNewContext("action()", { action }, { timeout: seconds * 1000 });
+  return CALL.runInContext(Object.assign(caller, { action }), { timeout: seconds * 1000 });
 }

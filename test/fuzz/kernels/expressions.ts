@@ -4,7 +4,7 @@
  */
 import { replaceable } from "../shrink.ts";
 import { findPlace, type Form, INPUT_WORDS, type Place, type Scope } from "./scope.ts";
-import { INTEGERS, type Struct } from "./types.ts";
+import { INTEGERS, isFloating, type Scalar, type Struct } from "./types.ts";
 
 const deeper = (scope: Scope): Scope => ({ ...scope, depth: scope.depth - 1 });
 
@@ -15,12 +15,33 @@ export function number(scope: Scope): string {
 
 export const cast = (type: string, scope: Scope) => `(${type})${number(scope)}`;
 
+export const valueOf = (type: Scalar, scope: Scope) =>
+  isFloating(type) ? `(${type.name})${cast("i16", scope)}` : cast(type.name, scope);
+
 export function condition(scope: Scope): string {
   return scope.random.oneIn(2) ? `${number(scope)} & ${1 << scope.random.below(5)}` : comparison(scope);
 }
 
+/** A sum of multiples, as real kernels index their arrays, with few enough terms to stay below `length`. */
+function linearIndex({ random, counters }: Scope, length: number): string {
+  const type = random.pick("i32", "i32", "u32", "i64");
+  const variables = [...counters, ...counters, ...["x & 1", "n & 3", "T & 3"].map((name) => ({ name, bound: 4 }))];
+  let [room, offset] = [length - 1, 0];
+  const terms = random.list(1, 3, () => {
+    const { name, bound } = random.pick(...variables);
+    const most = Math.floor(room / (bound - 1));
+    if (most === 0) return "";
+    const [factor, sign] = [random.pick(1, random.between(1, most)), random.pick("+", "+", "-")];
+    room -= factor * (bound - 1);
+    if (sign === "-") offset += factor * (bound - 1);
+    return ` ${sign} (${type})(${name}) * ${factor}`;
+  });
+  return `${offset + random.between(0, Math.min(room, 4))}${terms.join("")}`;
+}
+
 export function indexBelow(scope: Scope, length: number): string {
   const { random } = scope;
+  if (length >= 4 && random.oneIn(scope.counters.length > 0 ? 3 : 8)) return linearIndex(scope, length);
   const counters = scope.counters.filter(({ bound }) => bound <= length);
   if (counters.length > 0 && !random.oneIn(3)) {
     const { name, bound } = random.pick(...counters);
@@ -43,7 +64,7 @@ export const spell = (scope: Scope, place: Place) => place.spell((length) => ind
 export function struct(scope: Scope, type: Struct, written: boolean): string | undefined {
   const one = () => {
     const place = findPlace(scope, (each) => each.type === type && (each.writable || !written));
-    return place && spell(scope, place);
+    return place && (scope.random.oneIn(8) ? `same(${spell(scope, place)})` : spell(scope, place));
   };
   const first = one();
   return first && scope.random.oneIn(4) ? `(${condition(deeper(scope))} ? ${first} : ${one()})` : first;
@@ -77,7 +98,8 @@ function constant({ random }: Scope): string {
 function read(scope: Scope): string {
   const place = findPlace(scope, ({ type }) => type.kind === "scalar" || type.kind === "input")!;
   const text = spell(scope, place);
-  return place.type.kind === "input" ? `${text}[${indexBelow(scope, INPUT_WORDS)}]` : text;
+  if (place.type.kind === "input") return `${text}[${indexBelow(scope, INPUT_WORDS)}]`;
+  return isFloating(place.type) ? `((i64)${text})` : text;
 }
 
 const LEAVES = [
@@ -91,9 +113,11 @@ const LEAVES = [
   ({ random, values }: Scope) => `(${random.pick(...values)} * 0x9e3779b97f4a7c15)`,
 ];
 
+const RELATIONS = ["<", "<=", ">", ">=", "==", "!="];
+
 function comparison(scope: Scope): string {
   const prefix = scope.random.pick("", `(${scope.random.pick(...INTEGERS)})`);
-  return `${prefix}${number(scope)} ${scope.random.pick("<", "<=", ">", ">=", "==", "!=")} ${prefix}${number(scope)}`;
+  return `${prefix}${number(scope)} ${scope.random.pick(...RELATIONS)} ${prefix}${number(scope)}`;
 }
 
 function binary(scope: Scope, types: string[], operators: string[]): string {
@@ -153,6 +177,39 @@ function rotation(scope: Scope): string {
   return `${value} << ${count} | ${scope.random.pick(value, cast("u32", scope))} >> ${32 - count}`;
 }
 
+/** A word made of bytes, or of other fields, of two others. */
+function splice(scope: Scope): string {
+  const { random } = scope;
+  const sources = [cast("u32", scope), cast("u32", scope)];
+  const width = random.pick(8, 8, 16, random.between(1, 15));
+  const field = (at: number) => {
+    const from = width * random.below(Math.floor(32 / width));
+    return `(${random.pick(...sources)} >> ${from} & ${2 ** width - 1}u) << ${at * width}`;
+  };
+  return random.list(2, Math.min(4, Math.floor(32 / width)), field).join(" | ");
+}
+
+/** One value several times over, which is what most rules of a simplifier look for. */
+function idiom(scope: Scope): string {
+  const { random } = scope;
+  const type = random.pick("i32", "u32", "i64", "u64", "i16", "u8");
+  const [a, b] = [0, 1].map(() => cast(type, { ...scope, depth: Math.min(scope.depth, 1) - 1 }));
+  const unsigned = type.endsWith("64") ? "(u64)" : "(u32)";
+  const term = () => random.pick(a, a, b, b, `(${type})${constant(scope)}`, `(${type})${random.between(-1, 2)}`);
+  const operation = (left: string, right: string) => {
+    const operator = random.pick(..."++--*&|^", "<<", ">>");
+    if (operator.length === 2) right = `${random.below(32)}`;
+    return `(${type})(${"&|^>>".includes(operator) ? "" : unsigned}${left} ${operator} ${right})`;
+  };
+  const mix = () => (random.oneIn(2) ? term() : operation(term(), term()));
+  const test = () => `${mix()} ${random.pick(...RELATIONS)} ${term()}`;
+  return random.pick(
+    () => operation(operation(term(), term()), mix()),
+    () => `${test()} ? ${mix()} : ${mix()}`,
+    () => `(${test()}) ${random.pick("&&", "||", "&", "|", "==")} (${test()})`,
+  )();
+}
+
 const OPERATIONS: Form[] = [
   (scope) => binary(scope, ["u32", "u32", "u64"], ["+", "+", "-", "*"]),
   (scope) => `${number(scope)} ${scope.random.pick("&", "|", "^")} ${number(scope)}`,
@@ -161,10 +218,13 @@ const OPERATIONS: Form[] = [
   (scope) => cast(scope.random.pick(...INTEGERS, "bool"), scope),
   (scope) => scope.random.pick("~", "!", "-(u32)", "-(u64)", "-(i16)") + number(scope),
   (scope) => `(${condition(scope)}) ${scope.random.pick("&&", "||", "&", "^")} (${condition(scope)})`,
-  (scope) => `${condition(scope)} ? ${number(scope)} : ${number(scope)}`,
+  // Unlike nvcc and clang, g++ would not promote a bit-field here.
+  (scope) => `${condition(scope)} ? +${number(scope)} : +${number(scope)}`,
   (scope) => call(scope, ["min", "max"], ...Array(2).fill(scope.random.pick("i32", "u32", "i64", "u64"))),
-  (scope) => call(scope, ["__popc", "__popcll", "__clz", "__clzll", "__ffs"], scope.random.pick(...INTEGERS)),
-  (scope) => call(scope, ["__umulhi", "__mulhi"], "u32", "u32"),
+  (scope) => call(scope, ["__popc", "__popcll", "__clz", "__clzll", "__ffs", "__brev"], scope.random.pick(...INTEGERS)),
+  (scope) => call(scope, ["__umulhi", "__mulhi", "__umul24", "__mul24"], "u32", "u32"),
+  (scope) => call(scope, ["__umul64hi", "__mul64hi"], "u64", scope.random.pick("u64", "i32")),
+  (scope) => call(scope, ["__byte_perm", "__funnelshift_l", "__funnelshift_r"], "u32", "u32", "u32"),
   (scope) => `${words(scope, false)}[${indexBelow(scope, 4)}]`,
   (scope) => `((const ${scope.random.pick("u8", "char")}*)${words(scope, false)})[${indexBelow(scope, 16)}]`,
   (scope) => `${words(scope, false)} ${scope.random.pick("==", "!=")} ${words(scope, false)}`,
@@ -175,4 +235,7 @@ const OPERATIONS: Form[] = [
   signed,
   floating,
   rotation,
+  splice,
+  idiom,
+  idiom,
 ];

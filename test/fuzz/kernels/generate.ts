@@ -1,30 +1,48 @@
 /** Random kernels with no undefined behaviour, aimed at what the compiler does boldly. */
-import type { Program } from "../host.ts";
+import { initializer as braces, type Program } from "../host.ts";
 import { Random } from "../random.ts";
 import { optional } from "../shrink.ts";
-import { condition, number, struct, words } from "./expressions.ts";
-import { addVariable, BLOCKS, type Helper, INPUT_WORDS, type Scope, THREADS, Unit } from "./scope.ts";
+import { condition, number, struct, valueOf, words } from "./expressions.ts";
+import { addVariable, GROUP, type Helper, INPUT_WORDS, type Scope, Unit } from "./scope.ts";
 import { absorb, statements } from "./statements.ts";
-import { arrayOf, declare, define, randomArray, randomScalar, randomStructs, randomValue, WORD } from "./types.ts";
-import type { Struct, Type } from "./types.ts";
+import { arrayOf, declare, define, randomArray, randomScalar, randomStructs, randomValue } from "./types.ts";
+import { type Struct, type Type, UNION, WORD } from "./types.ts";
 
-const prelude = (random: Random) => `#include <stdint.h>
+/** Blocks, and threads in each: mostly few, which is quick, but also more than the widest warp. */
+const SHAPES = [
+  [1, 8],
+  [2, 8],
+  [2, 8],
+  [1, 16],
+  [1, 16],
+  [2, 16],
+  [1, 32],
+  [1, 40],
+  [1, 72],
+];
+const ROW_WORDS = 8;
+
+const prelude = ({ random, threads }: Unit, blocks: number) => `#include <stdint.h>
 typedef signed char i8; typedef short i16; typedef int i32; typedef long long i64;
 typedef unsigned char u8; typedef unsigned short u16; typedef unsigned u32; typedef unsigned long long u64;
-#define T threadIdx.x
-#define I (blockIdx.x * ${THREADS} + T)
-${optional(`__device__ u32 heap[${BLOCKS * THREADS}][4];`)}
-${optional(`__device__ u32* slots[${BLOCKS * THREADS}];`)}
+#define I (blockIdx.x * ${threads} + T)
+${optional(`__device__ u32 heap[${blocks * threads}][4] ${alignment(random)};`)}
+${optional(`__device__ u32* slots[${blocks * threads}];`)}
 ${optional("__device__ u32 fold(u64 value) { return value ^ value >> 32; }")}
-${optional(`__device__ ${inlining(random)} u32* either(u32* p, u32* q, u32 x) { return x & 1 ? p : q; }`)}`;
+${optional(`__device__ ${inlining(random)} u32* either(u32* p, u32* q, u32 x) { return x & 1 ? p : q; }`)}
+${optional(`template <class S> __device__ ${inlining(random)} S& same(S& s) { return s; }`)}
+${optional(`__device__ ${inlining(random)} void meet() { __syncthreads(); }`)}
+${optional("__device__ u32 stir(u32* p, u32 x) { return p[x & 3] += x; }")}
+${optional("__device__ u32 peek(u32* p, u32 x) { return p[1] - x; }")}
+${optional("struct Guard { u32& sum; u32 by; __device__ ~Guard() { sum = sum * 7 + by; } };")}`;
+
+const alignment = (random: Random) => random.pick("", "__attribute__((aligned(16)))");
 
 const inlining = (random: Random) => random.pick("", "__noinline__", "__noinline__", "__forceinline__");
 
-const braces = (value: unknown): string => (Array.isArray(value) ? `{${value.map(braces).join(", ")}}` : `${value}`);
-
 function initializer(scope: Scope, type: Type): string {
   const { random } = scope;
-  if (type.kind !== "array") return `(${type.name})${number({ ...scope, depth: 1 })}`;
+  if (type.kind !== "array") return valueOf(type, { ...scope, depth: 1 });
   if (random.oneIn(3)) return braces(randomValue(random, type));
   return `{${random.list(0, Math.min(type.length, 5), () => initializer(scope, type.element)).join(", ")}}`;
 }
@@ -61,7 +79,8 @@ function locals(scope: Scope, structs: Struct[]): string {
   };
   const scalar = () => variable(randomScalar(random));
   const array = () => variable(randomArray(random));
-  const makers = [scalar, scalar, scalar, array, array, copy, reference, pointers];
+  const union = () => variable(UNION, `{${initializer(scope, UNION.fields[0])}}`);
+  const makers = [scalar, scalar, scalar, array, array, random.pick(array, union), copy, reference, pointers];
   return random.list(1, scope.inKernel ? 7 : 3, () => optional(random.pick(...makers)())).join("\n");
 }
 
@@ -70,7 +89,9 @@ function observations(scope: Scope): string {
   const written = scope.places.filter(({ type, writable }) => writable && type.kind === "scalar");
   const index = (length: number) => scope.random.pick(`x % ${length}`, `${scope.random.below(length)}`);
   const observed = written.filter(() => scope.random.below(written.length) < 6);
-  return ["alike", ...observed.map((place) => place.spell(index))].map((value) => optional(absorb(value))).join("\n");
+  return ["alike", ...observed.map((place) => `(i64)${place.spell(index)}`)]
+    .map((value) => optional(absorb(value)))
+    .join("\n");
 }
 
 function helper(file: Scope, structs: Struct[]): string {
@@ -86,12 +107,13 @@ function helper(file: Scope, structs: Struct[]): string {
       addVariable(scope, name, type, written);
       return `${type.name}${byValue ? "" : "&"} ${name}`;
     }
-    parameters.push({ kind });
     if (kind === "words") {
+      parameters.push({ kind });
       scope.pointers = [...scope.pointers, name];
       return `u32* ${name}`;
     }
     const type = randomScalar(random);
+    parameters.push({ kind, type });
     addVariable(scope, name, type, true);
     return declare(type, name);
   });
@@ -112,13 +134,38 @@ ${exit()}
 }`;
 }
 
+/** The parameters `left` and `right`, which lead to some words for each thread: a row, or a column. */
+function rows(scope: Scope, threads: number): { declarations: string; args: unknown[] } {
+  const { random } = scope;
+  const layout = random.pick("struct", "row", "column");
+  const [restricted, rightIsWritten] = [random.oneIn(2), random.oneIn(2)];
+  for (const name of ["left", "right"]) {
+    const writable = name === "left" || rightIsWritten;
+    const type = random.pick("i32", "i32", "u32", "u64");
+    if (layout === "column") {
+      const spell = (index) => `${name}[(${type})(${index(ROW_WORDS)}) * pitch + (${type})I]`;
+      scope.places = [...scope.places, { spell, type: WORD, writable }];
+    } else {
+      const row = layout === "row" ? `(${name} + (${type})I * ${ROW_WORDS})` : `${name}[I].words`;
+      addVariable(scope, row, arrayOf(WORD, ROW_WORDS), writable);
+    }
+  }
+  const type = `${layout === "struct" ? "Row" : "u32"}*${restricted ? " __restrict__" : ""}`;
+  return {
+    declarations: `${type} left, ${type} right, i32 pitch`,
+    args: ["left", !restricted && random.oneIn(2) ? "left" : "right", threads],
+  };
+}
+
 export function randomKernel(seed: number): Program {
   const random = new Random(seed);
+  const [blocks, threads] = random.pick(...SHAPES);
+  const isFlat = !random.oneIn(4);
   const file: Scope = {
-    unit: new Unit(random),
+    unit: new Unit(random, threads),
     random,
     places: [],
-    values: ["x", "x", "sum", "n", "T", "alike"],
+    values: ["x", "x", "sum", "n", isFlat ? "T" : random.pick("threadIdx.x", "threadIdx.y"), "alike"],
     pointers: [],
     counters: [],
     depth: random.pick(1, 1, 2, 2, 3),
@@ -141,16 +188,20 @@ export function randomKernel(seed: number): Program {
   parameters.forEach((type, at) => addVariable(scope, `k${at}`, type, random.oneIn(2)));
   addVariable(scope, "in", { kind: "input" }, false);
   for (const name of ["tile[T]", "heap[I]"]) addVariable(scope, name, arrayOf(WORD, 4), true);
-  const bounds = random.pick("", `__launch_bounds__(${random.pick(THREADS, THREADS, 256)})`);
+  const bounds = random.pick("", `__launch_bounds__(${random.pick(threads, 128, 256)})`);
+  const { declarations, args: rowArgs } = rows(scope, blocks * threads);
+  const restrict = () => random.pick("", "__restrict__");
 
-  const source = `${prelude(random)}
-${structs.map(define).join("\n")}
+  const source = `#define T ${isFlat ? "threadIdx.x" : "(threadIdx.y * blockDim.x + threadIdx.x)"}
+${prelude(file.unit, blocks)}
+${[...structs, UNION].map((type) => optional(define(type))).join("\n")}
+struct alignas(16) Row { u32 words[${ROW_WORDS}]; };
 ${optional(`${tableSpace} ${declare(table, "table")} = ${braces(randomValue(random, table))};`)}
 ${helpers.join("\n")}
-__global__ void ${bounds} kernel(${parameters.map((type, at) => declare(type, `k${at}`)).join(", ")}, u32 n, const u32* in, u32* out) {
+__global__ void ${bounds} kernel(${parameters.map((type, at) => declare(type, `k${at}`)).join(", ")}, ${declarations}, u32 n, const u32* ${restrict()} in, u32* ${restrict()} out) {
 u32 x = in[T] + blockIdx.x, sum = 1, alike = n;
-${optional(`u32* totals = out + ${BLOCKS * THREADS};`)}
-${optional(`__shared__ u32 tile[${THREADS}][4];\nfor (int word = 0; word < 4; word++) tile[T][word] = x + word;`)}
+${optional(`u32* totals = out + ${blocks * threads};`)}
+${optional(`__shared__ u32 tile[${threads}][4] ${alignment(random)};\nfor (int word = 0; word < 4; word++) tile[T][word] = x + word;`)}
 ${locals(scope, structs)}
 ${statements({ ...scope, together: true }, 2, 8)}
 ${statements({ ...scope, exits: ["{ out[I] = ~sum; return; }"] }, 0, 2)}
@@ -158,11 +209,15 @@ ${observations(scope)}
 out[I] = sum;
 }
 `;
-  const input = Array.from({ length: INPUT_WORDS }, () => random.below(random.pick(2 ** 32, 2 ** 32, 256, 8)));
+  const word = () => random.below(random.pick(2 ** 32, 2 ** 32, 256, 8));
+  const buffer = (length: number, make: () => number) => ({ type: "u32", data: Array.from({ length }, make) }) as const;
   const buffers = {
-    in: { type: "u32", data: input },
-    out: { type: "u32", data: Array(BLOCKS * THREADS + 2).fill(0) },
-  } as const;
-  const args = [...parameters.map((type) => randomValue(random, type)), random.below(64), "in", "out"];
-  return { source, launch: { kernel: "kernel", grid: BLOCKS, block: THREADS, buffers, args } };
+    in: buffer(INPUT_WORDS, word),
+    left: buffer(blocks * threads * ROW_WORDS, word),
+    right: buffer(blocks * threads * ROW_WORDS, word),
+    out: buffer(blocks * threads + 2, () => 0),
+  };
+  const args = [...parameters.map((type) => randomValue(random, type)), ...rowArgs, random.below(64), "in", "out"];
+  const block = isFlat ? [threads, 1] : [GROUP / 2, (2 * threads) / GROUP];
+  return { source, launch: { kernel: "kernel", grid: blocks, block, buffers, args } };
 }

@@ -1,10 +1,10 @@
 /** What the generator may use at one point of a kernel. */
 import type { Random } from "../random.ts";
-import type { Struct, Type } from "./types.ts";
+import type { Scalar, Struct, Type } from "./types.ts";
 
-export const BLOCKS = 2;
-export const THREADS = 64;
-export const INPUT_WORDS = 64;
+export const INPUT_WORDS = 128;
+/** Every block is a whole number of groups of this many lanes, which is as far as a warp operation reaches. */
+export const GROUP = 8;
 
 /** A variable or a part of one, which no other thread touches unless none writes it. */
 export interface Place {
@@ -16,7 +16,9 @@ export interface Place {
 
 export interface Helper {
   name: string;
-  parameters: ({ kind: "number" | "words" } | { kind: "struct"; type: Struct; written: boolean })[];
+  parameters: (
+    { kind: "words" } | { kind: "number"; type: Scalar } | { kind: "struct"; type: Struct; written: boolean }
+  )[];
   /** Undefined for a number. */
   result: Struct | undefined;
 }
@@ -27,14 +29,17 @@ export type Form = (scope: Scope) => string | undefined;
 /** What holds for a whole kernel. */
 export class Unit {
   readonly random: Random;
+  /** In a block. */
+  readonly threads: number;
   readonly helpers: Helper[] = [];
   /** How many more statements may have others inside them. */
   budget = 0;
   private readonly chosen = new Map<Form[], Form[]>();
   private names = 0;
 
-  constructor(random: Random) {
+  constructor(random: Random, threads: number) {
     this.random = random;
+    this.threads = threads;
   }
 
   fresh(prefix: string): string {
@@ -56,7 +61,7 @@ export interface Scope {
   values: string[];
   /** Assignable `u32*`s. Each leads to four words of this thread's, in a variable that lasts as long as it does. */
   pointers: string[];
-  /** Loop counters, each from 0 to below its bound. */
+  /** Loop counters, or expressions in them, each from 0 to below its bound. */
   counters: { name: string; bound: number }[];
   /** How much deeper expressions, and statements, may nest. */
   depth: number;

@@ -1,8 +1,8 @@
 /** Statements. Every loop ends, every variable is initialised, and a barrier stands only where all threads come. */
 import { optional } from "../shrink.ts";
-import { cast, condition, indexBelow, number, spell, struct, words } from "./expressions.ts";
-import { addVariable, findPlace, type Form, INPUT_WORDS, type Scope, THREADS } from "./scope.ts";
-import { declare, randomScalar, type Scalar, type Struct } from "./types.ts";
+import { cast, condition, indexBelow, number, spell, struct, valueOf, words } from "./expressions.ts";
+import { addVariable, findPlace, type Form, GROUP, INPUT_WORDS, type Scope } from "./scope.ts";
+import { declare, isFloating, randomScalar, type Scalar, type Struct } from "./types.ts";
 
 const MAX_TRIPS = 40;
 
@@ -25,6 +25,7 @@ function assignment(scope: Scope): string | undefined {
   if (!place) return undefined;
   const { name } = place.type as Scalar;
   const target = spell(scope, place);
+  if (isFloating(place.type)) return `${target} ${random.pick("=", "+=", "-=")} ${valueOf(place.type, scope)};`;
   if (/u|8|16/.test(name) && random.oneIn(8)) return `${target}${random.pick("++", "--")};`;
   if (random.oneIn(2)) return `${target} ${random.pick("=", "=", "^=", "|=", "&=")} ${number(scope)};`;
   return `${target} ${random.pick("+=", "+=", "-=", "*=")} ${cast(name.endsWith("64") ? "u64" : "u32", scope)};`;
@@ -41,7 +42,7 @@ function call(scope: Scope): string | undefined {
   const { name, parameters, result } = random.pick(...unit.helpers);
   const values = parameters.map((parameter) => {
     if (parameter.kind === "struct") return struct(scope, parameter.type, parameter.written);
-    return parameter.kind === "words" ? words(scope, true) : number(scope);
+    return parameter.kind === "words" ? words(scope, true) : valueOf(parameter.type, scope);
   });
   if (values.includes(undefined)) return undefined;
   const text = `${name}(${[number(scope), "n", ...values].join(", ")})`;
@@ -68,10 +69,11 @@ function retarget(scope: Scope): string | undefined {
 
 function bytes(scope: Scope): string {
   const size = scope.random.pick(1, 2, 4, 8, 16, scope.random.between(1, 16));
+  const count = scope.random.oneIn(4) ? indexBelow(scope, size + 1) : size;
   const within = (written: boolean) => `(char*)${words(scope, written)} + ${scope.random.below(17 - size)}`;
   return scope.random.pick(
-    () => `memset(${within(true)}, ${cast("u8", scope)}, ${size});`,
-    () => `{ char held[${size}]; memcpy(held, ${within(false)}, ${size}); memcpy(${within(true)}, held, ${size}); }`,
+    () => `memset(${within(true)}, ${cast("u8", scope)}, ${count});`,
+    () => `{ char held[${size}]; memcpy(held, ${within(false)}, ${size}); memcpy(${within(true)}, held, ${count}); }`,
     () => `((u8*)${words(scope, true)})[${indexBelow(scope, 16)}] ^= ${number(scope)};`,
   )();
 }
@@ -79,9 +81,58 @@ function bytes(scope: Scope): string {
 /** Between the barriers, nothing is written but `sum`. */
 function exchange(scope: Scope): string | undefined {
   if (!scope.together) return undefined;
-  if (scope.random.oneIn(3)) return `sum += __shfl_xor(${cast("u32", scope)}, ${scope.random.between(1, 31)});`;
-  const theirs = `tile[${indexBelow(scope, THREADS)}][${indexBelow(scope, 4)}]`;
-  return `tile[T][${indexBelow(scope, 4)}] += ${number(scope)}; __syncthreads(); ${absorb(theirs)} __syncthreads();`;
+  const { random, unit } = scope;
+  const rows = random.pick("tile", "tile", `(heap + blockIdx.x * ${unit.threads})`);
+  const barrier = () => random.pick("__syncthreads();", "__syncthreads();", "meet();");
+  const theirs = `${rows}[${indexBelow(scope, unit.threads)}][${indexBelow(scope, 4)}]`;
+  return `${rows}[T][${indexBelow(scope, 4)}] += ${number(scope)}; ${barrier()} ${absorb(theirs)} ${barrier()}`;
+}
+
+function collective(scope: Scope): string | undefined {
+  if (!scope.together) return undefined;
+  const { random } = scope;
+  const value = () => cast(random.pick("u32", "u32", "u64"), scope);
+  return absorb(
+    random.pick(
+      () => `__shfl_xor(${value()}, ${random.between(1, GROUP - 1)})`,
+      () => `__shfl_${random.pick("up", "down")}(${value()}, ${random.below(GROUP)}, ${GROUP})`,
+      () => `__shfl(${value()}, ${indexBelow(scope, GROUP)}, ${GROUP})`,
+      () => `(u8)(__ballot((bool)(${condition(scope)})) >> T % warpSize / ${GROUP} * ${GROUP})`,
+      () => `__syncthreads_count((bool)(${condition(scope)}))`,
+    )(),
+  );
+}
+
+/** On a word of this thread's, so that the old value is known. */
+function atomic(scope: Scope): string {
+  const { random } = scope;
+  const name = random.pick("Add", "Sub", "Max", "Min", "Xor", "Exch", "CAS", "Inc");
+  const row = scope.inKernel ? random.pick("heap[I]", "tile[T]", "either(heap[I], tile[T], x)") : "heap[I]";
+  const values = name === "CAS" ? [`${row}[0]`, cast("u32", scope)] : [cast("u32", scope)];
+  return absorb(`atomic${name}(&${row}[${indexBelow(scope, 4)}], ${values.join(", ")})`);
+}
+
+function nullable(scope: Scope): string {
+  const pointer = words(scope, true);
+  const maybe = scope.random.pick(
+    `${condition(scope)} ? ${pointer} : nullptr`,
+    `either(nullptr, ${pointer}, ${number(scope)})`,
+  );
+  return `if (u32* found = ${maybe}) sum += found[${indexBelow(scope, 4)}]++;`;
+}
+
+function indirectCall(scope: Scope): string {
+  const callee = `(${condition(scope)} ? stir : ${scope.random.pick("stir", "peek", "peek")})`;
+  return `{ u32 got = ${callee}(${words(scope, true)}, ${number(scope)}); sum += got; }`;
+}
+
+/** Neighbouring words, one after another, which is what a vectoriser looks for. */
+function neighbours(scope: Scope): string {
+  const { random } = scope;
+  const word = (at: number) => random.pick(at, at, at, random.below(4));
+  const operator = random.pick("=", "+=");
+  const moves = random.list(2, 4, (at) => optional(`to[${word(at)}] ${operator} from[${word(at)}] ^ x;`));
+  return `{ u32* to = ${words(scope, true)}; const u32* from = ${words(scope, false)}; ${moves.join(" ")} }`;
 }
 
 /** `alike` is made of what all lanes share, so mostly it is control flow that makes it differ between them. */
@@ -113,6 +164,11 @@ const ACTIONS: Form[] = [
   bytes,
   exchange,
   exchange,
+  collective,
+  atomic,
+  nullable,
+  indirectCall,
+  neighbours,
 ];
 
 function loop(scope: Scope): string | undefined {
@@ -144,6 +200,31 @@ function loop(scope: Scope): string | undefined {
     `{ ${type} ${name} = ${limit}; while (${name}-- > 0) ${body} }`,
     `{ ${type} ${name} = 0; do ${body} while (++${name} < ${limit}); ${absorb(name)} }`,
   );
+}
+
+/** A counter that starts anywhere, even at the very end of its type, and that the body sees from 0. */
+function shiftedLoop(scope: Scope): string | undefined {
+  const { random } = scope;
+  const bound = random.pick(2, 4, 7, 13);
+  if (scope.trips * bound > MAX_TRIPS) return undefined;
+  const name = scope.unit.fresh("step");
+  const [type, most] = random.pick(["i32", 2n ** 31n], ["u32", 2n ** 32n], ["u32", 2n ** 31n], ["i64", 2n ** 63n]);
+  const highest = `${most - 1n - BigInt(bound)}`;
+  const wraps = type === "u32" && random.oneIn(2);
+  const start = wraps
+    ? random.pick(`${most - 2n}`, `${most - 1n} - (x & 3)`)
+    : random.pick(highest, `${highest} - (x & 1)`, cast("u8", scope), type === "u32" ? "n" : cast("i8", scope));
+  const [first, end] = [`${name}_first`, `${name}_end`];
+  const body = block(scope, {
+    trips: scope.trips * bound,
+    counters: [...scope.counters, { name: `(${name} - ${first})`, bound }],
+    values: [...scope.values, name],
+    exits: [...scope.exits, "break;", "continue;"],
+  });
+  const ends = `${first} = ${start}, ${end} = ${first} + (${type})(${indexBelow(scope, bound + 1)})`;
+  if (!wraps && random.oneIn(3))
+    return `{ ${type} ${ends}, ${name} = ${end}; while (${name} > ${first}) { ${name}--; ${body} } }`;
+  return `for (${type} ${ends}, ${name} = ${first}; ${name} ${wraps ? "!=" : "<"} ${end}; ${name}++) ${body}`;
 }
 
 function branch(scope: Scope): string {
@@ -188,7 +269,12 @@ function local(scope: Scope): string {
   const [name, type] = [scope.unit.fresh("v"), randomScalar(scope.random)];
   const inner = { ...scope };
   addVariable(inner, name, type, true);
-  return `{ ${declare(type, name)} = ${number(scope)};\n${block(inner, { together: scope.together })}\n${absorb(name)} }`;
+  return `{ ${declare(type, name)} = ${valueOf(type, scope)};\n${block(inner, { together: scope.together })}\n${absorb(`(i64)${name}`)} }`;
+}
+
+/** A destructor, which every way out of the block must run. */
+function guarded(scope: Scope): string {
+  return `{ Guard guard{sum, ${cast("u32", scope)}};\n${block(scope, { together: scope.together })} }`;
 }
 
 function lambda(scope: Scope): string {
@@ -197,4 +283,18 @@ function lambda(scope: Scope): string {
   return `{ auto ${name} = [&] ${body};\n${name}();\n${optional(`if (${condition(scope)}) ${name}();`)} }`;
 }
 
-const CONTROL: Form[] = [branch, branch, loop, loop, loop, loop, choice, tangle, pressure, local, lambda];
+const CONTROL: Form[] = [
+  branch,
+  branch,
+  loop,
+  loop,
+  loop,
+  loop,
+  shiftedLoop,
+  choice,
+  tangle,
+  pressure,
+  local,
+  guarded,
+  lambda,
+];

@@ -5,7 +5,7 @@ export const INTEGERS = ["i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64"] a
 
 export interface Scalar {
   kind: "scalar";
-  name: (typeof INTEGERS)[number] | "bool";
+  name: (typeof INTEGERS)[number] | "bool" | "float" | "double";
   /** Of a bit-field. */
   width?: number;
 }
@@ -14,6 +14,7 @@ export interface Struct {
   kind: "struct";
   name: string;
   fields: Type[];
+  alignment?: number;
 }
 
 /** An `input` points to the buffer `in`, which nothing writes. */
@@ -23,13 +24,25 @@ export const WORD: Scalar = { kind: "scalar", name: "u32" };
 
 export const arrayOf = (element: Type, length: number): Type => ({ kind: "array", element, length });
 
+const scalarOf = (name: Scalar["name"]): Scalar => ({ kind: "scalar", name });
+
+/** Such a variable is only given small numbers, and only by sums, so it always fits an `i64`. */
+export const isFloating = (type: Type) => type.kind === "scalar" && (type.name === "float" || type.name === "double");
+
+/** Sixteen bytes, seen in four ways. No `u32*` leads into it, which would break the rules of aliasing. */
+export const UNION: Struct = {
+  kind: "struct",
+  name: "Views",
+  fields: (["i32", "u64", "i16", "u8"] as const).map((name) => arrayOf(scalarOf(name), 128 / Number(name.slice(1)))),
+};
+
 export function randomScalar(random: Random): Scalar {
-  return { kind: "scalar", name: random.pick(...INTEGERS, "u32", "i32", "bool") };
+  return scalarOf(random.pick(...INTEGERS, "u32", "i32", "bool", random.pick("float", "float", "double")));
 }
 
 export function randomArray(random: Random): Type {
   if (random.oneIn(6)) return arrayOf(arrayOf(random.pick(WORD, randomScalar(random)), 4), random.between(2, 3));
-  return arrayOf(random.pick(WORD, randomScalar(random)), random.pick(2, 3, 4, 4, 5, 6, 8, 8, 11, 16, 20));
+  return arrayOf(random.pick(WORD, randomScalar(random)), random.pick(2, 3, 4, 4, 5, 6, 8, 8, 11, 16, 20, 48));
 }
 
 /** A small struct, and a larger one that may hold it. */
@@ -40,6 +53,7 @@ export function randomStructs(random: Random): [Struct, Struct] {
   const fieldsOf = (most: number, ...makers: (() => Type)[]) => random.list(1, most, () => random.pick(...makers)());
 
   const part: Struct = { kind: "struct", name: "Part", fields: fieldsOf(4, scalar, scalar, shortArray, bitField) };
+  if (random.oneIn(4)) part.alignment = random.pick(8, 16);
   const array = () => randomArray(random);
   const parts = () => random.pick(part, arrayOf(part, random.between(2, 3)));
   const input = (): Type => ({ kind: "input" });
@@ -53,8 +67,10 @@ export function declare(type: Type, name: string): string {
   return `${type.name} ${name}${type.kind === "scalar" && type.width ? ` : ${type.width}` : ""}`;
 }
 
-export function define({ name, fields }: Struct): string {
-  return `struct ${name} { ${fields.map((field, index) => `${declare(field, `f${index}`)};`).join(" ")} };`;
+export function define(type: Struct): string {
+  const { name, fields, alignment } = type;
+  const head = type === UNION ? "union" : alignment ? `struct alignas(${alignment})` : "struct";
+  return `${head} ${name} { ${fields.map((field, index) => `${declare(field, `f${index}`)};`).join(" ")} };`;
 }
 
 /** As a launch file writes it. */
@@ -63,6 +79,7 @@ export function randomValue(random: Random, type: Type): unknown {
   if (type.kind === "struct") return type.fields.map((field) => randomValue(random, field));
   if (type.kind === "array") return Array.from({ length: type.length }, () => randomValue(random, type.element));
   if (type.name === "bool") return random.oneIn(2);
+  if (isFloating(type)) return random.between(-1000, 1000) / 4;
   const half = 2 ** (Math.min(type.width ?? Number(type.name.slice(1)), 48) - 1);
   return random.below(2 * half) - (type.name[0] === "i" ? half : 0);
 }
