@@ -101,7 +101,7 @@ function shrunk(marked: Program, way: Way, expected: Buffers, difference: string
   const referenceFor = (program: Program) => {
     if (trustsPlain) return resultOf(program, PLAIN, MAX_STEPS);
     try {
-      return runOnHost([program], 1)[0];
+      return runOnHost([program], 1000)[0];
     } catch {
       return undefined;
     }
@@ -138,14 +138,14 @@ function check(marked: Program, expected: Buffers, ways: Way[]): Outcome {
 /** `generate` gives source with the marks of shrink.ts. */
 export function differentialSearch(
   generate: (seed: number) => Program,
-  { batch, hostSeconds }: { batch: number; hostSeconds: number },
+  { batch, hostMilliseconds }: { batch: number; hostMilliseconds: number },
 ): Search {
   return {
     batch,
     run(seeds) {
       const programs = seeds.map(generate);
       const plain = programs.map((program) => ({ ...program, source: unmarked(program.source) }));
-      return runOnHost(plain, hostSeconds).map((expected, index) =>
+      return runOnHost(plain, hostMilliseconds).map((expected, index) =>
         expected ? check(programs[index], expected, waysFor(new Random(~seeds[index]))) : "skipped",
       );
     },

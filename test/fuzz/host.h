@@ -2,6 +2,7 @@
 #include <limits.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/time.h>
 #include <ucontext.h>
 extern "C" int printf(const char*, ...);
 extern "C" int atoi(const char*);
@@ -25,6 +26,12 @@ char stacks[MAX_THREADS][1 << 18];
 unsigned running, thread;
 uint64_t mailboxes[MAX_THREADS];
 void (*kernel)();
+
+// Counts only the time that this process runs, so a busy machine changes nothing.
+void stopAfter(long milliseconds) {
+  itimerval timer = {{}, {milliseconds / 1000, milliseconds % 1000 * 1000}};
+  setitimer(ITIMER_VIRTUAL, &timer, nullptr);
+}
 
 template <int length> struct Buffer {
   alignas(16) unsigned words[length];

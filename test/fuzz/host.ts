@@ -45,16 +45,16 @@ function withLauncher({ source, launch: { kernel, grid, block, buffers, args } }
 const OPTIONS = ["-std=c++17", "-O0", "-w", "-Wno-narrowing", "-fno-exceptions", "-pipe", "-x", "c++"];
 
 /** What each program leaves, or undefined if it does not end in time. */
-export function runOnHost(programs: Program[], seconds: number): (Buffers | undefined)[] {
+export function runOnHost(programs: Program[], milliseconds: number): (Buffers | undefined)[] {
   const source = `#include "${join(ROOT, "test/fuzz/host.h")}"
     ${programs.map(withLauncher).join("\n")}
     void (*programs[])() = {${programs.map((_, index) => `program${index}::buffers::run`)}};
-    int main(int, char** arguments) { programs[atoi(arguments[1])](); }`;
+    int main(int, char** arguments) { host::stopAfter(${milliseconds}); programs[atoi(arguments[1])](); }`;
   return withScratchFolder((folder) => {
     runTool("g++", [...OPTIONS, "-", "-o", "host"], source, folder);
     return programs.map((program, index) => {
-      const { status, signal, stdout } = spawnSync(join(folder, "host"), [`${index}`], { timeout: seconds * 1000 });
-      if (signal === "SIGTERM") return undefined;
+      const { status, signal, stdout } = spawnSync(join(folder, "host"), [`${index}`]);
+      if (signal === "SIGVTALRM") return undefined;
       if (status !== 0) throw new Error(`the host stopped with ${signal} on:\n${program.source}`);
       const lines = stdout.toString().split("\n");
       const wordsOf = (line: string) => line.trim().split(" ").map(Number);

@@ -6,8 +6,8 @@ import type { Search } from "./search.ts";
 import { signatureSearch } from "./signatures.ts";
 
 export const SEARCHES: Record<string, Search> = {
-  kernels: differentialSearch(randomKernel, { batch: 20, hostSeconds: 10 }),
-  csmith: differentialSearch(csmithProgram, { batch: 5, hostSeconds: 0.5 }),
+  kernels: differentialSearch(randomKernel, { batch: 40, hostMilliseconds: 10_000 }),
+  csmith: differentialSearch(csmithProgram, { batch: 10, hostMilliseconds: 30 }),
   signatures: signatureSearch,
   mutations: mutationSearch,
 };
