@@ -22,6 +22,8 @@ const FAMILIES: Record<AddressSpace, Family> = {
   private: "scratch",
 };
 
+const MAX_TRACED = 16;
+
 /** The operands that come before an access's data and after it. */
 interface Address {
   family: Family;
@@ -41,13 +43,29 @@ function peel(s: Selection, pointer: Value, [min, max]: readonly [number, number
   return result;
 }
 
+/** Whether a pointer may lie before what it points into, as that of an array which counts from 1 does. */
+function mayPrecedeObject(s: Selection, pointer: Value): boolean {
+  const accessesIt = ({ op, operands, block }: Instruction): boolean =>
+    (op === "load" || op === "store") && operands[0] === pointer && s.plan.dominators.dominates(block, s.block);
+  if (s.plan.uniformity.users.of(pointer).slice(0, MAX_TRACED).some(accessesIt)) return false;
+  const sources = new Set([pointer]);
+  for (const source of sources) {
+    if (source.op === "alloca" || source.op === "global") continue;
+    const ascends = source.op === "gep" && source.detail.stride > 0 && s.facts.isNonNegative(source.operands[1]);
+    if (!ascends && source.op !== "phi" && source.op !== "select" && source.op !== "addrspacecast") return true;
+    if (sources.size + source.operands.length > MAX_TRACED) return true;
+    for (const operand of source.operands) if (operand.type.kind === "pointer") sources.add(operand);
+  }
+  return false;
+}
+
 function addressOf(s: Selection, pointer: Value): Address {
   const { out } = s;
   const family = FAMILIES[spaceOf(pointer)];
   const range = out.chip.offsets[family];
   let { base, offset } = peel(s, pointer, range);
-  // Neither part of a scratch address may be negative.
-  if (family === "scratch" && (offset < 0 || (base.op === "gep" && !s.facts.isNonNegative(base.operands[1]))))
+  // The register is judged before the offset is added: it chooses a flat access's space, and is unsigned in scratch.
+  if ((family === "scratch" || family === "flat") && offset !== 0 && (offset < 0 || mayPrecedeObject(s, base)))
     [base, offset] = [pointer, 0];
   const words = s.words(base);
   const split = s.peek(base) && s.splitAddresses[base.id];
