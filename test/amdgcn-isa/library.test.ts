@@ -45,6 +45,7 @@ describe.each(CHIPS)("$name", ({ name: arch, lanes }) => {
 
   test("gives the same from the builtins' instructions as from their definitions", () => {
     const calls = `readfirstlane(x); readlane(x, 5); ds_bpermute(y, x); ds_swizzle(x, 0x41f); ds_swizzle(x, 0x801b)
+      ds_swizzle(t, 0xc460); ds_swizzle(t, 0xe010)
       mbcnt_lo(x, 3); mbcnt_hi(x, 3); ubfe(x, y, t); sbfe(x, y, t); perm(x, y, x & 0x0f0f0f0f); alignbit(x, y, t)
       alignbyte(x, y, t); sdot4(x, y, x, true); udot4(x, y, x, true); ballot_w64(x & 4); read_exec_hi(); grid_size_x()
       fractf(t * -0.375f) * 8; fmed3f(t, 9, 20); sinf(t * 0.25f) * 8 + 8.5f; cosf(t * 0.25f) * 8 + 8.5f; is_shared(out)`;
@@ -53,6 +54,7 @@ describe.each(CHIPS)("$name", ({ name: arch, lanes }) => {
     const { out } = launch(body, "emulator").buffers;
     expect(out).toEqual(launch(body, "ir").buffers.out);
     expect([out[7], out[64 + 7]]).toEqual([77, (5 * 0x9e3779b9 + 77) % 2 ** 32]);
+    expect([out[5 * 64 + 5], out[6 * 64 + 17]]).toEqual([2, 24]);
   });
 
   test("prints", () => {

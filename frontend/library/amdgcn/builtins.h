@@ -62,13 +62,15 @@ int __builtin_amdgcn_ds_bpermute(int address, int value) {
   return __shfl_sync(__activemask(), value, (unsigned)address / 4);
 }
 
-// With its top bit, the pattern permutes each four lanes. Without, it has masks to and, or and xor a lane's number with.
+// The pattern's top bits choose among four ways to permute each 32 lanes: for an FFT, by rotating, within each four,
+// and with masks to and, or and xor a lane's number with.
 int __builtin_amdgcn_ds_swizzle(int value, int pattern) {
-  unsigned lane = __hiplet::lane_id();
-  unsigned in_four = (lane & ~3) | (pattern >> 2 * (lane & 3) & 3);
-  unsigned in_half = (lane & 32) | (((lane & pattern) | pattern >> 5) ^ pattern >> 10) & 31;
-  if (pattern >= 0xc000) __builtin_trap();
-  return __shfl_sync(__activemask(), value, pattern & 0x8000 ? in_four : in_half);
+  unsigned lane = __hiplet::lane_id(), mask = pattern & 31, amount = pattern >> 5 & 31, source;
+  if (pattern >= 0xe000) source = __brev(lane) >> 27 >> __popc(mask) | (lane & mask);
+  else if (pattern >= 0xc000) source = (lane & mask) | ((pattern & 0x400 ? lane - amount : lane + amount) & ~mask);
+  else if (pattern >= 0x8000) source = (lane & ~3) | (pattern >> 2 * (lane & 3) & 3);
+  else source = ((lane & mask) | amount) ^ pattern >> 10;
+  return __shfl_sync(__activemask(), value, (lane & 32) | (source & 31));
 }
 
 // ---- Integers

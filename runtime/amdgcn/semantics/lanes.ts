@@ -3,7 +3,7 @@ import type { Dpp, MachineInstruction } from "../../../targets/amdgcn/isa/machin
 import { laneNumbers, mapInto, type Words, wordsOf } from "../columns.ts";
 import { fail } from "../fail.ts";
 import { type Action, indexOf, scalarWord, type Semantics, type Table, type Wave } from "../wave.ts";
-import { bitMask, countOnes } from "./bits.ts";
+import { bitMask, countOnes, reverseBits } from "./bits.ts";
 
 const NO_LANE = -1;
 
@@ -30,6 +30,14 @@ function dppSource(control: number, lane: number): number {
     0x143: lane >= 32 ? 31 : NO_LANE,
   };
   return byKind[control - amount] ?? byControl[control] ?? fail("unsupported", "the emulator lacks this DPP control");
+}
+
+/** The lane, among its own 32, that a swizzle has `lane` read. The modes are FFT, rotation, fours and masks. */
+function swizzleSource(pattern: number, lane: number): number {
+  const [mask, amount] = [pattern & 31, (pattern >> 5) & 31];
+  if (pattern >= 0xe000) return (reverseBits(lane) >>> 27 >> countOnes(mask)) | (lane & mask);
+  if (pattern >= 0xc000) return (lane & mask) | ((pattern & 0x400 ? lane - amount : lane + amount) & ~mask);
+  return pattern & 0x8000 ? dppSource(pattern & 0xff, lane) : ((lane & mask) | amount) ^ (pattern >> 10);
 }
 
 /** Runs an instruction whose first source comes from other lanes. A lane with none to read gets 0, or sits out. */
@@ -131,11 +139,7 @@ export const LANES: Table = {
   },
   ds_swizzle_b32: (instruction) => {
     const { offset: pattern = 0 } = instruction.modifiers;
-    if (pattern >= 0xc000) fail("unsupported", "the emulator lacks the rotating and FFT swizzles");
-    const choose = (lane: number): number =>
-      pattern & 0x8000
-        ? dppSource(pattern & 0xff, lane)
-        : (lane & 32) | ((((lane & pattern) | (pattern >> 5)) ^ (pattern >> 10)) & 31);
+    const choose = (lane: number): number => (lane & 32) | (swizzleSource(pattern, lane) & 31);
     return gather(instruction, wordsOf(instruction.uses[0]), () => choose);
   },
 };
