@@ -36,6 +36,8 @@ const LEAST: RegisterCounts = { sgpr: 16, vgpr: 12 };
 const LEAST_WITH_CALLS: RegisterCounts = { sgpr: 24, vgpr: MAX_REGISTER_WORDS + 4 };
 /** Functions leave some VGPRs over, for their own spilled SGPRs and their callers'. */
 const ROOM_FOR_HOLDERS = 16;
+/** A mask of waiting lanes takes up to two, and the rest of the code needs some. */
+const SGPRS_FOR_EACH_MASK = 3;
 const SIMDS = 4;
 /** The most that the hardware's field for the size of a wave's scratch holds on both chips. */
 const MAX_WAVE_SCRATCH = 8191 * 1024;
@@ -67,7 +69,8 @@ export class FunctionCompiler {
     const { layout, compiled } = this;
     const { verify, optimize } = this.options;
     if (optimize > 0) gatherLoads(fn, layout.target);
-    const selection = new Selection(fn, new FlowPlan(fn), layout);
+    const maxWaiting = (this.options.registers?.sgprs ?? layout.chip.sgprs) / SGPRS_FOR_EACH_MASK;
+    const selection = new Selection(fn, new FlowPlan(fn, maxWaiting), layout);
     const { code } = selection.out;
     selectFunction(selection);
     const asked = selection.inputs.finish();

@@ -32,7 +32,15 @@ export interface Region {
   readonly blocks: MachineBlock[];
   /** As each lane sees them, by their index. The wave may run other regions in between. */
   readonly predecessors: number[];
+  readonly loop?: LoopSpan;
   readonly loopDepth: number;
+}
+
+/** The regions of a loop, which stand together. */
+export interface LoopSpan {
+  readonly first: number;
+  readonly last: number;
+  readonly outer: LoopSpan | undefined;
 }
 
 export interface Call {

@@ -12,6 +12,9 @@ import { FEW_REGISTERS } from "./builds.ts";
 const kernel = (body: string, before = "") =>
   `${before}\n__global__ void k(int* p, int n) { int t = threadIdx.x; ${body} }`;
 
+const repeat = (count: number, text: (index: number) => string) =>
+  Array.from({ length: count }, (_, index) => text(index)).join("\n");
+
 describe.each(["gfx1100", "gfx942"])("on %s", (arch) => {
   const build = (body: string, options = {}) => compile(kernel(body), { arch, fileName: "k.hip", ...options });
 
@@ -66,6 +69,24 @@ describe.each(["gfx1100", "gfx942"])("on %s", (arch) => {
     [
       "leaving two loops at once",
       "int i, j; for (i = 0; i < n; i++) for (j = 0; j < n; j++) if (i * j > t) goto out; out: p[t] = 16 * i + j;",
+    ],
+    [
+      "a pointer before the first private variable",
+      "int s[200]; for (int i = 0; i < 200; i++) s[i] = t + i * n; p[t] = get(s + t % 3 - 1);",
+      "__device__ __noinline__ int get(int* q) { return q[1] + q[5]; }",
+    ],
+    [
+      "a generic pointer before the first shared variable",
+      "__shared__ int s[70]; s[t] = t; __syncthreads(); p[t] = get((n > 100 ? p : s) - 1);",
+      "__device__ __noinline__ int get(int* q) { return q[1] + q[5]; }",
+    ],
+    [
+      "more places to wait at than there are masks",
+      `int x = t; switch (t) { ${repeat(80, (i) => `case ${i}: x = x * 3 + ${i}; p[t] ^= x;`)} } p[t] += x;`,
+    ],
+    [
+      "a loop with as many ways out",
+      `int x = t, i = 0; for (; i < n; i++) { ${repeat(60, (i) => `if (x % 97 == ${i}) { p[t] = x * ${i}; break; } x += i + 5;`)} } p[t] += i;`,
     ],
     ["atomics on halves of a word", "unsigned short* h = (unsigned short*)p; atomicCAS(h + t, 0, t + 1);"],
     [

@@ -38,7 +38,7 @@ export function allocateRegisters(
     const liveness = new Liveness(code);
     if (!code.isKernel || code.calls.size > 0) {
       const { index, count } = RESERVED_FOR_CALLS;
-      for (let at = index; at < index + count; at++) liveness.fixed.sgpr[at] = [0, 2 ** 30, UNIQUE];
+      for (let at = index; at < index + count; at++) liveness.fixed.sgpr[at] = [0, liveness.end, UNIQUE];
     }
     const groups = new Groups(code, liveness);
     const spills = (bank: Bank): boolean => {

@@ -8,7 +8,7 @@ import { bug } from "../../../support/diagnostics.ts";
 import { Special } from "../isa/machine.ts";
 import type { Bank, VirtualCode } from "../virtual-code.ts";
 import type { Group } from "./groups.ts";
-import { addRanges, clash, type Ranges } from "./ranges.ts";
+import { type Ranges, Timeline } from "./ranges.ts";
 
 /** A mask that lives no longer than this is offered VCC. */
 const SHORT_LIFE = 40;
@@ -43,19 +43,18 @@ function byCost(a: Candidate, b: Candidate): number {
 }
 
 class RegisterFile {
-  private readonly taken: Ranges[];
+  private readonly taken: Timeline[] = [];
 
   constructor(fixed: readonly Ranges[] = []) {
-    this.taken = fixed.map((ranges) => ranges.slice());
+    fixed.forEach((ranges, register) => (this.taken[register] = new Timeline()).add(ranges));
   }
 
   /** Takes the registers from `first` on, if they are free. */
   tryToPlace(group: Group, first: number): boolean {
     const { taken } = this;
     const { ranges } = group;
-    for (let word = 0; word < ranges.length; word++)
-      if (taken[first + word] && clash(taken[first + word], ranges[word])) return false;
-    for (let word = 0; word < ranges.length; word++) addRanges((taken[first + word] ??= []), ranges[word]);
+    for (let word = 0; word < ranges.length; word++) if (taken[first + word]?.clashes(ranges[word])) return false;
+    for (let word = 0; word < ranges.length; word++) (taken[first + word] ??= new Timeline()).add(ranges[word]);
     group.place = first;
     return true;
   }

@@ -22,6 +22,9 @@ export interface Move {
 /** Registers from here on are special, or stand for ones that are chosen later. */
 export const FIXED_REGISTERS: Record<Bank, number> = { sgpr: 108, vgpr: 256 };
 
+/** A VGPR that is live through more regions than this is treated as an SGPR is, which bounds the work for each. */
+const MAX_WALK = 200;
+
 export class Liveness {
   /** By register: the index of its first word. */
   readonly firstWords: number[] = [];
@@ -63,12 +66,17 @@ export class Liveness {
     code.regions.forEach((_, region) => this.scan(region));
 
     const visited = filled(code.regions.length, -1);
-    for (const [word, readers] of this.readers) this.extendToDefinition(word, readers, visited);
-    this.ranges.forEach((ranges, word) => {
+    for (let word = 0; word < this.ranges.length; word++) {
       const { bank, role } = code.registers[this.owners[word]];
-      if (ranges.length > 3 && bank === "sgpr" && role !== "phi")
-        this.ranges[word] = [ranges[0], ranges.at(-2)!, this.contents[word]];
-    });
+      const readers = this.readers.get(word);
+      if (bank === "vgpr" ? readers && !this.extendToDefinition(word, readers, visited) : role !== "phi")
+        this.extendThroughout(word, readers);
+    }
+  }
+
+  /** The position after the last. */
+  get end(): number {
+    return this.starts.at(-1)!;
   }
 
   private scan(region: number): void {
@@ -149,16 +157,29 @@ export class Liveness {
     }
   }
 
-  /** Walks backwards from the regions that read a word, until every path has met its definition. */
-  private extendToDefinition(word: number, work: number[], visited: number[]): void {
+  /** One range, from a word's definition to its last use or to the end of the loops that repeat that use. */
+  private extendThroughout(word: number, readers: readonly number[] = []): void {
+    const ranges = this.ranges[word];
+    if (ranges.length <= 3) return;
+    let end = ranges.at(-2)!;
+    for (const reader of readers) {
+      for (let { loop } = this.code.regions[reader]; loop && loop.first > this.homes[word]; loop = loop.outer)
+        end = Math.max(end, this.starts[loop.last + 1]);
+    }
+    this.ranges[word] = [ranges[0], end, this.contents[word]];
+  }
+
+  /** Walks backwards from the regions that read a word until every path has met its definition, or gives up. */
+  private extendToDefinition(word: number, readers: readonly number[], visited: number[]): boolean {
     const { regions } = this.code;
     const [home, ranges, content] = [this.homes[word], this.ranges[word], this.contents[word]];
+    const work = readers.slice();
     const liveOut: number[] = [];
     for (let region = work.pop(); region !== undefined; region = work.pop()) {
       for (const predecessor of regions[region].predecessors) {
         if (visited[predecessor] === word) continue;
         visited[predecessor] = word;
-        liveOut.push(predecessor);
+        if (liveOut.push(predecessor) > MAX_WALK) return false;
         if (predecessor !== home) work.push(predecessor);
       }
     }
@@ -176,5 +197,6 @@ export class Liveness {
     }
     for (; next < ranges.length; next += 3) append(ranges[next], ranges[next + 1]);
     this.ranges[word] = merged;
+    return true;
   }
 }

@@ -16,13 +16,17 @@ function firstAfter(ranges: Ranges, position: number): number {
   return 3 * low;
 }
 
+function clashesWith(ranges: Ranges, start: number, end: number, content: number): boolean {
+  for (let at = firstAfter(ranges, start); at < ranges.length && ranges[at] < end; at += 3)
+    if (content === UNIQUE || ranges[at + 2] !== content) return true;
+  return false;
+}
+
 /** Whether one register could not hold both: they overlap somewhere with different contents. */
 export function clash(first: Ranges, second: Ranges): boolean {
   if (first.length < second.length) return clash(second, first);
-  for (let each = 0; each < second.length; each += 3) {
-    for (let at = firstAfter(first, second[each]); at < first.length && first[at] < second[each + 1]; at += 3)
-      if (first[at + 2] === UNIQUE || first[at + 2] !== second[each + 2]) return true;
-  }
+  for (let at = 0; at < second.length; at += 3)
+    if (clashesWith(first, second[at], second[at + 1], second[at + 2])) return true;
   return false;
 }
 
@@ -40,4 +44,28 @@ export function addRange(ranges: Ranges, start: number, end: number, content: nu
 
 export function addRanges(ranges: Ranges, more: Ranges): void {
   for (let at = 0; at < more.length; at += 3) addRange(ranges, more[at], more[at + 1], more[at + 2]);
+}
+
+const PAGE_BITS = 12;
+
+/** Ranges that come in any order. Each is entered on every page of positions that it touches, so no list grows long. */
+export class Timeline {
+  private readonly pages: (Ranges | undefined)[] = [];
+
+  clashes(ranges: Ranges): boolean {
+    for (let at = 0; at < ranges.length; at += 3) {
+      for (let page = ranges[at] >> PAGE_BITS; page << PAGE_BITS < ranges[at + 1]; page++) {
+        const known = this.pages[page];
+        if (known && clashesWith(known, ranges[at], ranges[at + 1], ranges[at + 2])) return true;
+      }
+    }
+    return false;
+  }
+
+  add(ranges: Ranges): void {
+    for (let at = 0; at < ranges.length; at += 3) {
+      for (let page = ranges[at] >> PAGE_BITS; page << PAGE_BITS < ranges[at + 1]; page++)
+        addRange((this.pages[page] ??= []), ranges[at], ranges[at + 1], ranges[at + 2]);
+    }
+  }
 }

@@ -32,7 +32,11 @@ export function normalizeFlow(fn: IrFunction): void {
   if (fn.blocks.length === 1 && terminatorOf(fn.blocks[0]).op === "ret") return;
 
   let dominators = new DominatorTree(fn);
-  while (mergeEntriesOfCycle(fn, dominators)) dominators = new DominatorTree(fn);
+  for (let cycles; (cycles = findIrreducibleCycles(fn, dominators)).length > 0; dominators = new DominatorTree(fn)) {
+    for (const entries of cycles) mergeEntries(fn, entries);
+    applyReplacements(fn);
+    analyzeCfg(fn);
+  }
   const blockCount = fn.blockCount;
   const merged = mergeExits(fn, shapeLoops(fn, new LoopForest(fn, dominators)));
   if (merged || fn.blockCount > blockCount) analyzeCfg(fn);
@@ -90,21 +94,26 @@ function branchByCases(builder: Builder, value: Value, cases: Case[], otherwise:
   return sources;
 }
 
-/** Finds a cycle with several ways in, and leads them all through one new header that is told where to go on. */
-function mergeEntriesOfCycle(fn: IrFunction, dominators: DominatorTree): boolean {
+/** The outermost cycles that have several ways in, each as the blocks at which it is entered. */
+function findIrreducibleCycles(fn: IrFunction, dominators: DominatorTree): Block[][] {
   const later = new Set(fn.blocks);
-  const first = fn.blocks.find((block) => {
-    if (block.predecessors.some((from) => later.has(from) && !dominators.dominates(block, from))) return true;
-    later.delete(block);
-    return false;
-  });
-  if (!first) return false;
-  const reached = new Set([first]);
-  for (const block of reached) for (const next of successorsOf(block)) if (later.has(next)) reached.add(next);
-  const cycle = new Set([first]);
-  for (const block of cycle) for (const from of block.predecessors) if (reached.has(from)) cycle.add(from);
-  const entries = [...cycle].filter((block) => block.predecessors.some((from) => !cycle.has(from)));
+  const cycles: Block[][] = [];
+  for (const first of fn.blocks) {
+    if (later.has(first) && first.predecessors.some((from) => later.has(from) && !dominators.dominates(first, from))) {
+      const leadsBack = new Set([first]);
+      for (const block of leadsBack) for (const from of block.predecessors) if (later.has(from)) leadsBack.add(from);
+      const cycle = new Set([first]);
+      for (const block of cycle) for (const next of successorsOf(block)) if (leadsBack.has(next)) cycle.add(next);
+      cycles.push([...cycle].filter((block) => block.predecessors.some((from) => !cycle.has(from))));
+      for (const block of cycle) later.delete(block);
+    }
+    later.delete(first);
+  }
+  return cycles;
+}
 
+/** Leads all the ways into a cycle through one new header, which is told where to go on. */
+function mergeEntries(fn: IrFunction, entries: Block[]): void {
   const builder = new Builder(fn);
   const header = (builder.block = addBlock(builder, "entries"));
   const edges = entries.flatMap((entry, index) =>
@@ -125,9 +134,6 @@ function mergeEntriesOfCycle(fn: IrFunction, dominators: DominatorTree): boolean
   for (const { block } of edges) successorsOf(block)[0] = header;
   const cases = entries.map((target, index) => ({ value: constant(I32, index), target }));
   branchByCases(builder, choice, cases.slice(1), entries[0]);
-  applyReplacements(fn);
-  analyzeCfg(fn);
-  return true;
 }
 
 /** Returns the latches of the loops that never end. */

@@ -12,11 +12,15 @@
  * reach with no lanes is skipped, so scalar code never runs on behalf of nobody.
  *
  * Uniformity depends on where lanes wait, and the other way round, so the walk is repeated until both have settled.
+ *
+ * A function in which lanes may wait at too many places at once is *crowded*: think of a switch whose thousand cases
+ * fall through. Its masks would not fit in registers, and their upkeep would grow with the square of its size. It gets
+ * no plan, and runs as select/crowded-flow.ts says.
  */
 import { DominatorTree } from "../../../ir/analysis/dominators.ts";
 import { type Loop, LoopForest } from "../../../ir/analysis/loops.ts";
 import { phisOf } from "../../../ir/edges.ts";
-import { type Block, type Instruction, type IrFunction, terminatorOf } from "../../../ir/ir.ts";
+import { type Block, type Instruction, type IrFunction, successorsOf, terminatorOf } from "../../../ir/ir.ts";
 import { filled } from "../../../ir/tables.ts";
 import { orderBlocks } from "./order.ts";
 import { Uniformity } from "./uniformity.ts";
@@ -25,6 +29,9 @@ import { Uniformity } from "./uniformity.ts";
 export type Places = readonly number[];
 
 const NONE: Places = [];
+const MAX_WALKS = 16;
+/** Each may need a hop on an island of finish/far-branches.ts. */
+const MAX_OPEN_TARGETS = 1000;
 
 export function union(first: Places, second: Places): Places {
   if (first.length === 0 || first === second) return second;
@@ -44,6 +51,7 @@ export class FlowPlan {
   readonly dominators: DominatorTree;
   readonly forest: LoopForest;
   readonly uniformity: Uniformity;
+  readonly isCrowded: boolean;
   /** By place: where lanes may be waiting while that block runs. */
   waiting: Places[] = [];
   /** By place: whether the wave may get there with no lanes. */
@@ -54,21 +62,15 @@ export class FlowPlan {
   /** The loops that lanes leave at different times, with their exits. */
   private readonly divergentLoops = new Map<Loop, Places>();
 
-  constructor(fn: IrFunction) {
+  constructor(fn: IrFunction, maxWaiting: number) {
     this.dominators = new DominatorTree(fn);
     this.forest = new LoopForest(fn, this.dominators);
     this.order = orderBlocks(fn, this.dominators, this.forest);
     this.uniformity = new Uniformity(fn);
     this.places = filled(fn.blockCount, -1);
     this.order.forEach((block, place) => (this.places[block.id] = place));
-
-    const findings = (): number => this.uniformity.divergentBranches + this.divergentLoops.size;
-    for (let before = -1; before !== findings();) {
-      before = findings();
-      this.waiting = filled(this.order.length, NONE);
-      this.parkedBy = filled(this.order.length, -1);
-      this.order.forEach((block, place) => this.visit(block, place));
-    }
+    this.isCrowded = this.mostOpenTargets() > MAX_OPEN_TARGETS || !this.settle(maxWaiting);
+    if (this.isCrowded) this.assumeDivergence();
   }
 
   placeOf(block: Block): number {
@@ -94,6 +96,43 @@ export class FlowPlan {
     const isInStep =
       this.dominators.parentOf(order[join]) === block && forest.loopOf(order[join]) === forest.loopOf(block);
     return isInStep && !this.mayBeEmpty[join] && !this.waiting[this.placeOf(block)].includes(join);
+  }
+
+  /** The most blocks that branches lead to, from before any one place to after it. */
+  private mostOpenTargets(): number {
+    const open = new Set<Block>();
+    return this.order.reduce((most, block, place) => {
+      open.delete(block);
+      for (const target of successorsOf(block)) if (this.placeOf(target) > place) open.add(target);
+      return Math.max(most, open.size);
+    }, 0);
+  }
+
+  /** Returns false if it gives up. */
+  private settle(maxWaiting: number): boolean {
+    const findings = (): number => this.uniformity.divergentBranches + this.divergentLoops.size;
+    for (let walks = 0; walks < MAX_WALKS; walks++) {
+      const before = findings();
+      this.waiting = filled(this.order.length, NONE);
+      this.parkedBy = filled(this.order.length, -1);
+      for (let place = 0; place < this.order.length; place++) {
+        this.visit(this.order[place], place);
+        if (this.waiting[place].length > maxWaiting) return false;
+      }
+      if (findings() === before) return true;
+    }
+    return false;
+  }
+
+  /** Lanes in a loop still take their turns together, so only its header's phis may stay uniform. */
+  private assumeDivergence(): void {
+    const { forest, uniformity } = this;
+    for (const block of this.order)
+      if (forest.loopOf(block)?.header !== block) for (const phi of phisOf(block)) uniformity.markDivergent(phi);
+    for (const loop of forest.loops) {
+      this.divergentLoops.set(loop, NONE);
+      uniformity.markDivergentExits(loop, forest);
+    }
   }
 
   private visit(block: Block, place: number): void {
@@ -138,10 +177,8 @@ export class FlowPlan {
     for (let loop = forest.loopOf(order[from]); loop && !forest.contains(loop, order[target]); loop = loop.parent) {
       if (this.divergentLoops.has(loop) || !forest.contains(loop, order[next])) continue;
       const exits = forest.exitBlocks(loop).map((exit) => this.placeOf(exit));
-      this.divergentLoops.set(
-        loop,
-        exits.sort((a, b) => a - b),
-      );
+      exits.sort((a, b) => a - b);
+      this.divergentLoops.set(loop, exits);
       this.uniformity.markDivergentExits(loop, forest);
     }
   }

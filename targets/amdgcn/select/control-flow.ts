@@ -8,15 +8,14 @@
  *
  * Every way out is spelled as a branch. tidy-branches.ts removes those that turn out to lead nowhere else.
  */
-import { phisOf } from "../../../ir/edges.ts";
-import { type Block, type Instruction, successorsOf, terminatorOf, type Value } from "../../../ir/ir.ts";
+import { type Block, successorsOf, terminatorOf, type Value } from "../../../ir/ir.ts";
 import { emptyTable } from "../../../ir/tables.ts";
 import { type Places, union } from "../flow/plan.ts";
 import { label, type MachineBlock, type Operand, type Virtual } from "../isa/machine.ts";
-import { wordOf, wordsOf } from "../virtual-code.ts";
 import { lanesWhere, testUniform } from "./conditions.ts";
+import { Phis } from "./phis.ts";
 import type { Selection } from "./selection.ts";
-import { type Word, ZERO } from "./writer.ts";
+import { ZERO } from "./writer.ts";
 
 /** A branch with two ways, of which `near` comes first in the order. */
 interface Fork {
@@ -30,13 +29,10 @@ interface Fork {
 
 export class ControlFlow {
   private readonly s: Selection;
+  private readonly phis: Phis;
   private readonly gathers: MachineBlock[];
   private readonly guards: MachineBlock[];
   private readonly parked: (Virtual | undefined)[];
-  /** Where the predecessors leave each phi's words, with a mask as 0 or 1. */
-  private readonly phiWords = new Map<Instruction, Virtual[]>();
-  /** By predecessor: the values that it gives to its successors' phis. */
-  private readonly outgoing: ([phi: Instruction, value: Value][] | undefined)[];
   /** The blocks that some branch enters at `gather`. */
   private readonly gathering = new Set<number>();
   private tail!: MachineBlock;
@@ -44,12 +40,10 @@ export class ControlFlow {
   constructor(s: Selection) {
     const { order } = s.plan;
     this.s = s;
+    this.phis = new Phis(s);
     this.gathers = order.map(() => s.out.newBlock());
     this.guards = order.map(() => s.out.newBlock());
     this.parked = emptyTable(order.length);
-    this.outgoing = emptyTable(s.fn.blockCount);
-    for (const phi of order.flatMap(phisOf))
-      phi.operands.forEach((value, index) => (this.outgoing[phi.targets[index].id] ??= []).push([phi, value]));
   }
 
   enter(block: Block, place: number): void {
@@ -67,9 +61,7 @@ export class ControlFlow {
       out.put("s_cbranch_execz", [], [sharesTail ? label(this.tail) : this.labelOfFirst(waiting)]);
       out.begin();
     }
-    const phis = phisOf(block);
-    const copies = phis.map((phi) => this.copyOf(this.wordsFor(phi)));
-    phis.forEach((phi, index) => s.define(phi, s.withMasks(phi.type, copies[index])));
+    this.phis.receive(block);
   }
 
   leave(block: Block, place: number): void {
@@ -77,7 +69,7 @@ export class ControlFlow {
     const { operands, targets } = terminatorOf(block);
     const [first, second] = targets.map((target) => s.plan.placeOf(target));
     if (targets.length === 1) {
-      this.copyToPhis(block, first);
+      this.phis.send(block, first);
       s.out.begin(this.tail);
       return this.follow(place, first, s.plan.waiting[place]);
     }
@@ -100,7 +92,7 @@ export class ControlFlow {
     out.put(isNearIfTrue ? "s_cbranch_scc0" : "s_cbranch_scc1", [], [label(toFar)]);
     for (const target of [near, far]) {
       out.begin(target === far ? toFar : undefined);
-      this.copyToPhis(block, target);
+      this.phis.send(block, target);
       this.follow(place, target, plan.waiting[place]);
     }
   }
@@ -113,8 +105,8 @@ export class ControlFlow {
     const savesAll = near > place && plan.rejoins(block, far);
     const lanes = savesAll ? s.word(condition) : lanesWhere(s, condition, !isNearIfTrue);
     // The copies come after the test, whose operands they may then overwrite.
-    this.copyToPhis(block, far);
-    this.copyToPhis(block, near);
+    this.phis.send(block, far);
+    this.phis.send(block, near);
     if (savesAll)
       out.put(out.maskOpcode(isNearIfTrue ? "and_saveexec" : "and_not0_saveexec"), [this.maskOf(far)], [lanes]);
     else {
@@ -125,15 +117,6 @@ export class ControlFlow {
     if (near > place) return this.follow(place, near, rest);
     out.put("s_cbranch_execnz", [], [label(this.guards[near])]);
     out.put("s_branch", [], [this.labelOfFirst(rest)]);
-  }
-
-  private copyToPhis(from: Block, target: number): void {
-    const { s } = this;
-    for (const [phi, value] of this.outgoing[from.id] ?? []) {
-      if (value.op === "undef" || s.plan.placeOf(phi.block) !== target) continue;
-      const words = s.withoutMasks(phi.type, s.words(value));
-      this.wordsFor(phi).forEach((word, at) => s.out.move(word, words[at]));
-    }
   }
 
   /** Takes all active lanes to `target`, and the wave to the first block that any lane wants. */
@@ -174,32 +157,5 @@ export class ControlFlow {
 
   private maskOf(place: number): Virtual {
     return (this.parked[place] ??= this.s.out.newMask("parked"));
-  }
-
-  /** Uniform integers are kept in SGPRs. Floats are made and used by the vector unit, and stay there. */
-  private wordsFor(phi: Instruction): Virtual[] {
-    const { s } = this;
-    let words = this.phiWords.get(phi);
-    if (words) return words;
-    const kinds = s.kindsOf(phi.type);
-    const bank = s.plan.uniformity.isUniform(phi) && kinds.every((kind) => kind === "integer") ? "sgpr" : "vgpr";
-    // The halves of a 64-bit number are mostly used together.
-    const element = phi.type.kind === "vector" ? phi.type.element : phi.type;
-    const size = element.kind !== "struct" && element.kind !== "array" ? s.kindsOf(element).length : 1;
-    words = kinds.flatMap((_, index) => (index % size ? [] : wordsOf(s.out.code.create(bank, size, "phi"))));
-    this.phiWords.set(phi, words);
-    return words;
-  }
-
-  private copyOf(words: Virtual[]): Word[] {
-    const { out } = this.s;
-    let whole: Virtual;
-    return words.map((word) => {
-      const { bank, count } = out.code.registers[word.id];
-      if (word.offset === 0) whole = out.code.create(bank, count);
-      const copy = wordOf(whole, word.offset);
-      out.move(copy, word);
-      return copy;
-    });
   }
 }

@@ -11,11 +11,13 @@ import { bug } from "../../../support/diagnostics.ts";
 import { constant, type MachineBlock } from "../isa/machine.ts";
 import { FRAME_POINTER } from "../launch.ts";
 import { nativeOf } from "../legalize/formula.ts";
+import type { LoopSpan } from "../virtual-code.ts";
 import { selectAssembly } from "./assembly.ts";
 import { receiveArguments, receiveKernelArguments, selectCall, selectReturn } from "./calls.ts";
 import { selectBitcast, selectExtract, selectInsert } from "./composites.ts";
 import { selectChoice, selectComparison } from "./conditions.ts";
 import { ControlFlow } from "./control-flow.ts";
+import { CrowdedFlow } from "./crowded-flow.ts";
 import { changeSign, emitFloat, selectConversion, selectFloatArithmetic } from "./floats.ts";
 import { selectAddress, selectArithmetic, selectResize, selectSpaceCast } from "./integers.ts";
 import { selectIntrinsic } from "./intrinsics.ts";
@@ -28,20 +30,22 @@ const POOL_ROOM = { sgpr: 24, vgpr: 4 };
 
 export function selectFunction(s: Selection): void {
   const { out, plan, fn, inputs } = s;
-  const flow = new ControlFlow(s);
+  const flow = plan.isCrowded ? new CrowdedFlow(s) : new ControlFlow(s);
   const pools = new Map<Loop, ConstantPool>();
+  const spans = new Map<Loop, LoopSpan>();
   let returnAddress;
   let lastBody!: MachineBlock;
   for (const [place, block] of plan.order.entries()) {
     const loop = plan.forest.loopOf(block);
     if (loop?.header === block) {
+      spans.set(loop, { first: place, last: plan.placeOf(loop.latches[0]), outer: loop.parent && spans.get(loop.parent) });
       if (loop.children.length === 0) pools.set(loop, { block: lastBody, loaded: new Map(), room: { ...POOL_ROOM } });
       s.mayHaveWritten ||= loop.blocks.some(({ instructions }) => instructions.some(mayWriteGlobal));
     }
-    const predecessors = block.predecessors.map((predecessor) => plan.placeOf(predecessor));
     out.code.regions.push({
       blocks: place ? [] : [inputs.entry, inputs.prologue],
-      predecessors,
+      predecessors: block.predecessors.map((predecessor) => plan.placeOf(predecessor)),
+      loop: loop && spans.get(loop),
       loopDepth: loop?.depth ?? 0,
     });
     out.pool = loop && pools.get(loop);
