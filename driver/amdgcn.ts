@@ -3,12 +3,12 @@ import type { IrFunction, Module } from "../ir/ir.ts";
 import { inferSettledSpaces, inferSpaces } from "../ir/passes/abi/infer-spaces.ts";
 import type { Pass } from "../ir/passes/pass.ts";
 import { bug } from "../support/diagnostics.ts";
-import { NO_POSITION } from "../support/source.ts";
 import type { Target } from "../support/target.ts";
 import { chipNamed, wavesPerSimd } from "../targets/amdgcn/isa/chips.ts";
 import type { KernelResources, MachineModule } from "../targets/amdgcn/isa/machine.ts";
 import type { LinkRuntime, RuntimeFunction } from "../targets/amdgcn/legalize/legalize.ts";
 import { descriptorOf } from "../targets/amdgcn/object/descriptor.ts";
+import { absorb, forwarder } from "./link-library.ts";
 
 /** The parameters after the first, which is a `char*`. */
 const SIGNATURES: Record<RuntimeFunction, [result: string, ...parameters: string[]]> = {
@@ -31,21 +31,10 @@ export function runtimeLinker(module: Module, build: (source: string) => Module)
     if (known) return known;
     const [result, ...rest] = SIGNATURES[name];
     const symbol = `__hiplet_${name}`;
-    const list = (spell: (type: string, at: number) => string): string => ["char*", ...rest].map(spell).join(", ");
-    // A function whose address is taken keeps its signature.
-    const library = build(`
-      extern "C" __device__ ${result} ${symbol}(${list((type, at) => `${type} p${at}`)}) {
-        return __hiplet::${name}(${list((_, at) => `p${at}`)});
-      }
-      __global__ void root(void** out) { *out = (void*)${symbol}; }`);
-    const functions = library.functions.filter((fn) => !fn.kernel);
-    const entry = functions.find((fn) => fn.symbol === symbol) ?? bug(`the library has no ${name}`);
-    for (const each of [...functions, ...library.globals]) if (each !== entry) each.symbol = `${symbol}.${each.symbol}`;
-    for (const block of functions.flatMap((fn) => fn.blocks)) {
-      for (const instruction of block.instructions) instruction.position = NO_POSITION;
-    }
-    module.functions.push(...functions);
-    module.globals.push(...library.globals);
+    const library = build(forwarder(symbol, `__hiplet::${name}`, result, ["char*", ...rest], "hip"));
+    const entry = library.functions.find((fn) => fn.symbol === symbol) ?? bug(`the library has no ${name}`);
+    absorb(module, library, entry, symbol);
+    module.functions.push(entry);
     linked.set(name, entry);
     return entry;
   };

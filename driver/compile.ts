@@ -1,6 +1,7 @@
 import type { Diagnostic } from "../support/diagnostics.ts";
 import type { Origin } from "../support/origins.ts";
 import type { VariableSignature } from "../support/signature.ts";
+import { NO_POSITION } from "../support/source.ts";
 import { ptxSymbol } from "../targets/nvptx/names.ts";
 import { Compilation } from "./compilation.ts";
 import { describeKernels, type KernelDescription } from "./describe.ts";
@@ -29,6 +30,8 @@ export function compile(source: string, options: CompileOptions): CompileResult<
 export function compile(source: string, options: CompileOptions = {}): CompileResult<string | Uint8Array> {
   const compilation = new Compilation(source, options);
   const { settings, target } = compilation;
+  if (settings.lineInfo && target.family === "amdgcn")
+    compilation.diagnostics.report("warning", NO_POSITION, "--line-info is ignored: AMD's code has no line table");
   const { module, kernels, variables, dependencies } = compilation.translate();
   compilation.optimize(module);
   const described = describeKernels(module, kernels);

@@ -83,12 +83,7 @@ function wrapperSource(
   );
   const result = C_TYPES[returnType.name];
   if (!result || types.includes(undefined)) return undefined;
-  const list = (spell: (at: number) => string): string => types.map((_, at) => spell(at)).join(", ");
-  const [device, kernel] = language === "cl" ? ["", "__kernel"] : ['extern "C" __device__', "__global__"];
-  // Only what a kernel reaches is emitted.
-  return `
-    ${device} ${result} ${WRAPPER}(${list((at) => `${types[at]} p${at}`)}) { return ${callee}(${list((at) => `p${at}`)}); }
-    ${kernel} void root() { ${WRAPPER}(${list(() => "0")}); }`;
+  return forwarder(WRAPPER, callee, result, types as string[], language);
 }
 
 /** Moves the wrapper's body into the declaration, and all that it needs into the module. */
@@ -99,10 +94,28 @@ function adopt(module: Module, declaration: IrFunction, library: Module): boolea
   if (!wrapper || typesOf(wrapper) !== typesOf(declaration)) return false;
   const { parameters, blocks, valueCount, blockCount } = wrapper;
   Object.assign(declaration, { parameters, blocks, valueCount, blockCount, inline: "always" });
-  const helpers = library.functions.filter((fn) => fn !== wrapper && !fn.kernel);
-  for (const each of [...helpers, ...library.globals]) each.symbol = `${declaration.symbol}.${each.symbol}`;
+  absorb(module, library, wrapper, declaration.symbol);
+  return true;
+}
+
+/** Moves all that a library's `entry` needs into the module, with `prefix` on its symbols and no source positions. */
+export function absorb(module: Module, library: Module, entry: IrFunction, prefix: string): void {
+  const helpers = library.functions.filter((fn) => fn !== entry && !fn.kernel);
+  for (const each of [...helpers, ...library.globals]) each.symbol = `${prefix}.${each.symbol}`;
+  for (const { instructions } of [entry, ...helpers].flatMap((fn) => fn.blocks))
+    for (const instruction of instructions) instruction.position = NO_POSITION;
   module.functions.push(...helpers);
   module.globals.push(...library.globals);
-  for (const block of blocks) for (const instruction of block.instructions) instruction.position = NO_POSITION;
-  return true;
+}
+
+/** A function that only calls another, and a kernel that keeps it: only what a kernel reaches is emitted. */
+export function forwarder(name: string, callee: string, result: string, types: string[], language: Language): string {
+  const list = (spell: (at: number) => string): string => types.map((_, at) => spell(at)).join(", ");
+  // A function whose address is taken keeps its signature, but OpenCL has no such addresses.
+  const [device, root] =
+    language === "cl"
+      ? ["", `__kernel void root() { ${name}(${list(() => "0")}); }`]
+      : ['extern "C" __device__', `__global__ void root(void** out) { *out = (void*)${name}; }`];
+  const parameters = list((at) => `${types[at]} p${at}`);
+  return `${device} ${result} ${name}(${parameters}) { return ${callee}(${list((at) => `p${at}`)}); }\n${root}`;
 }

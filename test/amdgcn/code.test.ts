@@ -50,6 +50,11 @@ describe.each(["gfx1100", "gfx942"])("on %s", (arch) => {
     expect(machine.spilledVgprs).toBeGreaterThan(0);
   });
 
+  test("--line-info gets a warning", () => {
+    const { diagnostics } = build("p[t] = n;", { lineInfo: true });
+    expect(diagnostics).toMatchObject([{ severity: "warning", message: expect.stringContaining("--line-info") }]);
+  });
+
   test("more private memory than a wave can have is refused", () => {
     expect(() => build("volatile int big[70000]; big[t] = n; p[t] = big[n];")).toThrow(
       /needs 280000 bytes of private memory/,

@@ -35,7 +35,7 @@ function dppSource(control: number, lane: number): number {
 /** The lane, among its own 32, that a swizzle has `lane` read. The modes are FFT, rotation, fours and masks. */
 function swizzleSource(pattern: number, lane: number): number {
   const [mask, amount] = [pattern & 31, (pattern >> 5) & 31];
-  if (pattern >= 0xe000) return (reverseBits(lane) >>> 27 >> countOnes(mask)) | (lane & mask);
+  if (pattern >= 0xe000) return ((reverseBits(lane) >>> 27) >> countOnes(mask)) | (lane & mask);
   if (pattern >= 0xc000) return (lane & mask) | ((pattern & 0x400 ? lane - amount : lane + amount) & ~mask);
   return pattern & 0x8000 ? dppSource(pattern & 0xff, lane) : ((lane & mask) | amount) ^ (pattern >> 10);
 }

@@ -10,6 +10,7 @@
  */
 import { type Block, terminatorOf } from "../../../ir/ir.ts";
 import { constant, label, type MachineBlock, vgpr, type Virtual } from "../isa/machine.ts";
+import type { Mnemonic } from "../isa/opcodes.ts";
 import { chooseWord } from "./conditions.ts";
 import { Phis } from "./phis.ts";
 import type { Selection } from "./selection.ts";
@@ -37,7 +38,7 @@ export class CrowdedFlow {
       if (place === 0) return void out.mask("mov", [out.exec], this.allLanes);
       out.mask("mov", [this.allLanes], out.exec);
       if (place === this.guards.length - 1) return;
-      out.mask("mov", [out.op("v_cmp_eq_u32", constant(place), NOTE)], out.exec);
+      out.mask("mov", [out.op("v_cmp_eq_u32" as Mnemonic, constant(place), NOTE)], out.exec);
       out.put("s_cbranch_execz", [], [label(this.guards[place + 1])]);
     });
     out.begin();

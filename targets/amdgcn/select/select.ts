@@ -38,7 +38,11 @@ export function selectFunction(s: Selection): void {
   for (const [place, block] of plan.order.entries()) {
     const loop = plan.forest.loopOf(block);
     if (loop?.header === block) {
-      spans.set(loop, { first: place, last: plan.placeOf(loop.latches[0]), outer: loop.parent && spans.get(loop.parent) });
+      spans.set(loop, {
+        first: place,
+        last: plan.placeOf(loop.latches[0]),
+        outer: loop.parent && spans.get(loop.parent),
+      });
       if (loop.children.length === 0) pools.set(loop, { block: lastBody, loaded: new Map(), room: { ...POOL_ROOM } });
       s.mayHaveWritten ||= loop.blocks.some(({ instructions }) => instructions.some(mayWriteGlobal));
     }
