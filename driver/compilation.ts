@@ -156,10 +156,12 @@ export class Compilation {
   }
 
   private stage<T>(name: string, action: () => T): T {
-    const start = performance.now();
+    const { onStep } = this.settings;
+    // Node loads its clock on first use, which a plain compile can do without.
+    const start = onStep ? performance.now() : 0;
     const result = this.guard(`'${name}'`, action);
     const views = this.viewsOf(name === "emit" ? undefined : this.module);
-    this.settings.onStep?.({ name, kind: "stage", changed: true, milliseconds: performance.now() - start, ...views });
+    onStep?.({ name, kind: "stage", changed: true, milliseconds: performance.now() - start, ...views });
     return result;
   }
 

@@ -1,13 +1,11 @@
-/** `npm run build`: the package's files, in dist/ or the folder given. `--quick` makes only the two bundles. */
-import { spawnSync } from "node:child_process";
+/** `npm run build`: the package, in dist/ or the folder given. `--quick` makes only the code, and keeps its names. */
+import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import type { Metafile } from "esbuild";
-import { loadCommand } from "../driver/cli/load-command.ts";
-import { API_ENTRIES, bundleApi, bundleCommand, ROOT } from "./bundle.ts";
+import { API_ENTRIES, bundle, ROOT } from "./bundle.ts";
 import generate from "./generate.ts";
 
 const { values, positionals } = parseArgs({
@@ -16,21 +14,20 @@ const { values, positionals } = parseArgs({
 });
 
 await generate();
-if (!values["generate-only"]) await build(resolve(positionals[0] ?? join(ROOT, "dist")));
+if (!values["generate-only"]) build(resolve(positionals[0] ?? join(ROOT, "dist")));
 
-async function build(outdir: string): Promise<void> {
+function build(outdir: string): void {
   if (positionals.length === 0) rmSync(outdir, { recursive: true, force: true });
-  bundleApi(outdir);
-  const bundled = bundleCommand(outdir);
+  const bundled = bundle(outdir, { keepNames: values.quick });
   if (values.quick) return;
   writeLicences(outdir, bundled);
   const scratch = mkdtempSync(join(tmpdir(), "hiplet-"));
-  await saveBytecode(outdir, scratch);
+  saveBytecode(outdir, scratch);
   writeTypes(outdir, scratch);
   rmSync(scratch, { recursive: true });
 }
 
-/** The licences of the packages that are inside the command's bundle. */
+/** The licences of the packages that are inside compiler.js. */
 function writeLicences(outdir: string, { inputs }: Metafile): void {
   const folders = new Set(
     Object.keys(inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
@@ -42,16 +39,12 @@ function writeLicences(outdir: string, { inputs }: Metafile): void {
   writeFileSync(join(outdir, "THIRD-PARTY-LICENSES.txt"), licences.join("\n\n"));
 }
 
-/** V8 compiles a function when it is first called, so compiling the samples first puts the whole pipeline in the cache. */
-async function saveBytecode(outdir: string, scratch: string): Promise<void> {
-  const { main, script } = loadCommand(outdir, createRequire(import.meta.url));
-  const samples = readdirSync(join(ROOT, "samples"))
-    .filter((name) => /\.(cu|hip)$/.test(name))
-    .map((name) => join(ROOT, "samples", name));
-  await main([...samples, "-arch=sm_90", "-o", scratch]);
-  await main([...samples, "--emit", "llvm", "-o", scratch]);
-  if (process.exitCode) throw new Error("the samples do not compile");
-  writeFileSync(join(outdir, "command.cache"), script.createCachedData());
+/** The command saves its bytecode when it first runs, so a checkout's first real compile is as quick as the rest. */
+function saveBytecode(outdir: string, scratch: string): void {
+  for (const arch of ["sm_90", "gfx1100"]) {
+    const args = [join(outdir, "warm-up.hip"), "--arch", arch, "-w", "-o", scratch];
+    execFileSync(process.execPath, [join(outdir, "hiplet.cjs"), ...args]);
+  }
 }
 
 /** Keeps only the declarations that the public ones lead to. If tsc could not write one of those, reading it fails. */

@@ -1,5 +1,10 @@
-/** The two bundles of the package. */
-import { chmodSync, writeFileSync } from "node:fs";
+/**
+ * The package's code. All of it is in one file, compiler.js, because finding and loading modules would take longer than
+ * a compile. Its default export initialises the part that is asked for, and nothing else. The command and each module
+ * that the package exports are a few lines that ask for theirs.
+ */
+import { createHash } from "node:crypto";
+import { chmodSync, cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type BuildOptions, buildSync, type Metafile } from "esbuild";
@@ -10,58 +15,77 @@ export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 /** The modules that package.json exports, by their names in dist/. */
 export const API_ENTRIES = { api: "driver/api.ts", cpu: "driver/cpu-api.ts", gpu: "driver/gpu-api.ts" };
 
-/** Every compile loads this one. Its ES modules go inside both bundles, because its CommonJS is slow to start. */
-const MESSAGE_PACK = "@msgpack/msgpack";
+const PARTS = { ...API_ENTRIES, command: "driver/cli/main.ts" };
 
 const COMMON: BuildOptions = {
   absWorkingDir: ROOT,
   bundle: true,
   target: "node20",
+  platform: "node",
+  format: "cjs",
   logLevel: "warning",
-  alias: { [MESSAGE_PACK]: `./node_modules/${MESSAGE_PACK}/dist.esm/index.mjs` },
 };
 
-export function bundleApi(outdir: string): void {
-  const packages = Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies });
-  buildSync({
-    ...COMMON,
-    entryPoints: API_ENTRIES,
-    outdir,
-    format: "esm",
-    splitting: true,
-    external: ["node:*", ...packages.filter((name) => name !== MESSAGE_PACK)],
-  });
-}
-
-/** One script with its dependencies inside, because finding and loading modules would take longer than a compile. */
-export function bundleCommand(outdir: string): Metafile {
-  const script: BuildOptions = { ...COMMON, platform: "node", format: "cjs" };
+/** Returns what went into compiler.js. With `keepNames` it is larger, but profiles and stack traces can be read. */
+export function bundle(outdir: string, { keepNames = false } = {}): Metafile {
+  const { code, metafile } = bundleCompiler(keepNames);
   const launcher = join(outdir, "hiplet.cjs");
   buildSync({
-    ...script,
+    ...COMMON,
     entryPoints: ["driver/cli/launcher.ts"],
     outfile: launcher,
-    define: { "import.meta.dirname": "__dirname" },
+    define: {
+      "import.meta.dirname": "__dirname",
+      BUILD_ID: JSON.stringify(createHash("sha256").update(code).digest("hex").slice(0, 12)),
+    },
   });
   chmodSync(launcher, 0o755);
-  writeFileSync(join(outdir, "command.cache"), "");
+  writeFileSync(join(outdir, "compiler.js"), code);
+  cpSync(join(ROOT, "driver/cli/warm-up.hip"), join(outdir, "warm-up.hip"));
+  writeApiModules(outdir);
+  return metafile;
+}
+
+function bundleCompiler(keepNames: boolean): { code: string; metafile: Metafile } {
+  const parts = Object.entries(PARTS).map(([name, path]) => `exports.${name} = () => require("./${path}");`);
   const { outputFiles, metafile } = buildSync({
-    ...script,
-    entryPoints: ["driver/cli/main.ts"],
-    outfile: join(outdir, "command.js"),
+    ...COMMON,
+    stdin: { contents: parts.join("\n"), resolveDir: ROOT },
+    // A dependency's ES modules can be trimmed, and start faster than its CommonJS.
+    mainFields: ["module", "main"],
     external: Object.keys(manifest.optionalDependencies),
     supported: { "dynamic-import": false },
-    define: { "import.meta.url": "__filename" },
-    banner: { js: '(function (require, module, __filename) { "use strict";' },
-    footer: { js: "})" },
+    // A part that needs Node's modules is given a `require`. The file itself imports nothing, so a browser can load it.
+    define: { "import.meta.url": "hostFile" },
+    banner: { js: 'export default (function () { "use strict"; var exports = {}, require, hostFile;' },
+    footer: {
+      js: "return (part, ...host) => { if (host.length) [require, hostFile] = host; return exports[part](); }; })();",
+    },
     minifyWhitespace: true,
     minifySyntax: true,
+    minifyIdentifiers: !keepNames,
+    legalComments: "none",
     lineLimit: 200,
     metafile: true,
     write: false,
   });
   // esbuild leaves regular expressions unescaped, and pure ASCII loads several times faster than UTF-8.
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  writeFileSync(outputFiles[0].path, outputFiles[0].text.replace(/[\u0080-\uffff]/g, escape));
-  return metafile;
+  return { code: outputFiles[0].text.replace(/[\u0080-\uffff]/g, escape), metafile };
+}
+
+function writeApiModules(outdir: string): void {
+  const options = { entryPoints: API_ENTRIES, outdir, bundle: false, metafile: true, write: false } as const;
+  const { outputs } = buildSync({ ...COMMON, ...options, format: "esm" }).metafile;
+  for (const [part, path] of Object.entries(API_ENTRIES)) {
+    const { exports } = Object.values(outputs).find(({ entryPoint }) => entryPoint === path)!;
+    const needsNode = part === "gpu";
+    const host = needsNode ? ", createRequire(import.meta.url), import.meta.url" : "";
+    const lines = [
+      ...(needsNode ? ['import { createRequire } from "node:module";'] : []),
+      'import load from "./compiler.js";',
+      `export const { ${exports.join(", ")} } = load("${part}"${host});\n`,
+    ];
+    writeFileSync(join(outdir, `${part}.js`), lines.join("\n"));
+  }
 }

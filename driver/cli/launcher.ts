@@ -1,17 +1,40 @@
 #!/usr/bin/env node
-/**
- * The program that npm installs. Most of a short compile's time would go to parsing and compiling hiplet itself, so
- * this loads the bundled command together with the bytecode that the build saved. V8 ignores another version's.
- */
-import { setFlagsFromString } from "node:v8";
+/** The program that npm installs. It runs the command from saved bytecode, with V8 tuned for a short life. */
+import { cachedDataVersionTag, setFlagsFromString } from "node:v8";
 import { loadCommand } from "./load-command.ts";
 
-const { main } = loadCommand(import.meta.dirname, require);
+/** A hash of compiler.js, which the build fills in. */
+declare const BUILD_ID: string;
 
-// A compile is mostly over before machine code made for it could pay off, so V8 is told to wait longer before it makes
-// any. The bytecode is accepted only under the default flags, and later versions of V8 have other names for these.
-if (process.versions.v8.startsWith("11.")) {
-  setFlagsFromString("--interrupt-budget=1000000 --interrupt-budget-for-feedback-allocation=10000");
+/** Bytecode is loaded and saved under the default flags. Later versions of V8 have other flags, and need them less. */
+function tune(flags: string): void {
+  if (process.versions.v8.startsWith("11.")) setFlagsFromString(flags);
 }
 
-void main(process.argv.slice(2));
+async function launch(args: string[]): Promise<void> {
+  // Bytecode takes time to load too, so each kind of use has its own.
+  const subcommand = /^[a-z]+$/.test(args[0] ?? "") ? args[0] : "compile";
+  const isAmd = args.some((arg) => /\bgfx\d/.test(arg));
+  const kind = `${subcommand}-${isAmd ? "amd" : "nvidia"}`;
+  const { main, script, saveCache } = loadCommand(import.meta.dirname, `${kind}-${BUILD_ID}-${cachedDataVersionTag()}`);
+
+  if (!saveCache) {
+    // A compile is mostly over before machine code made for it could pay off, so V8 waits longer before it makes any.
+    tune("--interrupt-budget=2000000 --interrupt-budget-factor-for-feedback-allocation=12");
+    return main(args);
+  }
+  // A function that is saved as hot would be turned into machine code on its first call in every later run.
+  tune("--no-sparkplug");
+  await main(args);
+  if (process.exitCode) return;
+  await saveCache(async (scratch) => {
+    for (const options of isAmd ? ["--arch=gfx1100", "--arch=gfx942 --emit=hsaco"] : ["--arch=sm_90"])
+      await main([`${import.meta.dirname}/warm-up.hip`, ...options.split(" "), "-w", "-o", scratch]);
+    tune("--sparkplug");
+    return script.createCachedData();
+  });
+}
+
+// Taking the heap apart would only delay the end.
+process.once("beforeExit", () => process.exit());
+void launch(process.argv.slice(2));

@@ -6,12 +6,15 @@ import { preprocess } from "../preprocess/preprocess.ts";
 import { writeGenerated } from "../syntax/generate-parser.ts";
 import { outline } from "../syntax/outline.ts";
 import { HALF_SHIFT, TokenStream } from "../syntax/token-stream.ts";
+import { BUCKET_COUNT, bucketOf, CONDITIONS, packNumbers } from "./packing.ts";
 
-/** A file under one of these folders applies only to that dialect or target. */
-const CONDITIONS = ["cuda", "hip", "cl", "nvptx", "amdgcn"];
+interface Declaration {
+  condition: string;
+  words: string[];
+}
 
 export function generate(): void {
-  const declarations: string[] = [];
+  const declarations: Declaration[] = [];
   const index = new Map<string, Record<string, number[]>>();
   const entry = (path: string, name: string): number[] => {
     if (!index.has(path)) index.set(path, Object.create(null) as Record<string, number[]>);
@@ -28,13 +31,11 @@ export function generate(): void {
         const inner = parts.reduce((outer, { text }) => (entry(outer, text), `${outer}${text}::`), path);
         add(stream, open + 1, end - 1, inner, condition);
       } else if (end > at) {
-        const text = tokens.map((token, each) =>
-          stream.kinds[at + each - 1] === HALF_SHIFT ||
-          !(token.spaceBefore || needsSpace(tokens[each - 1]?.text, token.text))
-            ? token.text
-            : ` ${token.text}`,
-        );
-        const id = declarations.push(`${condition} ${text.join("").trim()};`) - 1;
+        const words = tokens.flatMap(({ text }, each) => {
+          if (stream.kinds[at + each] === HALF_SHIFT) return ">>";
+          return stream.kinds[at + each - 1] === HALF_SHIFT ? [] : text;
+        });
+        const id = declarations.push({ condition, words: [...words, ";"] }) - 1;
         for (const name of keywords[0] === "using" && keywords[1] === "namespace" ? [""] : new Set(names))
           entry(path, name).push(id);
       }
@@ -58,16 +59,27 @@ export function generate(): void {
     );
   }
 
-  writeGenerated(new URL("index.generated.ts", folder), [
-    "/** Each is the folder that it applies under, a space, and its text. */",
-    // One string loads much faster than thousands.
-    `export const DECLARATIONS: string[] = ${JSON.stringify(declarations.join("\n"))}.split("\\n");`,
-    "/** For each namespace, as `a::b::`, the declarations of each name. */",
-    `export const INDEX = new Map<string, Record<string, number[]>>(JSON.parse(${JSON.stringify(JSON.stringify([...index]))}));`,
-  ]);
-}
+  const counts = new Map<string, number>();
+  for (const word of declarations.flatMap(({ words }) => words)) counts.set(word, (counts.get(word) ?? 0) + 1);
+  const dictionary = [...counts.keys()].toSorted((a, b) => counts.get(b)! - counts.get(a)!);
+  const ranks = new Map(dictionary.map((word, rank) => [word, rank]));
+  const packed = declarations.map(({ condition, words }) =>
+    packNumbers([CONDITIONS.indexOf(condition), ...words.map((word) => ranks.get(word)!)]),
+  );
+  const entries = [...index].flatMap(([path, names]) =>
+    Object.entries(names).map(([name, ids]) => ({ name: path + name, ids })),
+  );
+  const buckets = Array.from({ length: BUCKET_COUNT }, (): string[] => []);
+  for (const { name, ids } of entries) buckets[bucketOf(name)].push(` ${name} ${packNumbers(ids)}\t`);
 
-/** Tokens that macros put side by side must not run together. */
-function needsSpace(before: string | undefined, after: string): boolean {
-  return before !== undefined && !/^[()[\]{},;]$/.test(before) && !/^[()[\]{},;]$/.test(after);
+  const list = (name: string, lines: string[]): string =>
+    `export const ${name}: string[] = ${JSON.stringify(lines.join("\n"))}.split("\\n");`;
+  writeGenerated(new URL("index.generated.ts", folder), [
+    list("WORDS", dictionary),
+    list("DECLARATIONS", packed),
+    list(
+      "INDEX",
+      buckets.map((bucket) => bucket.join("")),
+    ),
+  ]);
 }

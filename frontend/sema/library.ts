@@ -5,8 +5,7 @@ import type { Target } from "../../support/target.ts";
 import { constant } from "../ast/build.ts";
 import type { Namespace, Pending } from "../ast/entities.ts";
 import { INT } from "../ast/types.ts";
-import { DECLARATIONS, INDEX } from "../library/index.generated.ts";
-import { tokenize } from "../preprocess/lexer.ts";
+import { conditionOf, findDeclarations, tokensOf } from "../library/stored.ts";
 import { Later } from "../syntax/cursor.ts";
 import { outline } from "../syntax/outline.ts";
 import { parseDeclaration } from "../syntax/parser.generated.ts";
@@ -24,11 +23,14 @@ export interface LibraryOptions {
 }
 
 /** The library's text never changes, so its tokens and syntax serve every compile. */
-const syntaxCache: Later<S.Declaration>[] = [];
+const syntaxCache = new Map<number, Later<S.Declaration>>();
 
 function syntaxOf(id: number): Later<S.Declaration> {
-  const stream = new TokenStream(tokenize(DECLARATIONS[id].slice(DECLARATIONS[id].indexOf(" ")), NO_POSITION));
-  return new Later(stream, 0, outline(stream, 0).end, parseDeclaration);
+  if (!syntaxCache.has(id)) {
+    const stream = new TokenStream(tokensOf(id));
+    syntaxCache.set(id, new Later(stream, 0, outline(stream, 0).end, parseDeclaration));
+  }
+  return syntaxCache.get(id)!;
 }
 
 export class Library {
@@ -36,7 +38,7 @@ export class Library {
   private readonly sema: () => Sema;
   /** The folders that apply. */
   private readonly conditions: string[];
-  private readonly pending: Pending[] = [];
+  private readonly pending: Record<number, Pending> = {};
 
   constructor(language: Language, options: LibraryOptions, sema: () => Sema) {
     this.sema = sema;
@@ -74,11 +76,12 @@ export class Library {
     const pathOf = (each: Namespace | undefined): string =>
       each?.parent ? `${pathOf(each.parent)}${each.name}::` : "";
     const path = parent ? `${pathOf(parent)}${name}::` : "";
-    const names = INDEX.get(path);
-    const found = new Map<string, Pending[]>();
+    const found = new Map<string, Pending[] | undefined>();
     const namespace = createNamespace(name, parent, (member) => {
-      if (!names || !Object.hasOwn(names, member)) return undefined;
-      if (!found.has(member)) found.set(member, this.declarationsOf(namespace, member, names[member]));
+      if (!found.has(member)) {
+        const ids = findDeclarations(path + member);
+        found.set(member, ids && this.declarationsOf(namespace, member, ids));
+      }
       return found.get(member);
     });
     return namespace;
@@ -89,7 +92,7 @@ export class Library {
     const scope = namespaceScope(this.sema(), namespace, -1);
     if (ids.length === 0) return [{ order: -1, declare: () => introduce(scope, name, this.open(namespace, name)) }];
     return ids
-      .filter((id) => this.conditions.some((condition) => DECLARATIONS[id].startsWith(`${condition} `)))
-      .map((id) => (this.pending[id] ??= deferDeclaration((syntaxCache[id] ??= syntaxOf(id)), scope)));
+      .filter((id) => this.conditions.includes(conditionOf(id)))
+      .map((id) => (this.pending[id] ??= deferDeclaration(syntaxOf(id), scope)));
   }
 }

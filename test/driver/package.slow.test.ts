@@ -1,5 +1,5 @@
 /** The package as users get it. Installing it fetches its dependencies, so these tests run only under CI. */
-import { cpSync, existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "../../scripts/bundle.ts";
@@ -26,11 +26,9 @@ test.runIf(process.env.CI)("installs from a git URL and from npm pack, and compi
   git("commit", "--quiet", "--message", "The work tree");
 
   const packFolder = scratchFolder();
-  const tarball = runTool("npm", ["pack", "--silent", "--pack-destination", packFolder], undefined, ROOT)
-    .trim()
-    .split("\n")
-    .at(-1)!;
-  expect(readFileSync(join(packFolder, tarball)).length).toBeLessThan(3e6);
+  const report = runTool("npm", ["pack", "--silent", "--json", "--pack-destination", packFolder], undefined, ROOT);
+  const [{ filename: tarball, unpackedSize }] = JSON.parse(report);
+  expect(unpackedSize).toBeLessThan(3e6);
 
   for (const from of [`git+file://${repository}`, join(packFolder, tarball)]) {
     const project = scratchFolder({ "package.json": '{ "type": "module" }', "program.ts": PROGRAM });

@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { Compilation } from "../../driver/compilation.ts";
 import { bodyOf, withMembers } from "../../frontend/ast/demand.ts";
-import { INDEX } from "../../frontend/library/index.generated.ts";
+import { qualifiedNames } from "../../frontend/library/stored.ts";
 import { lookUpQualified } from "../../frontend/sema/names/lookup.ts";
 import { openUnit } from "../../frontend/sema/sema.ts";
 import { SourceError } from "../../support/diagnostics.ts";
@@ -30,13 +30,12 @@ function checkLibrary(arch: string, language: string, inlinePtx: boolean) {
   const { sema } = openUnit(compilation.preprocess(), { target, fastMath: false, inlinePtx }, diagnostics);
   const seen = new Set();
   const failures = {};
-  for (const [path, names] of INDEX) {
-    const parts = path.split("::").slice(0, -1);
-    const namespace = parts.reduce((outer, name) => outer && lookUpQualified(outer, name, 0)[0], sema.global);
-    for (const name of namespace ? Object.keys(names) : []) {
-      const errors = lookUpQualified(namespace, name, 0).flatMap((entity) => errorsOf(entity, seen));
-      for (const { message } of errors) (failures[message] ??= new Set()).add(path + name);
-    }
+  for (const qualified of qualifiedNames()) {
+    const parts = qualified.split("::");
+    const name = parts.pop()!;
+    const namespace = parts.reduce((outer, part) => outer && lookUpQualified(outer, part, 0)[0], sema.global);
+    const errors = namespace ? lookUpQualified(namespace, name, 0).flatMap((entity) => errorsOf(entity, seen)) : [];
+    for (const { message } of errors) (failures[message] ??= new Set()).add(qualified);
   }
   return { failures, checked: seen.size };
 }

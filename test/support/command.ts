@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll } from "vitest";
-import { bundleCommand, ROOT } from "../../scripts/bundle.ts";
+import { bundle, ROOT } from "../../scripts/bundle.ts";
 
 /** Call it at the top of a test file. It returns a function that runs the command. */
 export function useCommand() {
@@ -15,7 +15,7 @@ export function useCommand() {
       // From here the bundle finds the optional dependencies.
       const cache = join(ROOT, "node_modules/.cache");
       mkdirSync(cache, { recursive: true });
-      bundleCommand((folder = mkdtempSync(join(cache, "hiplet-"))));
+      bundle((folder = mkdtempSync(join(cache, "hiplet-"))));
     }
     const launcher = join(folder, "hiplet.cjs");
     const { status, stdout, stderr } = spawnSync(process.execPath, [launcher, ...args], {
