@@ -1,22 +1,11 @@
 /** The kernels of any compiler's PTX, as host code sees them. */
-import { alignUp } from "../support/arithmetic.ts";
-
-const ENTRY = /\.entry\s+([\w$]+)\s*(?:\(([^)]*)\))?/g;
-const PARAMETER = /\.param\s+(?:\.align\s+(\d+)\s+)?\.[a-z](\d+)[^,[]*(?:\[(\d+)\])?/g;
+import { kernelsOf, parametersOf, readPtx } from "../driver/cli/nvcc/ptx-text.ts";
 
 /** By symbol, each parameter's `offset+size`. */
 export function kernelsOfPtx(ptx: string): Map<string, string> {
-  const kernels = new Map<string, string>();
-  for (const [, symbol, list = ""] of ptx.matchAll(ENTRY)) {
-    let end = 0;
-    const parameters = Array.from(list.matchAll(PARAMETER), ([, align, bits, length = "1"]) => {
-      const offset = alignUp(end, Number(align ?? Number(bits) / 8));
-      end = offset + (Number(bits) / 8) * Number(length);
-      return `${offset}+${end - offset}`;
-    });
-    kernels.set(withoutPathHash(symbol), parameters.join(" "));
-  }
-  return kernels;
+  return new Map(
+    Array.from(kernelsOf(readPtx(ptx)), ([symbol, kernel]) => [withoutPathHash(symbol), parametersOf(kernel)]),
+  );
 }
 
 /** nvcc names an anonymous namespace after a hash of the file's path. */

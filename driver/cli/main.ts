@@ -9,6 +9,8 @@ import { translateSpellings } from "./spellings.ts";
 
 interface Subcommand {
   summary: string;
+  /** Its arguments are another program's, and reach it as they are. */
+  isVerbatim?: boolean;
   /** `define` adds the arguments, the options and the action. */
   load(): Promise<{ define(command: Command): void }>;
 }
@@ -18,6 +20,11 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   run: { summary: "Run a kernel on the CPU or on a GPU.", load: () => import("../commands/run.ts") },
   compare: { summary: "Set the ABI strategies side by side.", load: () => import("../commands/compare.ts") },
   opt: { summary: "Run chosen passes on LLVM IR.", load: () => import("../commands/opt.ts") },
+  nvcc: {
+    summary: "Run nvcc's build, with hiplet's kernels.",
+    isVerbatim: true,
+    load: () => import("../commands/nvcc.ts"),
+  },
 };
 
 const EXIT = { badInput: 1, badUsage: 2, bug: 3 };
@@ -31,8 +38,10 @@ export async function main(args: string[]): Promise<void> {
 }
 
 async function dispatch(args: string[]): Promise<void> {
+  // A compiler launcher is given the compiler's path first.
+  if (args[0]?.endsWith("/nvcc")) return dispatch(["nvcc", ...args]);
   const isNamed = Object.hasOwn(SUBCOMMANDS, args[0]);
-  const { summary, load } = SUBCOMMANDS[isNamed ? args[0] : "compile"];
+  const { summary, isVerbatim, load } = SUBCOMMANDS[isNamed ? args[0] : "compile"];
   const command = new Command(isNamed ? `hiplet ${args[0]}` : "hiplet")
     .description(summary)
     .exitOverride()
@@ -40,7 +49,8 @@ async function dispatch(args: string[]): Promise<void> {
   if (!isNamed) command.version(manifest.version).addHelpText("after", listSubcommands);
   (await load()).define(command);
   if (args.length === 0) command.help({ error: true });
-  await command.parseAsync(translateSpellings(args.slice(isNamed ? 1 : 0)), { from: "user" });
+  const rest = args.slice(isNamed ? 1 : 0);
+  await command.parseAsync(isVerbatim ? ["--", ...rest] : translateSpellings(rest), { from: "user" });
 }
 
 function listSubcommands(): string {

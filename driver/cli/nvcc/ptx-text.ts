@@ -1,0 +1,74 @@
+/** Any compiler's PTX as a list of its outermost statements, each with its exact text. */
+import { alignUp } from "../../../support/arithmetic.ts";
+
+export interface Statement {
+  /** Its directive without the dot: `entry`, `func`, `global`, `const`, `shared`, `file`, `version` and so on. */
+  kind: string;
+  /** Of a function or a variable. */
+  name: string;
+  /** What comes before a body or an initialiser. */
+  head: string;
+  /** All of it, with the comments before it. */
+  text: string;
+}
+
+const COMMENT = /\/\/.*|\/\*[^]*?\*\//g;
+const LANDMARK = /\/\/.*|\/\*[^]*?\*\/|"(?:\\.|[^"\\])*"|\.(?:version|target|address_size|file)\s.*|\}\s*;|[{};]/g;
+const PARAMETER = /\.param\s+(?:\.align\s+(\d+)\s+)?\.[a-z](\d+)[^,[]*(?:\[(\d+)\])?/g;
+
+export function readPtx(ptx: string): Statement[] {
+  const statements: Statement[] = [];
+  let start = 0;
+  let depth = 0;
+  for (const { 0: landmark, index } of ptx.matchAll(LANDMARK)) {
+    if (landmark === "{") depth++;
+    if (landmark[0] === "}") depth--;
+    if (depth > 0 || !".};".includes(landmark[0])) continue;
+    const end = index + landmark.length;
+    statements.push(statementOf(ptx.slice(start, end)));
+    start = end;
+  }
+  return statements;
+}
+
+function statementOf(text: string): Statement {
+  const head = /^[^{=;]*/.exec(text.replace(COMMENT, ""))![0].trim();
+  const [, kind = "", name = ""] =
+    /\.(entry|func)\s*(?:\([^)]*\)\s*)?([\w$]+)/.exec(head) ??
+    /^(?:\.(?:visible|extern|weak|common)\s+)?\.(\w+)(?:.*\s([\w$]+)[\d[\]]*$)?/.exec(head) ??
+    [];
+  return { kind, name, head, text };
+}
+
+export function printPtx(statements: readonly Statement[]): string {
+  return `${statements.map(({ text }) => text).join("")}\n`;
+}
+
+/** By symbol, the definitions. */
+export function kernelsOf(statements: readonly Statement[]): Map<string, Statement> {
+  const kernels = statements.filter(({ kind, text }) => kind === "entry" && text.endsWith("}"));
+  return new Map(kernels.map((kernel) => [kernel.name, kernel]));
+}
+
+/** Each parameter's `offset+size`. */
+export function parametersOf({ head }: Statement): string {
+  let end = 0;
+  return Array.from(head.matchAll(PARAMETER), ([, align, bits, length = "1"]) => {
+    const offset = alignUp(end, Number(align ?? Number(bits) / 8));
+    end = offset + (Number(bits) / 8) * Number(length);
+    return `${offset}+${end - offset}`;
+  }).join(" ");
+}
+
+/** What a kernel says of its launches, such as `.maxntid 128`. */
+export function directivesOf({ head }: Statement): string[] {
+  const directives = head.slice(head.indexOf(")")).match(/\.\w+[^.]*/g) ?? [];
+  return directives.map((directive) => directive.trim().replace(/(, 1)+$/, ""));
+}
+
+/** A variable's space and size in words, and its alignment. */
+export function storageOf({ kind, head }: Statement): { description: string; align: number } {
+  const [, align, bits, length = "1"] = /\.align (\d+) \.[a-z](\d+) [\w$]+(?:\[(\d+)\])?/.exec(head) ?? [];
+  const space = head.includes(".managed") ? "managed" : kind;
+  return { description: `${(Number(bits) / 8) * Number(length)} bytes of ${space} memory`, align: Number(align) };
+}

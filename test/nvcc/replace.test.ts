@@ -1,0 +1,102 @@
+/** The checks between the two compilers' code, on PTX that is written here in nvcc's manner. */
+import { expect, test } from "vitest";
+import { optionsOf } from "../../driver/cli/nvcc/cicc-options.ts";
+import { registerCeiling } from "../../driver/cli/nvcc/launchable.ts";
+import { kernelsOf, readPtx } from "../../driver/cli/nvcc/ptx-text.ts";
+import { reasonFor } from "../../driver/cli/nvcc/refusal.ts";
+import { replaceKernels } from "../../driver/cli/nvcc/replace.ts";
+import { userCodeOf } from "../../driver/cli/nvcc/user-code.ts";
+
+const SOURCE = `__device__ int v[2]; extern "C" __global__ void k(int* p) { *p = v[1]; }`;
+const VARIABLE = ".global .align 4 .b8 v[8] = {1, 0, 0, 0, 2};";
+const KERNEL = ".visible .entry k(.param .u64 k_param_0) { { ret; } // }\n}";
+const OTHER = ".entry other() { ret; }";
+
+/** The PTX, or the first reason for keeping nvcc's. */
+function outcome(ptx: string, source = SOURCE): string {
+  const statements = readPtx(`.version 9.0\n.target sm_75\n${ptx}`);
+  const names = new Map([...kernelsOf(statements).keys()].map((symbol) => [symbol, symbol]));
+  try {
+    const { ptx, kept } = replaceKernels({ statements, names, moduleId: "_id", source }, {});
+    return kept.get("k") ?? ptx;
+  } catch (thrown) {
+    return reasonFor(thrown);
+  }
+}
+
+test("takes hiplet's kernel, and leaves nvcc's variable and other kernel", () => {
+  const ptx = outcome(VARIABLE + KERNEL + OTHER);
+  expect(
+    readPtx(ptx)
+      .map(({ name }) => name)
+      .slice(2),
+  ).toEqual(["v", "other", "k"]);
+  expect(ptx).toContain(VARIABLE);
+  expect(ptx).toContain("$param_p");
+});
+
+test("raises a variable's alignment to what hiplet's code counts on", () => {
+  expect(outcome(VARIABLE.replace("align 4", "align 1") + KERNEL)).toContain(VARIABLE);
+});
+
+test.each([
+  [KERNEL, "nvcc has no variable 'v'"],
+  [
+    VARIABLE.replace("[8]", "[12]") + KERNEL,
+    "'v' has 12 bytes of global memory, but for hiplet 8 bytes of global memory",
+  ],
+  [VARIABLE.replace("global", "const") + KERNEL, "'v' has 8 bytes of const memory, but for hiplet 8 bytes of global"],
+  [VARIABLE + KERNEL.replace("u64", "u32"), "hiplet lays out its parameters differently"],
+  [VARIABLE + KERNEL.replace(")", ") .maxntid 64, 1, 1"), "hiplet's code would lack its '.maxntid 64'"],
+  [VARIABLE + KERNEL + OTHER.replace("ret", "p: .callprototype _ ()"), "it calls through function pointers"],
+])("keeps nvcc's code, case %#", (ptx, reason) => {
+  expect(outcome(ptx)).toContain(reason);
+});
+
+test("does not split a function's static variable between the compilers", () => {
+  const source = `__device__ int next() { static int n; return n++; } extern "C" __global__ void k(int* p) { *p = next(); }`;
+  expect(outcome(KERNEL, source)).toContain("$param_p");
+  expect(outcome(KERNEL + OTHER, source)).toContain("may share a static variable");
+});
+
+const PRECISE = "-ftz=0 -prec_div=1 -prec_sqrt=1";
+const commandLine = (options: string) =>
+  `--orig_src_file_name k.cu -arch compute_90a ${options} k.ii -o k.ptx`.split(" ");
+
+test("reads the device compiler's options", () => {
+  expect(optionsOf(commandLine(`${PRECISE} -fmad=0 -maxreg 40 -generate-line-info -w`))).toEqual({
+    arch: "sm_90a",
+    fileName: "k.cu",
+    fastMath: false,
+    contract: false,
+    lineInfo: true,
+    maxRegisters: 40,
+  });
+});
+
+test.each([
+  ["-ftz=1 -prec_div=1 -prec_sqrt=1", "only as --use_fast_math"],
+  ["-ftz=1 -prec_div=1 -prec_sqrt=0 -fast-math", "only as --use_fast_math"],
+  [`${PRECISE} --debug_mode`, "(-G)"],
+  [`${PRECISE} --unsigned_chars`, "does not know the option '--unsigned_chars'"],
+])("refuses %s", (options, reason) => {
+  expect(() => optionsOf(commandLine(options))).toThrow(reason);
+});
+
+test("cuts out the system's and the toolkit's headers, and no others of the same name", () => {
+  const included = (path: string, text: string) => `# 1 "${path}" 1 3\n${text}\n# 1 "k.cu" 2\n`;
+  const preprocessed = [
+    included("/cuda/bin/../include/cuda_runtime.h", `a\n${included("/usr/include/stdio.h", "b")}c`),
+    included("/usr/include/math.h", "d"),
+    included("/cuda/include/cccl/cub/cub.cuh", "e"),
+    included("/usr/include/glm/math.h", `F\n${included("/usr/include/float.h", "g")}H`),
+    included("mine/cuda.h", '__attribute__((device)) I "__attribute__((device))"'),
+  ];
+  expect(userCodeOf(preprocessed.join("")).replace(/^#.*\n/gm, "")).toBe(
+    'F\nH\n__device__ I "__attribute__((device))"\n',
+  );
+});
+
+test("knows how many registers leave a block's size as it is", () => {
+  expect([8, 64, 65, 73, 81, 97, 129, 169].map(registerCeiling)).toEqual([64, 64, 72, 80, 96, 128, 168, 256]);
+});
