@@ -1,8 +1,11 @@
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
+    include: ["test/**/*.test.ts", "examples/*.test.ts"],
+    // The example imports the package by name, and should not need a build.
+    alias: { "hiplet/cpu": fileURLToPath(new URL("driver/cpu-api.ts", import.meta.url)) },
     globalSetup: "scripts/generate.ts",
     // The compiler keeps no state between compiles, so one load of it can serve every test file of a worker.
     isolate: false,

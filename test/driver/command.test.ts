@@ -86,9 +86,26 @@ test("describes kernels and diagnostics as JSON", () => {
   ]);
 });
 
-test("has help with examples", () => {
-  expect(hiplet(["--help"])).toMatchObject({ status: 0, stdout: expect.stringContaining("Examples:") });
+test("every subcommand has help with examples", () => {
+  const subcommands = hiplet(["--help"])
+    .stdout.split("each with its own --help:")[1]
+    .match(/(?<=^  hiplet )\w+/gm)!;
+  expect(subcommands).toContain("nvcc");
+  for (const name of subcommands) {
+    const { status, stdout } = hiplet([name, "--help"]);
+    expect([name, status, /^Examples:\n  hiplet /m.test(stdout)]).toEqual([name, 0, true]);
+  }
   expect(hiplet([])).toMatchObject({ status: 2, stderr: expect.stringContaining("Usage:") });
+});
+
+test("gives the same bytes in any folder, also with line information", () => {
+  const files = { "src/k.cu": '#include "k.h"', "src/k.h": "namespace { __global__ void k(int* p) { assert(p); } }" };
+  const [first, second] = [scratchFolder(files), scratchFolder(files)].map((cwd) => {
+    hiplet(["src/k.cu", "-lineinfo", "-MD", "-o", "k.ptx"], { cwd });
+    hiplet(["src/k.cu", "--arch", "gfx942", "-o", "k.hsaco"], { cwd });
+    return ["k.ptx", "k.d", "k.hsaco"].map((name) => readFileSync(join(cwd, name), "latin1"));
+  });
+  expect(first).toEqual(second);
 });
 
 const BUILD_FILES = {

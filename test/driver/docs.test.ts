@@ -1,32 +1,45 @@
-/** The manual's links lead somewhere, and its commands on the samples work. */
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+/**
+ * The manual's links lead somewhere, and its commands work. docs.slow.test.ts runs those that need other tools,
+ * package.slow.test.ts the TypeScript, and abi/docs.test.ts the commands that are shown with their output.
+ */
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
+import manifest from "../../package.json" with { type: "json" };
 import { ROOT } from "../../scripts/bundle.ts";
 import { useCommand } from "../support/command.ts";
-import { scratchFolder } from "../support/tools.ts";
+import { PAGES, readersFolder, SCRIPTS } from "./manual.ts";
 
 const hiplet = useCommand();
-const pages = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)];
 
-describe.each(pages.filter((page) => page.endsWith(".md")))("%s", (page) => {
-  const text = readFileSync(join(ROOT, page), "utf8");
-
-  test("has no broken link", () => {
-    const targets = Array.from(
-      text.replace(/```[^]*?```|`.*?`/g, "").matchAll(/\]\((?!https?:)([^)#]+)/g),
-      ([, path]) => path,
-    );
-    expect(targets.filter((path) => !existsSync(join(ROOT, dirname(page), path)))).toEqual([]);
-  });
-
-  const commands = Array.from(text.matchAll(/^(?:\$ |.*npx )?hiplet ([^#\n]*samples\/[^#\n]*)/gm), ([, args]) =>
-    args.trim(),
+function hasHeading(file: string, anchor: string): boolean {
+  const headings = readFileSync(file, "utf8").match(/(?<=^#+ ).*/gm) ?? [];
+  return headings.some(
+    (heading) =>
+      heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-") === anchor,
   );
-  test.each(commands.filter((args) => !args.includes("--on gpu")))("hiplet %s", (args) => {
-    const cwd = scratchFolder();
-    cpSync(join(ROOT, "samples"), join(cwd, "samples"), { recursive: true });
-    const words = Array.from(args.matchAll(/'(.*?)'|\S+/g), ([word, quoted]) => quoted ?? word);
-    expect(hiplet(words, { cwd })).toMatchObject({ status: 0 });
+}
+
+describe.each(PAGES)("$path", ({ path, text }) => {
+  test("has no broken link", () => {
+    const links = text.replace(/```[^]*?```|`.*?`/g, "").match(/(?<=\]\()(?!https?:)[^)]+/g) ?? [];
+    const broken = links.filter((link) => {
+      const [target, anchor] = link.split("#");
+      const file = join(ROOT, target ? join(dirname(path), target) : path);
+      return !existsSync(file) || (anchor !== undefined && !hasHeading(file, anchor));
+    });
+    expect(broken).toEqual([]);
   });
+
+  test("names only npm scripts that exist", () => {
+    const names = text.match(/(?<=npm run )[\w-]+/g) ?? [];
+    expect(names.filter((name) => !(name in manifest.scripts))).toEqual([]);
+  });
+});
+
+test.each(SCRIPTS.filter(({ needsOtherTools }) => !needsOtherTools))("$title", ({ script }) => {
+  expect(hiplet.shell(script, readersFolder())).toMatchObject({ status: 0 });
 });

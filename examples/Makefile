@@ -1,0 +1,4 @@
+NVCC ?= nvcc
+
+main: main.cu polynomial.cu
+	$(NVCC) -O3 $< -o $@
