@@ -93,6 +93,10 @@ function declareIfForDevice(declaration: TopLevel): void {
   const { keywords } = outline;
   const isTemplate = keywords.includes("template") && syntax.stream.textAt(syntax.start + 1) === "<";
   const isInstantiation = keywords[0] === "template" && !isTemplate;
+  if (syntax.stream.textAt(syntax.start) === "{" && syntax.stream.tokens[syntax.start - 1]?.text === ";")
+    scope.sema.errors.push(
+      new SourceError(syntax.position, "expected a declaration; is the ';' before this '{' a slip?"),
+    );
   const isChecked = keywords.includes("__global__") || (isDevice && !isTemplate && !keywords.includes("__host__"));
   const hasDeviceMembers =
     !isTemplate && !outline.isFunction && syntax.tokens.some(({ text }) => DEVICE_KEYWORDS.has(text));

@@ -21,6 +21,8 @@ const INTEGER = /^(0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)(u?l{0,2}|l{1,2}u)$/;
 const DECIMAL_FLOAT = /^(?=.*[.e])(\d*)\.?(\d*)(?:e([+-]?\d+))?([fl]?)$/;
 const HEX_FLOAT = /^0x(?=\.?[\da-f])([\da-f]*)\.?([\da-f]*)p([+-]?\d+)([fl]?)$/;
 
+const VALID_START = /^(0x[\da-f]+|0b[01]+|0[0-7]*(?=\d*$)|\d*\.?\d*(e[+-]?\d+)?)/;
+
 export function readNumber({ text, position }: Token): IntegerLiteral | FloatLiteral {
   const plain = text.replaceAll("'", "").toLowerCase();
   const integer = INTEGER.exec(plain);
@@ -41,7 +43,8 @@ export function readNumber({ text, position }: Token): IntegerLiteral | FloatLit
 
   const hex = HEX_FLOAT.exec(plain);
   const match = hex ?? DECIMAL_FLOAT.exec(plain);
-  if (!match) throw new SourceError(position, `invalid number '${text}'`);
+  if (!match)
+    throw new SourceError(position, `invalid number '${text}': unexpected '${plain.replace(VALID_START, "")}'`);
   const [, whole, fraction, power = "0", suffix] = match;
   const exponent = Number(power) - fraction.length * (hex ? 4 : 1);
   const digits = BigInt(`${hex ? "0x" : ""}${whole}${fraction}`);

@@ -1,4 +1,7 @@
-/** Builders of typed nodes whose operands have the right types already. Operations on constants fold as they go. */
+/**
+ * Builders of typed nodes whose operands have the right types already. Operations on constants fold as they go, but for
+ * those with an undefined result, which `constexpr` must still find.
+ */
 import {
   type BinaryOperator,
   compareIntegers,
@@ -34,6 +37,7 @@ import {
   unqualified,
   VOID,
 } from "./types.ts";
+import { binaryFault, conversionFault } from "./undefined-results.ts";
 
 export function constant(type: Type, value: Scalar, position: Position): Expression {
   const { scalar } = representation(type);
@@ -123,8 +127,10 @@ export function isDivision(operator: BinaryOperator): boolean {
 
 export function binary(operator: BinaryOperator, left: Expression, right: Expression, position: Position): Expression {
   const { type } = left;
-  if (left.kind === "constant" && right.kind === "constant" && !(isDivision(operator) && !right.value)) {
-    return constant(type, evaluateBinary(operator, representation(type).scalar, left.value, right.value), position);
+  if (left.kind === "constant" && right.kind === "constant") {
+    const [a, b] = [left.value, right.value];
+    if (!(isDivision(operator) && !b) && !binaryFault(operator, type, a, b))
+      return constant(type, evaluateBinary(operator, representation(type).scalar, a, b), position);
   }
   return { kind: "binary", type, category: "prvalue", position, operator, left, right };
 }
@@ -169,7 +175,8 @@ export function convertScalar(operand: Expression, target: Type): Expression {
     const [from, to] = [representation(operand.type).scalar, representation(type).scalar];
     if (conversion === "retype" || conversion === "ptrtoint" || (conversion === "inttoptr" && !value))
       return constant(type, value, position);
-    if (conversion !== "inttoptr") return constant(type, convert(conversion, from, to, value), position);
+    if (conversion !== "inttoptr" && !conversionFault(conversion, type, value))
+      return constant(type, convert(conversion, from, to, value), position);
   }
   return { kind: "convert", type, category: "prvalue", position, conversion, operand };
 }

@@ -114,7 +114,7 @@ function expressionKey({ source }: DependentValue): string {
   };
   return JSON.stringify(source?.syntax, (key, value: unknown) => {
     if (value instanceof Later) return value.tokens.map((token) => rename(token.text));
-    if (key === "position" || key === "spaceBefore" || key === "startsLine") return undefined;
+    if (key === "position" || key === "sign" || key === "spaceBefore" || key === "startsLine") return undefined;
     return typeof value === "string" ? rename(value) : value;
   });
 }

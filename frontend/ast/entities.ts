@@ -112,15 +112,20 @@ export interface Field {
   defaultValue: { syntax: S.Initializer; scope: Scope } | undefined;
 }
 
+export type Access = "private" | "protected";
+
 export interface Record extends Declared {
   readonly kind: "record";
   readonly type: RecordType;
   isUnion: boolean;
+  isFinal: boolean;
   instance: Instance | undefined;
   state: "declared" | "defining" | "complete";
   define: (() => void) | undefined;
   error: SourceError | undefined;
   readonly members: Map<string, Entity[]>;
+  /** The members and bases that are not public. Absent if there is none, here or in any base. */
+  restricted: Map<Entity, Access> | undefined;
   /** For each name declared as a friend, the functions defined here, which only argument-dependent lookup finds. */
   readonly friends: Map<string, Entity[]>;
   readonly bases: Field[];

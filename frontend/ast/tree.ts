@@ -120,3 +120,14 @@ export function discardedOperands(comma: ExpressionOf<"comma">): Expression[] {
   for (; rest.kind === "comma"; rest = rest.left) operands.push(rest.right);
   return [rest, ...operands.toReversed()];
 }
+
+/** The whole object that a glvalue is a part of, as far as the expression shows it. */
+export function enclosingObject(place: Expression): Expression {
+  if (place.kind === "member") return enclosingObject(place.object);
+  if (place.kind === "comma") return enclosingObject(place.right);
+  if (place.kind !== "dereference") return place;
+  // An element of an array, or a cast to a reference.
+  const pointer =
+    place.operand.kind === "index" || place.operand.kind === "convert" ? unchain(place.operand).first : place.operand;
+  return pointer.kind === "address" || pointer.kind === "decay" ? enclosingObject(pointer.operand) : place;
+}

@@ -15,6 +15,7 @@ import {
   unchain,
 } from "../ast/tree.ts";
 import { bitsOf, CONST, isAggregate, type PointerType, representation, type Type, VOLATILE } from "../ast/types.ts";
+import { binaryFault, conversionFault } from "../ast/undefined-results.ts";
 import {
   clear,
   copy,
@@ -34,17 +35,20 @@ export const MAX_CONSTEXPR_DEPTH = 512;
 export class NotConstant extends SourceError {}
 
 /**
- * The bytes that `value` initialises. A device variable's initialiser may call any function, since nothing could run
- * it on the device.
+ * `constexpr` allows no undefined result. Other compilers let one pass where they fold a size or a `const`, though not
+ * inside a call. A device variable's initialiser may also call any function, since nothing could run it on the device.
  */
-export function evaluateObject(value: Expression, allowsAnyCall = false): MemoryObject {
+export type Rules = "constexpr" | "folding" | "device";
+
+/** The bytes that `value` initialises. */
+export function evaluateObject(value: Expression, rules: Rules = "folding"): MemoryObject {
   const object = createObject(sizeOf(value.type));
-  new Evaluator(allowsAnyCall).initialize({ target: object, offset: 0 }, value);
+  new Evaluator(rules).initialize({ target: object, offset: 0 }, value);
   return object;
 }
 
 export function evaluateScalar(value: Expression): Value {
-  return value.kind === "constant" ? value.value : new Evaluator(false).value(value);
+  return value.kind === "constant" ? value.value : new Evaluator("folding").value(value);
 }
 
 /** The result of `evaluate`, or undefined if it turns out not to be constant. */
@@ -70,15 +74,15 @@ interface Frame {
 type Completion = "next" | "break" | "continue" | "return";
 
 class Evaluator {
-  private readonly allowsAnyCall: boolean;
+  private readonly rules: Rules;
   private frame: Frame = { locals: new Map(), resultPlace: undefined, result: 0 };
   private steps = 0;
   private depth = 0;
   /** The leaves of the `update` being computed. */
   private leaves: { previous: Value; operand: Value } | undefined;
 
-  constructor(allowsAnyCall: boolean) {
-    this.allowsAnyCall = allowsAnyCall;
+  constructor(rules: Rules) {
+    this.rules = rules;
   }
 
   value(expression: Expression): Value {
@@ -199,7 +203,7 @@ class Evaluator {
       case "dereference":
         return this.pointer(expression.operand);
       case "temporary":
-        if (expression.variable.cleanup && !this.allowsAnyCall)
+        if (expression.variable.cleanup && this.rules !== "device")
           throw new NotConstant(position, "a temporary that has a destructor cannot be used in a constant expression");
         return this.declare(expression.variable, expression.value);
       case "comma":
@@ -253,10 +257,12 @@ class Evaluator {
         if (link.conversion === "retype") return left;
         if (link.conversion === "ptrtoint" || link.conversion === "inttoptr")
           return wrap(scalar as IntegerKind, asScalar(left, position));
+        this.refuse(conversionFault(link.conversion, link.type, left as Scalar), position);
         return convert(link.conversion, representation(link.operand.type).scalar, scalar, left as Scalar);
       case "binary": {
         const right = this.scalar(link.right);
         if (isDivision(link.operator) && !right) throw new NotConstant(position, "division by zero");
+        this.refuse(binaryFault(link.operator, link.type, left as Scalar, right), position);
         return evaluateBinary(link.operator, scalar, left as Scalar, right);
       }
       case "compare": {
@@ -270,6 +276,12 @@ class Evaluator {
         throw new NotConstant(position, "compared pointers are not in the same object");
       }
     }
+  }
+
+  /** The library knows what the hardware gives. */
+  private refuse(fault: string | undefined, position: Position): void {
+    const isStrict = this.rules === "constexpr" || (this.rules === "folding" && this.depth > 0);
+    if (fault && isStrict && position >= 0) throw new NotConstant(position, fault);
   }
 
   private update(expression: ExpressionOf<"update">): { place: Place; value: Value } {
@@ -295,7 +307,7 @@ class Evaluator {
   }
 
   private invoke(routine: Routine, values: Value[], resultPlace: Pointer | undefined, position: Position): Value {
-    if (!routine.isConstexpr && !(this.allowsAnyCall && hasDefinition(routine))) {
+    if (!routine.isConstexpr && !(this.rules === "device" && hasDefinition(routine))) {
       throw new NotConstant(
         position,
         `non-constexpr function '${routine.name}' cannot be used in a constant expression`,
@@ -312,7 +324,8 @@ class Evaluator {
       else this.bind(parameter, values[index], position);
     });
     if (body.result) frame.locals.set(body.result, resultPlace);
-    this.runAll(body.statements);
+    if (this.runAll(body.statements) !== "return" && routine.type.result.kind !== "void")
+      throw new NotConstant(position, `control reached the end of '${routine.name}' without a return`);
     this.frame = caller;
     this.depth--;
     return frame.result;

@@ -98,6 +98,10 @@ export interface Scope {
   names: Map<string, Entity[]>;
   usingDirectives: Namespace[] | undefined;
   expansion: Expansion | undefined;
+  /** The outermost block of a function or a loop may not declare again what the parameters or the head did. */
+  sharesNames: boolean;
+  /** The class or the friend whose access to members the code has, besides that of where it stands. */
+  subject: Record | { name: string } | undefined;
 
   // The rest is inherited from the parent.
   namespace: Namespace;
@@ -124,6 +128,8 @@ export function namespaceScope(sema: Sema, namespace: Namespace, horizon: number
     names: NO_NAMES,
     usingDirectives: undefined,
     expansion: undefined,
+    sharesNames: false,
+    subject: undefined,
     namespace,
     horizon,
     context: namespace,
@@ -144,6 +150,8 @@ export function innerScope(parent: Scope, kind: Scope["kind"] = "block"): Scope 
     names: NO_NAMES,
     usingDirectives: undefined,
     expansion: undefined,
+    sharesNames: false,
+    subject: undefined,
     namespace: parent.namespace,
     horizon: parent.horizon,
     context: parent.context,
@@ -247,6 +255,18 @@ export function defining<T>({ sema, horizon }: Scope, position: Position, action
 
 export function fail(position: Position, message: string): never {
   throw new SourceError(position, message);
+}
+
+/** A second definition of a name. Unlike other errors in what may be host code, it spoils the first. */
+export class Redefinition extends SourceError {
+  constructor(position: Position, name: string, detail = "") {
+    super(position, `redefinition of '${name}'${detail}`);
+  }
+}
+
+/** Only the user's device code draws warnings. They are for what C++ forbids but nvcc compiles, and for likely slips. */
+export function warn({ sema, isHost }: Scope, position: Position, message: string): void {
+  if (!isHost && position >= 0) sema.diagnostics.report("warning", position, message);
 }
 
 /** The result of `action`, or the fault in the input that stopped it. */

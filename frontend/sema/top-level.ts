@@ -6,7 +6,16 @@ import type { Later } from "../syntax/cursor.ts";
 import { type Outline, outline } from "../syntax/outline.ts";
 import type * as S from "../syntax/syntax.ts";
 import { declareAll, introduce, slotFor } from "./names/lookup.ts";
-import { attempt, defining, ifValid, namespaceScope, type Scope, type Sema, unevaluated } from "./scope.ts";
+import {
+  attempt,
+  defining,
+  ifValid,
+  namespaceScope,
+  Redefinition,
+  type Scope,
+  type Sema,
+  unevaluated,
+} from "./scope.ts";
 
 export interface TopLevel extends Pending {
   readonly syntax: Later<S.Declaration>;
@@ -64,8 +73,9 @@ export function deferDeclaration(
     });
     if (!(result instanceof SourceError)) return;
     declaration.error = result;
+    const isHost = !isDevice && !(result instanceof Redefinition);
     if (!shape.isQualified)
-      for (const name of shape.names) introduce(scope, name, { kind: "invalid", error: result, isHost: !isDevice });
+      for (const name of shape.names) introduce(scope, name, { kind: "invalid", error: result, isHost });
   };
   const declaration: TopLevel = {
     order: scope.horizon,

@@ -3,7 +3,9 @@ import { SourceError } from "../../support/diagnostics.ts";
 import type { Position } from "../../support/source.ts";
 import type { Token } from "../token.ts";
 import { outline } from "./outline.ts";
+import { syntaxError } from "./syntax-error.ts";
 import type { Expression, Name } from "./syntax.ts";
+import { TERMINALS } from "./terminals.generated.ts";
 import { END, IDENTIFIER, type Mark, terminalId, type TokenStream } from "./token-stream.ts";
 
 /** Gives a value and moves past what it matched, or gives undefined and stays. */
@@ -142,7 +144,7 @@ export class Cursor {
     let end = this.at;
     for (; kinds[end] !== stop; end = stream.closers[end] + 1) {
       if ((kinds[end] !== SEMICOLON || stop === CLOSING_BRACE) && !CLOSERS.includes(kinds[end])) continue;
-      if (end > this.at && stop === SEMICOLON) this.expected("';'", end);
+      if (end > this.at) this.expected(`'${TERMINALS[stop]}'`, end);
       return undefined;
     }
     return this.defer(rule, end);
@@ -160,9 +162,9 @@ export class Cursor {
     return parts;
   }
 
-  /** Gives up on a sequence that began at `start`, having failed to find `expectation` here. */
+  /** Gives up on a sequence that began at `start`, having failed to find `expectation` here, if it has a name. */
   backtrack(start: number, expectation: string): undefined {
-    if (this.at > start) this.expected(expectation);
+    if (this.at > start && expectation) this.expected(expectation);
     this.at = start;
     return undefined;
   }
@@ -175,24 +177,7 @@ export class Cursor {
   }
 
   error(): SourceError {
-    if (this.undeclared) return this.undeclared();
-    const found = this.stream.tokens[this.farthest];
-    if (found.kind === "other" && found.text) {
-      const quote = /["']/.exec(found.text)?.[0];
-      return new SourceError(
-        found.position,
-        quote ? `missing terminating ${quote} character` : `unexpected character '${found.text}'`,
-      );
-    }
-    if (!this.expectation)
-      return new SourceError(found.position, found.text ? `unexpected '${found.text}'` : "unexpected end of file");
-    // A missing semicolon belongs to the line before.
-    const before = this.stream.tokens[this.farthest - 1];
-    const follows = this.expectation.startsWith("';'") && before.position >= 0 && before.position < found.position;
-    return new SourceError(
-      follows ? before.position + before.text.length : found.position,
-      `expected ${this.expectation}`,
-    );
+    return this.undeclared?.() ?? syntaxError(this.stream.tokens, this.farthest, this.expectation);
   }
 
   private defer<T>(rule: Rule<T>, end: number): Later<T> | undefined {

@@ -62,7 +62,8 @@ export function outline(stream: TokenStream, start: number): Outline {
     const { text, kind } = tokens[at];
     if (text === ";" || text === "}" || text === ")" || text === "]" || text === "") break;
     if (text === "," && part !== "memberInitializers" && part !== "bases") part = "head";
-    if (part === "initializer") continue;
+    // Only a missing `;` puts this in an initialiser, and the kernel must not vanish with it.
+    if (part === "initializer" && text !== "__global__") continue;
 
     if (stream.kinds[at] === IDENTIFIER || text === "operator") {
       const last = text === "operator" ? endOfOperator(stream, at) : endOfTemplateId(stream, at);

@@ -103,9 +103,10 @@ export type Expression =
         /** GNU's `a ?: b` has no `ifTrue`. */
         | { kind: "conditional"; condition: Expression; ifTrue: Expression | undefined; ifFalse: Expression }
         | { kind: "prefix" | "postfix"; operator: string; operand: Expression }
-        | { kind: "subscript"; array: Expression; index: Expression }
-        | { kind: "call" | "launch"; callee: Expression; arguments: Argument[] }
-        | { kind: "member"; object: Expression; arrow: boolean; name: Name }
+        /** `sign` is where the bracket, the dot or the arrow stands. */
+        | { kind: "subscript"; array: Expression; sign: Position; index: Expression }
+        | { kind: "call" | "launch"; callee: Expression; sign: Position; arguments: Argument[] }
+        | { kind: "member"; object: Expression; sign: Position; arrow: boolean; name: Name }
         /** `keyword` is absent for `(T)x`. */
         | { kind: "cast"; keyword: string | undefined; type: TypeId; operand: Expression }
         | { kind: "construct"; type: TypeId; initializer: Initializer }
@@ -120,6 +121,24 @@ export type Expression =
       >);
 
 export type ExpressionOf<Kind extends Expression["kind"]> = Expression & { kind: Kind };
+
+/** Where an expression's first token is. Its own position is that of the token that gives it its meaning. */
+export function startOf(expression: Expression): Position {
+  let first: Expression | Name = expression;
+  for (;;) {
+    const inner: Expression | Name | undefined = leftmostPart(first);
+    if (!inner) return first.position;
+    first = inner;
+  }
+}
+
+function leftmostPart(node: Expression | Name): Expression | Name | undefined {
+  if (!("kind" in node)) return node.qualifier;
+  if (node.kind === "name") return node.name;
+  if (node.kind === "chain") return node.first;
+  if (node.kind === "member") return node.object;
+  return node.kind === "conditional" ? node.condition : node.kind === "postfix" ? node.operand : undefined;
+}
 
 // ---- Statements
 
@@ -146,6 +165,7 @@ export interface IfArm extends Test {
 export interface RangeHead {
   readonly specifiers: Specifiers;
   readonly declarator: Declarator;
+  readonly colon: Position;
   readonly range: Expression;
 }
 
@@ -196,7 +216,7 @@ export type Statement =
         | { kind: "if"; arms: IfArm[]; otherwise: Statement | undefined }
         | { kind: "switch"; test: Test; body: Statement }
         | { kind: "break" | "continue" }
-        | { kind: "goto"; label: string }
+        | { kind: "goto"; label: Token }
         | { kind: "return"; value: Later<Expression> | undefined }
         | { kind: "simple"; content: Later<SimpleStatement> | undefined }
       >);
@@ -221,6 +241,7 @@ export interface Base extends Expandable<Name> {
 }
 
 export interface RecordBody {
+  readonly isFinal: boolean;
   readonly bases: Later<Base[]> | undefined;
   readonly members: Later<Declaration>[];
 }

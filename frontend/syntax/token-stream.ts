@@ -116,6 +116,9 @@ export class TokenStream {
         this.push(half, HALF_SHIFT);
         return this.push(half, terminalId(">"));
       }
+      case ";":
+        if (open.length > 0 && this.startsList(open.at(-1)!)) this.failUnclosed(open.at(-1)!, token);
+        break;
       case "(":
       case "[":
       case "{":
@@ -127,7 +130,8 @@ export class TokenStream {
       case "]":
       case "}": {
         const opener = open.pop();
-        if (opener === undefined) throw new SourceError(token.position, `extraneous closing '${token.text}'`);
+        if (opener === undefined || (token.text !== "}" && this.textAt(opener) === "{" && !this.startsList(opener)))
+          throw new SourceError(token.position, `extraneous closing '${token.text}'`);
         if (CLOSERS[this.textAt(opener)] !== token.text) this.failUnclosed(opener, token);
         this.closers[opener] = this.tokens.length;
       }
@@ -135,12 +139,25 @@ export class TokenStream {
     this.push(token, TERMINAL_IDS.get(token.text) ?? OTHER);
   }
 
+  private startsList(opener: number): boolean {
+    return this.textAt(opener) === "{" && this.tokens[opener - 1]?.text === "=";
+  }
+
   private failUnclosed(opener: number, found: Token): never {
     const { text, position } = this.tokens[opener];
-    // A statement that has lost its `)` shows it at its own `;`, not at the end of the block.
+    // A statement that has lost its `)` shows it at its own `;` or its body, not at the end of the block.
+    const before = this.tokens[opener - 1]?.text;
+    const ends =
+      text === "{"
+        ? []
+        : before === "for"
+          ? ["{"]
+          : /^(if|while|switch)$/.test(before) || found.text === ""
+            ? [";", "{"]
+            : [";"];
     let stop = opener + 1;
-    while (stop < this.tokens.length && (text === "{" || this.textAt(stop) !== ";")) stop = this.closers[stop] + 1;
-    const at = this.textAt(Math.max(opener - 1, 0)) === "for" ? found : (this.tokens[stop] ?? found);
+    while (stop < this.tokens.length && !ends.includes(this.textAt(stop))) stop = this.closers[stop] + 1;
+    const at = this.tokens[stop] ?? found;
     throw new SourceError(at.position, `expected '${CLOSERS[text]}'`, [
       { position, message: `to match this '${text}'` },
     ]);

@@ -4,21 +4,23 @@ import { sameType } from "../../ast/compare.ts";
 import { withMembers } from "../../ast/demand.ts";
 import type { Namespace, Record } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
-import type { Type } from "../../ast/types.ts";
+import { recordOf, type Type } from "../../ast/types.ts";
 import { readText } from "../../literals.ts";
 import * as S from "../../syntax/syntax.ts";
+import { startOf } from "../../syntax/syntax.ts";
 import { checkConstantCondition } from "../expressions/expressions.ts";
 import { fieldOf } from "../expressions/references.ts";
 import { checkInitializer } from "../initialization/initialize.ts";
 import { earlierDeclarations, introduce, refuseRedefinition } from "../names/lookup.ts";
 import { findName, resolveQualifier } from "../names/resolve.ts";
-import { declarativeScope, fail, type Scope } from "../scope.ts";
+import { declarativeScope, fail, ifValid, Redefinition, type Scope, warn } from "../scope.ts";
+import { isAuto } from "../templates/deduction.ts";
 import { expandAll } from "../templates/packs.ts";
 import { declareBindings } from "./bindings.ts";
 import { applyDeclarator, isRestrict, resolveType, specifiedType } from "./declarators.ts";
 import { homeOf } from "./definitions.ts";
-import { declareFunction, declaresFunction } from "./functions.ts";
-import { findAttribute, modifiersOf, requestedAlignment } from "./modifiers.ts";
+import { addFriend, declareFunction, declaresFunction } from "./functions.ts";
+import { findAttribute, modifiersOf, refuseKeywords, requestedAlignment } from "./modifiers.ts";
 import { anonymousMembers, declareField } from "./records.ts";
 import { declareInstantiation, declareTemplate } from "./templates.ts";
 import { defineVariable, introduceVariable, makeVariable } from "./variables.ts";
@@ -51,7 +53,7 @@ export function declare(syntax: S.Declaration, scope: Scope): void {
     case "staticAssert":
       if (checkConstantCondition(syntax.condition, scope)) return;
       throw new FailedAssertion(
-        position,
+        startOf(syntax.condition),
         `static assertion failed${syntax.message ? `: ${readText(syntax.message)}` : ""}`,
       );
     case "access":
@@ -68,6 +70,8 @@ function resolveNamespace(name: S.Name, scope: Scope): Namespace {
 
 function declareUsing(name: S.Name, scope: Scope): void {
   const owner = name.qualifier && resolveQualifier(name.qualifier, scope);
+  if (owner?.kind === "record" && scope.context.kind !== "record")
+    fail(name.position, "a using-declaration outside a class cannot name a member");
   const isConstructors =
     scope.context.kind === "record" &&
     owner?.kind === "record" &&
@@ -84,7 +88,7 @@ function declareUsing(name: S.Name, scope: Scope): void {
 function declareAlias(name: string, type: Type, { position }: { position: number }, scope: Scope): void {
   const earlier = earlierDeclarations(scope, name).find((entity) => entity.kind === "type");
   if (earlier && !sameType(earlier.type, type))
-    fail(position, `typedef redefinition with different types ('${spell(type)}' vs '${spell(earlier.type)}')`);
+    throw new Redefinition(position, name, ` with a different type ('${spell(type)}' vs '${spell(earlier.type)}')`);
   if (!earlier) refuseRedefinition(scope, name, position);
   // An unnamed class or enumeration takes the first name that it is given.
   const tag = type.kind === "record" ? type.record : type.kind === "enum" ? type.enumeration : undefined;
@@ -93,7 +97,11 @@ function declareAlias(name: string, type: Type, { position }: { position: number
 }
 
 function declareSimple({ specifiers: written, declarators: first }: S.SimpleDeclaration, scope: Scope): void {
-  if (!first && written.keywords.includes("friend")) return;
+  if (!first && written.keywords.includes("friend")) {
+    // `friend T;` may name its class through a typedef or a template parameter.
+    const friend = written.type?.kind === "named" && ifValid(() => recordOf(specifiedType(written, scope)));
+    return friend && scope.context.kind === "record" ? addFriend(scope.context, friend.name) : undefined;
+  }
   const specifiers = withTrailingAttributes(written);
   const isTypedef = specifiers.keywords.includes("typedef");
   // A function's result is resolved with the rest of its signature, where host code is treated kindly.
@@ -112,7 +120,22 @@ function declareSimple({ specifiers: written, declarators: first }: S.SimpleDecl
       ((base ??= specifiedType(specifiers, scope)).kind === "function" && next.declarator.derivations.length === 0);
     if (isFunction && !isTypedef) declareFunction(specifiers, next, scope, base);
     else declareObject(base!, specifiers, next, scope);
+    if (next !== first && scope.frame && base && isAuto(base)) requireOneDeduction(first!, next, specifiers, scope);
   }
+}
+
+/** In `auto a = 1, b = 2.0`, the one `auto` would have to be two types. */
+function requireOneDeduction(
+  first: S.Declarators,
+  next: S.Declarators,
+  { position }: S.Specifiers,
+  scope: Scope,
+): void {
+  const [a, b] = [first, next].map(({ declarator: { name, derivations } }) =>
+    name && derivations.length === 0 ? earlierDeclarations(scope, name.text)[0] : undefined,
+  );
+  if (a?.kind === "variable" && b?.kind === "variable" && !scope.isHost && !sameType(a.type, b.type))
+    fail(position, `'auto' is deduced as '${spell(a.type)}' for '${a.name}' but as '${spell(b.type)}' for '${b.name}'`);
 }
 
 /** In `struct {…} __attribute__((packed)) x`, the attribute is the struct's. */
@@ -143,8 +166,8 @@ function declareObject(
     return declareBindings(bindings, type, checkInitializer(initializer, position, scope), scope);
   }
   if (modifiers.keywords.includes("typedef")) {
-    if (findAttribute(declarator.attributes, "packed"))
-      scope.sema.diagnostics.report("warning", position, "'packed' on a typedef is ignored");
+    if (tail()?.initializer) fail(position, "a typedef cannot have an initializer");
+    if (findAttribute(declarator.attributes, "packed")) warn(scope, position, "'packed' on a typedef is ignored");
     const align = requestedAlignment(modifiers.attributes, scope);
     return declareAlias(name!.text, align ? { ...type, align } : type, declarator, scope);
   }
@@ -160,6 +183,7 @@ function declareObject(
   );
   variable.isRestrict = isRestrict(specifiers, declarator);
   const { initializer, bitWidth, special } = tail() ?? {};
+  refuseKeywords(modifiers, ["mutable", "friend", "explicit", "__global__"], "a variable", position);
   if (bitWidth || special) fail(position, "expected ';' after the declaration");
   // Outside its class, a member may have its value already: from the class, or from an explicit specialisation.
   if (!name.qualifier || !variable.hasInitializer) defineVariable(variable, initializer, scope);

@@ -26,6 +26,7 @@ import {
 import { NotConstant } from "../../constants/evaluate.ts";
 import { Later } from "../../syntax/cursor.ts";
 import type * as S from "../../syntax/syntax.ts";
+import { startOf } from "../../syntax/syntax.ts";
 import { checkInteger } from "../expressions/expressions.ts";
 import { int128Type, memberPointerType } from "../names/internal.ts";
 import { lookUp } from "../names/lookup.ts";
@@ -34,6 +35,7 @@ import { attempt, bind, DEPENDENT, fail, ifValid, innerScope, isOpenCl, type Sco
 import { placeholderType } from "../templates/arguments.ts";
 import { AUTO } from "../templates/deduction.ts";
 import { currentElement, expand } from "../templates/packs.ts";
+import { ignoreSpaces } from "./modifiers.ts";
 
 const QUALIFIERS: Record<string, number | undefined> = {
   const: CONST,
@@ -67,7 +69,7 @@ function builtinType(words: string[], position: Position, scope: Scope): Type {
   const signs: string[] = words.filter((word) => word === "signed" || word === "unsigned");
   const sizes: string[] = words.filter((word) => word === "short" || word === "long");
   const [base = "int", ...excess] = words.filter((word) => !signs.includes(word) && !sizes.includes(word));
-  const sign = signs[0] === "signed" && base !== "char" ? [] : signs;
+  const sign = signs[0] === "signed" && base !== "char" ? signs.slice(1).map(() => "signed") : signs;
   const name = [...sign, ...sizes, ...(base === "int" && sizes.length > 0 ? [] : [base]), ...excess].join(" ");
   if (name === "void") return VOID;
   if (name === "auto") return placeholderType(AUTO);
@@ -92,6 +94,8 @@ export function applyDeclarator(
     if (kind === "array") {
       if (type.kind === "void" || type.kind === "reference" || type.kind === "function")
         fail(position, `an array cannot have elements of type '${spell(type)}'`);
+      if (type.kind === "array" && type.length === undefined)
+        fail(position, `array has incomplete element type '${spell(type)}'; only its first size may be left out`);
       type = arrayOf(type, derivation.length && arrayLength(derivation.length, scope));
     } else if (kind === "function") {
       ({ type, signature } = applyParameters(type, derivation, scope));
@@ -124,7 +128,7 @@ function inDefaultSpace(target: Type, keywords: string[], scope: Scope): Type {
 function arrayLength(syntax: S.Expression, scope: Scope): ArrayType["length"] {
   const length = attempt(() => Number(checkInteger(syntax, scope).value));
   if (length instanceof NotConstant)
-    throw new SourceError(syntax.position, "the size of an array must be a constant in device code", [length]);
+    throw new SourceError(startOf(syntax), "the size of an array must be a constant in device code", [length]);
   if (length instanceof SourceError) {
     if (length !== DEPENDENT) throw length;
     const argument = checkTemplateArgument(syntax, scope);
@@ -217,9 +221,12 @@ function declareParameter(parameter: S.Parameter, index: number, scope: Scope): 
       : written.kind === "function"
         ? pointerTo(written)
         : written;
+  ignoreSpaces(specifiers, "a parameter", declarator.position, scope);
   const variable = createVariable(declarator.name?.text ?? "", type, declarator.position, scope.context);
   variable.isRestrict = isRestrict(specifiers, declarator);
   variable.isGridConstant = specifiers.keywords.includes("__grid_constant__");
+  if (variable.isGridConstant && !(type.qualifiers & CONST) && !isDependent(type))
+    fail(specifiers.position, "a __grid_constant__ parameter must be const");
   return variable;
 }
 

@@ -1,5 +1,4 @@
 /** Enumerations. */
-import { asUnsigned, type IntegerKind } from "../../../support/arithmetic.ts";
 import { constant } from "../../ast/build.ts";
 import type { Enumeration } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
@@ -7,7 +6,6 @@ import type { Expression } from "../../ast/tree.ts";
 import {
   ARITHMETIC_TYPES,
   type ArithmeticType,
-  bitsOf,
   INT,
   isIntegral,
   LONG,
@@ -17,12 +15,13 @@ import {
   unqualified,
   UNSIGNED,
 } from "../../ast/types.ts";
+import { exactValue, fits } from "../../ast/undefined-results.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { checkInteger } from "../expressions/expressions.ts";
 import { promotedType } from "../initialization/values.ts";
 import { earlierDeclarations, introduce, refuseRedefinition } from "../names/lookup.ts";
 import { resolveTypeName } from "../names/resolve.ts";
-import { addEntity, fail, innerScope, type Scope } from "../scope.ts";
+import { addEntity, fail, innerScope, Redefinition, type Scope } from "../scope.ts";
 import { specifiedType } from "./declarators.ts";
 import { homeOf } from "./definitions.ts";
 import { findAttribute } from "./modifiers.ts";
@@ -33,7 +32,7 @@ export function declareEnum(syntax: S.EnumSpecifier, outer: Scope, standsAlone: 
   const scope = homeOf(name, outer);
   const written = syntax.underlying && unqualified(specifiedType(syntax.underlying, scope));
   if (written && (written.kind !== "arithmetic" || !isIntegral(written)))
-    return fail(position, `non-integral type '${spell(written)}' is an invalid underlying type`);
+    return fail(syntax.underlying!.position, `non-integral type '${spell(written)}' is an invalid underlying type`);
 
   const earlier =
     name && earlierDeclarations(scope, name.text).find((entity) => entity.kind === "type" && entity.isTag);
@@ -51,6 +50,7 @@ export function declareEnum(syntax: S.EnumSpecifier, outer: Scope, standsAlone: 
           promoted: promotedType(underlying) as ArithmeticType,
           members: new Map(),
         };
+  if (body && enumeration.members.size > 0) throw new Redefinition(position, enumeration.name);
   const type: Type = { kind: "enum", qualifiers: 0, enumeration };
   if (name && !earlier) introduce(scope, name.text, { kind: "type", type, isTag: true });
   const isPacked = findAttribute(syntax.attributes, "packed") !== undefined;
@@ -62,10 +62,6 @@ export function declareEnum(syntax: S.EnumSpecifier, outer: Scope, standsAlone: 
 const PACKED_TYPES = ["unsigned char", "signed char", "unsigned short", "short"].map((name) =>
   ARITHMETIC_TYPES.get(name)!,
 );
-
-function fits(type: ArithmeticType, value: bigint): boolean {
-  return value === (type.isSigned ? BigInt.asIntN : BigInt.asUintN)(bitsOf(type), value);
-}
 
 function defineEnumerators(
   enumeration: Enumeration,
@@ -82,12 +78,12 @@ function defineEnumerators(
   // Until the closing brace, an enumerator has an integer type.
   const entities = enumerators.map(({ name, position, value: syntax }) => {
     const given = syntax && checkInteger(syntax, scope);
-    const { scalar, isSigned } = representation(given?.type ?? INT);
-    const value = given
-      ? BigInt(isSigned ? given.value : asUnsigned(scalar as IntegerKind, given.value))
-      : (values.at(-1) ?? -1n) + 1n;
+    const value = given ? exactValue(given.type, given.value) : (values.at(-1) ?? -1n) + 1n;
     if (enumeration.isFixed && !fits(enumeration.underlying, value))
-      fail(position, `enumerator value ${value} is not representable in '${spell(enumeration.underlying)}'`);
+      fail(
+        syntax?.position ?? position,
+        `enumerator value ${value} is not representable in '${spell(enumeration.underlying)}'`,
+      );
     values.push(value);
     const early = enumeration.isFixed
       ? enumeration.underlying

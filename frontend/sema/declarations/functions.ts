@@ -7,12 +7,14 @@ import { spellSignature } from "../../ast/spelling.ts";
 import type { Expression, Statement } from "../../ast/tree.ts";
 import type { Type } from "../../ast/types.ts";
 import * as S from "../../syntax/syntax.ts";
+import { actingFor } from "../names/access.ts";
 import { earlierDeclarations, introduce, isCallable } from "../names/lookup.ts";
-import { addEntity, declarativeScope, defining, fail, innerScope, type Scope } from "../scope.ts";
+import { addEntity, declarativeScope, defining, fail, type Scope } from "../scope.ts";
 import { isAuto } from "../templates/deduction.ts";
 import { applyDeclarator, qualifiersIn, resolveType, specifiedType } from "./declarators.ts";
 import { findDefinitions, homeOf } from "./definitions.ts";
 import { findAttribute, integerArguments, modifiersOf, stringArguments } from "./modifiers.ts";
+import { checkDefaults, checkSignature } from "./signatures.ts";
 
 export function declaresFunction({ derivations }: S.Declarator): boolean {
   return derivations.at(-1)?.kind === "function";
@@ -44,7 +46,7 @@ export function makeRoutine(
       name.position,
       outer.context.kind === "record" ? "virtual functions are not supported" : "expected a function body",
     );
-  const written = innerScope(outer, outer.kind === "template" ? "template" : "block");
+  const written = actingFor(outer, { name: name.text });
   written.isHost = side === "host";
   const scope = homeOf(name, written);
   const isFriend = keywords.includes("friend");
@@ -81,6 +83,7 @@ export function makeRoutine(
       reference: (["&", "&&"] as const).find((sigil) => suffix?.keywords.includes(sigil)),
     };
   }
+  if (side !== "host" && !routine.isLibrary) checkSignature(routine, specifiers, suffix?.keywords ?? []);
   routine.special = tail && outer.sema.parse(tail, scope).special;
   routine.side = routine.special ? "both" : side;
   routine.isConstexpr = keywords.includes("constexpr");
@@ -229,17 +232,29 @@ export function declareFunction(specifiers: S.Specifiers, declarators: S.Declara
     // An explicit specialisation of the member has taken the place of the template's own definition.
     if (isDefined(earlier) && declarator.name!.qualifier && scope.isInTemplate) return;
     if (isDefined(earlier) && isDefined(declared)) fail(position, `redefinition of '${name}'`);
+    const repeated = declared.parameters.find((_, index) => declared.defaults[index] && earlier.defaults[index]);
+    if (repeated && declared.side !== "host" && !scope.frame && !earlier.isLibrary)
+      fail(repeated.position, "redefinition of a default argument");
     if (!sameType(earlier.type.result, declared.type.result) && !isAuto(declared.type.result))
       fail(position, "functions that differ only in their return type cannot be overloaded");
     mergeDeclaration(earlier, declared);
   } else if (declarator.name!.qualifier) {
     fail(position, `out-of-line definition of '${spellSignature(declared)}' does not match any declaration`);
   } else {
+    const isClashing = (other: Entity): boolean =>
+      other.kind === "routine" &&
+      other.isExternC &&
+      other.side !== "host" &&
+      other.isLibrary === declared.isLibrary &&
+      isDefined(other);
+    if (declared.isExternC && declared.side === "kernel" && others.some(isClashing))
+      fail(position, `conflicting types for '${name}': an extern "C" kernel cannot be overloaded`);
     // In a class template, a member that has its own definition may still be specialised.
     if (!body || scope.isInTemplate) declared.findDefinition = () => findDefinitions(sema, declared);
     if (befriending) addFriend(befriending, name, declared);
   }
   const routine = earlier ?? declared;
+  if (declared.side !== "host" && !scope.isInTemplate) checkDefaults(routine);
   if (!befriending && (!earlier || declarativeScope(home).kind === "block")) introduce(home, name, routine);
 
   if (scope.isInTemplate && specifiers.keywords.includes("virtual"))

@@ -112,7 +112,11 @@ export function checkLambda(syntax: S.Lambda, outer: Scope): Expression {
   const scope = innerScope(outer);
   scope.closure = captures;
   scope.context = record;
-  for (const capture of syntax.captures) addCapture(capture, captures, scope, outer);
+  syntax.captures.forEach((capture, index) => {
+    if (syntax.captures.findIndex(({ name }) => name === capture.name) < index)
+      fail(capture.position, `'${capture.name ?? capture.sigil}' can appear only once in a capture list`);
+    addCapture(capture, captures, scope, outer);
+  });
 
   const parameters = syntax.signature ? parametersOf(syntax.signature, scope).parameters : [];
   if (parameters.some(isAutoParameter)) {
@@ -146,6 +150,9 @@ function addCapture(
   if (!syntax) {
     const [entity] = lookUp(outer, name);
     if (!entity) fail(position, `use of undeclared identifier '${name}'`);
+    // A local constant is kept as data, yet may be captured.
+    if (entity.kind === "variable" && entity.storage !== "local" && entity.storage !== "data" && !outer.isHost)
+      fail(position, `'${name}' cannot be captured, and need not be, because it is not a local variable`);
     return localsOf(entity).forEach((variable) => captures.add(variable, sigil, position));
   }
   const initializer = checkInitializer(syntax, position, outer);
@@ -178,7 +185,7 @@ function captureAllMentioned({ body }: S.Lambda, captures: Captures, outer: Scop
 
 function callOperator({ position, signature, body }: S.Lambda, scope: Scope, storage: string[] = []): Routine {
   const written = signature?.keywords ?? [];
-  const keywords = written.includes("mutable") ? written : [...written, "const"];
+  const keywords = written.includes("mutable") || storage.includes("static") ? written : [...written, "const"];
   const suffix: S.FunctionSuffix = {
     kind: "function",
     position,

@@ -1,9 +1,10 @@
 /** The keywords and attributes of a declaration, wherever in it they stand. */
+import type { Position } from "../../../support/source.ts";
 import { alignOf } from "../../ast/demand.ts";
 import { readText } from "../../literals.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { checkInteger } from "../expressions/expressions.ts";
-import { fail, type Scope } from "../scope.ts";
+import { fail, type Scope, warn } from "../scope.ts";
 
 /** Attributes that are other spellings of keywords. */
 const KEYWORDS = new Map([
@@ -24,7 +25,7 @@ const REFUSED = new Set([
   "cluster_dims",
 ]);
 
-export function modifiersOf(specifiers: S.Specifiers, declarator?: S.Declarator): S.Modifiers {
+export function modifiersOf(specifiers: S.Specifiers, declarator?: S.Declarator): S.Specifiers {
   const keywords = [...specifiers.keywords];
   const attributes = [...specifiers.attributes, ...(declarator?.attributes ?? [])];
   for (const derivation of declarator?.derivations ?? []) {
@@ -36,7 +37,34 @@ export function modifiersOf(specifiers: S.Specifiers, declarator?: S.Declarator)
     if (REFUSED.has(name)) fail(position, `the attribute '${name}' is not supported`);
     if (KEYWORDS.has(name)) keywords.push(KEYWORDS.get(name)!);
   }
-  return { keywords, attributes };
+  if (keywords.length > 1) refuseConflicts(keywords, specifiers.position);
+  return { ...specifiers, keywords, attributes };
+}
+
+/** Of each of these groups, a declaration may have only one. */
+const EXCLUSIVE = [
+  ["static", "extern", "typedef", "mutable"],
+  ["__global__", "__device__"],
+  ["__global__", "__host__"],
+  ["__shared__", "__constant__", "__managed__"],
+];
+
+function refuseConflicts(keywords: string[], position: Position): void {
+  for (const group of EXCLUSIVE) {
+    const [first, second] = group.filter((keyword) => keywords.includes(keyword));
+    if (second) fail(position, `'${first}' and '${second}' cannot be combined`);
+  }
+}
+
+export function refuseKeywords({ keywords }: S.Modifiers, refused: string[], what: string, position: Position): void {
+  const keyword = keywords.find((each) => refused.includes(each));
+  if (keyword) fail(position, `'${keyword}' is not allowed on ${what}`);
+}
+
+/** As in nvcc, these mean nothing on a member or a parameter, whatever their author hoped. */
+export function ignoreSpaces({ keywords }: S.Modifiers, what: string, position: Position, scope: Scope): void {
+  const keyword = keywords.find((each) => each === "__shared__" || each === "__constant__");
+  if (keyword) warn(scope, position, `'${keyword}' is ignored on ${what}`);
 }
 
 export function findAttribute(attributes: S.Attribute[], name: string): S.Attribute | undefined {

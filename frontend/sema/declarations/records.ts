@@ -1,8 +1,9 @@
 /** Structs, classes and unions. A definition is read only when something needs the class to be complete. */
 import { SourceError } from "../../../support/diagnostics.ts";
+import { sameType } from "../../ast/compare.ts";
 import { createField, createRecord } from "../../ast/create.ts";
 import { isComplete, requireComplete, sizeOf, withLayout, withMembers } from "../../ast/demand.ts";
-import type { Field, Record } from "../../ast/entities.ts";
+import type { Entity, Field, Record } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import { bitsOf, isFloating, recordOf, type Type, unqualified } from "../../ast/types.ts";
 import type { Later } from "../../syntax/cursor.ts";
@@ -19,14 +20,17 @@ import {
   frozen,
   namespaceScope,
   recordScope,
+  Redefinition,
   type Scope,
   unevaluated,
 } from "../scope.ts";
+import { isAuto } from "../templates/deduction.ts";
 import { expandAll } from "../templates/packs.ts";
 import { parseAndDeclare } from "../top-level.ts";
 import { findDefinitions, homeOf } from "./definitions.ts";
+import { addFriend } from "./functions.ts";
 import { layOut } from "./layout.ts";
-import { findAttribute, requestedAlignment } from "./modifiers.ts";
+import { findAttribute, ignoreSpaces, refuseKeywords, requestedAlignment } from "./modifiers.ts";
 import { addSpecialMembers } from "./special-members.ts";
 import { MAX_OBJECT_BYTES } from "./variables.ts";
 
@@ -42,7 +46,7 @@ export function declareRecord(syntax: S.RecordSpecifier, outer: Scope, standsAlo
     tag?.kind === "type"
       ? (recordOf(tag.type) ?? fail(position, `'${name!.text}' was declared as an enumeration`))
       : undefined;
-  if (record && body && definitions.has(record)) fail(position, `redefinition of '${record.name}'`);
+  if (record && body && definitions.has(record)) throw new Redefinition(position, record.name);
   if (!record) {
     const created = (record = createRecord(name?.text ?? "", position, scope.context));
     if (name) introduce(scope, name.text, { kind: "type", type: created.type, isTag: true });
@@ -55,7 +59,7 @@ export function declareRecord(syntax: S.RecordSpecifier, outer: Scope, standsAlo
     const defined = record;
     definitions.add(defined);
     defined.define = () => defining(scope, position, () => defineRecord(defined, syntax, frozen(scope)));
-    if (scope.frame) withMembers(defined);
+    if (scope.frame) (scope.isHost ? withMembers : withLayout)(defined);
   }
   return record.type;
 }
@@ -67,6 +71,7 @@ export function defineRecord(record: Record, syntax: S.RecordSpecifier, outer: S
   const scope = recordScope(outer, record);
   record.state = "defining";
   record.isUnion = syntax.keyword === "union";
+  record.isFinal = syntax.body!.isFinal;
   const result = attempt(() => unevaluated(scope, () => readDefinition(record, syntax, scope)));
   if (result instanceof SourceError) record.error ??= result;
   if (!record.error) record.state = "complete";
@@ -89,19 +94,33 @@ function readDefinition(
 ): void {
   const { bases, members } = body!;
   if (record.name) addEntity(record.members, record.name, { kind: "type", type: record.type, isTag: true });
-  const outcome = bases && attempt(() => addBases(record, bases, scope));
+  let access = keyword === "class" ? "private" : "public";
+  const outcome = bases && attempt(() => addBases(record, bases, access, scope));
   if (outcome instanceof SourceError) record.error = outcome;
 
-  let access = keyword === "class" ? "private" : "public";
   const fieldAccess = new Set<string>();
+  const classified = new Set<Entity>([...record.members.values()].flat());
+  const endSection = (): void => {
+    for (const entities of record.members.values()) {
+      for (const entity of entities) if (!classified.has(entity)) restrict(record, entity, access, scope);
+      for (const entity of entities) classified.add(entity);
+    }
+  };
   for (const member of members) {
     const fieldCount = record.fields.length;
     const declaration = declareMember(record, member, scope);
-    if (declaration?.kind === "access") ({ access } = declaration);
+    if (declaration?.kind === "access") {
+      endSection();
+      ({ access } = declaration);
+    }
     if (record.fields.length > fieldCount) fieldAccess.add(access);
   }
 
+  if (access !== "public") endSection();
   if (record.error) return;
+  const flexible = record.fields.slice(0, -1).find(({ type }) => type.kind === "array" && type.length === undefined);
+  if (flexible && !record.isUnion)
+    fail(flexible.position, `flexible array member '${flexible.name}' is not at the end of its class`);
   addSpecialMembers(record, fieldAccess, scope);
   const firstPart = members.at(0) ?? bases;
   const maxAlign = scope.horizon >= 0 && firstPart ? scope.sema.packingAt(firstPart.start) : undefined;
@@ -118,7 +137,12 @@ function readDefinition(
   record.traits.isVector = findAttribute(attributes, "vector_type") !== undefined;
 }
 
-function addBases(record: Record, syntax: Later<S.Base[]>, scope: Scope): void {
+/** The library keeps nothing from the user. */
+function restrict(record: Record, member: Entity, access: string, scope: Scope): void {
+  if (access !== "public" && scope.horizon >= 0) (record.restricted ??= new Map()).set(member, access);
+}
+
+function addBases(record: Record, syntax: Later<S.Base[]>, defaultAccess: string, scope: Scope): void {
   const { parent: outer } = scope;
   const namesParameter = (name: S.Name): boolean => {
     const text = JSON.stringify(name, (key, value: unknown) => (key === "stream" ? undefined : value));
@@ -135,8 +159,13 @@ function addBases(record: Record, syntax: Later<S.Base[]>, scope: Scope): void {
     const type = unqualified(resolveTypeName(name, inner, "types"));
     if (type.kind !== "record") fail(name.position, "base specifier must name a class");
     requireComplete(type, name.position, "base class");
+    if (type.record.isFinal) fail(name.position, `base '${spell(type)}' is marked 'final'`);
+    if (record.bases.some((base) => sameType(base.type, type)))
+      fail(name.position, `base class '${spell(type)}' is specified more than once`);
     const base = createField("", type, name.position, record);
     record.bases.push(base);
+    if (type.record.restricted) record.restricted ??= new Map();
+    restrict(record, base, keywords[0] ?? defaultAccess, scope);
     if (scope.isInTemplate && namesParameter(name)) record.dependentBases.push(base);
   });
 }
@@ -147,6 +176,7 @@ function declareMember(record: Record, syntax: Later<S.Declaration>, scope: Scop
   // Such a class has no layout, but a host function that is virtual may still launch kernels.
   if (keywords.includes("virtual"))
     record.error ??= new SourceError(syntax.position, "virtual functions are not supported");
+  if (keywords.includes("friend")) for (const name of names) addFriend(record, name);
   const result = attempt(() => parseAndDeclare(syntax, scope));
   if (!(result instanceof SourceError)) return result;
   if (keywords[0] === "static_assert") {
@@ -157,6 +187,10 @@ function declareMember(record: Record, syntax: Later<S.Declaration>, scope: Scop
   const takesRoom = !(isFunction || keywords.some((keyword) => TAKES_NO_ROOM.has(keyword)));
   if (takesRoom) record.error ??= result;
   const isHost = !keywords.includes("__device__") && scope.horizon >= 0;
+  const isChecked = keywords.includes("__global__") || (!isHost && !keywords.includes("__host__"));
+  const isTemplate = scope.isInTemplate || keywords[0] === "template";
+// What spoils the whole class is reported where device code needs the class.
+if (isChecked && !isTemplate && scope.horizon >= 0 && !record.error) scope.sema.errors.push(result);
   for (const name of names)
     addEntity(record.members, name === record.name ? S.CONSTRUCTOR : name, { kind: "invalid", error: result, isHost });
   return undefined;
@@ -167,13 +201,16 @@ const TAKES_NO_ROOM = new Set(["static", "typedef", "using", "template", "friend
 export function declareField(
   declarator: S.Declarator,
   type: Type,
-  modifiers: S.Modifiers,
+  modifiers: S.Specifiers,
   tail: S.DeclaratorTail | undefined,
   scope: Scope,
 ): Field {
   const record = scope.context as Record;
   const { position } = declarator;
   const name = declarator.name?.text ?? "";
+  if (isAuto(type)) fail(modifiers.position, "'auto' is not allowed in a non-static member");
+  refuseKeywords(modifiers, ["constexpr", "extern", "inline"], "a non-static data member", position);
+  ignoreSpaces(modifiers, "a member", position, scope);
   if (!isComplete(type.kind === "array" ? type.element : type))
     fail(position, `field has incomplete type '${spell(type)}'`);
   const field = createField(name, type, position, record, modifiers.keywords.includes("mutable"));
@@ -187,7 +224,7 @@ export function declareField(
     if ((type.kind !== "arithmetic" && type.kind !== "enum") || isFloating(type))
       fail(position, `bit-field has non-integral type '${spell(type)}'`);
     if (width < 0 || (width === 0 && name) || width > Math.max(bitsOf(type), 8 * sizeOf(type)))
-      fail(tail.bitWidth.position, `bit-field cannot have a width of ${width} bits`);
+      fail(position, `bit-field cannot have a width of ${width} bits`);
     field.bits = { offset: 0, width };
   }
   if (name) {

@@ -22,11 +22,13 @@ import { assignment } from "../expressions/builtin-operators.ts";
 import { binaryOperator } from "../expressions/operators.ts";
 import { copyOf, initializeMembers } from "../initialization/initialize.ts";
 import { elementsOf, once, subobjectsOf } from "../initialization/values.ts";
+import { actingFor } from "../names/access.ts";
 import { addEntity, type Scope } from "../scope.ts";
 
 const ASSIGNMENT = "operator=";
 
 type Role = "default" | "copy" | "move";
+type Expand = NonNullable<Routine["expand"]>;
 
 /** Decides the class's traits, from its own declarations and from those of its parts. */
 export function addSpecialMembers(record: Record, fieldAccess: Set<string>, scope: Scope): void {
@@ -82,7 +84,8 @@ export function addSpecialMembers(record: Record, fieldAccess: Set<string>, scop
   const hasFixedField = record.fields.some(({ type }) => type.kind === "reference" || type.qualifiers & CONST);
   const declaresMove = inRole([...constructors, ...assignments], "move").length > 0;
   const declaresAny = inRole([...constructors, ...assignments], "copy", "move").length + destructors.length > 0;
-  const supply = (name: string, list: Entity[], role: Role, isImplied: boolean, expand: Routine["expand"]): void => {
+  const supply = (name: string, list: Entity[], role: Role, isImplied: boolean, work: Expand): void => {
+    const expand: Expand = (values, position, user) => work(values, position, actingFor(user, record));
     const declared = inRole(list, role);
     for (const routine of declared) if (routine.special === "default") routine.expand = expand;
     if (declared.length > 0 || !isImplied) return;

@@ -20,7 +20,7 @@ import { recordOf, unqualified } from "../../ast/types.ts";
 import * as S from "../../syntax/syntax.ts";
 import { earlierDeclarations, introduce, lookUpMember } from "../names/lookup.ts";
 import { findName, resolveQualifier, templateOf } from "../names/resolve.ts";
-import { attempt, bind, fail, ifValid, innerScope, type Scope } from "../scope.ts";
+import { attempt, bind, fail, ifValid, innerScope, Redefinition, type Scope } from "../scope.ts";
 import {
   bindParameters,
   checkTemplateArguments,
@@ -68,6 +68,8 @@ function readHead({ tail: first }: S.DeclarationOf<"template">, outer: Scope): T
       syntax,
       head,
     };
+    if (scope.names.has(parameter.name))
+      fail(syntax.position, `redefinition of template parameter '${parameter.name}'`);
     head.parameters.push(parameter);
     bind(scope, parameter.name, placeholder(parameter, scope));
     const { rest } = tail;
@@ -170,7 +172,7 @@ function declareTypeOrVariable({ head, scope, declaration }: Templated, simple: 
       )),
     );
   if (simple.declarators || (simple.specifiers.type as S.RecordSpecifier).body) {
-    if (template.declaration) fail(name.position, `redefinition of '${name.text}'`);
+    if (template.declaration) throw new Redefinition(name.position, name.text);
     Object.assign(template, { head, declaration });
   }
 }
@@ -237,6 +239,7 @@ function declareFunctionTemplate(
   const written = declarators.declarator.name!;
   const befriending = specifiers.keywords.includes("friend") && outer.context.kind === "record" && outer.context;
   if (befriending && !declarators.body) return addFriend(befriending, written.text);
+  if (written.templateArguments) fail(written.position, "a function template cannot be partially specialized");
   const signature = makeRoutine(specifiers, declarators, scope);
   const { name, position } = signature;
   const home = homeOf(written, outer);

@@ -2,12 +2,12 @@
 import { SourceError } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
 import { storageOf } from "../../ast/build.ts";
-import { isDependent } from "../../ast/compare.ts";
+import { isDependent, sameUnqualified } from "../../ast/compare.ts";
 import { createVariable } from "../../ast/create.ts";
 import { isComplete, sizeOf, valueOf } from "../../ast/demand.ts";
 import type { TemplateArgument, TypeEntity, Variable } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
-import type { Expression, ExpressionOf } from "../../ast/tree.ts";
+import { enclosingObject, type Expression } from "../../ast/tree.ts";
 import {
   addQualifiers,
   arrayOf,
@@ -20,7 +20,7 @@ import {
   unqualified,
   VOLATILE,
 } from "../../ast/types.ts";
-import { evaluateObject, ifConstant, NotConstant } from "../../constants/evaluate.ts";
+import { evaluateObject, ifConstant, NotConstant, type Rules } from "../../constants/evaluate.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { mentionFunctions } from "../expressions/references.ts";
 import {
@@ -28,26 +28,28 @@ import {
   checkInitializer,
   defaultInitialize,
   type Initializer,
+  requireNoValue,
 } from "../initialization/initialize.ts";
 import { deduceClass, deducedTemplate } from "../initialization/deduce-class.ts";
 import { destroy } from "../initialization/values.ts";
 import { earlierDeclarations, introduce, lookUp, refuseRedefinition, standardTemplate } from "../names/lookup.ts";
 import { deducedType } from "../names/resolve.ts";
-import { attempt, defining, fail, namespaceScope, recordingUses, type Scope } from "../scope.ts";
+import { attempt, defining, fail, namespaceScope, recordingUses, Redefinition, type Scope, warn } from "../scope.ts";
 import { applyTemplate, placeholderType } from "../templates/arguments.ts";
 import { AUTO, deduceAuto, isAuto } from "../templates/deduction.ts";
 import { findDefinitions } from "./definitions.ts";
-import { findAttribute, requestedAlignment, stringArguments } from "./modifiers.ts";
+import { findAttribute, refuseKeywords, requestedAlignment, stringArguments } from "./modifiers.ts";
 
 export const MAX_OBJECT_BYTES = 2 ** 31 - 1;
 
 export function makeVariable(
   name: string,
   declared: Type,
-  { keywords, attributes }: S.Modifiers,
+  modifiers: S.Specifiers,
   position: Position,
   scope: Scope,
 ): Variable {
+  const { keywords, attributes } = modifiers;
   const isConstexpr = keywords.includes("constexpr");
   const variable = createVariable(
     name,
@@ -60,6 +62,13 @@ export function makeVariable(
   variable.isConstexpr = isConstexpr;
   variable.isExtern = keywords.includes("extern");
   variable.storage = storageFor(variable, keywords, scope);
+  if (scope.frame && !variable.isExtern && !keywords.includes("static") && variable.storage !== "shared")
+    refuseKeywords(
+      modifiers,
+      ["__device__", "__constant__", "__managed__"],
+      "a local variable that is not static",
+      modifiers.position,
+    );
   if (attributes.length > 0) {
     variable.align = requestedAlignment(attributes, scope);
     const intrinsic = findAttribute(attributes, "intrinsic");
@@ -102,6 +111,9 @@ export function introduceVariable(variable: Variable, isQualified: boolean, scop
     }
     return variable;
   }
+  const [now, before] = [variable.type, earlier.type];
+  if (!isDependent(now) && !isDependent(before) && !sameUnqualified(innermostElement(now), innermostElement(before)))
+    throw new Redefinition(position, name, ` with a different type ('${spell(now)}' vs '${spell(before)}')`);
   if (isLocalExtern) introduce(scope, name, earlier);
   if (!variable.isExtern)
     Object.assign(earlier, { type: variable.type, isExtern: false, align: variable.align ?? earlier.align });
@@ -128,6 +140,7 @@ function initialValue(
   if (!isComplete(isUnsized ? type.element : type)) fail(position, `variable has incomplete type '${spell(type)}'`);
   if (sizeOf(type) > MAX_OBJECT_BYTES)
     fail(position, `'${name}' is larger than the limit of ${MAX_OBJECT_BYTES} bytes`);
+  if (!initializer && variable.storage === "local") requireNoValue(type, position, scope);
   const value = initializer
     ? applyInitializer(unqualified(type), initializer, scope)
     : defaultInitialize(type, position, scope);
@@ -159,19 +172,16 @@ export function defineVariable(variable: Variable, syntax: S.Initializer | undef
     if (syntax) fail(variable.position, "initialization is not supported for __shared__ variables");
     const type = variable.isExtern && variable.type.kind === "array" ? variable.type.element : variable.type;
     if (!isComplete(type)) fail(variable.position, `variable has incomplete type '${spell(variable.type)}'`);
-    if (
-      recordOf(innermostElement(type))?.fields.some((field) => field.defaultValue) &&
-      scope.horizon >= 0 &&
-      !scope.isHost
-    )
-      scope.sema.diagnostics.report(
-        "warning",
+    if (recordOf(innermostElement(type))?.fields.some((field) => field.defaultValue))
+      warn(
+        scope,
         variable.position,
         `the default member initializers of '${spell(innermostElement(type))}' are not run for a __shared__ variable`,
       );
     return;
   }
   if (syntax && variable.hasInitializer) fail(variable.position, `redefinition of '${variable.name}'`);
+  if (!syntax && variable.isConstexpr) requireNoValue(variable.type, variable.position, scope);
   variable.hasInitializer ||= syntax !== undefined;
   if (syntax || !(variable.isExtern || scope.kind === "record")) {
     variable.define = () => defining(scope, variable.position, () => evaluateStatic(variable, check, scope, syntax));
@@ -197,13 +207,17 @@ function evaluateStatic(
     const value = recordingUses(scope.sema, isHosts ? scope.sema.hostUses : [], () =>
       initialValue(variable, check(), scope, syntax),
     );
-    return value && variable.storage !== "host" ? evaluateObject(value, variable.storage !== "data") : undefined;
+    return value && variable.storage !== "host" ? evaluateObject(value, rulesFor(variable)) : undefined;
   });
   if (result instanceof NotConstant) {
     const message = `${variable.isConstexpr ? "constexpr variable" : "variable"} '${variable.name}' must be initialized by a constant expression${variable.isConstexpr ? "" : " to be used in device code"}`;
     variable.error = new SourceError(variable.position, message, [result]);
   } else if (result instanceof SourceError) variable.error = result;
   else variable.value = result;
+}
+
+function rulesFor({ isConstexpr, storage }: Variable): Rules {
+  return isConstexpr && storage === "data" ? "constexpr" : storage === "data" ? "folding" : "device";
 }
 
 export function defineLocal(
@@ -215,8 +229,7 @@ export function defineLocal(
   const value = initialValue(variable, initializer, scope, syntax);
   const { type, position } = variable;
   if ((type.kind === "arithmetic" || type.kind === "enum") && (type.qualifiers & (CONST | VOLATILE)) === CONST) {
-    if (!value) fail(position, `default initialization of an object of const type '${spell(type)}'`);
-    variable.value = ifConstant(() => evaluateObject(value));
+    variable.value = value && ifConstant(() => evaluateObject(value));
     if (variable.value) return void (variable.storage = "data");
   }
   emitLocal(variable, value, scope);
@@ -225,6 +238,7 @@ export function defineLocal(
 export function emitLocal(variable: Variable, value: Expression | undefined, scope: Scope): void {
   const { flow } = scope.frame!;
   flow.emit({ kind: "declare", position: variable.position, variable, value });
+  if (value && variable.name) flow.initialized = { variable, next: flow.initialized };
   for (const temporary of value ? boundTemporaries(value) : []) {
     if (temporary.cleanup) flow.addCleanup(temporary, temporary.cleanup);
     temporary.cleanup = undefined;
@@ -237,24 +251,6 @@ export function emitLocal(variable: Variable, value: Expression | undefined, sco
 function boundTemporaries(value: Expression): Variable[] {
   if (value.kind === "aggregate") return value.parts.flatMap((part) => boundTemporaries(part.value));
   if (value.kind !== "address" && value.kind !== "decay") return [];
-  const whole = enclosingTemporary(value.operand);
-  return whole ? [...boundTemporaries(whole.value), whole.variable] : [];
-}
-
-function enclosingTemporary(place: Expression): ExpressionOf<"temporary"> | undefined {
-  switch (place.kind) {
-    case "temporary":
-      return place;
-    case "member":
-      return enclosingTemporary(place.object);
-    case "comma":
-      return enclosingTemporary(place.right);
-    case "dereference": {
-      // An element of an array, or a cast to a reference.
-      const pointer = place.operand.kind === "index" ? place.operand.left : place.operand;
-      return pointer.kind === "address" || pointer.kind === "decay" ? enclosingTemporary(pointer.operand) : undefined;
-    }
-    default:
-      return undefined;
-  }
+  const whole = enclosingObject(value.operand);
+  return whole.kind === "temporary" ? [...boundTemporaries(whole.value), whole.variable] : [];
 }

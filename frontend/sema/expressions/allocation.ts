@@ -27,7 +27,8 @@ import { refer } from "./references.ts";
 export function checkNew(syntax: S.New, type: Type, scope: Scope): Expression {
   const { count, position } = syntax;
   requireComplete(type, position, "the new object");
-  const initializer = syntax.initializer && checkInitializer(syntax.initializer, position, scope);
+  const initializer =
+    syntax.initializer && checkInitializer(syntax.initializer, syntax.type.specifiers.position, scope);
   if (count) return newArray(syntax, type, initialize(SIZE, scope.sema.check(count, scope), scope), initializer, scope);
   const target = allocate(syntax, type, constant(SIZE, sizeOf(type), position), scope);
   const value = initializer ? applyInitializer(type, initializer, scope) : defaultInitialize(type, position, scope);

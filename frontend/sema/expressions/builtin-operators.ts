@@ -5,7 +5,7 @@ import { address, binary, compare, constant, dereference, index } from "../../as
 import { sameUnqualified } from "../../ast/compare.ts";
 import { requireComplete } from "../../ast/demand.ts";
 import { spell } from "../../ast/spelling.ts";
-import type { Expression } from "../../ast/tree.ts";
+import { enclosingObject, type Expression } from "../../ast/tree.ts";
 import {
   addQualifiers,
   ARITHMETIC_TYPES,
@@ -15,6 +15,7 @@ import {
   CHAR,
   CONST,
   INT,
+  isBool,
   isFloating,
   isIntegral,
   isNumeric,
@@ -30,7 +31,7 @@ import {
 import { applyInitializer, initialize } from "../initialization/initialize.ts";
 import { isNullConstant, standardConversion } from "../initialization/standard.ts";
 import { bitFieldWidthOf, convertTo, promote, rvalue } from "../initialization/values.ts";
-import { fail, isOpenCl, type Scope } from "../scope.ts";
+import { fail, isOpenCl, type Scope, warn } from "../scope.ts";
 
 /** For each operator: its operation on signed integers, on unsigned ones, and on floats. */
 const ARITHMETIC: Record<string, [BinaryOperator, BinaryOperator, BinaryOperator?] | undefined> = {
@@ -61,8 +62,8 @@ export function isCompoundAssignment(operator: string): boolean {
   return operator.endsWith("=") && ARITHMETIC[operator.slice(0, -1)] !== undefined;
 }
 
-export function asCondition(value: Expression, scope: Scope): Expression {
-  return applyInitializer(BOOL, { isDirect: true, operands: [value], position: value.position }, scope);
+export function asCondition(value: Expression, scope: Scope, position = value.position): Expression {
+  return applyInitializer(BOOL, { isDirect: true, operands: [value], position }, scope);
 }
 
 /** The usual arithmetic conversions, of two promoted types. */
@@ -163,7 +164,7 @@ export function requireModifiable(target: Expression, position: Position): void 
   const { type } = target;
   if (target.category !== "lvalue" || type.kind === "function") fail(position, "expression is not assignable");
   if (type.kind === "array") fail(position, `array type '${spell(type)}' is not assignable`);
-  const variable = enclosingVariable(target);
+
   if (type.qualifiers & CONST || spaceOf(type) === "constant") {
     fail(
       position,
@@ -172,15 +173,9 @@ export function requireModifiable(target: Expression, position: Position): void 
         : `cannot assign to a read-only location of type '${spell(type)}'`,
     );
   }
-  if (variable?.storage === "constant")
-    fail(position, `cannot assign to __constant__ variable '${variable.name}' in device code`);
-}
-
-function enclosingVariable(place: Expression): (Expression & { kind: "variable" })["variable"] | undefined {
-  if (place.kind === "variable") return place.variable;
-  if (place.kind === "member") return enclosingVariable(place.object);
-  const array = place.kind === "dereference" && place.operand.kind === "index" && place.operand.left;
-  return array && array.kind === "decay" ? enclosingVariable(array.operand) : undefined;
+  const whole = enclosingObject(target);
+  if (whole.kind === "variable" && whole.variable.storage === "constant")
+    fail(position, `cannot assign to __constant__ variable '${whole.variable.name}' in device code`);
 }
 
 export function assignment(target: Expression, value: Expression, position: Position): Expression {
@@ -237,9 +232,13 @@ export function scalarUnary(
   switch (operator) {
     case "++":
     case "--":
+      if (isBool(operand.type) && !isOpenCl(scope)) {
+        if (operator === "--") fail(position, "cannot decrement a value of type 'bool'");
+        if (scope.sema.uses) warn(scope, position, "C++17 does not allow incrementing a value of type 'bool'");
+      }
       return update(operator[0], operand, constant(INT, 1, position), isPostfix, position, scope);
     case "!":
-      return binary("xor", asCondition(operand, scope), constant(BOOL, 1, position), position);
+      return binary("xor", asCondition(operand, scope, position), constant(BOOL, 1, position), position);
     case "&":
       if (operand.category !== "lvalue")
         fail(position, `cannot take the address of an rvalue of type '${spell(operand.type)}'`);

@@ -51,7 +51,7 @@ export function call(
   if (callee.kind === "overloads") return callOverloads(callee, operands, scope, isLaunch);
   const value = asExpression(callee, scope);
   if (value.type.kind === "record" && lookUpMember(value.type.record, "operator()").length > 0)
-    return callMember(value, "operator()", operands, position, scope);
+    return callMember(value, "operator()", operands, value.position, scope);
   const pointer = scalarValue(value, scope);
   const type = pointer.type.kind === "pointer" && pointer.type.target;
   if (!type || type.kind !== "function")
@@ -59,7 +59,7 @@ export function call(
   const { length } = type.parameters;
   if (operands.length !== length)
     fail(
-      position,
+      operands[length]?.position ?? position,
       `too ${operands.length < length ? "few" : "many"} arguments to function call, expected ${length}, have ${operands.length}`,
     );
   const list = operands.map((operand, index) => passed(initialize(type.parameters[index], operand, scope), scope));

@@ -4,7 +4,18 @@ import { address, comma, convertScalar, dereference, nothing, viewAs } from "../
 import { sameUnqualified } from "../../ast/compare.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
-import { bitsOf, isIntegral, pointerTo, type ReferenceType, type Type, unqualified } from "../../ast/types.ts";
+import {
+  bitsOf,
+  canAddQualifiers,
+  decayed,
+  isIntegral,
+  pointerTo,
+  referenceTo,
+  type ReferenceType,
+  type Type,
+  unqualified,
+  withoutReference,
+} from "../../ast/types.ts";
 import { implicitConversion } from "../initialization/conversions.ts";
 import { applyInitializer, initialize } from "../initialization/initialize.ts";
 import {
@@ -38,10 +49,33 @@ export function cast(
   const converted =
     mayConvert &&
     (type.kind === "reference" ? staticReference(type, operand, scope) : staticValue(type, operand, position, scope));
+  const refuse = (reason: string): never =>
+    fail(position, `${keyword ?? "a cast"} from ${describe(operand)} to '${spell(type)}' ${reason}`);
   const result = converted || (keyword !== "static_cast" && reinterpret(type, asExpression(operand, scope), scope));
-  return (
-    result || fail(position, `${keyword ?? "a cast"} from ${describe(operand)} to '${spell(type)}' is not allowed`)
-  );
+  if (!result) return refuse("is not allowed");
+  if (!keyword || !isExpression(operand)) return result;
+  const source = type.kind === "reference" ? referenceTo(operand.type) : decayed(operand.type);
+  if (keyword === "const_cast" && !("target" in type && isAlike(source, type)))
+    refuse("is not allowed: it changes only 'const' and 'volatile'");
+  // A reference that is bound to a converted copy takes nothing away from the original.
+  const isSameObject =
+    type.kind === "pointer" || keyword !== "static_cast" || isRelated(operand.type, withoutReference(type));
+  if (keyword !== "const_cast" && isSameObject && dropsQualifiers(source, type)) refuse("casts away qualifiers");
+  return result;
+}
+
+function isRelated(a: Type, b: Type): boolean {
+  return sameUnqualified(a, b) || (pathBetween(a, b) ?? pathBetween(b, a)) !== undefined;
+}
+
+/** The same but for qualifiers, at any level. */
+function isAlike(a: Type, b: Type): boolean {
+  return "target" in a && "target" in b ? a.kind === b.kind && isAlike(a.target, b.target) : sameUnqualified(a, b);
+}
+
+function dropsQualifiers(from: Type, to: Type): boolean {
+  if (!("target" in from && "target" in to) || to.target.kind === "function") return false;
+  return !canAddQualifiers(from.target.qualifiers, to.target.qualifiers) || dropsQualifiers(from.target, to.target);
 }
 
 function categoryOf({ isRvalue }: ReferenceType): "lvalue" | "xvalue" {
@@ -66,7 +100,14 @@ function staticValue(type: Type, operand: Operand, position: Position, scope: Sc
   // Even a cast to its own type stops a bit-field from being promoted by its width.
   if (isExpression(operand) && bitFieldWidthOf(operand) && sameUnqualified(operand.type, type))
     return convertScalar(rvalue(operand, scope), type);
-  const conversion = implicitConversion(operand, unqualified(type), scope);
+  // A cast to a base, unlike an implicit conversion, does not ask whether the base is public.
+  const isToBase =
+    isExpression(operand) &&
+    type.kind === "pointer" &&
+    type.target.kind === "record" &&
+    operand.type.kind === "pointer" &&
+    pathBetween(operand.type.target, type.target)?.length;
+  const conversion = isToBase ? undefined : implicitConversion(operand, unqualified(type), scope);
   if (conversion || !isExpression(operand)) return conversion?.apply();
 
   const value = rvalue(operand, scope);

@@ -68,12 +68,12 @@ function checkStrictly(syntax: S.Expression, scope: Scope): Operand {
       return pointer || unaryOperator(operator, check(operand, scope), syntax.kind === "postfix", position, scope);
     }
     case "subscript":
-      return subscript(check(syntax.array, scope), check(syntax.index, scope), position, scope);
+      return subscript(check(syntax.array, scope), check(syntax.index, scope), position, syntax.sign, scope);
     case "call":
     case "launch":
       return checkCall(syntax, scope);
     case "member":
-      return memberOf(objectOf(syntax, scope), syntax.name, scope);
+      return memberOf(objectOf(syntax, scope), syntax.name, scope, syntax.sign);
     case "cast":
       return cast(syntax.keyword, concreteType(syntax.type, scope), check(syntax.operand, scope), position, scope);
     case "construct":
@@ -141,7 +141,7 @@ function checkConditional(
 
 function objectOf(syntax: S.ExpressionOf<"member">, scope: Scope): Expression {
   const object = checkExpression(syntax.object, scope);
-  return syntax.arrow ? arrow(object, syntax.position, scope) : object;
+  return syntax.arrow ? arrow(object, syntax.sign, scope) : object;
 }
 
 function checkCall(syntax: S.ExpressionOf<"call" | "launch">, scope: Scope): Expression {
@@ -153,13 +153,8 @@ function checkCall(syntax: S.ExpressionOf<"call" | "launch">, scope: Scope): Exp
   const operands = checkArguments(syntax.arguments, scope);
   if (scope.isHost) mentionFunctions(operands, scope);
   const isUnqualified = callee.kind === "name" && !callee.name.qualifier;
-  return call(
-    isUnqualified ? findCallee(callee.name, operands, scope) : check(callee, scope),
-    operands,
-    position,
-    scope,
-    isLaunch,
-  );
+  const called = isUnqualified ? findCallee(callee.name, operands, scope) : check(callee, scope);
+  return call(called, operands, syntax.sign, scope, isLaunch);
 }
 
 function checkConstruct(
@@ -176,11 +171,13 @@ function checkConstruct(
 }
 
 function checkMeasure({ keyword, operand, position }: S.ExpressionOf<"measure">, scope: Scope): Expression {
-  const type = withoutReference(
-    operand.kind === "type"
-      ? concreteType(operand, scope)
-      : unevaluated(scope, () => checkExpression(operand, scope)).type,
-  );
+  const value = operand.kind === "type" ? undefined : unevaluated(scope, () => checkExpression(operand, scope));
+  const type = withoutReference(value?.type ?? concreteType(operand as S.TypeId, scope));
+  if (type.kind === "function" || (value?.kind === "member" && value.field.bits))
+    fail(
+      operand.position,
+      `invalid application of '${keyword}' to a ${type.kind === "function" ? "function" : "bit-field"}`,
+    );
   requireComplete(type, position, `the operand of '${keyword}'`);
   return constant(SIZE, keyword === "sizeof" ? sizeOf(type) : alignOf(type), position);
 }

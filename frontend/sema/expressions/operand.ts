@@ -47,5 +47,9 @@ export function typesOf(operands: Operand[]): Type[] {
 
 export function describe(operand: Operand): string {
   if (isExpression(operand)) return `'${spell(withQualifiers(operand.type, operand.type.qualifiers & ~SPACE_BITS))}'`;
-  return operand.kind === "list" ? "an initializer list" : "an overloaded function";
+  if (operand.kind !== "overloads") return "an initializer list";
+  const [first, ...others] = operand.candidates;
+  return first?.kind === "routine" && others.length === 0
+    ? `'${spell(first.type)}'`
+    : `the overloaded function '${operand.name}'`;
 }

@@ -2,7 +2,7 @@
 import type { Position } from "../../../support/source.ts";
 import { comma, constant, dereference, load, viewAs } from "../../ast/build.ts";
 import { sameUnqualified } from "../../ast/compare.ts";
-import { isComplete } from "../../ast/demand.ts";
+import { isComplete, requireComplete } from "../../ast/demand.ts";
 import type { Entity, Routine, Template } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
@@ -14,6 +14,7 @@ import {
   INT,
   internalArguments,
   isAggregate,
+  type PointerType,
   type Type,
   unqualified,
   withoutReference,
@@ -25,7 +26,7 @@ import { bestOf, type Call, refuseCall, viableMatches } from "../initialization/
 import { Rank } from "../initialization/standard.ts";
 import { discarded, glvalue, once, pathBetween, rvalue, toBase } from "../initialization/values.ts";
 import { isCallable, lookUp, lookUpByArguments, lookUpMember } from "../names/lookup.ts";
-import { fail, namespaceScope, type Scope, unevaluated } from "../scope.ts";
+import { defining, fail, namespaceScope, type Scope, unevaluated } from "../scope.ts";
 import { onlyRoutine } from "../templates/deduction.ts";
 import {
   asCondition,
@@ -87,7 +88,10 @@ function overloaded(operator: string, operands: Operand[], position: Position, s
   );
   const best = bestOf(matches, scope, true);
   if (best) return invoke(best, position, scope, operator === "=" || isCompoundAssignment(operator));
-  const mustOverload = matches.length > 0 || (operator === "=" && isClass(first));
+  const mustOverload =
+    matches.length > 0 ||
+    (operator === "=" && isClass(first)) ||
+    (operator === "[]" && !hasBuiltin && candidates.length > 0);
   return mustOverload
     ? refuseCall(candidates, matches, call, () => `use of '${name}' with ${operands.map(describe).join(" and ")}`)
     : undefined;
@@ -230,17 +234,26 @@ export function unaryOperator(
   );
 }
 
-export function subscript(array: Operand, index: Operand, position: Position, scope: Scope): Expression {
-  const result = isClass(array) && overloaded("[]", [array, index], position, scope);
+/** A fault when the kernel runs is placed at `position`, and an error at the bracket. */
+export function subscript(
+  array: Operand,
+  index: Operand,
+  position: Position,
+  bracket: Position,
+  scope: Scope,
+): Expression {
+  const result = isClass(array) && overloaded("[]", [array, index], bracket, scope);
   if (result) return result;
   const [base, count] = [scalarValue(array, scope), scalarValue(index, scope)];
   if (base.type.kind !== "pointer" && count.type.kind !== "pointer")
-    fail(position, `subscripted value of type ${describe(array)} is not an array or pointer`);
+    fail(bracket, `subscripted value of type ${describe(array)} is not an array or pointer`);
   const add = (left: Expression): Expression =>
-    scalarBinary("+", left, count, position, scope) ?? fail(index.position, "array subscript is not an integer");
+    scalarBinary("+", left, count, position, scope) ??
+    fail(bracket, `array subscript of type ${describe(index)} is not an integer`);
   // An `index` evaluates its pointer first, but `i[p]` must start with `i`.
   const pointer =
     base.type.kind === "pointer" ? add(base) : once(glvalue(base, scope), scope, (held) => add(load(held)));
+  requireComplete((pointer.type as PointerType).target, bracket, "the element");
   const isExpiring = base.kind === "decay" && base.operand.category === "xvalue";
   return dereference(pointer, isExpiring ? "xvalue" : "lvalue", position);
 }
@@ -248,11 +261,14 @@ export function subscript(array: Operand, index: Operand, position: Position, sc
 /** The object that `operand->` leads to. */
 export function arrow(operand: Expression, position: Position, scope: Scope): Expression {
   const result = overloaded("->", [operand], position, scope);
-  if (result) return arrow(result, position, scope);
+  if (result) return defining(scope, position, () => arrow(result, position, scope));
   const pointer = rvalue(operand, scope);
   return pointer.type.kind === "pointer"
     ? dereference(pointer)
-    : fail(position, `member reference type '${spell(operand.type)}' is not a pointer`);
+    : fail(
+        position,
+        `member reference type '${spell(operand.type)}' is not a pointer${isClass(operand) ? "; did you mean to use '.'?" : ""}`,
+      );
 }
 
 export function conditionalOperator(

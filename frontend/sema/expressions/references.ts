@@ -20,6 +20,7 @@ import { addQualifiers, pointerTo, recordOf, spaceOf, spaceQualifier } from "../
 import * as S from "../../syntax/syntax.ts";
 import { routineReference } from "../initialization/standard.ts";
 import { basePath, glvalue, toBase } from "../initialization/values.ts";
+import { requireAccess } from "../names/access.ts";
 import { isCallable, lookUp, lookUpMember } from "../names/lookup.ts";
 import { findName, resolveQualifier, usable, withArguments } from "../names/resolve.ts";
 import { DEPENDENT, fail, ifValid, isOpenCl, recordUse, type Scope } from "../scope.ts";
@@ -57,8 +58,11 @@ export function refer(found: Entity[], name: S.Name, object: Expression | undefi
       return variableReference(entity, position, scope);
     case "binding":
       return entity.project(variableReference(entity.variable, position, scope));
-    case "field":
-      return fieldOf(object ?? implicitObject(entity.owner, text, position, scope), entity, position, scope);
+    case "field": {
+      const whole = object ?? implicitObject(entity.owner, text, position, scope);
+      requireAccess(entity, whole, position, scope);
+      return fieldOf(whole, entity, position, scope);
+    }
     case "value": {
       const { value } = entity;
       const pointer = value.kind === "aggregate" ? value.parts[0].value : value;
@@ -148,14 +152,15 @@ export function fieldOf(object: Expression, field: Field, position: Position, sc
   return throughReference(member(toBase(holder, path), field, position));
 }
 
-export function memberOf(object: Expression, name: S.Name, scope: Scope): Operand {
+/** `position` is that of the dot. */
+export function memberOf(object: Expression, name: S.Name, scope: Scope, position = name.position): Operand {
   const { type } = object;
   if (type.kind === "pointer")
-    fail(name.position, `member reference type '${spell(type)}' is a pointer; did you mean to use '->'?`);
+    fail(position, `member reference type '${spell(type)}' is a pointer; did you mean to use '->'?`);
   if (type.kind !== "record")
-    return fail(name.position, `member reference base type '${spell(type)}' is not a structure or union`);
+    return fail(position, `member reference base type '${spell(type)}' is not a structure or union`);
   if ((scope.isHost ? withMembers : withLayout)(type.record).state === "declared")
-    requireComplete(type, name.position, "member access");
+    requireComplete(type, position, "member access");
   if (!name.qualifier)
     return refer(usable(lookUpMember(type.record, name.text), type, name, scope), name, object, scope);
 

@@ -17,9 +17,11 @@ import {
   VOLATILE,
   withoutReference,
 } from "../../ast/types.ts";
+import { narrowing } from "../../constants/narrowing.ts";
 import { CONSTRUCTOR, CONVERSION } from "../../syntax/syntax.ts";
 import { type BracedList, isExpression, type Operand } from "../expressions/operand.ts";
-import { ifValid, type Scope, unevaluated } from "../scope.ts";
+import { requireBaseAccess } from "../names/access.ts";
+import { ifValid, type Scope, unevaluated, warn } from "../scope.ts";
 import { onlyRoutine, specializeForType } from "../templates/deduction.ts";
 import { finalType, invoke } from "./invoke.ts";
 import { bestOf, type Match, objectConversion, viableMatches } from "./overloads.ts";
@@ -51,7 +53,7 @@ export function implicitConversion(from: Operand, to: Type, scope: Scope, allows
       apply: () =>
         scope.sema.initialize(to, { kind: "list", position: from.position, elements: [], designators: [] }, scope),
     };
-  const path = pathBetween(from.type, to);
+  const path = pathBetween(from.type, to, from.position);
   if (path)
     return {
       rank: path.length > 0 ? Rank.Conversion : Rank.Exact,
@@ -93,7 +95,8 @@ function referenceBinding(
   const { target, isRvalue } = to;
   const takesRvalues = isRvalue || (target.qualifiers & (CONST | VOLATILE)) === CONST;
   const value = from.kind === "list" && from.elements.length === 1 ? from.elements[0] : from;
-  const path = isExpression(value) && (sameUnqualified(value.type, target) ? [] : pathBetween(value.type, target));
+  const path =
+    isExpression(value) && (sameUnqualified(value.type, target) ? [] : pathBetween(value.type, target, value.position));
   if (path) {
     const isLvalue = value.category === "lvalue" && target.kind !== "function";
     const fits = target.kind === "function" || (isLvalue ? !isRvalue : takesRvalues);
@@ -102,7 +105,10 @@ function referenceBinding(
       !(value.kind === "member" && value.field.bits) &&
       !(takesRvalues && target.kind !== "record" && isMisaligned(value))
     ) {
-      const apply = (): Expression => address(toBase(glvalue(value, scope), path), to);
+      const apply = (): Expression => {
+        requireBaseAccess(path, value.position, scope);
+        return address(toBase(glvalue(value, scope), path), to);
+      };
       return {
         rank: path.length > 0 ? Rank.Conversion : Rank.Exact,
         distance: path.length,
@@ -153,6 +159,12 @@ function listConversion(list: BracedList, to: Type, scope: Scope): Conversion | 
   if (!element) return { rank: Rank.UserDefined, distance: 0, through: recordOf(to), apply };
   const ranks = list.elements.map((each) => implicitConversion(each, element, scope)?.rank ?? Rank.UserDefined);
   return { rank: ranks.reduce((a, b) => Math.max(a, b), Rank.Exact), distance: to.kind === "record" ? -1 : 0, apply };
+}
+
+/** nvcc only warns of narrowing in braces, and much code counts on that. */
+export function warnOfNarrowing(from: Operand, to: Type, scope: Scope): void {
+  const complaint = scope.sema.uses && isExpression(from) && narrowing(from, withoutReference(to));
+  if (complaint) warn(scope, from.position, `${complaint} in an initializer list; add a cast`);
 }
 
 export function constructorsOf(record: Record, allowsExplicit: boolean): Entity[] {

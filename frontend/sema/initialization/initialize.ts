@@ -22,10 +22,18 @@ import {
   unqualified,
 } from "../../ast/types.ts";
 import type * as S from "../../syntax/syntax.ts";
+import type { Token } from "../../token.ts";
 import { type BracedList, describe, isExpression, type Operand } from "../expressions/operand.ts";
+import { actingFor } from "../names/access.ts";
 import { fail, innerScope, type Scope } from "../scope.ts";
 import { expandAll } from "../templates/packs.ts";
-import { constructorsOf, implicitConversion, initializerListElement, userConversion } from "./conversions.ts";
+import {
+  constructorsOf,
+  implicitConversion,
+  initializerListElement,
+  userConversion,
+  warnOfNarrowing,
+} from "./conversions.ts";
 import { invoke } from "./invoke.ts";
 import { bestOf, type Call, type Match, refuseCall, resolveOverloads, viableMatches } from "./overloads.ts";
 import { basePath, convertTo, elementsOf, glvalue, once, pathBetween, subobjectsOf } from "./values.ts";
@@ -49,11 +57,11 @@ export function checkInitializer(syntax: S.Initializer, position: Position, scop
 
 export function applyInitializer(type: Type, { isDirect, operands, position }: Initializer, scope: Scope): Expression {
   const [first] = operands;
-  if (!isDirect) return initialize(type, first, scope);
+  if (!isDirect) return initialize(type, first, scope, position);
   if (!first) return valueInitialize(type, position, scope);
   const vector = scope.sema.target.family === "amdgcn" && constructVector(type, operands, position, scope);
   if (vector) return vector;
-  if (operands.length === 1 && first.kind === "list") return listInitialize(type, first, true, scope);
+  if (operands.length === 1 && first.kind === "list") return listInitialize(type, { ...first, position }, true, scope);
   if (type.kind === "record") return construct(type.record, operands, true, position, scope);
   if (operands.length > 1) fail(operands[1].position, `excess elements in initializer of '${spell(type)}'`);
   const explicit =
@@ -61,7 +69,7 @@ export function applyInitializer(type: Type, { isDirect, operands, position }: I
     first.type.kind === "record" &&
     type.kind !== "reference" &&
     userConversion(first, type, scope, true);
-  return explicit ? explicit.apply() : initialize(type, first, scope);
+  return explicit ? explicit.apply() : initialize(type, first, scope, position);
 }
 
 /** On AMD, HIP's vectors have constructors: from every element, and from one number for them all. */
@@ -74,28 +82,31 @@ function constructVector(type: Type, written: Operand[], position: Position, sco
     !elements.every((each) => isExpression(each) && isNumeric(each.type))
   )
     return undefined;
+  const element = (value: Operand): Expression => initialize(record.fields[0].type, value, scope);
   const build = (values: Operand[]): Expression =>
-    initialize(type, { kind: "list", position, elements: values, designators: [] }, scope);
+    initialize(type, { kind: "list", position, elements: values.map(element), designators: [] }, scope);
   if (elements.length !== 1) return build(elements);
-  return once(glvalue(initialize(record.fields[0].type, elements[0], scope), scope), scope, (value) =>
-    build(record.fields.map(() => value)),
-  );
+  return once(glvalue(element(elements[0]), scope), scope, (value) => build(record.fields.map(() => value)));
 }
 
-/** Copy-initialisation: `T x = from`, an argument, a result. */
-export function initialize(type: Type, from: Operand, scope: Scope): Expression {
-  if (from.kind === "list" && type.kind !== "reference") return listInitialize(type, from, false, scope);
+/** Copy-initialisation: `T x = from`, an argument, a result. `position` is what a failure is blamed on. */
+export function initialize(type: Type, from: Operand, scope: Scope, position = from.position): Expression {
+  if (from.kind === "list" && type.kind !== "reference")
+    return listInitialize(type, { ...from, position }, false, scope);
   if (type.kind === "array" && isStringFor(type, from)) return stringInitialize(type, from);
   if (type.kind === "record" && isExpression(from) && pathBetween(from.type, type))
-    return construct(type.record, [from], false, from.position, scope);
+    return construct(type.record, [from], false, position, scope);
   const conversion = implicitConversion(from, type, scope);
   if (conversion) return conversion.apply();
+  if (type.kind === "array")
+    fail(position, `an array of type '${spell(type)}' must be initialized from a list in braces`);
   if (type.kind === "reference")
-    return fail(from.position, `reference of type '${spell(type)}' cannot bind to ${describeValue(from)}`);
-  return fail(from.position, `cannot convert ${describe(from)} to '${spell(type)}'`);
+    return fail(position, `reference of type '${spell(type)}' cannot bind to ${describeValue(from)}`);
+  return fail(position, `cannot convert ${describe(from)} to '${spell(type)}'`);
 }
 
 function describeValue(from: Operand): string {
+  if (from.kind === "member" && from.field.bits) return `the bit-field '${from.field.name}'`;
   return isExpression(from)
     ? `${from.category === "lvalue" ? "an lvalue" : "a temporary"} of type ${describe(from)}`
     : describe(from);
@@ -149,7 +160,7 @@ function constructWith(record: Record, match: Match, position: Position, scope: 
   const [base] = basePath(record, match.routine.parent as Record)!;
   if (!base) return invoke(match, position, scope);
   // An inherited constructor builds its own base, and the rest is default-initialised.
-  return initializeMembers(record, position, scope, (field) =>
+  return initializeMembers(record, position, actingFor(scope, record), (field) =>
     field === base ? constructWith(recordOf(base.type)!, match, position, scope) : undefined,
   );
 }
@@ -194,6 +205,22 @@ export function defaultInitialize(type: Type, position: Position, scope: Scope):
     return type.record.traits.trivialDefault ? undefined : construct(type.record, [], true, position, scope);
   const element = type.kind === "array" && defaultInitialize(type.element, position, scope);
   return element ? aggregate(type, [elementPart(type, 0, element, Number(type.length))], false, position) : undefined;
+}
+
+/** Refuses to leave without a value what could never be given one later. */
+export function requireNoValue(type: Type, position: Position, scope: Scope): void {
+  const lacking = !scope.isHost && unsetConstant(type, false);
+  if (lacking) fail(position, `default initialization of an object of type '${spell(type)}' leaves ${lacking} unset`);
+}
+
+function unsetConstant(type: Type, isInConstant: boolean): string | undefined {
+  const isConstant = isInConstant || (type.qualifiers & CONST) !== 0;
+  const record = recordOf(innermostElement(type));
+  if (!record) return type.kind === "reference" ? "a reference" : isConstant ? "a constant" : undefined;
+  if (!record.traits.trivialDefault || record.isUnion) return undefined;
+  return subobjectsOf(record)
+    .map((field) => unsetConstant(field.type, isConstant && !field.isMutable))
+    .find(Boolean);
 }
 
 /** `T()`. */
@@ -256,10 +283,18 @@ function listInitialize(type: Type, list: BracedList, isDirect: boolean, scope: 
     if (isWhole) return initialize(type, first, scope);
     const reader = new AggregateReader(list, scope);
     const value = reader.readMembers(type);
+    const { designator } = reader;
+    if (designator)
+      fail(designator.position, `'${spell(type)}' has no field '${designator.text}' at this point of the list`);
     if (reader.next) fail(reader.next.position, `excess elements in initializer of '${spell(type)}'`);
     return value;
   }
-  if (type.kind === "record") return constructFromList(type.record, list, isDirect, scope);
+  if (type.kind === "record") {
+    const value = constructFromList(type.record, list, isDirect, scope);
+    const parameters = value.kind === "construct" ? value.routine.type.parameters : [];
+    parameters.forEach((parameter, index) => elements[index] && warnOfNarrowing(elements[index], parameter, scope));
+    return value;
+  }
   if (elements.length > 1) fail(elements[1].position, `excess elements in initializer of '${spell(type)}'`);
   if (type.kind === "reference") return initialize(type, list, scope);
   if (
@@ -272,9 +307,9 @@ function listInitialize(type: Type, list: BracedList, isDirect: boolean, scope: 
   ) {
     return convertTo(initialize(type.enumeration.underlying, first, scope), unqualified(type));
   }
-  return first
-    ? applyInitializer(type, { isDirect, operands: elements, position }, scope)
-    : valueInitialize(type, position, scope);
+  if (!first) return valueInitialize(type, position, scope);
+  warnOfNarrowing(first, type, scope);
+  return applyInitializer(type, { isDirect, operands: elements, position }, scope);
 }
 
 function constructFromList(record: Record, list: BracedList, isDirect: boolean, scope: Scope): Expression {
@@ -332,14 +367,22 @@ class AggregateReader {
     return this.list.elements[this.index];
   }
 
+  get designator(): Token | undefined {
+    return this.list.designators[this.index];
+  }
+
   readMembers(type: Type): Expression {
     const { position } = this.list;
     if (type.kind === "record") return this.readFields(type.record, position);
     const array = type as ArrayType;
     requireComplete(array.element, position, "array element");
     const parts: Part[] = [];
-    while (this.next && parts.length < Number(array.length ?? Infinity))
+    while (this.next && parts.length < Number(array.length ?? Infinity)) {
+      const { index } = this;
       parts.push(elementPart(array, parts.length, this.read(array.element)));
+      // An element with no members takes nothing from the list, however many there are.
+      if (this.index === index) break;
+    }
     return padArray(array, parts, position, this.scope);
   }
 
@@ -350,7 +393,7 @@ class AggregateReader {
     let usesSelf = false;
     for (const field of fields) {
       if (record.isUnion && parts.length > 0) break;
-      const designator = this.list.designators[this.index];
+      const { designator } = this;
       if (this.next && (!designator || designator.text === field.name)) {
         parts.push(fieldPart(field, this.read(field.type)));
       } else if (
@@ -382,6 +425,7 @@ class AggregateReader {
       (type.kind === "array" ? isStringFor(type, next) : implicitConversion(next, type, this.scope));
     if (!isWhole) return this.readMembers(type);
     this.index++;
+    warnOfNarrowing(next, type, this.scope);
     return initialize(type, next, this.scope);
   }
 }

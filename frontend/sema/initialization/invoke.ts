@@ -1,13 +1,14 @@
 /** Building the call of a function that has been chosen. */
-import { NO_POSITION, type Position } from "../../../support/source.ts";
+import { type Position } from "../../../support/source.ts";
 import { comma, dereference } from "../../ast/build.ts";
 import { checkedBodyOf, requireComplete } from "../../ast/demand.ts";
 import type { Record, Routine } from "../../ast/entities.ts";
 import { qualifiedName, spell, spellSignature } from "../../ast/spelling.ts";
-import type { Expression } from "../../ast/tree.ts";
+import type { Expression, ExpressionOf } from "../../ast/tree.ts";
 import { type FunctionType, isAggregate, unqualified } from "../../ast/types.ts";
 import { CONSTRUCTOR } from "../../syntax/syntax.ts";
-import { fail, recordUse, type Scope } from "../scope.ts";
+import { actingFor, requireAccess } from "../names/access.ts";
+import { fail, recordUse, type Scope, warn } from "../scope.ts";
 import { isAuto } from "../templates/deduction.ts";
 import type { Match } from "./overloads.ts";
 import { glvalue } from "./values.ts";
@@ -23,9 +24,11 @@ export function argumentsOf(
   if (routine.object && !object && routine.name !== CONSTRUCTOR)
     fail(position, "call to non-static member function without an object argument");
   const values = [...(object ? [object] : []), ...conversions].map((conversion) => conversion.apply());
+  if (routine.object) requireAccess(routine, object && (values[0] as ExpressionOf<"address">).operand, position, scope);
   for (let index = conversions.length; index < routine.type.parameters.length; index++) {
     const { syntax, scope: declared } = routine.defaults[index]!;
-    values.push(scope.sema.initialize(routine.type.parameters[index], scope.sema.check(syntax, declared), scope));
+    const value = scope.sema.check(syntax, declared);
+    values.push(scope.sema.initialize(routine.type.parameters[index], value, actingFor(scope, routine.parent)));
   }
   return values.map((value) => passed(value, scope));
 }
@@ -80,13 +83,13 @@ export function invoke(match: Match, position: Position, scope: Scope, isRightFi
   return [...unread, result].reduce(comma);
 }
 
-/** CUDA's `0xffffffff` leaves out half of a wave of 64 lanes. The library's own calls have no position. */
-function checkLaneMask({ name }: Routine, mask: Expression | undefined, position: Position, { sema }: Scope): void {
-  if (!mask || position === NO_POSITION || !/^__(\w+_sync|syncwarp)$/.test(name)) return;
+/** CUDA's `0xffffffff` leaves out half of a wave of 64 lanes.  */
+function checkLaneMask({ name }: Routine, mask: Expression | undefined, position: Position, scope: Scope): void {
+  if (!mask || !/^__(\w+_sync|syncwarp)$/.test(name)) return;
   const isWidened = mask.kind === "convert" && mask.conversion === "zext";
   if (!isWidened && (mask.kind !== "constant" || BigInt(mask.value) !== 0xffffffffn)) return;
-  const message = `this lane mask has 32 bits, but a wave on ${sema.target.arch} has 64 lanes; use a 64-bit mask`;
-  sema.diagnostics.report("warning", position, message);
+  const message = `this lane mask has 32 bits, but a wave on ${scope.sema.target.arch} has 64 lanes; use a 64-bit mask`;
+  warn(scope, position, message);
 }
 
 export function callNode(

@@ -19,6 +19,7 @@ import {
   unqualified,
 } from "../../ast/types.ts";
 import type { OverloadSet } from "../expressions/operand.ts";
+import { requireBaseAccess } from "../names/access.ts";
 import { isOpenCl, recordUse, type Scope } from "../scope.ts";
 import { specializeForType } from "../templates/deduction.ts";
 import { convertTo, pathBetween, promotedType, rebase, rvalue } from "./values.ts";
@@ -119,13 +120,16 @@ function pointerConversion(
     return { rank: dropsConst ? Rank.Conversion : Rank.Exact, distance: 0, target, apply };
   if ((target.kind === "void" && source.kind !== "function") || (source.kind === "void" && isOpenCl(scope)))
     return { rank: Rank.Conversion, distance: dropsConst ? TOLERATED : TO_VOID_POINTER, target, apply };
-  const path = pathBetween(source, target);
+  const path = pathBetween(source, target, from.position);
   return (
     path && {
       rank: Rank.Conversion,
       distance: path.length,
       target,
-      apply: () => rebase(rvalue(from, scope), path, 1, target, true),
+      apply: () => {
+        requireBaseAccess(path, from.position, scope);
+        return rebase(rvalue(from, scope), path, 1, target, true);
+      },
     }
   );
 }

@@ -17,7 +17,7 @@ import { sameUnqualified } from "../../ast/compare.ts";
 import { createVariable } from "../../ast/create.ts";
 import { requireComplete, valueOf, withLayout, withMembers } from "../../ast/demand.ts";
 import type { Field, Record, Routine } from "../../ast/entities.ts";
-import { spell } from "../../ast/spelling.ts";
+import { spell, spellSignature } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
 import {
   type ArrayType,
@@ -38,6 +38,7 @@ import {
 } from "../../ast/types.ts";
 import { read } from "../../constants/memory.ts";
 import { DESTRUCTOR } from "../../syntax/syntax.ts";
+import { actingFor, requireAccess } from "../names/access.ts";
 import { fail, recordUse, type Scope } from "../scope.ts";
 
 const MAX_UNROLLED_ELEMENTS = 1024;
@@ -163,9 +164,12 @@ export function destroy(object: Expression, scope: Scope): Expression | undefine
     : record.isUnion
       ? []
       : subobjectsOf(record).map((field) => member(object, field));
-  const steps = parts.toReversed().flatMap((part) => destroy(part, scope) ?? []);
+  const steps = parts.toReversed().flatMap((part) => destroy(part, isArray ? scope : actingFor(scope, record)) ?? []);
   const destructor = record.members.get(DESTRUCTOR)?.[0];
   if (destructor?.kind === "invalid") throw destructor.error;
+  if (destructor?.kind === "routine") requireAccess(destructor, undefined, position, scope);
+  if (destructor?.kind === "routine" && destructor.special === "delete")
+    fail(position, `call to deleted function '${spellSignature(destructor)}'`);
   if (!isArray && destructor?.kind === "routine" && !destructor.special)
     steps.unshift(callDestructor(destructor, object, scope, position));
   return sequence(steps, position);
@@ -177,20 +181,22 @@ function callDestructor(callee: Routine, object: Expression, scope: Scope, posit
 }
 
 /** The bases that lead from `derived` to `base`: none if they are the same class. */
-export function basePath(derived: Record, base: Record): Field[] | undefined {
+export function basePath(derived: Record, base: Record, position = derived.position): Field[] | undefined {
   if (derived === base) return [];
   let found: Field[] | undefined;
   for (const field of withMembers(derived).bases) {
-    const rest = basePath(recordOf(field.type)!, base);
-    if (rest && found) fail(derived.position, `'${spell(base.type)}' is an ambiguous base of '${spell(derived.type)}'`);
+    const rest = basePath(recordOf(field.type)!, base, position);
+    if (rest && found) fail(position, `'${spell(base.type)}' is an ambiguous base of '${spell(derived.type)}'`);
     if (rest) found = [field, ...rest];
   }
   if (found) withLayout(derived);
   return found;
 }
 
-export function pathBetween(derived: Type, base: Type): Field[] | undefined {
-  return derived.kind === "record" && base.kind === "record" ? basePath(derived.record, base.record) : undefined;
+export function pathBetween(derived: Type, base: Type, position?: Position): Field[] | undefined {
+  return derived.kind === "record" && base.kind === "record"
+    ? basePath(derived.record, base.record, position)
+    : undefined;
 }
 
 export function toBase(object: Expression, path: Field[]): Expression {

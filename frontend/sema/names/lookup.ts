@@ -1,5 +1,6 @@
 /** Finding the declarations of a name. In a namespace, this is what makes them be parsed at all. */
-import type { Position } from "../../../support/source.ts";
+import { SourceError } from "../../../support/diagnostics.ts";
+import { NO_POSITION, type Position } from "../../../support/source.ts";
 import { withMembers } from "../../ast/demand.ts";
 import type {
   Context,
@@ -10,9 +11,10 @@ import type {
   Slot,
   Template,
   TemplateArgument,
+  Variable,
 } from "../../ast/entities.ts";
 import type { Type } from "../../ast/types.ts";
-import { addEntity, bind, declarativeScope, fail, type Scope, type Sema } from "../scope.ts";
+import { addEntity, bind, declarativeScope, Redefinition, type Scope, type Sema } from "../scope.ts";
 
 /** Before `::` and after `struct`, variables and functions are passed over. */
 export type Wanted = "anything" | "types";
@@ -23,7 +25,7 @@ export function isCallable(entity: Entity): boolean {
   return entity.kind === "routine" || (entity.kind === "template" && entity.of === "function");
 }
 
-function namesType(entity: Entity): boolean {
+export function namesType(entity: Entity): boolean {
   if (entity.kind === "template") return entity.of === "record" || entity.of === "alias";
   return entity.kind === "type" || entity.kind === "namespace" || entity.kind === "pack" || entity.kind === "expansion";
 }
@@ -40,6 +42,11 @@ function select(entities: Entity[] | undefined, wanted: Wanted): Entity[] {
   if (callable.length > 0) return callable;
   const chosen = valid.findLast((entity) => entity.kind !== "type" || !entity.isTag) ?? valid[0] ?? invalid[0];
   return chosen ? [chosen] : NOTHING;
+}
+
+/** The error is placed where the name is used. */
+function ambiguity(message: string): Entity[] {
+  return [{ kind: "invalid", error: new SourceError(NO_POSITION, message), isHost: false }];
 }
 
 export function lookUp(scope: Scope, name: string, wanted: Wanted = "anything"): Entity[] {
@@ -100,7 +107,11 @@ function encloses(outer: Namespace, inner: Namespace | undefined): boolean {
 
 /** The user's declarations hide the library's, except that functions of both overload each other. */
 function lookUpIn(namespaces: Namespace[], name: string, horizon: number, wanted: Wanted): Entity[] {
-  const own = select(declarationsIn(namespaces, name, 0, horizon), wanted);
+  const declared = declarationsIn(namespaces, name, 0, horizon);
+  const own = select(declared, wanted);
+  const [first] = own;
+  const isRival = (other: Entity): boolean => other.kind === "variable" && other.parent !== (first as Variable).parent;
+  if (first?.kind === "variable" && declared!.some(isRival)) return ambiguity(`reference to '${name}' is ambiguous`);
   const isHidden = own.length > 0 && !isCallable(own[0]) && !(own[0].kind === "invalid" && own[0].isHost);
   if (isHidden) return own;
   const library = select(declarationsIn(namespaces, name, -1, -1), wanted);
@@ -149,7 +160,7 @@ export function lookUpMember(
     if (base.type.kind !== "record" || (isUnqualified && record.dependentBases.includes(base))) continue;
     const inherited = lookUpMember(base.type.record, name, wanted);
     const clashes = found.length > 0 && inherited.length > 0 && found[0] !== inherited[0] && found[0].kind !== "type";
-    if (clashes) fail(record.position, `member '${name}' found in multiple base classes of '${record.name}'`);
+    if (clashes) return ambiguity(`member '${name}' found in multiple base classes of '${record.name}'`);
     if (inherited.length > 0) found = inherited;
   }
   // The name may have been in the part of the definition that failed.
@@ -218,5 +229,5 @@ export function refuseRedefinition(scope: Scope, name: string, position: Positio
   const clashes = earlierDeclarations(scope, name).some(
     (entity) => entity.kind !== "invalid" && !(entity.kind === "type" && entity.isTag),
   );
-  if (clashes) fail(position, `redefinition of '${name}'`);
+  if (clashes || (scope.sharesNames && scope.parent!.names.has(name))) throw new Redefinition(position, name);
 }

@@ -64,8 +64,15 @@ function membersOf({ value, arrow }: NonNullable<Question["object"]>, name: stri
       templateArguments: undefined,
       operand: undefined,
     };
-    const callee: S.Expression = { kind: "member", position, object: value, arrow: false, name: operator };
-    return membersOf({ value: { kind: "call", position, callee, arguments: [] }, arrow }, name, scope);
+    const callee: S.Expression = {
+      kind: "member",
+      position,
+      object: value,
+      sign: position,
+      arrow: false,
+      name: operator,
+    };
+    return membersOf({ value: { kind: "call", position, callee, sign: position, arguments: [] }, arrow }, name, scope);
   }
   const type = arrow && object.type.kind === "pointer" ? object.type.target : object.type;
   return type.kind === "record" ? lookUpMember(type.record, name) : [];

@@ -18,7 +18,8 @@ import {
 } from "../templates/arguments.ts";
 import { DECLTYPE_AUTO, deduceAuto, onlyRoutine } from "../templates/deduction.ts";
 import { currentElement } from "../templates/packs.ts";
-import { isCallable, lookUp, lookUpMember, lookUpQualified, type Wanted } from "./lookup.ts";
+import { requireNamedAccess } from "./access.ts";
+import { isCallable, lookUp, lookUpMember, lookUpQualified, namesType, type Wanted } from "./lookup.ts";
 
 /** What stands before a `::`. */
 export type Owner = Namespace | Type;
@@ -55,7 +56,11 @@ export function lookUpInOwner(
 
 /** The declarations of a name, of which there is at least one. Its template arguments are left to the caller. */
 export function find(owner: Owner | undefined, name: S.Name, scope: Scope, wanted: Wanted = "anything"): Entity[] {
-  return usable(lookUpInOwner(owner, name, scope, wanted), owner, name, scope);
+  const found = usable(lookUpInOwner(owner, name, scope, wanted), owner, name, scope);
+  // Outside functions, a private type may be named on the way to defining or specialising something.
+  if (owner?.kind === "record" && wanted === "anything" && (scope.frame || !namesType(found[0])))
+    requireNamedAccess(found, owner.record, name, scope);
+  return found;
 }
 
 export function usable(
@@ -72,6 +77,7 @@ export function usable(
 
 export function neededHere(error: SourceError, name: string, position: Position): SourceError {
   if (error === ALREADY_REPORTED || error === DEPENDENT) return error;
+  if (error.position < 0 && error.notes.length === 0) return new SourceError(position, error.message);
   return new SourceError(error.position, error.message, [
     ...error.notes,
     { position, message: `'${name}' is needed here` },

@@ -9,13 +9,19 @@ import type { Expression } from "../../ast/tree.ts";
 import { pointerTo, recordOf, unqualified, VOID, withQualifiers } from "../../ast/types.ts";
 import * as S from "../../syntax/syntax.ts";
 import { defaultedCopy } from "../declarations/special-members.ts";
-import { applyInitializer, checkInitializer, defaultMemberValue } from "../initialization/initialize.ts";
+import {
+  applyInitializer,
+  checkInitializer,
+  defaultMemberValue,
+  requireNoValue,
+} from "../initialization/initialize.ts";
 import { subobjectsOf } from "../initialization/values.ts";
 import { lookUpMember } from "../names/lookup.ts";
 import { resolveTypeName } from "../names/resolve.ts";
-import { fail, innerScope, recordingUses, type Scope } from "../scope.ts";
+import { fail, innerScope, isOpenCl, recordingUses, type Scope, warn } from "../scope.ts";
 import { isAuto } from "../templates/deduction.ts";
 import { expandAll } from "../templates/packs.ts";
+import { canFallThrough } from "./fall-through.ts";
 import { Flow } from "./flow.ts";
 import { checkStatements, recovering } from "./statements.ts";
 
@@ -36,6 +42,7 @@ export function checkBody(routine: Routine, read: () => S.FunctionBody): void {
   const scope = innerScope(routine.scope);
   scope.frame = { routine, declaredResult: routine.type.result, body, flow };
   scope.context = routine;
+  scope.sharesNames = true;
   scope.isHost = routine.side === "host";
   // In a lambda, `this` still means the enclosing function's.
   if (!scope.closure) scope.self = self;
@@ -45,6 +52,7 @@ export function checkBody(routine: Routine, read: () => S.FunctionBody): void {
       parameter.parent = routine;
       if (!isDependent(parameter.type)) requireComplete(parameter.type, parameter.position, "parameter");
     }
+    if (routine.type.result.kind === "record") requireComplete(routine.type.result, position, "the result");
     const { initializers, statements } = read();
     if (routine.special === "default" && routine.parameters.length > 0) flow.emit(defaultedCopy(routine, self!, scope));
     else if (routine.name === S.CONSTRUCTOR) initializeObject(parent as Record, self!, initializers, scope);
@@ -54,11 +62,14 @@ export function checkBody(routine: Routine, read: () => S.FunctionBody): void {
       ...flow.statements,
       flow.block(position, () => checkStatements(statements, scope)),
     );
-    flow.resolveGotos();
+    flow.resolveGotos(isOpenCl(scope));
     body.result = flow.elideResultCopy();
   };
   recordingUses(scope.sema, body.uses, () => recovering(scope, check));
   if (isAuto(routine.type.result) && body.errors.length === 0) routine.type = { ...routine.type, result: VOID };
+  const isValued = routine.type.result.kind !== "void" && !routine.isLibrary && !scope.isHost;
+  if (isValued && body.errors.length === 0 && canFallThrough(body.statements))
+    warn(scope, position, `non-void function '${routine.name}' does not return a value on every path`);
   body.isComplete = true;
 }
 
@@ -84,6 +95,8 @@ function initializeObject(record: Record, self: Variable, initializers: S.Member
     for (const field of owner.isUnion && owner.fields.some(isGiven)
       ? owner.fields.filter(isGiven)
       : subobjectsOf(owner)) {
+      if (field.name && !given.has(field) && !field.defaultValue && !owner.isUnion)
+        requireNoValue(field.type, position, scope);
       const anonymous = recordOf(field.type)?.anonymousField === field && recordOf(field.type);
       const value = anonymous
         ? initializeParts(anonymous, start + field.offset)

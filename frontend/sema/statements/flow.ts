@@ -4,27 +4,37 @@ import type { Position } from "../../../support/source.ts";
 import type { Variable } from "../../ast/entities.ts";
 import type { Expression, Label, Statement } from "../../ast/tree.ts";
 import type { Type } from "../../ast/types.ts";
+import type { Token } from "../../token.ts";
 import { fail } from "../scope.ts";
 
 /** The destructors that are due, latest first. */
 export type Live = { readonly cleanup: Expression; readonly owner: Variable; readonly next: Live } | undefined;
 
-export interface Switch {
+/** The variables in scope that have initialisers, latest first. A jump may not enter the scope of one. */
+export type Initialized = { readonly variable: Variable; readonly next: Initialized } | undefined;
+
+/** What is in scope at a label or a jump. */
+interface Point {
+  readonly live: Live;
+  readonly initialized: Initialized;
+}
+
+export interface Switch extends Point {
   readonly type: Type;
   readonly cases: Map<Scalar, Label>;
-  readonly live: Live;
   otherwise: Label | undefined;
 }
 
 export class Flow {
   statements: Statement[] = [];
   live: Live = undefined;
+  initialized: Initialized = undefined;
   /** What is live just outside the statement that a `break` or a `continue` would leave. */
   exits: { break?: { live: Live }; continue?: { live: Live } } = {};
   switch: Switch | undefined = undefined;
-  private readonly labels = new Map<string, { label: Label; placed: { live: Live } | undefined }>();
+  private readonly labels = new Map<string, { label: Label; placed: Point | undefined }>();
   private readonly returns: { statement: Statement; live: Live; named: Variable | undefined }[] = [];
-  private readonly gotos: { name: string; position: Position; live: Live; cleanups: Expression[] }[] = [];
+  private readonly gotos: (Point & { name: Token; position: Position; cleanups: Expression[] })[] = [];
 
   emit(statement: Statement): void {
     this.statements.push(statement);
@@ -59,32 +69,37 @@ export class Flow {
 
   /** The statements that `action` emits, then the destructors of what it declares. */
   block(position: Position, action: () => void): Statement {
-    const { live } = this;
+    const { live, initialized } = this;
     const statements = this.collect(() => {
       action();
       for (const cleanup of this.cleanupsUntil(live)) this.evaluate(cleanup);
     });
     this.live = live;
+    this.initialized = initialized;
     return { kind: "block", position, statements };
   }
 
   placeLabel(name: string, position: Position): void {
     const entry = this.labelEntry(name);
     if (entry.placed) fail(position, `redefinition of label '${name}'`);
-    entry.placed = { live: this.live };
+    entry.placed = { live: this.live, initialized: this.initialized };
     this.emit({ kind: "label", position, label: entry.label });
   }
 
-  goto(name: string, position: Position): void {
+  goto(name: Token, position: Position): void {
     const cleanups: Expression[] = [];
-    this.gotos.push({ name, position, live: this.live, cleanups });
-    this.emit({ kind: "goto", position, label: this.labelEntry(name).label, cleanups });
+    this.gotos.push({ name, position, live: this.live, initialized: this.initialized, cleanups });
+    this.emit({ kind: "goto", position, label: this.labelEntry(name.text).label, cleanups });
   }
 
-  /** Once every label is placed, each goto can be told what it leaves. */
-  resolveGotos(): void {
-    for (const { name, position, live, cleanups } of this.gotos) {
-      const target = this.labelEntry(name).placed ?? fail(position, `use of undeclared label '${name}'`);
+  /** Once every label is placed, each goto can be told what it leaves. C lets one skip an initialiser. */
+  resolveGotos(maySkip: boolean): void {
+    for (const { name, position, live, initialized, cleanups } of this.gotos) {
+      const target = this.labelEntry(name.text).placed ?? fail(name.position, `use of undeclared label '${name.text}'`);
+      let common = initialized;
+      while (common && common !== target.initialized) common = common.next;
+      if (target.initialized && !common && !maySkip)
+        fail(position, `cannot jump past the initialization of '${target.initialized.variable.name}'`);
       cleanups.push(...this.cleanupsUntil(target.live, live));
       if (target.live && cleanups.length === this.cleanupsUntil(undefined, live).length) {
         fail(position, "cannot jump past the initialization of a variable that has a destructor");
@@ -108,7 +123,7 @@ export class Flow {
     return named;
   }
 
-  private labelEntry(name: string): { label: Label; placed: { live: Live } | undefined } {
+  private labelEntry(name: string): { label: Label; placed: Point | undefined } {
     if (!this.labels.has(name)) this.labels.set(name, { label: { name }, placed: undefined });
     return this.labels.get(name)!;
   }

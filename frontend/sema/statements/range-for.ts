@@ -16,7 +16,7 @@ import { binaryOperator, unaryOperator } from "../expressions/operators.ts";
 import { asExpression } from "../expressions/references.ts";
 import { discarded } from "../initialization/values.ts";
 import { lookUpMember } from "../names/lookup.ts";
-import { fail, type Scope } from "../scope.ts";
+import { fail, ifValid, type Scope } from "../scope.ts";
 import { placeholderType } from "../templates/arguments.ts";
 import { AUTO } from "../templates/deduction.ts";
 
@@ -26,8 +26,10 @@ export interface Range {
   declareElement(scope: Scope): void;
 }
 
-export function beginRange({ specifiers, declarator, range: syntax }: S.RangeHead, scope: Scope): Range {
-  const { position } = syntax;
+export function beginRange(
+  { specifiers, declarator, colon: position, range: syntax }: S.RangeHead,
+  scope: Scope,
+): Range {
   const hidden = (type: Type, value: Operand): Expression => {
     const variable = createVariable("", type, position, scope.context);
     defineLocal(variable, { isDirect: false, operands: [value], position }, scope);
@@ -50,7 +52,7 @@ export function beginRange({ specifiers, declarator, range: syntax }: S.RangeHea
     step: discarded(apply("++", scope), scope),
     declareElement(inner) {
       const { type } = applyDeclarator(specifiedType(specifiers, inner), specifiers, declarator, inner);
-      const initializer = { isDirect: false, operands: [apply("*", inner)], position };
+      const initializer = { isDirect: false, operands: [apply("*", inner)], position: declarator.position };
       if (declarator.bindings) return declareBindings(declarator.bindings, type, initializer, inner);
       defineLocal(
         introduceVariable(
@@ -69,7 +71,9 @@ function boundOf(range: Expression, name: "begin" | "end", scope: Scope): Expres
   const { type, position } = range;
   if (type.kind === "array")
     return index(decay(range), constant(INT, name === "end" ? Number(type.length) : 0, position));
-  if (type.kind !== "record") return fail(position, `invalid range expression of type '${spell(type)}'`);
-  if (lookUpMember(type.record, name).length > 0) return callMember(range, name, [], position, scope);
-  return call(findCallee(plainName(name, position), [range], scope), [range], position, scope);
+  if (type.kind === "record" && lookUpMember(type.record, name).length > 0)
+    return callMember(range, name, [], position, scope);
+  const callee = type.kind === "record" && ifValid(() => findCallee(plainName(name, position), [range], scope));
+  if (!callee) fail(position, `invalid range expression of type '${spell(type)}', which has no '${name}'`);
+  return call(callee, [range], position, scope);
 }

@@ -1,16 +1,19 @@
 /** Statements. Each is parsed as it is reached, and an error in one does not stop the next. */
-import { asUnsigned, type IntegerKind, type Scalar } from "../../../support/arithmetic.ts";
+import { type IntegerKind, type Scalar, wrap } from "../../../support/arithmetic.ts";
 import { SourceError } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
-import { comma, constant, convertScalar, load, nothing, storageOf, viewAs } from "../../ast/build.ts";
+import { comma, constant, load, nothing, storageOf, viewAs } from "../../ast/build.ts";
 import { sameType } from "../../ast/compare.ts";
 import { createVariable } from "../../ast/create.ts";
 import { spell } from "../../ast/spelling.ts";
-import type { Expression, ExpressionOf, Statement, StatementOf } from "../../ast/tree.ts";
-import { BOOL, decayed, INT, isIntegral, LONG, representation, type Type, unqualified, VOID } from "../../ast/types.ts";
+import type { Expression, Statement, StatementOf } from "../../ast/tree.ts";
+import { BOOL, decayed, INT, isIntegral, representation, type Type, unqualified, VOID } from "../../ast/types.ts";
+import { exactValue } from "../../ast/undefined-results.ts";
+import { evaluateScalar } from "../../constants/evaluate.ts";
 import { Later } from "../../syntax/cursor.ts";
 import { outline } from "../../syntax/outline.ts";
 import type * as S from "../../syntax/syntax.ts";
+import { startOf } from "../../syntax/syntax.ts";
 import { declare } from "../declarations/declarations.ts";
 import { applyDeclarator, specifiedType } from "../declarations/declarators.ts";
 import { defineVariable, introduceVariable, makeVariable } from "../declarations/variables.ts";
@@ -24,7 +27,7 @@ import { discarded, promote } from "../initialization/values.ts";
 import { lookUp } from "../names/lookup.ts";
 import { parse } from "../names/oracle.ts";
 import { deducedType } from "../names/resolve.ts";
-import { ALREADY_REPORTED, attempt, bind, fail, ifValid, innerScope, type Scope } from "../scope.ts";
+import { ALREADY_REPORTED, attempt, bind, fail, ifValid, innerScope, isOpenCl, type Scope, warn } from "../scope.ts";
 import { isAuto } from "../templates/deduction.ts";
 import { checkAsm } from "./asm.ts";
 import type { Switch } from "./flow.ts";
@@ -47,10 +50,12 @@ function scoped(position: Position, outer: Scope, action: (scope: Scope) => void
   return outer.frame!.flow.block(position, () => action(innerScope(outer)));
 }
 
-function checkBody(syntax: S.Statement, outer: Scope): Statement {
-  return scoped(syntax.position, outer, (scope) =>
-    checkStatements(syntax.kind === "block" ? syntax.statements : [syntax], scope),
-  );
+/** A block, or with `sharesNames` the body of a statement whose head may declare names. */
+function checkBody(syntax: S.Statement, outer: Scope, sharesNames = !isOpenCl(outer)): Statement {
+  return scoped(syntax.position, outer, (scope) => {
+    scope.sharesNames = sharesNames;
+    checkStatements(syntax.kind === "block" ? syntax.statements : [syntax], scope);
+  });
 }
 
 function checkStatement(syntax: S.Statement, scope: Scope): void {
@@ -60,7 +65,7 @@ function checkStatement(syntax: S.Statement, scope: Scope): void {
     case "simple":
       return checkSimple(syntax.content, scope);
     case "block":
-      return flow.emit(checkBody(syntax, scope));
+      return flow.emit(checkBody(syntax, scope, false));
     case "try":
       return scope.isHost
         ? checkStatements(syntax.statements, scope)
@@ -146,7 +151,7 @@ function conditionValue(later: Later<S.Condition>, scope: Scope): Operand {
 
 function checkCondition(later: Later<S.Condition>, scope: Scope): Expression {
   return (
-    recovering(scope, () => asCondition(asExpression(conditionValue(later, scope), scope), scope)) ??
+    recovering(scope, () => asCondition(asExpression(conditionValue(later, scope), scope), scope, later.position)) ??
     constant(BOOL, 0, later.position)
   );
 }
@@ -184,13 +189,14 @@ function checkSwitch({ position, test, body: syntax }: S.StatementOf<"switch">, 
     const tested = promote(scalarValue(conditionValue(test.condition!, scope), scope));
     return isIntegral(tested.type) || tested.type.kind === "enum"
       ? tested
-      : fail(tested.position, `statement requires expression of integer type ('${spell(tested.type)}' invalid)`);
+      : fail(position, `statement requires expression of integer type ('${spell(tested.type)}' invalid)`);
   });
   const labels: Switch = (flow.switch = {
     type: value?.type ?? INT,
     cases: new Map(),
     otherwise: undefined,
     live: flow.live,
+    initialized: flow.initialized,
   });
   flow.exits = { ...flow.exits, break: { live: flow.live } };
   const body = checkBody(syntax, scope);
@@ -203,6 +209,8 @@ function placeLabel({ name, value: syntax, position }: S.Label, scope: Scope): v
   const labels = flow.switch ?? fail(position, `'${name}' statement not in switch statement`);
   if (flow.live !== labels.live)
     fail(position, "cannot jump past the initialization of a variable that has a destructor");
+  if (flow.initialized !== labels.initialized)
+    warn(scope, position, `this label jumps past the initialization of '${flow.initialized!.variable.name}'`);
   const label = { name };
   if (syntax) {
     for (const value of caseValues(parse(syntax, scope), labels.type, scope)) {
@@ -219,17 +227,14 @@ function placeLabel({ name, value: syntax, position }: S.Label, scope: Scope): v
 const MAX_CASE_RANGE = 1024;
 
 function caseValues({ first, last }: S.CaseRange, type: Type, scope: Scope): Scalar[] {
-  const valueOf = (value: Expression): Scalar => (convertScalar(value, type) as ExpressionOf<"constant">).value;
-  const start = valueOf(checkInteger(first, scope));
-  if (!last) return [start];
-  const { scalar, isSigned } = representation(type);
-  const [low, high] = [start, valueOf(checkInteger(last, scope))].map((bound) =>
-    BigInt(isSigned ? bound : asUnsigned(scalar as IntegerKind, bound)),
-  );
+  const valueOf = (bound: S.Expression): Scalar =>
+    evaluateScalar(initialize(type, checkInteger(bound, scope), scope, startOf(bound))) as Scalar;
+  if (!last) return [valueOf(first)];
+  const [low, high] = [first, last].map((bound) => exactValue(type, valueOf(bound)));
   if (high - low >= MAX_CASE_RANGE)
     fail(last.position, `a case range of more than ${MAX_CASE_RANGE} values is not supported`);
   return Array.from({ length: Number(high - low) + 1 }, (_, step) =>
-    valueOf(constant(LONG, low + BigInt(step), last.position)),
+    wrap(representation(type).scalar as IntegerKind, low + BigInt(step)),
   );
 }
 
@@ -264,7 +269,8 @@ function checkLoop({ position, head, body: syntax, unroll: pragma }: S.Loop, sco
     }
     if (plain?.step)
       step = recovering(inner, () => discarded(checkExpression(parse(plain.step!, inner), inner), inner));
-    if (range || plain) flow.emit(checkBody(syntax, inner));
+    // The body stands directly in the scope that has the head's names.
+    if (range || plain) flow.emit(checkBody(syntax, range || declares ? inner : scope));
     // In host code, a range that is unknown does not hide the launches inside.
     else if (scope.isHost) checkBody(syntax, inner);
   });

@@ -6,9 +6,10 @@ import { argumentsKey, isDependent, isDependentArgument } from "../../ast/compar
 import type { Entity, Template, TemplateArgument, TemplateHead, TemplateParameter } from "../../ast/entities.ts";
 import { qualifiedName, spell, spellArguments } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
-import { decayed, internalArguments, isFloating, isIntegral, type Type, unqualified } from "../../ast/types.ts";
+import { decayed, internalArguments, isBool, type Type } from "../../ast/types.ts";
 import { evaluateObject, evaluateScalar } from "../../constants/evaluate.ts";
 import { read, type Value } from "../../constants/memory.ts";
+import { narrowing } from "../../constants/narrowing.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { isExpression, type Operand } from "../expressions/operand.ts";
 import {
@@ -104,7 +105,11 @@ function convertArgument(
     );
   }
   const kind = argument.kind === "operand" ? "value" : argument.kind;
-  if (kind !== wanted) fail(position, `template argument for '${name}' must be a ${wanted}`);
+  if (kind !== wanted)
+    fail(
+      argument.kind === "operand" ? argument.operand.position : position,
+      `template argument for '${name}' must be a ${wanted}`,
+    );
   if (argument.kind !== "operand" && argument.kind !== "value")
     return argument.kind === "type" ? { kind: "type", type: argument.type } : argument;
 
@@ -113,12 +118,9 @@ function convertArgument(
   let type = decayed(scope.sema.resolveType(syntax!.valueType!, scope));
   if (isDependent(type))
     type = isExpression(operand) ? decayed(operand.type) : fail(position, `cannot deduce the type of '${name}'`);
-  if (isExpression(operand) && isFloating(operand.type) && isIntegral(type))
-    fail(
-      operand.position,
-      `a template argument of type '${spell(type)}' cannot be narrowed from '${spell(unqualified(operand.type))}'`,
-    );
-  return { kind: "value", value: finishValue(unevaluated(scope, () => scope.sema.initialize(type, operand, scope))) };
+  const value = finishValue(unevaluated(scope, () => scope.sema.initialize(type, operand, scope)));
+  const loss = argument.kind === "operand" && isExpression(operand) && !isBool(type) && narrowing(operand, type);
+  return loss ? fail(operand.position, `${loss} in a template argument`) : { kind: "value", value };
 }
 
 function finishValue(value: Expression): Expression {

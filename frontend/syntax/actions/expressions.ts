@@ -98,21 +98,23 @@ export const expressionActions = {
     feature: `'${text}'`,
   }),
 
-  Postfix_subscript: (position: Position, array: S.Expression, index: S.Expression): S.Expression => ({
+  Postfix_subscript: (position: Position, array: S.Expression, bracket: Token, index: S.Expression): S.Expression => ({
     kind: "subscript",
     position,
+    sign: bracket.position,
     array,
     index,
   }),
-  Postfix_call: (position: Position, callee: S.Expression, list: S.Argument[]): S.Expression => ({
-    kind: "call",
-    position,
-    callee,
-    arguments: list,
-  }),
-  Postfix_member: (_: Position, object: S.Expression, { text }: Token, name: S.Name): S.Expression => ({
+  Postfix_call: (
+    position: Position,
+    callee: S.Expression,
+    bracket: Token,
+    list: S.Argument[] | undefined,
+  ): S.Expression => ({ kind: "call", position, callee, sign: bracket.position, arguments: list ?? [] }),
+  Postfix_member: (_: Position, object: S.Expression, { text, position }: Token, name: S.Name): S.Expression => ({
     kind: "member",
     position: name.position,
+    sign: position,
     object,
     arrow: text === "->",
     name,
@@ -130,7 +132,7 @@ export const expressionActions = {
     _configuration: unknown,
     _close: Operator,
     list: S.Argument[],
-  ): S.Expression => ({ kind: "launch", position, callee, arguments: list }),
+  ): S.Expression => ({ kind: "launch", position, callee, sign: position, arguments: list }),
   Arguments: (_: Position, list: S.Argument[] | undefined): S.Argument[] => list ?? [],
   Argument: (_: Position, value: S.Expression, dots: Token | undefined): S.Argument => ({
     value,

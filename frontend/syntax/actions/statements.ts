@@ -11,6 +11,12 @@ const loop = (position: Position, head: S.Loop["head"], body: S.Statement): S.Lo
   unroll: undefined,
 });
 
+const simple = (position: Position, content: Later<S.SimpleStatement> | undefined): S.Statement => ({
+  kind: "simple",
+  position,
+  content,
+});
+
 export const statementActions = {
   Block: (position: Position, statements: S.Statement[]): S.StatementOf<"block" | "try"> => ({
     kind: "block",
@@ -53,11 +59,7 @@ export const statementActions = {
     kind: text as "break" | "continue",
     position,
   }),
-  UnlabelledStatement_goto: (position: Position, { text }: Token): S.Statement => ({
-    kind: "goto",
-    position,
-    label: text,
-  }),
+  UnlabelledStatement_goto: (position: Position, label: Token): S.Statement => ({ kind: "goto", position, label }),
   UnlabelledStatement_return: (position: Position, value: Later<S.Expression> | undefined): S.Statement => ({
     kind: "return",
     position,
@@ -70,11 +72,8 @@ export const statementActions = {
   }),
   Handler: (_: Position, _caught: unknown, body: S.Statement): S.Statement => body,
   UnlabelledStatement_attributed: (_: Position, _attributes: S.Attribute[], body: S.Statement): S.Statement => body,
-  UnlabelledStatement_simple: (position: Position, content: Later<S.SimpleStatement> | undefined): S.Statement => ({
-    kind: "simple",
-    position,
-    content,
-  }),
+  UnlabelledStatement_unterminated: simple,
+  UnlabelledStatement_simple: simple,
 
   Loop_while: (at: Position, { init, condition }: S.Test, body: S.Statement): S.Loop =>
     loop(at, { init, condition, step: undefined, testsFirst: true }, body),
@@ -88,11 +87,13 @@ export const statementActions = {
     body: S.Statement,
   ): S.Loop => loop(at, { init, condition, step, testsFirst: true }, body),
   Loop_range: loop,
-  RangeHead: (_: Position, specifiers: S.Specifiers, declarator: S.Declarator, range: S.Expression): S.RangeHead => ({
-    specifiers,
-    declarator,
-    range,
-  }),
+  RangeHead: (
+    _: Position,
+    specifiers: S.Specifiers,
+    declarator: S.Declarator,
+    colon: Token,
+    range: S.Expression,
+  ): S.RangeHead => ({ specifiers, declarator, colon: colon.position, range }),
   Condition_declaration: (
     _: Position,
     specifiers: S.Specifiers,

@@ -113,10 +113,10 @@ export const typeActions = {
   }),
   RecordBody: (
     _: Position,
-    _final: Token | undefined,
+    final: Token | undefined,
     bases: Later<S.Base[]> | undefined,
     members: Later<S.Declaration>[],
-  ): S.RecordBody => ({ bases, members }),
+  ): S.RecordBody => ({ isFinal: final !== undefined, bases, members }),
   Enum: (
     position: Position,
     scoped: Token | undefined,

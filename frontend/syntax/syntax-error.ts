@@ -1,0 +1,25 @@
+/** Puts a failed parse into words. */
+import { SourceError } from "../../support/diagnostics.ts";
+import type { Token } from "../token.ts";
+
+const TYPE_WORD = /^(void|bool|char|short|int|long|signed|unsigned|float|double|auto)$/;
+
+/** The parser got as far as the token `at`. `expectation` is what it wanted there, if that has a name. */
+export function syntaxError(tokens: Token[], at: number, expectation: string): SourceError {
+  const [found, before, earlier] = [tokens[at], tokens[at - 1], tokens[at - 2]];
+  const stray = [before, found].find((token) => token?.kind === "other" && token.text);
+  if (stray) {
+    const quote = /["']/.exec(stray.text)?.[0];
+    const message = quote ? `missing terminating ${quote} character` : `unexpected character '${stray.text}'`;
+    return new SourceError(stray.position, message);
+  }
+  if (!expectation)
+    return new SourceError(found.position, found.text ? `unexpected '${found.text}'` : "unexpected end of file");
+  if (expectation === "';'" && TYPE_WORD.test(before.text))
+    return new SourceError(found.position, `expected a name after '${before.text}'`);
+  if (expectation === "an expression" && TYPE_WORD.test(found.text) && before?.text === "<")
+    return new SourceError(earlier.position, `'${earlier.text}' is not a template`);
+  // A missing semicolon belongs to the line before.
+  const follows = expectation.startsWith("';'") && before.position >= 0 && before.position < found.position;
+  return new SourceError(follows ? before.position + before.text.length : found.position, `expected ${expectation}`);
+}
