@@ -10,6 +10,7 @@ import type { Preprocessed } from "./preprocess/preprocess.ts";
 import { FailedAssertion } from "./sema/declarations/declarations.ts";
 import { findLaunchedKernels, warnOfMissedKernels } from "./sema/launches.ts";
 import type { LibraryOptions } from "./sema/library.ts";
+import { declareRedeclarations } from "./sema/names/lookup.ts";
 import { Reach } from "./sema/reach.ts";
 import { attempt, fail, namespaceScope } from "./sema/scope.ts";
 import { openUnit, type Unit } from "./sema/sema.ts";
@@ -103,6 +104,9 @@ function declareIfForDevice(declaration: TopLevel): void {
   if (!isChecked && !isInstantiation && !hasDeviceMembers && keywords[0] !== "static_assert") return;
 
   define(declaration);
+  // The definition of a kernel need not repeat the `__global__` of its declaration.
+  if (keywords.includes("__global__") && syntax.stream.textAt(syntax.end) === ";")
+    for (const name of outline.names) declareRedeclarations(scope.sema, { name, parent: scope.namespace });
   const { error } = declaration;
   if (error && (isChecked || error instanceof FailedAssertion)) scope.sema.errors.push(error);
 }
@@ -114,6 +118,8 @@ function selectKernels(name: string, { sema, declarations }: Unit, own: () => Us
     const stream = new TokenStream(tokenize(name, NO_POSITION));
     return sema.check(sema.parse(new Later(stream, 0, stream.tokens.length - 1, parseExpression), scope), scope);
   });
+  // The kernel's own declaration is at fault.
+  if (operand instanceof SourceError && operand.position >= 0) throw operand;
   const { candidates = [], templateArguments } =
     !(operand instanceof SourceError) && operand.kind === "overloads" ? operand : {};
   const kernels = candidates.flatMap((candidate): Routine[] => {

@@ -79,8 +79,21 @@ test.each([
   ["a trap", "if (n) return 1; __trap();"],
   ["a failed assertion", "if (n) return 1; assert(false);"],
   ["a block in a macro's loop", "do { return n; } while (0);"],
-  ["constants that fit their braces", "const int c = 200; unsigned char b{c}; float f{1}; long l{n}; return b + f + l;"],
+  [
+    "constants that fit their braces",
+    "const int c = 200; unsigned char b{c}; float f{1}; long l{n}; return b + f + l;",
+  ],
   ["a declaration with no initialiser", "switch (n) { case 0: int x; case 1: x = n; return x; } return 0;"],
 ])("no warning for %s", (_, body) => {
   expect(compile(`__device__ int f(int n) { ${body} } __global__ void k() {}`).diagnostics).toEqual([]);
+});
+
+test("a kernel's definition need not repeat __global__", () => {
+  expect(compile("__global__ void k(int*); void k(int* out) { *out = 1; }").kernels).toHaveLength(1);
+});
+
+test("a kernel that is asked for by name shows the error in its declaration", () => {
+  expect(() => compile("__global__ void k(real x) {}", { kernels: ["k"] })).toThrow(
+    /^<source>:1:19: error: unknown type/,
+  );
 });

@@ -6,9 +6,10 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { compile, CompileError, type Diagnostic } from "../../driver/api.ts";
+import { ROOT } from "../../scripts/bundle.ts";
 import { withScratchFolder } from "../support/tools.ts";
 
-export const FOLDER = join(import.meta.dirname, "ill-formed");
+export const FOLDER = join(ROOT, "test/frontend/ill-formed");
 
 const PRELUDE = `struct Opaque; enum Mode { Fast, Slow }; enum class Colour { Red, Green };
 struct Point { float x, y; __device__ float length() const { return x; } __device__ void clear() { x = 0; } };

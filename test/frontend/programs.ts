@@ -1,8 +1,9 @@
 /** Programs that check themselves: each `CHECK` that fails prints its line. The same source runs on a host under g++. */
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { ROOT } from "../../scripts/bundle.ts";
 
-const folder = join(import.meta.dirname, "programs");
+const folder = join(ROOT, "test/frontend/programs");
 
 const HARNESS = `#define CHECK(...) ((__VA_ARGS__) ? (void)++*passed : (void)printf("line %d\\n", __LINE__))\n#line 1\n`;
 

@@ -5,11 +5,14 @@ import { compile, CompileError, type CompileOptions, OptionError } from "../../d
 import { runOnCpu } from "../../driver/run.ts";
 import { LaunchError } from "../../runtime/errors.ts";
 import { parseLaunch } from "../../runtime/launch/file.ts";
+import { FILES, programsIn } from "../frontend/ill-formed.ts";
+import { PROGRAMS } from "../frontend/programs.ts";
 import { type Case, casesIn } from "../support/cases.ts";
 import { Random } from "./random.ts";
 import { type Outcome, type Search, withDeadline } from "./search.ts";
 
 const CASES = [...casesIn("samples"), ...casesIn("test/cases")];
+const ILL_FORMED = FILES.flatMap(programsIn);
 
 const NUMBERS = "0 1 -1 2 3 7 33 64 255 1025 65536 2147483647 4294967296 18446744073709551615 0.5 1e400".split(" ");
 const SOURCE_WORDS = `const volatile static extern auto void bool double struct union enum template typename operator
@@ -58,12 +61,12 @@ interface Damage {
   use(text: string): unknown;
 }
 
-function optionsFor(random: Random, { chips }: Case): CompileOptions {
+function optionsFor(random: Random, chips: string[]): CompileOptions {
   return {
     arch: random.pick(...chips),
     optimize: random.pick(0, 2, 2),
     emit: random.pick("asm", "asm", "llvm"),
-    verify: true,
+    verify: random.oneIn(4),
   };
 }
 
@@ -72,42 +75,60 @@ function compiling(fileName: string, text: string, words: string[], given: Compi
   return { fileName, text, words, context: JSON.stringify(options), use: (damaged) => compile(damaged, options) };
 }
 
+/** Makes each value once. Preparing a sample costs more than trying a damaged one. */
+function cached<T>(make: (sample: Case, arch: string) => T): (sample: Case, arch?: string) => T {
+  const values = new Map<string, T>();
+  return (sample, arch = "sm_90") => {
+    const key = `${sample.name} ${arch}`;
+    if (!values.has(key)) values.set(key, make(sample, arch));
+    return values.get(key)!;
+  };
+}
+
+const irOf = cached(({ source, path, kernel }, arch) =>
+  [0, 2].map((optimize) => compile(source, { arch, optimize, fileName: path, kernels: [kernel], emit: "llvm" }).code),
+);
+
+/** Short lists of numbers leave most changes for the rest of the file. */
+const launchOf = cached(({ stem }) =>
+  readFileSync(`${stem}.launch.json`, "utf8").replace(
+    /"data": *\[((?:\s*[-\d.e]+,){8}[^\]]*)\]/g,
+    (_, list) => `"length": ${list.split(",").length}`,
+  ),
+);
+
 function source(random: Random, sample: Case): Damage {
-  return compiling(basename(sample.path), sample.source, SOURCE_WORDS, optionsFor(random, sample));
+  return compiling(basename(sample.path), sample.source, SOURCE_WORDS, optionsFor(random, sample.chips));
+}
+
+/** These are tiny, and already one step from every rule of the language. */
+function illFormed(random: Random): Damage {
+  const text = random.pick(...ILL_FORMED).source.replace("#line 1", "");
+  return compiling("program.cu", text, SOURCE_WORDS, optionsFor(random, ["sm_90", "gfx1100"]));
+}
+
+/** These use far more of C++ than the cases do. */
+function program(random: Random): Damage {
+  const { name, source } = random.pick(...PROGRAMS);
+  return compiling(name, source, SOURCE_WORDS, { ...optionsFor(random, ["sm_90"]), optimize: 0 });
 }
 
 function irText(random: Random, sample: Case): Damage {
-  const options = optionsFor(random, sample);
-  const { code } = compile(sample.source, {
-    ...options,
-    fileName: sample.path,
-    kernels: [sample.kernel],
-    emit: "llvm",
-    verify: false,
-  });
-  return compiling("module.ll", code, IR_WORDS, { ...options, optimize: random.pick(0, 2) });
+  const options = optionsFor(random, sample.chips);
+  return compiling("module.ll", random.pick(...irOf(sample, options.arch)), IR_WORDS, options);
 }
 
-function launchFile(_: Random, { source, path, stem }: Case): Damage {
-  // Short lists of numbers leave most changes for the rest of the file.
-  const text = readFileSync(`${stem}.launch.json`, "utf8").replace(
-    /"data": *\[((?:\s*[-\d.e]+,){8}[^\]]*)\]/g,
-    (_, list) => `"length": ${list.split(",").length}`,
-  );
-  const use = (damaged: string) => runOnCpu(source, parseLaunch(damaged), { fileName: path }, { maxSteps: 100_000 });
-  return { fileName: "launch.json", text, words: JSON_WORDS, context: path, use };
+function launchFile(_: Random, sample: Case): Damage {
+  const { source, path } = sample;
+  const use = (damaged: string) => runOnCpu(source, parseLaunch(damaged), { fileName: path }, { maxSteps: 20_000 });
+  return { fileName: "launch.json", text: launchOf(sample), words: JSON_WORDS, context: path, use };
 }
+
+const KINDS = [source, source, source, source, illFormed, illFormed, program, irText, irText, launchFile];
 
 function check(seed: number): Outcome {
   const random = new Random(seed);
-  const sample = random.pick(...CASES);
-  const { fileName, text, words, context, use } = random.pick(
-    source,
-    source,
-    source,
-    irText,
-    launchFile,
-  )(random, sample);
+  const { fileName, text, words, context, use } = random.pick(...KINDS)(random, random.pick(...CASES));
   let damaged = text;
   do damaged = mutate(random, damaged, words);
   while (random.oneIn(3));

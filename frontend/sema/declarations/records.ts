@@ -189,8 +189,8 @@ function declareMember(record: Record, syntax: Later<S.Declaration>, scope: Scop
   const isHost = !keywords.includes("__device__") && scope.horizon >= 0;
   const isChecked = keywords.includes("__global__") || (!isHost && !keywords.includes("__host__"));
   const isTemplate = scope.isInTemplate || keywords[0] === "template";
-// What spoils the whole class is reported where device code needs the class.
-if (isChecked && !isTemplate && scope.horizon >= 0 && !record.error) scope.sema.errors.push(result);
+  // What spoils the whole class is reported where device code needs the class.
+  if (isChecked && !isTemplate && scope.horizon >= 0 && !record.error) scope.sema.errors.push(result);
   for (const name of names)
     addEntity(record.members, name === record.name ? S.CONSTRUCTOR : name, { kind: "invalid", error: result, isHost });
   return undefined;

@@ -26,9 +26,12 @@ export function checkSignature(routine: Routine, { type: result }: S.Specifiers,
   if (operator) checkOperator(routine, operator);
 }
 
-function checkOperator({ name, position, object, type: { parameters }, scope }: Routine, operator: string): void {
-  if (!object && MEMBER_OPERATORS.has(operator))
-    fail(position, `overloaded '${name}' must be a non-static member function`);
+function checkOperator(
+  { name, position, parent, object, type: { parameters }, scope }: Routine,
+  operator: string,
+): void {
+  if (parent.kind !== "record" && MEMBER_OPERATORS.has(operator))
+    fail(position, `overloaded '${name}' must be a member function`);
   // In a template, a pack stands for any number.
   if (operator === "()" || scope.isInTemplate) return;
   const allowed = OPERANDS[operator] ?? [2];

@@ -227,7 +227,7 @@ export function defineLocal(
   syntax?: S.Initializer,
 ): void {
   const value = initialValue(variable, initializer, scope, syntax);
-  const { type, position } = variable;
+  const { type } = variable;
   if ((type.kind === "arithmetic" || type.kind === "enum") && (type.qualifiers & (CONST | VOLATILE)) === CONST) {
     variable.value = value && ifConstant(() => evaluateObject(value));
     if (variable.value) return void (variable.storage = "data");
