@@ -15,9 +15,11 @@ export interface Allocation {
 export class DeviceBuffer<Type extends ElementType = ElementType> {
   readonly type: Type;
   readonly length: number;
+  /** @internal */
   readonly allocation: Allocation;
   private readonly byteOffset: number;
 
+  /** @internal */
   constructor(allocation: Allocation, type: Type, length: number, byteOffset = 0) {
     this.allocation = allocation;
     this.type = type;

@@ -18,10 +18,12 @@ export class Device<Kind extends Backend = Backend> {
   private readonly live = new Set<Allocation>();
   private open: Kind | undefined;
 
+  /** @internal */
   constructor(backend: Kind) {
     this.open = backend;
   }
 
+  /** @internal */
   get backend(): Kind {
     if (!this.open) throw new LaunchError("the device has been disposed of");
     return this.open;

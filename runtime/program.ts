@@ -55,6 +55,7 @@ export class Program implements Signatures {
   readonly variables: VariableSignature[];
   private loaded: LoadedCode | undefined;
 
+  /** @internal */
   constructor(device: Device, code: LoadedCode, { kernels, variables }: Signatures) {
     this.device = device;
     this.loaded = code;

@@ -50,7 +50,16 @@ function saveBytecode(outdir: string, scratch: string): void {
 /** Keeps only the declarations that the public ones lead to. If tsc could not write one of those, reading it fails. */
 function writeTypes(outdir: string, scratch: string): void {
   const tsc = join(ROOT, "node_modules/typescript/bin/tsc");
-  const options = ["--noEmit", "false", "--noCheck", "--declaration", "--emitDeclarationOnly", "--outDir", scratch];
+  const options = [
+    "--noEmit",
+    "false",
+    "--noCheck",
+    "--declaration",
+    "--emitDeclarationOnly",
+    "--stripInternal",
+    "--outDir",
+    scratch,
+  ];
   spawnSync(process.execPath, [tsc, ...options], { cwd: ROOT });
   const needed = new Set(Object.values(API_ENTRIES));
   for (const source of needed) {

@@ -36,7 +36,10 @@ export class GpuBackend implements Backend {
     this.context = api.handle("retainContext", this.device);
   }
 
-  /** The driver, with this card current: another card or another library may have been used since the last call. */
+  /**
+   * The driver, with this card current: another card or another library may have been used since the last call.
+   * @internal
+   */
   get driver(): Driver {
     this.api.attempt("setContext", this.context);
     return this.api;

@@ -6,7 +6,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
-import { ROOT } from "../../scripts/bundle.ts";
+import { API_ENTRIES, ROOT } from "../../scripts/bundle.ts";
 import { useCommand } from "../support/command.ts";
 import { PAGES, readersFolder, SCRIPTS } from "./manual.ts";
 
@@ -42,4 +42,12 @@ describe.each(PAGES)("$path", ({ path, text }) => {
 
 test.each(SCRIPTS.filter(({ needsOtherTools }) => !needsOtherTools))("$title", ({ script }) => {
   expect(hiplet.shell(script, readersFolder())).toMatchObject({ status: 0 });
+});
+
+test("the API's page lists exactly what the package exports", () => {
+  const source = Object.values(API_ENTRIES).map((path) => readFileSync(join(ROOT, path), "utf8"));
+  const exported = source.join("").match(/\w+(?=,\s|\s*\})/g)!;
+  const table = readFileSync(join(ROOT, "docs/api.md"), "utf8").split("## All exports")[1].match(/^\|.*/gm)!;
+  const listed = table.join("").match(/(?<=`)(?!hiplet)\w+(?=`)/g)!;
+  expect(new Set(listed)).toEqual(new Set(exported));
 });
