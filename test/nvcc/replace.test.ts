@@ -59,6 +59,11 @@ test("does not split a function's static variable between the compilers", () => 
   expect(outcome(KERNEL + OTHER, source)).toContain("may share a static variable");
 });
 
+test("keeps nvcc's kernel in place of a far longer one", () => {
+  const source = `extern "C" __global__ void k(int*) { asm volatile("${"exit;".repeat(20_001)}"); }`;
+  expect(outcome(KERNEL, source)).toBe("hiplet's code is over twice as long");
+});
+
 const PRECISE = "-ftz=0 -prec_div=1 -prec_sqrt=1";
 const commandLine = (options: string) =>
   `--orig_src_file_name k.cu -arch compute_90a ${options} k.ii -o k.ptx`.split(" ");

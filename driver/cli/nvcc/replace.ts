@@ -38,6 +38,8 @@ interface Translation {
 
 const TOOLKIT_KERNEL = /^(cub|thrust|cuda)::/;
 const PRIVATE_SUFFIX = "$hiplet";
+/** In instructions. `ptxas` takes more than linear time, and beyond this a longer kernel can cost a build minutes. */
+const LONG_KERNEL = 20_000;
 
 export function replaceKernels(nvcc: NvccOutput, options: CompileOptions): Replaced {
   const failures = new Map<string, string>();
@@ -101,8 +103,13 @@ function withoutModuleId(symbol: string, moduleId: string): string {
 function differenceBetween(own: Statement | undefined, theirs: Statement): string | undefined {
   if (!own) return `hiplet gives it another symbol than ${theirs.name}`;
   if (parametersOf(own) !== parametersOf(theirs)) return "hiplet lays out its parameters differently";
+  if (lengthOf(own) > Math.max(LONG_KERNEL, 2 * lengthOf(theirs))) return "hiplet's code is over twice as long";
   const missing = directivesOf(theirs).find((directive) => !directivesOf(own).includes(directive));
   return missing && `hiplet's code would lack its '${missing}'`;
+}
+
+function lengthOf({ text }: Statement): number {
+  return text.split(";").length;
 }
 
 /** Each compiler has its own copy of a function's static variables, so kernels of both would not see the same. */
