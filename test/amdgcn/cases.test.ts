@@ -20,7 +20,7 @@ describe.each(["gfx1100", "gfx942"])("on %s", (arch) => {
     });
   });
 
-  const marked = cases.filter(({ name }) => /^abi\/(param|array|space)-/.test(name));
+  const marked = cases.filter(({ name }) => /^abi\/(param|array|space|trap-array-reinterpreted)/.test(name));
   test.each(marked.map((each) => [each.name, each] as const))("%s has no copy and no flat access", (name, each) => {
     const { code, kernels } = compile(each.source, { arch, fileName: each.path });
     expect(code).not.toMatch(/\bflat_(load|store|atomic)/);

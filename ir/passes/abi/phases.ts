@@ -1,4 +1,5 @@
 /** The passes that decide where data lives, in the lists that the pipeline puts between its own. */
+import { expandPrivateCopies } from "../lowering/expand-copies.ts";
 import type { Pass } from "../pass.ts";
 import { coercePointers } from "./coerce-pointers.ts";
 import { constantTables } from "./constant-tables.ts";
@@ -49,7 +50,7 @@ export const ENTRY_ABI: readonly Pass[] = [coercePointers];
 export const ARGUMENT_ABI: readonly Pass[] = [dissolveObjects()];
 
 /** After unrolling, which may have made every index a constant. */
-export const ARRAY_ABI: readonly Pass[] = [placeArrays, inferSpaces, flattenOffsets];
+export const ARRAY_ABI: readonly Pass[] = [expandPrivateCopies, placeArrays, inferSpaces, flattenOffsets];
 
 /** Just before lowering. Unrolling may have pulled apart the spaces that a loop's pointer went through. */
 export const REMARK_ABI: readonly Pass[] = [inferSpaces, explainMemory];

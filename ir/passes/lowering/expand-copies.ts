@@ -9,6 +9,7 @@
  */
 import { alignmentAt } from "../../../support/arithmetic.ts";
 import type { Target } from "../../../support/target.ts";
+import { underlyingObject } from "../../analysis/address.ts";
 import type { Builder } from "../../builder.ts";
 import { constant, zero } from "../../create.ts";
 import { addIncoming } from "../../edges.ts";
@@ -21,6 +22,8 @@ import { addBlock, expandEach } from "./expand.ts";
 
 type Copy = Instruction<"memcpy" | "memset">;
 
+/** No larger array would go to registers. */
+const MAX_ARRAY_BYTES = 128;
 const MAX_UNROLLED_CHUNKS = 32;
 /** A copy's loads come this many at a time, so that their latencies overlap without taking many registers. */
 const BATCH = 8;
@@ -30,6 +33,19 @@ export const expandCopies: Pass = {
   scope: "function",
   run: (fn, { target }) => expandEach(fn, isCopy, (builder, copy) => expandCopy(builder, copy, target)),
 };
+
+/** An array can leave private memory only if each access to it has a fixed size. */
+export const expandPrivateCopies: Pass = {
+  name: "expand-private-copies",
+  scope: "function",
+  run: (fn, { target }) => expandEach(fn, isVariableCopyOfArray, (builder, copy) => expandCopy(builder, copy, target)),
+};
+
+function isVariableCopyOfArray(instruction: Instruction): instruction is Copy {
+  if (!isCopy(instruction) || instruction.operands[2].op === "constant") return false;
+  const objects = instruction.operands.slice(0, 2).map(underlyingObject);
+  return objects.some((object) => object.op === "alloca" && object.detail.size <= MAX_ARRAY_BYTES);
+}
 
 function isCopy(instruction: Instruction): instruction is Copy {
   return instruction.op === "memcpy" || instruction.op === "memset";
@@ -51,9 +67,9 @@ function expandCopy(builder: Builder, copy: Copy, target: Target): void {
   const bytes = Number(length.value);
   let offset = 0;
   if (bytes > width * MAX_UNROLLED_CHUNKS) {
-    offset = bytes - (bytes % width);
+    offset = bytes - (bytes % (width * BATCH));
     const counter = offset < 2 ** 31 ? I32 : I64;
-    mover.loop(zero(counter), constant(counter, offset), width);
+    mover.loop(zero(counter), constant(counter, offset), width, BATCH);
   }
   const chunks: Chunk[] = [];
   for (let size = width; size >= 1; size /= 2) {
@@ -100,8 +116,8 @@ class Mover {
     });
   }
 
-  /** Moves the bytes from `start` to `end`, a whole number of chunks. */
-  loop(start: Value, end: Value, size: number): void {
+  /** Moves the bytes from `start` to `end`, `count` chunks in each turn. */
+  loop(start: Value, end: Value, size: number, count = 1): void {
     const { builder, copy, flags } = this;
     const [destination, source] = copy.operands;
     const pattern = copy.op === "memset" ? this.pattern(size) : undefined;
@@ -112,9 +128,11 @@ class Mover {
 
     builder.block = body;
     const offset = builder.phi(start.type, [start], [before]);
-    const value = pattern ?? builder.load(chunkType(size), builder.gep(source, offset, 1), size, flags);
-    builder.store(builder.gep(destination, offset, 1), value, size, flags);
-    const next = builder.binary("add", offset, constant(offset.type, size), Flag.NoSignedWrap);
+    const [to, from] = [builder.gep(destination, offset, 1), pattern ?? builder.gep(source, offset, 1)];
+    const offsets = Array.from({ length: count }, (_, index) => index * size);
+    const values = offsets.map((at) => pattern ?? builder.load(chunkType(size), builder.offset(from, at), size, flags));
+    offsets.forEach((at, index) => builder.store(builder.offset(to, at), values[index], size, flags));
+    const next = builder.binary("add", offset, constant(offset.type, count * size), Flag.NoSignedWrap);
     addIncoming(offset, next, body);
     builder.branch(builder.icmp("ult", next, end), body, after);
     builder.block = after;

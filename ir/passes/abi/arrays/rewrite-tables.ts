@@ -11,9 +11,10 @@ import { extractBytes, insertBytes, repeatByte } from "../../../reinterpret.ts";
 import type { SsaBuilder } from "../../../ssa.ts";
 import { I32, integerType, sizeOf, type Type } from "../../../types.ts";
 import { removeDeadCode } from "../../scalar/dead-code.ts";
+import { widestScalar } from "../../sroa/layout.ts";
 import type { Chunk, Column, Table } from "../analysis/table.ts";
 import { constantLength, constantStep, Usage } from "../analysis/usage.ts";
-import type { Storage } from "./storage.ts";
+import { type Storage, WORD } from "./storage.ts";
 
 export class TableRewriter {
   private readonly builder: Builder;
@@ -134,7 +135,13 @@ export class TableRewriter {
 
   private chunksOf(pointer: Value, offset: number, size: number): Chunk[] {
     const table = this.tableOf.get(pointer)!;
-    return table.chunksOf(table.cursors.get(pointer)!.within + offset, size);
+    const chunks = table.chunksOf(table.cursors.get(pointer)!.within + offset, size);
+    const areRows = chunks.every((chunk) => chunk.size === table.stride && this.storages.get(chunk.column)!.spansRows);
+    if (!areRows) return chunks;
+    const joined: Chunk[] = [];
+    for (let at = 0; at < size; at += joined.at(-1)!.size)
+      joined.push({ ...chunks[at / table.stride], size: widestScalar(Math.min(size - at, WORD)) });
+    return joined;
   }
 
   private read(pointer: Value, offset: number, type: Type): Value {
@@ -143,7 +150,9 @@ export class TableRewriter {
     let bits: Value = zero(integerType(8 * size));
     for (const chunk of this.chunksOf(pointer, offset, size)) {
       const row = this.add(this.rowOf(pointer), constant(I32, chunk.row));
-      const cell = this.storages.get(chunk.column)!.load(builder, row);
+      const cell = this.storages
+        .get(chunk.column)!
+        .load(builder, row, chunk.size > chunk.column.size ? typeOf(chunk) : undefined);
       if (chunk.size === size) return extractBytes(builder, cell, chunk.inCell, type, target);
       const part = extractBytes(builder, cell, chunk.inCell, typeOf(chunk), target);
       bits = insertBytes(builder, bits, chunk.inAccess, part, target);
@@ -157,7 +166,7 @@ export class TableRewriter {
       const row = this.add(this.rowOf(pointer), constant(I32, chunk.row));
       const storage = this.storages.get(chunk.column)!;
       const part = extractBytes(builder, value, chunk.inAccess, typeOf(chunk), target);
-      const isWhole = chunk.size === chunk.column.size;
+      const isWhole = chunk.size >= chunk.column.size;
       const cell = isWhole ? part : insertBytes(builder, storage.load(builder, row), chunk.inCell, part, target);
       storage.store(builder, row, cell);
     }

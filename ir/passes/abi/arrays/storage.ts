@@ -5,17 +5,21 @@ import type { Builder } from "../../../builder.ts";
 import { constant, undef } from "../../../create.ts";
 import type { Value } from "../../../ir.ts";
 import type { SsaBuilder, Variable } from "../../../ssa.ts";
-import { I32, integerType, type Type, vectorType } from "../../../types.ts";
+import { I32, I64, type IntegerType, integerType, type ScalarType, type Type, vectorType } from "../../../types.ts";
 import type { Column, Table } from "../analysis/table.ts";
 
 /** The width of a register, and of a bank of shared memory. */
 export const WORD = 4;
 
+const MAX_FACTOR_DEPTH = 4;
+
 /** Rows are i32s. */
 export interface Storage {
   /** What the SSA builder has to be told of each access. */
   readonly variables: Variable[];
-  load(builder: Builder, row: Value): Value;
+  /** Whether one access may take the cells of several rows, up to a word, as an integer. */
+  readonly spansRows?: boolean;
+  load(builder: Builder, row: Value, type?: Type): Value;
   store(builder: Builder, row: Value, value: Value): void;
 }
 
@@ -32,7 +36,7 @@ export function inRegisters(column: Column, rows: number, ssa: SsaBuilder): Stor
   if (column.type.kind === "pointer" || rows === 1) return asScalars(column.type, rows, ssa);
   if (column.size >= WORD || rows <= WORD) return asVector(column.type, rows, ssa);
   const words = { start: 0, size: WORD, type: I32 };
-  return packed(column, inRegisters(words, wordsIn(column, rows), ssa));
+  return packed(column, inRegisters(words, wordsIn(column, rows), ssa), wordsIn(column, rows));
 }
 
 function asVector(element: Type, rows: number, ssa: SsaBuilder): Storage {
@@ -67,27 +71,54 @@ function asScalars(type: Type, rows: number, ssa: SsaBuilder): Storage {
   };
 }
 
-function packed(column: Column, words: Storage): Storage {
-  const bits = integerType(8 * column.size);
-  const locate = (builder: Builder, row: Value): { word: Value; shift: Value } => {
+/** An access that may straddle two words works on both, as one of 64 bits. */
+function packed(column: Column, words: Storage, count: number): Storage {
+  const locate = (builder: Builder, row: Value, type: Type): { places: Value[]; shift: Value; bits: IntegerType } => {
     const { word, part } = divideRow(builder, row, column);
-    return { word, shift: builder.binary("mul", part, constant(I32, bits.bits)) };
+    const bits = integerType((type as ScalarType).bits);
+    const straddles = (factorOf(row) * column.size * 8) % bits.bits !== 0;
+    const shift = builder.binary("mul", part, constant(I32, 8 * column.size));
+    if (!straddles) return { places: [word], shift, bits };
+    // After the last word comes the last again, of which no bit is then taken or changed.
+    const next = builder.intrinsic("umin", I32, [
+      builder.binary("add", word, constant(I32, 1)),
+      constant(I32, count - 1),
+    ]);
+    return { places: [word, next], shift: builder.cast("zext", shift, I64), bits };
+  };
+  const read = (builder: Builder, places: Value[]): Value => {
+    const [low, high] = places.map((place) => words.load(builder, place));
+    if (!high) return low;
+    const top = builder.binary("shl", builder.cast("zext", high, I64), constant(I64, 32));
+    return builder.binary("or", builder.cast("zext", low, I64), top);
   };
   return {
     variables: words.variables,
-    load(builder, row) {
-      const { word, shift } = locate(builder, row);
-      const low = builder.cast("trunc", builder.binary("lshr", words.load(builder, word), shift), bits);
-      return builder.cast("bitcast", low, column.type);
+    spansRows: true,
+    load(builder, row, type = column.type) {
+      const { places, shift, bits } = locate(builder, row, type);
+      const low = builder.cast("trunc", builder.binary("lshr", read(builder, places), shift), bits);
+      return builder.cast("bitcast", low, type);
     },
     store(builder, row, value) {
-      const { word, shift } = locate(builder, row);
-      const mask = builder.binary("shl", constant(I32, 2 ** bits.bits - 1), shift);
-      const others = builder.binary("and", words.load(builder, word), builder.binary("xor", mask, constant(I32, -1)));
-      const placed = builder.binary("shl", builder.cast("zext", builder.cast("bitcast", value, bits), I32), shift);
-      words.store(builder, word, builder.binary("or", others, placed));
+      const { places, shift, bits } = locate(builder, row, value.type);
+      const place = (part: Value): Value => builder.binary("shl", builder.cast("zext", part, shift.type), shift);
+      const others = builder.binary("xor", place(constant(bits, -1)), constant(shift.type, -1));
+      const kept = builder.binary("and", read(builder, places), others);
+      const whole = builder.binary("or", kept, place(builder.cast("bitcast", value, bits)));
+      if (places[1])
+        words.store(builder, places[1], builder.cast("trunc", builder.binary("lshr", whole, constant(I64, 32)), I32));
+      words.store(builder, places[0], builder.cast("trunc", whole, I32));
     },
   };
+}
+
+/** A number that the row is plainly a multiple of. */
+function factorOf(row: Value, depth = 0): number {
+  if (row.op === "constant") return smallConstant(row)!;
+  if (depth === MAX_FACTOR_DEPTH || (row.op !== "add" && row.op !== "mul")) return 1;
+  const [left, right] = row.operands.map((operand) => factorOf(operand, depth + 1));
+  return row.op === "mul" ? Math.imul(left, right) : (left | right) & -(left | right);
 }
 
 /** Which word a narrow cell is in, and which part of that word it is. */
