@@ -11,17 +11,18 @@ import { type Allocation, allocateRegisters } from "./allocate/allocate.ts";
 import { completeFrame } from "./allocate/frame.ts";
 import { FlowPlan } from "./flow/plan.ts";
 import { initialSgprs, type KernelResources, type MachineFunction } from "./isa/machine.ts";
-import { listArguments, MAX_REGISTER_WORDS, RESERVED_FOR_CALLS } from "./launch.ts";
+import { listArguments, RESERVED_FOR_CALLS } from "./launch.ts";
 import type { ModuleLayout } from "./layout.ts";
 import { gatherLoads } from "./select/gather-loads.ts";
 import { mergeAccesses } from "./select/merge-accesses.ts";
 import type { Asked, Inputs } from "./select/inputs.ts";
+import { packFloats } from "./select/pack-floats.ts";
 import { selectFunction } from "./select/select.ts";
 import { Selection } from "./select/selection.ts";
 import { sweep } from "./select/sweep.ts";
 import { tidyBranches } from "./tidy-branches.ts";
 import { validateSelection } from "./validate.ts";
-import { type Bank, BANKS, type RegisterCounts, type VirtualCode } from "./virtual-code.ts";
+import { type Bank, BANKS, type RegisterCounts } from "./virtual-code.ts";
 
 export interface FunctionOptions {
   optimize: number;
@@ -31,9 +32,6 @@ export interface FunctionOptions {
 }
 
 const UNKNOWN_CALLEE: RegisterCounts = { sgpr: 64, vgpr: 64 };
-/** The fewest with which any instruction can be given its operands, in code without calls and with them. */
-const LEAST: RegisterCounts = { sgpr: 16, vgpr: 12 };
-const LEAST_WITH_CALLS: RegisterCounts = { sgpr: 24, vgpr: MAX_REGISTER_WORDS + 4 };
 /** Functions leave some VGPRs over, for their own spilled SGPRs and their callers'. */
 const ROOM_FOR_HOLDERS = 16;
 /** A mask of waiting lanes takes up to two, and the rest of the code needs some. */
@@ -69,14 +67,15 @@ export class FunctionCompiler {
     const { layout, compiled } = this;
     const { verify, optimize } = this.options;
     if (optimize > 0) gatherLoads(fn, layout.target);
-    const maxWaiting = (this.options.registers?.sgprs ?? layout.chip.sgprs) / SGPRS_FOR_EACH_MASK;
-    const selection = new Selection(fn, new FlowPlan(fn, maxWaiting), layout);
+    const maxWaiting = this.availableTo(node, "sgpr") / SGPRS_FOR_EACH_MASK;
+    const selection = new Selection(fn, new FlowPlan(fn, maxWaiting), layout, this.availableTo(node, "vgpr"));
     const { code } = selection.out;
     selectFunction(selection);
     const asked = selection.inputs.finish();
     sweep(code);
     if (optimize > 0) mergeAccesses(selection.out);
     if (verify) validateSelection(code);
+    if (optimize > 0 && selection.out.has("v_pk_fma_f32")) packFloats(selection.out);
 
     const changedByCallees = { sgpr: 0, vgpr: 0 };
     for (const call of code.calls.values()) {
@@ -85,8 +84,8 @@ export class FunctionCompiler {
       if (call.callee !== fn)
         for (const bank of BANKS) changedByCallees[bank] = Math.max(changedByCallees[bank], call.changes[bank]);
     }
-    const limitOf = (bank: Bank, holders: number): number => this.limitOf(node, code, bank, holders);
-    const allocation = allocateRegisters(code, { limitOf, changedByCallees, verify });
+    const availableOf = (bank: Bank, holders: number): number => this.availableTo(node, bank, holders);
+    const allocation = allocateRegisters(code, { availableOf, changedByCallees, verify });
     completeFrame(code, allocation);
     const deepest = [...node.callees].reduce((most, each) => Math.max(most, compiled.get(each.fn)?.stackBytes ?? 0), 0);
     compiled.set(fn, { allocation, stackBytes: code.frameBytes + deepest });
@@ -95,16 +94,15 @@ export class FunctionCompiler {
     return { symbol: fn.symbol, blocks, resources: fn.kernel && this.resourcesOf(fn, selection.inputs, asked) };
   }
 
-  private limitOf(node: CallNode, code: VirtualCode, bank: Bank, holders: number): number {
+  private availableTo(node: CallNode, bank: Bank, holders = 0): number {
     const { fn } = node;
-    const least = (fn.kernel && code.calls.size === 0 ? LEAST : LEAST_WITH_CALLS)[bank];
     const { maxRegisters = Infinity } = fn.kernel ?? {};
     const available =
       bank === "sgpr"
         ? this.layout.chip.sgprs
         : Math.min(this.vgprBudgetOf(fn), maxRegisters) - (fn.kernel ? holders : ROOM_FOR_HOLDERS);
     const allowed = this.options.registers?.[`${bank}s`] ?? Infinity;
-    return Math.max(Math.min(available, allowed, this.unknown.has(node) ? UNKNOWN_CALLEE[bank] : Infinity), least);
+    return Math.min(available, allowed, this.unknown.has(node) ? UNKNOWN_CALLEE[bank] : Infinity);
   }
 
   /** All the waves of a block must be resident at once. The second launch bound asks for so many on each SIMD. */

@@ -51,7 +51,7 @@ function whyNotIn(
   const { bank, count: size } = code.registers[id];
   if (offset + count > size) return "reaches outside its register";
   if (offset % code.alignmentOf(bank, count) !== 0) return "is misaligned";
-  if (count !== words && type !== "address") return `does not have ${words} words`;
+  if (count !== words && type !== "address" && type !== "array") return `does not have ${words} words`;
   return accepts === "any" || accepts === (bank === "sgpr" ? "scalar" : "vgpr") ? undefined : `cannot be in a ${bank}`;
 }
 

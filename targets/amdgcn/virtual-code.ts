@@ -13,7 +13,7 @@ export type RegisterCounts = Record<Bank, number>;
  * - `variable`: any number of times, but all in one region.
  * - `phi`: at the end of each predecessor of the one region that reads it, at its start.
  * - `parked`: the lanes that wait for a block. It is live from its first mention to its last.
- * - `temporary`: stands for a spilled register in one instruction.
+ * - `temporary`: stands for a spilled register in a few instructions of one block.
  */
 export type Role = "value" | "variable" | "phi" | "parked" | "temporary";
 

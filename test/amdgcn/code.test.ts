@@ -40,6 +40,17 @@ describe.each(["gfx1100", "gfx942"])("on %s", (arch) => {
     expect(build(`typedef volatile int T; ${shared}`).code).not.toMatch(/ds_(store_2addr|write2)/);
   });
 
+  test("an index that all lanes share chooses a register without selects", () => {
+    const { code } = build("int a[8] = {}; for (int i = 0; i < n; i++) a[i & 7] += t; p[t] = a[n & 7];");
+    expect(code).toMatch(/v_movreld|s_set_gpr_idx_on/);
+    expect(code).not.toMatch(/cndmask/);
+  });
+
+  test("neighbouring floats are packed where the chip can", () => {
+    const { code } = build("float2* q = (float2*)p; float2 v = q[t]; q[t] = {v.x * t + 1, v.y * t + 1};");
+    expect(code.includes("v_pk_fma_f32")).toBe(arch === "gfx942");
+  });
+
   test("-maxrregcount is kept to, by spilling", () => {
     const body =
       "int v[40]; for (int i = 0; i < 40; i++) v[i] = p[t + 64 * i]; __syncthreads(); for (int i = 0; i < 40; i++) p[t + 65 * i] = v[i];";
@@ -92,6 +103,22 @@ describe.each(["gfx1100", "gfx942"])("on %s", (arch) => {
     [
       "a loop with as many ways out",
       `int x = t, i = 0; for (; i < n; i++) { ${repeat(60, (i) => `if (x % 97 == ${i}) { p[t] = x * ${i}; break; } x += i + 5;`)} } p[t] += i;`,
+    ],
+    [
+      "arrays that all lanes index alike",
+      "int a[9]; long b[5]; for (int i = 0; i < 9; i++) a[i] = t * i, b[i % 5] = t + (1l << 40) * i; for (int i = 0; i < 3 * n; i++) a[i % 9] += b[i % 5] >> 38, b[i % 4] -= a[i % 7]; p[t] = a[n] + a[n - 7] + b[n - 5];",
+    ],
+    [
+      "bytes that are read and written as words, anywhere",
+      "char b[19]; for (int i = 0; i < 19; i++) b[i] = t + i; int x; short h = t * 77; memcpy(b + t % 16, &n, 4); memcpy(b + t % 18, &h, 2); memset(b + t % 9, 5, t % 4); memcpy(&x, b + t / 2 % 16, 4); p[t] = x + b[18];",
+    ],
+    [
+      "floats in pairs",
+      "__shared__ float4 s[70]; s[t] = {1.f * t, 2.f, -3.f * t, 4.f}; __syncthreads(); float a = 0, b = 1, c = 2, d = 3; for (int i = 0; i < n; i++) { float4 u = s[i], v = s[t]; a += u.y * v.x; b += u.y * v.y; c -= u.w * (v.z - u.x); d += u.z * (v.w + u.y); } p[t] = a + 2 * b + 3 * c + 4 * d;",
+    ],
+    [
+      "what one instruction can do for two",
+      "int x = (t - 35) * 1001, y = x ^ n; p[t] = x / 8 + y / 2 + x % 64 + y / 4096 + (x & ~(t * n)) + min(min(x, n), y) + max(t * 77u, max(0u + y, 9u)) + fmaxf(fmaxf(-x, t), y);",
     ],
     ["atomics on halves of a word", "unsigned short* h = (unsigned short*)p; atomicCAS(h + t, 0, t + 1);"],
     [

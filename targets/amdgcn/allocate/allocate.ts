@@ -3,7 +3,7 @@
  * settle first, since those that are spilled take VGPRs.
  */
 import { type Operand, Special, vgpr } from "../isa/machine.ts";
-import { RESERVED_FOR_CALLS } from "../launch.ts";
+import { MAX_REGISTER_WORDS, RESERVED_FOR_CALLS } from "../launch.ts";
 import { validateAssignment } from "../validate.ts";
 import { type Bank, isMove, type RegisterCounts, type VirtualCode } from "../virtual-code.ts";
 import { assign } from "./assign.ts";
@@ -12,9 +12,13 @@ import { Liveness } from "./liveness.ts";
 import { UNIQUE } from "./ranges.ts";
 import { FIRST_HOLDER, Spiller } from "./spill.ts";
 
+/** The fewest with which any instruction can be given its operands, in code without calls and with them. */
+const LEAST: RegisterCounts = { sgpr: 16, vgpr: 12 };
+const LEAST_WITH_CALLS: RegisterCounts = { sgpr: 24, vgpr: MAX_REGISTER_WORDS + 4 };
+
 export interface AllocationOptions {
   /** It is told how many holders must fit beside the VGPRs. */
-  limitOf: (bank: Bank, holders: number) => number;
+  availableOf: (bank: Bank, holders: number) => number;
   changedByCallees: RegisterCounts;
   verify?: boolean;
 }
@@ -31,19 +35,22 @@ export interface Allocation {
 /** Leaves only physical registers in the code. */
 export function allocateRegisters(
   code: VirtualCode,
-  { limitOf, changedByCallees, verify }: AllocationOptions,
+  { availableOf, changedByCallees, verify }: AllocationOptions,
 ): Allocation {
   const spiller = new Spiller(code);
+  const hasConvention = !code.isKernel || code.calls.size > 0;
+  const least = hasConvention ? LEAST_WITH_CALLS : LEAST;
   for (;;) {
     const liveness = new Liveness(code);
-    if (!code.isKernel || code.calls.size > 0) {
+    if (hasConvention) {
       const { index, count } = RESERVED_FOR_CALLS;
       for (let at = index; at < index + count; at++) liveness.fixed.sgpr[at] = [0, liveness.end, UNIQUE];
     }
     const groups = new Groups(code, liveness);
     const spills = (bank: Bank): boolean => {
-      const slotCount = assign(code, bank, groups.of(bank), liveness.fixed[bank], limitOf(bank, spiller.holders));
-      if (slotCount > 0) spiller.spill(bank, groups, slotCount);
+      const limit = Math.max(availableOf(bank, spiller.holders), least[bank]);
+      const slotCount = assign(code, bank, groups.of(bank), liveness.fixed[bank], limit);
+      if (slotCount > 0) spiller.spill(bank, groups, slotCount, limit - least[bank]);
       return slotCount > 0;
     };
     if (spills("sgpr") || spills("vgpr")) continue;

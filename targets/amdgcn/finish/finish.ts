@@ -15,6 +15,7 @@ import { opcodeOf } from "../isa/opcodes.ts";
 import { printInstruction } from "../isa/print.ts";
 import { bridgeFarBranches } from "./far-branches.ts";
 import { avoidHazards } from "./hazards.ts";
+import { refine } from "./refine.ts";
 import { Scheduler } from "./schedule.ts";
 import { secureTraps } from "./traps.ts";
 import { insertWaits } from "./waits.ts";
@@ -29,7 +30,7 @@ export function finish({ chip, functions }: MachineModule, { forceWaits = false 
   for (const routine of functions) {
     if (chip.mayIgnoreTraps) secureTraps(chip, routine);
     const scheduler = new Scheduler(chip);
-    for (const block of routine.blocks) block.instructions = scheduler.schedule(block.instructions);
+    for (const block of routine.blocks) block.instructions = scheduler.schedule(refine(chip, block.instructions));
     insertWaits(chip, routine, forceWaits);
     avoidHazards(chip, routine);
     bridgeFarBranches(chip, routine);

@@ -52,7 +52,7 @@ function nops(chip: Chip, count: number): MachineInstruction {
 }
 
 function vectorResult(first: MachineInstruction): Operand | undefined {
-  return isValu(first) && first.defs[0]?.kind !== "sgpr" ? first.defs[0] : undefined;
+  return isValu(first) ? first.defs.findLast(({ kind }) => kind !== "sgpr") : undefined;
 }
 
 function writesExec(first: MachineInstruction): Operand | undefined {

@@ -13,7 +13,7 @@ import { Implicit, opcodeOf, Trait } from "../isa/opcodes.ts";
 import { asHalf, pair } from "./dual-issue.ts";
 
 const WINDOW = 24;
-const PAIRING_WINDOW = 8;
+const PAIRING_WINDOW = 16;
 const FIXED = Trait.effects | Trait.branches | Trait.ends | Trait.calls | Trait.relative;
 
 /** Everything that orders instructions has a number: SGPRs their own, then VGPRs, then these. */

@@ -33,6 +33,8 @@ const WORDS = {
   mask: 0,
   /** Two words, or one beside an SGPR base. */
   address: 2,
+  /** Any number of VGPRs. */
+  array: 1,
   /** A constant in a field of its own; a signed one is extended from 16 bits. */
   immediate: 0,
   signed: 0,
@@ -190,7 +192,7 @@ function slot(chip: Chip, unit: Unit, text: string, vectorDefault: Accepts): Slo
   const [type, prefix = ""] = text.split(":").reverse() as [OperandType, string?];
   const words = type === "mask" ? chip.lanes / 32 : WORDS[type];
   const tied = prefix === "tied";
-  const isScalar = type === "mask" || unit === "salu" || unit === "smem" || unit === "pseudo";
+  const isScalar = type === "mask" || unit === "salu" || unit === "smem";
   const accepts = words === 0 ? "field" : (PREFIXES[prefix] ?? (isScalar ? "scalar" : tied ? "vgpr" : vectorDefault));
   return { type, words, accepts, tied };
 }

@@ -1,15 +1,12 @@
 /** Vectors and aggregates. Each member has its own words, so only memory, bitcasts and run-time indices take code. */
 import type { Instruction, Value } from "../../../ir/ir.ts";
-import { hasConstant } from "../../../ir/patterns.ts";
 import { I1, type SequenceType, sizeOf, type Type } from "../../../ir/types.ts";
 import { SourceError } from "../../../support/diagnostics.ts";
 import { constant } from "../isa/machine.ts";
-import { asMask, chooseWord, compareWords } from "./conditions.ts";
+import { extractByIndex, insertByIndex } from "./indexing.ts";
 import type { Selection } from "./selection.ts";
 import { compute } from "./words.ts";
-import { ONES, type Word, type Writer, ZERO } from "./writer.ts";
-
-const MAX_KEPT_BITS = 12;
+import { type Word, type Writer, ZERO } from "./writer.ts";
 
 function elementBytes(s: Selection, type: Type): number {
   return type.kind === "vector" ? sizeOf(type.element, s.target) : 4;
@@ -67,43 +64,13 @@ function fixedMemberOf(instruction: Instruction): number | undefined {
     : undefined;
 }
 
-/** The low bits of a row's index plus a fixed column are known, and the columns of one row share the others. */
-function lanesWithBit(s: Selection, index: Value, bit: number): Word {
-  if (!(s.facts.of(index).bits & bit)) return ZERO;
-  const sum = s.peek(index);
-  if (sum && (hasConstant(sum, "add") || hasConstant(sum, "or"))) {
-    const [rest, fixed] = [sum.operands[0], Number(sum.operands[1].value)];
-    if (!(s.facts.of(rest).bits & fixed)) return fixed & bit ? ONES : lanesWithBit(s, rest, bit);
-  }
-  const { indexBits } = s;
-  const key = `${index.id} ${bit}`;
-  if (indexBits.size > MAX_KEPT_BITS) indexBits.clear();
-  if (!indexBits.has(key))
-    indexBits.set(key, asMask(s, compareWords(s, "ne", [compute(s.out, "and", s.word(index), bit)], [ZERO])));
-  return indexBits.get(key)!;
-}
-
-/** A run-time index chooses among registers by a tree with one level for each of its bits. */
 export function selectExtract(s: Selection, instruction: Instruction): readonly Word[] {
-  const { out } = s;
   const [whole, index] = instruction.operands;
   const member = fixedMemberOf(instruction);
   if (member !== undefined) return s.words(whole).slice(...spanOf(s, whole.type, member));
-  const size = s.kindsOf(instruction.type).length;
-  let words = s.withoutMasks(whole.type, s.words(whole));
-  const masks: Word[] = [];
-  for (let bit = 1; bit * size < words.length; bit *= 2) masks.push(lanesWithBit(s, index, bit));
-  for (const mask of masks) {
-    const choices = words;
-    words = choices.flatMap((word, at) =>
-      Math.floor(at / size) % 2 ? [] : [chooseWord(out, mask, choices[at + size] ?? word, word)],
-    );
-  }
-  return s.withMasks(instruction.type, words);
+  const words = s.withoutMasks(whole.type, s.words(whole));
+  return s.withMasks(instruction.type, extractByIndex(s, words, s.kindsOf(instruction.type).length, index));
 }
-
-/** Comparing in batches keeps each mask apart from its use, which some chips would have to wait for. */
-const BATCH = 4;
 
 export function selectInsert(s: Selection, instruction: Instruction): readonly Word[] {
   const { type } = instruction;
@@ -113,17 +80,6 @@ export function selectInsert(s: Selection, instruction: Instruction): readonly W
     const [start, end] = spanOf(s, type, member);
     return s.words(whole).toSpliced(start, end - start, ...s.words(part));
   }
-  const { length } = type as SequenceType;
-  const [words, inserted] = [s.withoutMasks(type, s.words(whole)), s.withoutMasks(part.type, s.words(part))];
-  for (let first = 0; first < length; first += BATCH) {
-    const members = Array.from({ length: Math.min(BATCH, length - first) }, (_, at) => first + at);
-    const masks = members.map((each) => asMask(s, compareWords(s, "eq", [constant(each)], s.words(index))));
-    members.forEach((each, at) => {
-      inserted.forEach((word, offset) => {
-        const place = each * inserted.length + offset;
-        words[place] = chooseWord(s.out, masks[at], word, words[place]);
-      });
-    });
-  }
-  return s.withMasks(type, words);
+  const [words, inserted] = [whole, part].map((value) => s.withoutMasks(value.type, s.words(value)));
+  return s.withMasks(type, insertByIndex(s, words, inserted, index));
 }

@@ -1,7 +1,7 @@
 /** Integer arithmetic, casts and addresses. */
 import { zero } from "../../../ir/create.ts";
-import { type Instruction, spaceOf, type Value } from "../../../ir/ir.ts";
-import { exactLog2, hasConstant } from "../../../ir/patterns.ts";
+import { type Constant, type Instruction, spaceOf, type Value } from "../../../ir/ir.ts";
+import { exactLog2, hasConstant, isNumber } from "../../../ir/patterns.ts";
 import { I1, I32, I64, sizeOf } from "../../../ir/types.ts";
 import { constant, sgpr, Special } from "../isa/machine.ts";
 import type { Mnemonic } from "../isa/opcodes.ts";
@@ -76,16 +76,32 @@ function fuse(s: Selection, { op, operands }: Arithmetic): Word | undefined {
     const inner = out.isVector(words[side]) ? s.absorb(operands[side]) : undefined;
     // One that has taken in another already would let that one out again.
     if (!inner || s.fused.has(words[side])) continue;
+    const other = words[1 - side];
+    if (op === "and" && hasConstant(inner, "xor") && isNumber(inner.operands[1], -1))
+      return out.op("v_bfi_b32", s.word(inner.operands[0]), ZERO, other);
+    const biased = op === "add" && addBias(s, inner, other);
+    if (biased) return biased;
     const short = op === "add" && inner.op === "mul" && shortProductOf(s, inner.operands);
     const mnemonic = short ? (`v_mad_${short}` as const) : FUSED[op]?.[inner.op];
     if (!mnemonic || !out.has(mnemonic)) continue;
-    const sources = [...inner.operands.map((operand) => s.word(operand)), words[1 - side]];
+    const sources = [...inner.operands.map((operand) => s.word(operand)), other];
     if (!out.chip.wideLiterals && sources.filter((word) => out.usesBus(word)).length > 1) continue;
     const result = out.op(mnemonic, ...sources);
     s.fused.add(result);
     return result;
   }
   return undefined;
+}
+
+/** A signed division by a power of two starts by adding `(x >> 31) >>> n`, which is the sign bit times a constant. */
+function addBias(s: Selection, bias: Instruction, other: Word): Word | undefined {
+  const sign = hasConstant(bias, "lshr") && s.peek(bias.operands[0]);
+  if (!sign || sign.op !== "ashr" || !isNumber(sign.operands[1], 31)) return undefined;
+  const factor = constant(-1 >>> Number((bias.operands[1] as Constant).value));
+  if (factor.low >= 2 ** 24 || (s.out.usesBus(factor) && !s.out.chip.wideLiterals)) return undefined;
+  const result = s.out.op("v_mad_u32_u24", compute(s.out, "lshr", s.word(sign.operands[0]), 31), factor, other);
+  s.fused.add(result);
+  return result;
 }
 
 function selectLong(s: Selection, { op, operands }: Arithmetic): Word[] {
@@ -119,35 +135,46 @@ export function selectAddress(s: Selection, gep: Instruction<"gep">): Word[] {
   const [base, index] = [s.words(gep.operands[0]), gep.operands[1]];
   const { stride } = gep.detail;
   const low = s.word(index);
-  const shift = log2Of(constant(stride));
-  const isShort =
-    out.isVector(low) && shift === undefined && stride < 2 ** 23 && fits(s, index, -(2 ** 23), 2 ** 23 - 1);
-  const scaled = (): Word =>
-    isShort ? out.op("v_mul_i32_i24", constant(stride), low) : compute(out, "mul", low, stride | 0);
 
   if (base.length === 1) {
-    const offset = scaled();
-    if (out.isVector(low) && base[0].kind === "constant") s.splitAddresses[gep.id] = { base, offset };
-    if (!out.isVector(low) || isConstant(base[0], 0) || !(shift || isShort))
-      return [compute(out, "add", base[0], offset)];
+    if (out.isVector(low) && base[0].kind === "constant")
+      s.splitAddresses[gep.id] = { base, offset: scale(s, index, stride, ZERO) };
     return [
-      shift
-        ? out.op("v_lshl_add_u32", low, constant(shift), base[0])
-        : out.op("v_mad_i32_i24", low, constant(stride), base[0]),
+      isConstant(base[0], 0) && out.isVector(low) ? s.splitAddresses[gep.id]!.offset : scale(s, index, stride, base[0]),
     ];
   }
   if (index.op === "constant") return addLong(out, "add", base, longConstant(BigInt(index.value) * BigInt(stride)));
-  if (fits(s, index, 0, (2 ** 32 - 1) / stride)) {
-    if (!out.isVector(low)) return addLong(out, "add", base, [scaled(), ZERO]);
-    if (out.isScalar(base)) s.splitAddresses[gep.id] = { base, offset: scaled() };
-  }
+  if (out.isScalar(base) && fits(s, index, 0, (2 ** 32 - 1) / stride))
+    s.splitAddresses[gep.id] = { base, offset: scale(s, index, stride, ZERO) };
+  if (!out.isVector(low) && fits(s, index, 0, (2 ** 32 - 1) / stride))
+    return addLong(out, "add", base, [s.splitAddresses[gep.id]?.offset ?? scale(s, index, stride, ZERO), ZERO]);
   if (fitsSignedWord(s, index) && stride < 2 ** 31) return multiplyWide(out, true, low, constant(stride), base);
-  return multiplyLong(
-    out,
-    index.type === I64 ? narrowed(s, index) : extendToLong(s, low, true),
-    longConstant(stride),
-    base,
-  );
+  const long = index.type === I64 ? narrowed(s, index) : extendToLong(s, low, true);
+  return multiplyLong(out, long, longConstant(stride), base);
+}
+
+/** The low word of `index * stride + plus`. */
+function scale(s: Selection, index: Value, stride: number, plus: Word): Word {
+  const { out } = s;
+  const inner = index.type === I32 ? s.absorb(index) : undefined;
+  if (inner && (hasConstant(inner, "shl") || hasConstant(inner, "mul"))) {
+    const factor = Number(inner.operands[1].value);
+    return scale(s, inner.operands[0], inner.op === "shl" ? stride << factor : Math.imul(stride, factor), plus);
+  }
+  const [low, shift, isAlone] = [s.word(index), log2Of(constant(stride)), isConstant(plus, 0)];
+  if (out.isVector(low)) {
+    if (shift && !isAlone) return out.op("v_lshl_add_u32", low, constant(shift), plus);
+    if (shift && inner?.op === "add" && !s.fused.has(low)) {
+      const terms = inner.operands.map((term) => s.word(term));
+      if (out.chip.wideLiterals || terms.every((term) => term.kind === "virtual" || !out.usesBus(term)))
+        return out.op("v_add_lshl_u32", ...terms, constant(shift));
+    }
+    if (shift === undefined && Math.abs(stride) < 2 ** 23 && fits(s, index, -(2 ** 23), 2 ** 23 - 1))
+      return isAlone
+        ? out.op("v_mul_i32_i24", constant(stride), low)
+        : out.op("v_mad_i32_i24", low, constant(stride), plus);
+  }
+  return compute(out, "add", plus, compute(out, "mul", low, stride | 0));
 }
 
 function extendToLong(s: Selection, low: Word, isSigned: boolean): Word[] {

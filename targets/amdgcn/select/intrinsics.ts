@@ -1,8 +1,11 @@
 /** The intrinsics that legalisation leaves. */
+import type { IntrinsicName } from "../../../ir/intrinsics.ts";
 import type { Instruction, Value } from "../../../ir/ir.ts";
+import { F32, I32 } from "../../../ir/types.ts";
 import type { FloatKind } from "../../../support/arithmetic.ts";
 import { bug } from "../../../support/diagnostics.ts";
 import { constant, type Virtual } from "../isa/machine.ts";
+import type { Mnemonic } from "../isa/opcodes.ts";
 import { axisOf } from "../layout.ts";
 import { wordsOf } from "../virtual-code.ts";
 import { asMask, combineMasks, compareWords, lanesWhere } from "./conditions.ts";
@@ -21,6 +24,15 @@ const FLOAT_NAMES = {
   trunc: "trunc",
   rint: "rndne",
 } as const;
+
+const EXTREMES_OF_THREE: Partial<Record<IntrinsicName, Mnemonic>> = {
+  smin: "v_min3_i32",
+  smax: "v_max3_i32",
+  umin: "v_min3_u32",
+  umax: "v_max3_u32",
+  minnum: "v_min3_f32",
+  maxnum: "v_max3_f32",
+};
 
 /** The trap handler's number for a fault that ends the kernel. */
 const ABORT = constant(2);
@@ -60,6 +72,7 @@ export function selectIntrinsic(s: Selection, call: Instruction<"intrinsic">): r
     case "smax":
     case "umin":
     case "umax":
+      return selectExtreme(s, call) ?? [compute(out, name, s.word(operands[0]), s.word(operands[1]))];
     case "smulhi":
     case "umulhi":
       return [compute(out, name, s.word(operands[0]), s.word(operands[1]))];
@@ -75,6 +88,7 @@ export function selectIntrinsic(s: Selection, call: Instruction<"intrinsic">): r
       return changeSign(s, "copy", operands);
     case "minnum":
     case "maxnum":
+      return selectExtreme(s, call) ?? emitFloat(s, `v_${FLOAT_NAMES[name]}_${call.type.name as FloatKind}`, operands);
     case "floor":
     case "ceil":
     case "trunc":
@@ -110,6 +124,20 @@ export function selectIntrinsic(s: Selection, call: Instruction<"intrinsic">): r
     default:
       bug(`'${name}' should have been legalised`);
   }
+}
+
+/** The least or greatest of three, where an operand is itself that of two. */
+function selectExtreme(s: Selection, { type, operands, detail }: Instruction<"intrinsic">): Word[] | undefined {
+  if (type !== I32 && type !== F32) return undefined;
+  for (const [side, operand] of operands.entries()) {
+    const inner = s.absorb(operand);
+    if (inner?.op !== "intrinsic" || inner.detail.name !== detail.name) continue;
+    if (!s.out.isVector(s.word(inner)) || s.fused.has(s.word(inner))) continue;
+    const words = emitFloat(s, EXTREMES_OF_THREE[detail.name]!, [...inner.operands, operands[1 - side]]);
+    s.fused.add(words[0]);
+    return words;
+  }
+  return undefined;
 }
 
 function testAperture(s: Selection, predicate: "eq" | "ne", pointer: Value, space: "shared" | "private"): Word {

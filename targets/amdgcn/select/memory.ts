@@ -157,9 +157,17 @@ function loadScalar(
   const words = isArgument ? s.inputs.argumentPointer() : s.words(base);
   const offset = isArgument ? inBase + s.inputs.offsetOf(base) : inBase;
   if (!out.isScalar(words) || (!isArgument && (detail.align < 4 || offset % 4 !== 0))) return undefined;
-  const name = `s_load_b${8 * Math.max(bytes, 4)}` as Mnemonic;
-  const loaded = wordsOf(out.emit(name, [out.tuple(words, "sgpr"), OFF], { offset: offset & ~3 }).defs[0] as Virtual);
-  return bytes < 4 ? [compute(out, "lshr", loaded[0], 8 * (offset & 3))] : loaded;
+  // The hardware drops the low two bits of each part.
+  const split = base.op === "gep" && base.detail.stride % 4 === 0 && s.peek(base) && s.splitAddresses[base.id];
+  const sources = split
+    ? [out.tuple(split.base, "sgpr"), out.tuple([split.offset], "sgpr")]
+    : [out.tuple(words, "sgpr"), OFF];
+  const load = (bits: number): Word[] =>
+    wordsOf(out.emit(`s_load_b${bits}` as Mnemonic, sources, { offset: offset & ~3 }).defs[0] as Virtual);
+  if (bytes >= 4) return load(8 * bytes);
+  const key = `${base.id} ${offset >> 2}`;
+  if (!s.wholeWords.has(key)) s.wholeWords.set(key, load(32)[0]);
+  return [compute(out, "lshr", s.wholeWords.get(key)!, 8 * (offset & 3))];
 }
 
 export function selectStore(s: Selection, store: Instruction<"store">): void {

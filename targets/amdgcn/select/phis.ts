@@ -38,13 +38,16 @@ export class Phis {
     }
   }
 
-  /** Uniform integers are kept in SGPRs. Floats are made and used by the vector unit, and stay there. */
+  /** Uniform integers are kept in SGPRs. Floats and arrays are made and used by the vector unit, and stay there. */
   private wordsFor(phi: Instruction): Virtual[] {
     const { s } = this;
     let words = this.phiWords.get(phi);
     if (words) return words;
     const kinds = s.kindsOf(phi.type);
-    const bank = s.plan.uniformity.isUniform(phi) && kinds.every((kind) => kind === "integer") ? "sgpr" : "vgpr";
+    const bank =
+      s.plan.uniformity.isUniform(phi) && kinds.length <= 2 && kinds.every((kind) => kind === "integer")
+        ? "sgpr"
+        : "vgpr";
     // The halves of a 64-bit number are mostly used together.
     const element = phi.type.kind === "vector" ? phi.type.element : phi.type;
     const size = element.kind !== "struct" && element.kind !== "array" ? s.kindsOf(element).length : 1;

@@ -32,6 +32,7 @@ import { ONES, type Word, Writer, ZERO } from "./writer.ts";
 
 export type WordKind = "mask" | "integer" | "float";
 
+const MAX_ARRAY_WORDS = 32;
 const BITS = new DataView(new ArrayBuffer(8));
 
 export class Selection {
@@ -42,6 +43,8 @@ export class Selection {
   readonly facts: Facts;
   readonly out: Writer;
   readonly inputs: Inputs;
+  /** The most consecutive VGPRs that an instruction may index. */
+  readonly maxArrayWords: number;
   block: Block;
   /** Whether global memory may have been written, by this wave or by one that it has waited for. */
   mayHaveWritten: boolean;
@@ -51,8 +54,10 @@ export class Selection {
   readonly extensions = new Map<Value, boolean>();
   /** The masks made in this block that have no bit set for an idle lane. */
   readonly cleanMasks = new Set<Word>();
-  /** The masks made in this block for one bit of a vector's index, by the index's id and the bit. */
-  readonly indexBits = new Map<string, Word>();
+  /** The words made in this block that choose among an array's members, by the index's id and what they ask of it. */
+  readonly choosers = new Map<string, Word>();
+  /** The words that this block has loaded for their bytes, by the id of their base and their offset. */
+  readonly wholeWords = new Map<string, Word>();
   /** The results of instructions that do the work of two. */
   readonly fused = new Set<Word>();
   private readonly values: (readonly Word[] | undefined)[];
@@ -60,10 +65,11 @@ export class Selection {
   private readonly kept = new Map<Local, readonly Word[]>();
   private readonly kinds = new Map<Type, WordKind[]>();
 
-  constructor(fn: IrFunction, plan: FlowPlan, layout: ModuleLayout) {
+  constructor(fn: IrFunction, plan: FlowPlan, layout: ModuleLayout, vgprs: number) {
     this.fn = fn;
     this.plan = plan;
     this.layout = layout;
+    this.maxArrayWords = Math.min(MAX_ARRAY_WORDS, vgprs / 2);
     this.target = layout.target;
     this.facts = new Facts(fn, layout.target);
     this.out = new Writer(new VirtualCode(layout.chip, fn.kernel !== undefined));
@@ -77,7 +83,8 @@ export class Selection {
   enter(block: Block): void {
     this.block = block;
     this.cleanMasks.clear();
-    this.indexBits.clear();
+    this.choosers.clear();
+    this.wholeWords.clear();
   }
 
   kindsOf(type: Type): WordKind[] {

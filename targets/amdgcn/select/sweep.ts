@@ -2,11 +2,13 @@
  * Removes the instructions whose results nothing reads. Uses follow definitions, so one backward walk finds them all.
  */
 import { filled } from "../../../ir/tables.ts";
-import { Cache, type MachineInstruction } from "../isa/machine.ts";
+import { Cache, type MachineInstruction, type Virtual } from "../isa/machine.ts";
 import { Implicit, Trait } from "../isa/opcodes.ts";
 import type { VirtualCode } from "../virtual-code.ts";
 
 const MATTERS = Trait.stores | Trait.effects | Trait.branches | Trait.ends | Trait.calls;
+
+const bitsOf = ({ offset, count }: Virtual): number => (-1 >>> (32 - count)) << offset;
 
 export function sweep(code: VirtualCode): void {
   const { registers } = code;
@@ -18,7 +20,7 @@ export function sweep(code: VirtualCode): void {
   const isNeeded = ({ opcode, defs, modifiers }: MachineInstruction): boolean => {
     if (opcode.traits & MATTERS || (modifiers.cache ?? 0) & Cache.Glc) return true;
     if (opcode.writes & (readsScc ? Implicit.exec | Implicit.scc : Implicit.exec)) return true;
-    return defs.some((def) => def.kind !== "virtual" || read[def.id] & (((1 << def.count) - 1) << def.offset));
+    return defs.some((def) => def.kind !== "virtual" || read[def.id] & bitsOf(def));
   };
 
   for (const block of code.blocks().reverse()) {
@@ -29,8 +31,7 @@ export function sweep(code: VirtualCode): void {
       kept.push(instruction);
       if (instruction.opcode.writes & Implicit.scc) readsScc = false;
       if (instruction.opcode.reads & Implicit.scc) readsScc = true;
-      for (const use of instruction.uses)
-        if (use.kind === "virtual") read[use.id] |= ((1 << use.count) - 1) << use.offset;
+      for (const use of instruction.uses) if (use.kind === "virtual") read[use.id] |= bitsOf(use);
     }
     block.instructions = kept.reverse();
   }

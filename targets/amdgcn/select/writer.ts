@@ -156,7 +156,8 @@ export class Writer {
     return copy;
   }
 
-  private gather(words: readonly Word[], bank: Bank): Virtual {
+  /** A copy of the words, in new consecutive registers. */
+  gather(words: readonly Word[], bank: Bank): Virtual {
     const result = this.code.create(bank, words.length);
     words.forEach((word, index) => this.move(wordOf(result, index), word));
     return result;

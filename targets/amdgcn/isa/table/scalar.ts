@@ -156,7 +156,10 @@ export const scalarRows = () => ({
   /** These are gone before encoding. */
   pseudo: rows({
     /** The address of a symbol. */
-    p_address: ["b64 = immediate | >scc", 0, 0],
+    p_address: ["s:b64 = immediate | >scc", 0, 0],
+    /** Reads or writes the register of an array that an SGPR chooses. */
+    p_extract: ["b32 = s:b32 array", 0, 0],
+    p_insert: ["array = s:b32 b32 tied:array", 0, 0],
     /** Waits for the kinds of access in `Pending` that its constant names, if any can be under way. */
     p_wait: ["= immediate | effects", 0, 0],
   }),
