@@ -1,7 +1,7 @@
 target datalayout = "e-p3:32:32-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"
 target triple = "nvptx64-nvidia-cuda"
 
-@_ZZ7reversePiE4tile = internal addrspace(3) global [256 x i8] undef, align 4
+@_ZZ7reversePiE4tile = internal addrspace(3) global [256 x i8] undef, align 16
 
 define ptx_kernel void @_Z7reversePi(ptr addrspace(1) %data) #0 {
 entry:

@@ -29,25 +29,69 @@ entry:
   br label %memcpy
 
 memcpy:
-  %0 = phi i32 [ 0, %entry ], [ %4, %memcpy ]
-  %1 = getelementptr i8, ptr addrspace(101) %from, i32 %0
-  %2 = load i32, ptr addrspace(101) %1, align 4
-  %3 = getelementptr i8, ptr addrspace(5) %copy, i32 %0
-  store i32 %2, ptr addrspace(5) %3, align 4
-  %4 = add nsw i32 %0, 4
-  %5 = icmp ult i32 %4, 400
-  br i1 %5, label %memcpy, label %memcpy.done
+  %0 = phi i32 [ 0, %entry ], [ %25, %memcpy ]
+  %1 = getelementptr i8, ptr addrspace(5) %copy, i32 %0
+  %2 = getelementptr i8, ptr addrspace(101) %from, i32 %0
+  %3 = load i32, ptr addrspace(101) %2, align 4
+  %4 = getelementptr i8, ptr addrspace(101) %2, i32 4
+  %5 = load i32, ptr addrspace(101) %4, align 4
+  %6 = getelementptr i8, ptr addrspace(101) %2, i32 8
+  %7 = load i32, ptr addrspace(101) %6, align 4
+  %8 = getelementptr i8, ptr addrspace(101) %2, i32 12
+  %9 = load i32, ptr addrspace(101) %8, align 4
+  %10 = getelementptr i8, ptr addrspace(101) %2, i32 16
+  %11 = load i32, ptr addrspace(101) %10, align 4
+  %12 = getelementptr i8, ptr addrspace(101) %2, i32 20
+  %13 = load i32, ptr addrspace(101) %12, align 4
+  %14 = getelementptr i8, ptr addrspace(101) %2, i32 24
+  %15 = load i32, ptr addrspace(101) %14, align 4
+  %16 = getelementptr i8, ptr addrspace(101) %2, i32 28
+  %17 = load i32, ptr addrspace(101) %16, align 4
+  store i32 %3, ptr addrspace(5) %1, align 4
+  %18 = getelementptr i8, ptr addrspace(5) %1, i32 4
+  store i32 %5, ptr addrspace(5) %18, align 4
+  %19 = getelementptr i8, ptr addrspace(5) %1, i32 8
+  store i32 %7, ptr addrspace(5) %19, align 4
+  %20 = getelementptr i8, ptr addrspace(5) %1, i32 12
+  store i32 %9, ptr addrspace(5) %20, align 4
+  %21 = getelementptr i8, ptr addrspace(5) %1, i32 16
+  store i32 %11, ptr addrspace(5) %21, align 4
+  %22 = getelementptr i8, ptr addrspace(5) %1, i32 20
+  store i32 %13, ptr addrspace(5) %22, align 4
+  %23 = getelementptr i8, ptr addrspace(5) %1, i32 24
+  store i32 %15, ptr addrspace(5) %23, align 4
+  %24 = getelementptr i8, ptr addrspace(5) %1, i32 28
+  store i32 %17, ptr addrspace(5) %24, align 4
+  %25 = add nsw i32 %0, 32
+  %26 = icmp ult i32 %25, 384
+  br i1 %26, label %memcpy, label %memcpy.done
 
 memcpy.done:
-  %6 = getelementptr i8, ptr addrspace(101) %from, i32 400
-  %7 = load i16, ptr addrspace(101) %6, align 8
-  %8 = getelementptr i8, ptr addrspace(5) %copy, i32 400
-  store i16 %7, ptr addrspace(5) %8, align 4
+  %27 = getelementptr i8, ptr addrspace(101) %from, i32 384
+  %28 = load i32, ptr addrspace(101) %27, align 8
+  %29 = getelementptr i8, ptr addrspace(101) %from, i32 388
+  %30 = load i32, ptr addrspace(101) %29, align 4
+  %31 = getelementptr i8, ptr addrspace(101) %from, i32 392
+  %32 = load i32, ptr addrspace(101) %31, align 8
+  %33 = getelementptr i8, ptr addrspace(101) %from, i32 396
+  %34 = load i32, ptr addrspace(101) %33, align 4
+  %35 = getelementptr i8, ptr addrspace(101) %from, i32 400
+  %36 = load i16, ptr addrspace(101) %35, align 8
+  %37 = getelementptr i8, ptr addrspace(5) %copy, i32 384
+  store i32 %28, ptr addrspace(5) %37, align 4
+  %38 = getelementptr i8, ptr addrspace(5) %copy, i32 388
+  store i32 %30, ptr addrspace(5) %38, align 4
+  %39 = getelementptr i8, ptr addrspace(5) %copy, i32 392
+  store i32 %32, ptr addrspace(5) %39, align 4
+  %40 = getelementptr i8, ptr addrspace(5) %copy, i32 396
+  store i32 %34, ptr addrspace(5) %40, align 4
+  %41 = getelementptr i8, ptr addrspace(5) %copy, i32 400
+  store i16 %36, ptr addrspace(5) %41, align 4
   br label %next
 
 next:
-  %9 = phi i32 [ 1, %memcpy.done ]
-  ret i32 %9
+  %42 = phi i32 [ 1, %memcpy.done ]
+  ret i32 %42
 }
 
 define internal void @variable(ptr %to, i8 %byte, i64 %length) #0 {
