@@ -108,6 +108,13 @@ test("gives the same bytes in any folder, also with line information", () => {
   expect(first).toEqual(second);
 });
 
+test("hiplet nvcc says so if nvcc is missing, or is a script that calls it", () => {
+  expect(hiplet(["/no/such/nvcc", "k.cu"])).toMatchObject({ status: 1, stderr: expect.stringContaining("cannot run") });
+  const cwd = scratchFolder({ nvcc: '#!/bin/sh\nexec hiplet nvcc "$@"\n' });
+  const { status, stderr } = hiplet.shell("chmod +x nvcc; PATH=$PWD:$PATH timeout 50 nvcc k.cu", cwd);
+  expect([status, stderr]).toEqual([1, expect.stringContaining("leads back to hiplet")]);
+});
+
 const BUILD_FILES = {
   make: { Makefile: "k.ptx: k.cu\n\t@echo rebuilt\n-include k.d\n" },
   ninja: {

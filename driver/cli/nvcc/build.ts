@@ -10,7 +10,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { accessSync, constants, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join, resolve } from "node:path";
+import { basename, delimiter, join, resolve } from "node:path";
 import { inputError } from "../io.ts";
 
 export const AS_CICC = "--as-cicc";
@@ -20,8 +20,8 @@ const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** What the stand-in is told, as JSON in the variable HIPLET_BUILD. */
 export interface Build {
-  /** The real one. */
-  cicc: string;
+  /** The PATH on which the real one is. */
+  path: string;
   /** It goes when the build ends. */
   folder: string;
   isVerbose: boolean;
@@ -34,6 +34,10 @@ interface Ending {
 
 export async function build(words: string[]): Promise<void> {
   const [nvcc, ...args] = basename(words[0]) === "nvcc" ? words : ["nvcc", ...words];
+  // A script called nvcc that calls hiplet would otherwise start processes without end.
+  if (process.env.HIPLET_NVCC === nvcc)
+    throw inputError(`'${nvcc}' leads back to hiplet; give the real one's path first`);
+  process.env.HIPLET_NVCC = nvcc;
   const profile = profileOf(nvcc, args);
   if (!profile) return endLike(await run(nvcc, args, {}));
 
@@ -49,9 +53,7 @@ export async function build(words: string[]): Promise<void> {
 
 /** The variables that nvcc sets for its tools. Undefined if it will compile no device code, or refuses the arguments. */
 function profileOf(nvcc: string, args: string[]): Record<string, string> | undefined {
-  if (process.env.HIPLET_DRY_RUN) throw inputError(`'${nvcc}' leads back to hiplet; give the real one's path first`);
   const { error, status, stderr } = spawnSync(nvcc, ["--dryrun", ...args], {
-    env: { ...process.env, HIPLET_DRY_RUN: "1" },
     stdio: ["ignore", "ignore", "pipe"],
     encoding: "utf8",
     maxBuffer: Infinity,
@@ -67,25 +69,24 @@ function runWithStandIn(
   profile: Record<string, string>,
   folder: string,
 ): Promise<Ending> {
-  const { CICC_PATH } = { ...process.env, ...profile };
   writeFileSync(join(folder, "cicc"), STAND_IN, { mode: 0o755 });
-  const obstacle = !CICC_PATH
-    ? "this nvcc is too old to let a step be replaced"
-    : !mayExecute(join(folder, "cicc")) && `programs may not run in ${tmpdir()}; set TMPDIR`;
-  if (obstacle) {
-    process.stderr.write(`hiplet: kept nvcc's code: ${obstacle}\n`);
+  if (!mayExecute(join(folder, "cicc"))) {
+    process.stderr.write(`hiplet: kept nvcc's code: programs may not run in ${tmpdir()}; set TMPDIR\n`);
     return run(nvcc, args, {});
   }
 
+  // Older toolkits find cicc on the PATH, and newer ones in CICC_PATH.
+  const path = [profile.CICC_PATH ?? [], profile.PATH ?? process.env.PATH].flat().join(delimiter);
   const isVerbose = hasOption(args, "v", "verbose");
   // Without its profile nvcc does not print these, and CMake finds the toolkit by them.
   if (isVerbose) for (const [name, value] of Object.entries(profile)) process.stderr.write(`#$ ${name}=${value}\n`);
   return run(nvcc, ["--dont-use-profile", ...args], {
     ...profile,
+    PATH: folder + delimiter + path,
     CICC_PATH: folder,
     HIPLET_NODE: process.execPath,
     HIPLET_SCRIPT: process.argv[1],
-    HIPLET_BUILD: JSON.stringify({ cicc: join(CICC_PATH!, "cicc"), folder, isVerbose } satisfies Build),
+    HIPLET_BUILD: JSON.stringify({ path, folder, isVerbose } satisfies Build),
   });
 }
 

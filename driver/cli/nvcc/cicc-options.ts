@@ -16,7 +16,7 @@ const HARMLESS = anyOf(`
   --c\\+\\+\\d+ -m64 -tused --no-version-ident --gen_module_id_file --gnu_version=\\d+ --clang --clang_version=\\d+
   --static-host-stub --host-stub-linkage-explicit --device-hidden-visibility
   -w --promote_warnings --display_error_number --brief_diagnostics --diag_\\w+=.* --context_limit=\\d+ -inline-info
-  --allow_managed --extended-lambda --relaxed_constexpr --pending_instantiations=\\d+ --unicode_source_kind=\\w+
+  --allow_managed --extended-lambda --relaxed_constexpr --pending_instantiations=\\d+ --unicode_source_kind=UTF-8
   -kernel-params-are-restrict -extra-device-vectorization -jump-table-density=\\d+ --Ofast-compile=\\w+ -O\\d -show-src`);
 
 const HONOURED = anyOf("-generate-line-info -fmad=[01]");

@@ -24,7 +24,7 @@ export function standInForCicc(args: string[]): void {
     : ["stub", "gen_c", "gen_device"].flatMap((kind) => [`--${kind}_file_name`, `${scratch}.${kind}`]);
   const toStandardOutput = valueOf(args, "-o") === "-";
   const all = [...extra, ...(toStandardOutput ? args.with(args.indexOf("-o") + 1, `${scratch}.ptx`) : args)];
-  const ending = spawnSync(build.cicc, all, { stdio: "inherit" });
+  const ending = spawnSync("cicc", all, { env: { ...process.env, PATH: build.path }, stdio: "inherit" });
   if (ending.error) throw ending.error;
   if (ending.status !== 0) return endLike(ending);
 
