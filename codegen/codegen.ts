@@ -5,7 +5,7 @@ import type { Program } from "../frontend/frontend.ts";
 import { addFunction } from "../ir/create.ts";
 import type { IrFunction, Module } from "../ir/ir.ts";
 import { VOID } from "../ir/types.ts";
-import type { Diagnostics } from "../support/diagnostics.ts";
+import { blamingCrash, type Diagnostics, refusingOverflow } from "../support/diagnostics.ts";
 import type { KernelSignature, VariableSignature } from "../support/signature.ts";
 import type { Target } from "../support/target.ts";
 import type { CodegenOptions } from "./emitter.ts";
@@ -44,24 +44,33 @@ export function generate(
     };
     return fn;
   };
-  const entries = program.kernels.map(declareKernel);
+  const entries = program.kernels.map((kernel) => workingOn(kernel, () => declareKernel(kernel)));
   const variables = program.variables.map((variable): VariableSignature => {
     const { symbol } = symbols.globalFor(variable);
     return {
       name: qualifiedName(variable),
       symbol,
       space: variable.storage === "constant" ? "constant" : "global",
-      layout: layoutOf(variable.type, target),
+      layout: refusingOverflow(
+        () => variable.position,
+        () => layoutOf(variable.type, target),
+      ),
     };
   });
 
   const context = { symbols, target, options };
-  program.kernels.forEach((kernel, index) => emitFunction(kernel, entries[index], context));
-  for (const [routine, fn] of symbols.functions) emitFunction(routine, fn, context);
+  program.kernels.forEach((kernel, index) => workingOn(kernel, () => emitFunction(kernel, entries[index], context)));
+  for (const [routine, fn] of symbols.functions) workingOn(routine, () => emitFunction(routine, fn, context));
   diagnostics.throwIfFailed();
   return {
     module: symbols.module,
-    kernels: program.kernels.map((kernel, index) => describeKernel(kernel, entries[index].symbol, target)),
+    kernels: program.kernels.map((kernel, index) =>
+      workingOn(kernel, () => describeKernel(kernel, entries[index].symbol, target)),
+    ),
     variables,
   };
+}
+
+function workingOn<T>({ name, position }: Routine, action: () => T): T {
+  return blamingCrash({ fn: name }, () => refusingOverflow(() => position, action));
 }

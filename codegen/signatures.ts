@@ -10,11 +10,19 @@ import type { Target } from "../support/target.ts";
 import { argumentAlignment } from "./abi/kernel-arguments.ts";
 import { valueType } from "./types.ts";
 
+/** Structs that each hold the next twice would take exponential time. */
+const recordLayouts = new WeakMap<Record, Layout>();
+
 export function layoutOf(type: Type, target: Target): Layout {
   const size = sizeOf(type);
   if (type.kind === "array")
     return { kind: "array", element: layoutOf(type.element, target), length: Number(type.length ?? 0), size };
-  if (type.kind === "record") return { kind: "record", fields: fieldsOf(type.record, 0, target), size };
+  if (type.kind === "record") {
+    const { record } = type;
+    if (!recordLayouts.has(record))
+      recordLayouts.set(record, { kind: "record", fields: fieldsOf(record, 0, target), size });
+    return recordLayouts.get(record)!;
+  }
   if (type.kind === "arithmetic" || type.kind === "enum") {
     const { scalar, isSigned } = representation(type);
     return { kind: "scalar", scalar, signed: isSigned, size: Math.ceil(BITS[scalar] / 8) };

@@ -7,7 +7,7 @@ import type { Pass } from "../ir/passes/pass.ts";
 import { pipelineFor } from "../ir/passes/pipeline.ts";
 import { type PassReport, runPasses } from "../ir/passes/runner.ts";
 import { verifyModule } from "../ir/verify.ts";
-import { CompileError, Diagnostics, InternalError, SourceError } from "../support/diagnostics.ts";
+import { blamingCrash, CompileError, Diagnostics, SourceError } from "../support/diagnostics.ts";
 import { type Listing, takeOrigins } from "../support/origins.ts";
 import type { KernelSignature, VariableSignature } from "../support/signature.ts";
 import { NO_POSITION, type Position, SourceMap } from "../support/source.ts";
@@ -69,7 +69,7 @@ export class Compilation {
     const remark = (position: Position, message: string): void => diagnostics.report("remark", position, message);
     const afterPass = (report: PassReport): void =>
       settings.onStep?.({ ...report, kind: "pass", ...this.viewsOf(module) });
-    this.guard("the passes", () =>
+    this.guard("optimize", () =>
       runPasses(
         passes,
         { module, target, options: settings, diagnostics, remark: settings.remarks ? remark : undefined },
@@ -159,7 +159,7 @@ export class Compilation {
     const { onStep } = this.settings;
     // Node loads its clock on first use, which a plain compile can do without.
     const start = onStep ? performance.now() : 0;
-    const result = this.guard(`'${name}'`, action);
+    const result = this.guard(name, action);
     const views = this.viewsOf(name === "emit" ? undefined : this.module);
     onStep?.({ name, kind: "stage", changed: true, milliseconds: performance.now() - start, ...views });
     return result;
@@ -174,14 +174,9 @@ export class Compilation {
   }
 
   /** Sorts whatever goes wrong in `action` into the user's faults and ours. */
-  guard<T>(place: string, action: () => T): T {
-    try {
-      const result = this.diagnostics.recover(action);
-      this.diagnostics.throwIfFailed();
-      return result as T;
-    } catch (thrown) {
-      if (thrown instanceof CompileError || thrown instanceof InternalError) throw thrown;
-      throw new InternalError(`in ${place}: ${thrown instanceof Error ? thrown.message : thrown}`, { cause: thrown });
-    }
+  guard<T>(pass: string, action: () => T): T {
+    const result = blamingCrash({ pass }, () => this.diagnostics.recover(action));
+    this.diagnostics.throwIfFailed();
+    return result as T;
   }
 }

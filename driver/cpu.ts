@@ -62,7 +62,7 @@ export class Cpu extends Device<CpuBackend> {
       }
       const { code, ...signatures } = ptxOf(compilation, given);
       const { sources } = diagnostics;
-      const program = compilation.guard("the PTX reader", () => readPtx(sources.add(fileName, code), sources, target));
+      const program = compilation.guard("read-ptx", () => readPtx(sources.add(fileName, code), sources, target));
       const when = given || settings.optimize > 0 ? "in doubt" : "always";
       return checked(new LoadedIr(backend, program), signatures, when);
     });
@@ -82,6 +82,6 @@ function irOf(compilation: Compilation): IrProgram & Signatures {
     module,
     pipelineFor(settings).filter((pass) => !(unoptimized && HIDING_COPIES.includes(pass))),
   );
-  compilation.guard("the PTX reader", () => expandInlinePtx(module, target));
+  compilation.guard("read-ptx", () => expandInlinePtx(module, target));
   return { module, target, unoptimized, locate: (at) => diagnostics.sources.locate(at), ...signatures };
 }

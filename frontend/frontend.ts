@@ -1,5 +1,5 @@
 /** From preprocessed tokens to the typed trees of a file's kernels. */
-import { type Diagnostics, SourceError } from "../support/diagnostics.ts";
+import { type Diagnostics, refusingOverflow, SourceError } from "../support/diagnostics.ts";
 import type { Language } from "../support/options.ts";
 import { NO_POSITION } from "../support/source.ts";
 import type { Routine, Use, Variable } from "./ast/entities.ts";
@@ -35,17 +35,12 @@ export interface Program {
 /** Throws a `CompileError` if the device code has any error. */
 export function analyze(preprocessed: Preprocessed, options: AnalyzeOptions, diagnostics: Diagnostics): Program {
   if (preprocessed.language === "cl") refuseUnsupportedOpenCl(preprocessed.tokens, diagnostics);
-  const program = diagnostics.recover(() => {
-    try {
-      return analyzeUnit(openUnit(preprocessed, options, diagnostics), preprocessed, options.kernels);
-    } catch (thrown) {
-      // Each kind of nesting has a limit that the stack can hold, but several kinds at their limits at once do not fit.
-      const isOverflow = thrown instanceof RangeError && thrown.message.includes("stack");
-      throw isOverflow
-        ? new SourceError(NO_POSITION, "brackets, templates and constexpr calls are together nested too deeply")
-        : thrown;
-    }
-  });
+  let unit: Unit | undefined;
+  const check = (): Program =>
+    analyzeUnit((unit = openUnit(preprocessed, options, diagnostics)), preprocessed, options.kernels);
+  const program = diagnostics.recover(() =>
+    refusingOverflow(() => unit?.sema.position ?? preprocessed.tokens[0].position, check),
+  );
   diagnostics.throwIfFailed();
   return program!;
 }

@@ -44,6 +44,58 @@ export class CompileError extends Error {
 /** A bug in hiplet, never the user's fault. */
 export class InternalError extends Error {
   override readonly name = "InternalError";
+  readonly fault: string;
+  readonly place: Place;
+
+  constructor(fault: string, place: Place = {}, cause?: unknown) {
+    const where = [place.pass && `in pass '${place.pass}'`, place.fn && `on function '${place.fn}'`].filter(Boolean);
+    super(where.length > 0 ? `${where.join(" ")}: ${fault}` : fault, { cause });
+    this.fault = fault;
+    this.place = place;
+  }
+}
+
+/** What the compiler was at when it crashed. */
+export interface Place {
+  pass?: string;
+  fn?: string;
+}
+
+/** Adds to a crash what is not yet known of its place. A fault in the input stays as it is. */
+export function blamed(thrown: unknown, place: Place): unknown {
+  if (thrown instanceof SourceError || thrown instanceof CompileError) return thrown;
+  if (thrown instanceof InternalError)
+    return new InternalError(
+      thrown.fault,
+      { pass: thrown.place.pass ?? place.pass, fn: thrown.place.fn ?? place.fn },
+      thrown.cause ?? thrown,
+    );
+  return new InternalError(thrown instanceof Error ? thrown.message : String(thrown), place, thrown);
+}
+
+export function blamingCrash<T>(place: Place, action: () => T): T {
+  try {
+    return action();
+  } catch (thrown) {
+    throw blamed(thrown, place);
+  }
+}
+
+/**
+ * For walks over source code. Each kind of nesting has a limit that the stack can hold, but several kinds near their
+ * limits at once may not fit.
+ */
+export function refusingOverflow<T>(position: () => Position, action: () => T): T {
+  try {
+    return action();
+  } catch (thrown) {
+    const cause = thrown instanceof InternalError ? thrown.cause : thrown;
+    if (!(cause instanceof RangeError && cause.message.includes("stack"))) throw thrown;
+    throw new SourceError(
+      position(),
+      "expressions, types, templates and constexpr calls are together nested too deeply",
+    );
+  }
 }
 
 export function bug(message: string): never {
@@ -102,14 +154,19 @@ export class Diagnostics {
   }
 }
 
+/** Generated code may have lines of any length. */
+const MAX_SHOWN_COLUMNS = 400;
+
 /** `file:line:column: error: message`, then the line and a caret, then the notes. */
 export function formatDiagnostic({ severity, message, location, notes }: Diagnostic): string {
   const place = location ? `${location.file}:${location.line}:${location.column}` : "hiplet";
   const lines = [`${place}: ${severity}: ${message}`];
   if (location) {
     const number = String(location.line).padStart(5);
-    const indent = location.lineText.slice(0, location.column - 1).replace(/[^\t]/g, " ");
-    lines.push(`${number} | ${location.lineText}`, `${" ".repeat(number.length)} | ${indent}^`);
+    const start = location.column > MAX_SHOWN_COLUMNS ? location.column - MAX_SHOWN_COLUMNS / 2 : 0;
+    const shown = location.lineText.slice(start, start + MAX_SHOWN_COLUMNS);
+    const indent = shown.slice(0, location.column - 1 - start).replace(/[^\t]/g, " ");
+    lines.push(`${number} | ${shown}`, `${" ".repeat(number.length)} | ${indent}^`);
   }
   return [...lines, ...notes.map(formatDiagnostic)].join("\n");
 }

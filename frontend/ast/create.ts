@@ -73,6 +73,7 @@ export function createRecord(name: string, position: Position, parent: Context):
       isPacked: false,
       isEmpty: true,
       isVector: false,
+      allowsNoValue: true,
       trivialDefault: true,
       trivialCopy: true,
       trivialAssignment: true,

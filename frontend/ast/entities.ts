@@ -149,6 +149,8 @@ export interface RecordTraits {
   isPacked: boolean;
   isEmpty: boolean;
   isVector: boolean;
+  /** No part of it is a reference or a constant. */
+  allowsNoValue: boolean;
   trivialDefault: boolean;
   trivialCopy: boolean;
   trivialAssignment: boolean;
@@ -287,6 +289,12 @@ export type TemplateArgument =
   | ValueEntity
   | DependentValue
   | Template
-  /** `of` tells the parser what an empty pack would hold. */
-  | { readonly kind: "pack"; readonly elements: TemplateArgument[]; readonly of?: S.TemplateParameter["kind"] }
+  | {
+      readonly kind: "pack";
+      readonly elements: TemplateArgument[];
+      /** Tells the parser what an empty pack would hold. */
+      readonly of?: S.TemplateParameter["kind"];
+      /** A pack that is bound to another, still dependent, stands for that one's pattern. */
+      readonly pattern?: TemplateArgument;
+    }
   | { readonly kind: "expansion"; readonly pattern: TemplateArgument };

@@ -78,8 +78,17 @@ export function qualifiedName({ name, parent, instance }: Named): string {
   return `${prefix}${own || "(unnamed)"}${instance ? spellArguments(instance.arguments) : ""}`;
 }
 
+/** A type that holds another twice, again and again, has a name of exponential length. */
+const MAX_SPELLING = 10_000;
+const spellings = new WeakMap<TemplateArgument[], string>();
+
 export function spellArguments(list: TemplateArgument[]): string {
-  return `<${list.map(spellArgument).filter(Boolean).join(", ")}>`;
+  let spelling = spellings.get(list);
+  if (spelling === undefined) {
+    const whole = list.map(spellArgument).filter(Boolean).join(", ");
+    spellings.set(list, (spelling = `<${whole.length > MAX_SPELLING ? `${whole.slice(0, MAX_SPELLING)}…` : whole}>`));
+  }
+  return spelling;
 }
 
 function spellArgument(argument: TemplateArgument): string {

@@ -30,6 +30,10 @@ import {
 
 export const MAX_CONSTEXPR_STEPS = 1 << 20;
 export const MAX_CONSTEXPR_DEPTH = 512;
+const MAX_CONSTANT_BYTES = 1 << 26;
+/** Filling or copying this many bytes counts as a step. */
+const BYTES_PER_STEP = 256;
+const ELEMENTS_PER_STEP = 8;
 
 /** Why an expression has no value at compile time. */
 export class NotConstant extends SourceError {}
@@ -42,8 +46,9 @@ export type Rules = "constexpr" | "folding" | "device";
 
 /** The bytes that `value` initialises. */
 export function evaluateObject(value: Expression, rules: Rules = "folding"): MemoryObject {
-  const object = createObject(sizeOf(value.type));
-  new Evaluator(rules).initialize({ target: object, offset: 0 }, value);
+  const evaluator = new Evaluator(rules);
+  const object = evaluator.allocate(value.type, value.position);
+  evaluator.initialize({ target: object, offset: 0 }, value);
   return object;
 }
 
@@ -156,6 +161,8 @@ class Evaluator {
     if (!isAggregate(value.type)) return this.store(place, value.type, this.value(value), value.position);
     const size = dataSizeOf(value.type);
     const object = this.writable(place, size, value.position);
+    if (value.kind === "load" || (value.kind === "aggregate" && value.isZeroed))
+      this.step(value.position, size / BYTES_PER_STEP);
     switch (value.kind) {
       case "load": {
         const source = this.place(value.operand);
@@ -166,6 +173,7 @@ class Evaluator {
         if (value.isZeroed) clear(object, place.offset, size);
         if (value.self) this.bind(value.self, place, value.position);
         for (const { offset, bits, count, value: part } of value.parts) {
+          if (count > 1) this.step(value.position, count / ELEMENTS_PER_STEP);
           for (let index = 0; index < count; index++) {
             this.initialize({ ...advance(place, offset + index * sizeOf(part.type)), bits }, part);
           }
@@ -187,6 +195,22 @@ class Evaluator {
       default:
         throw new NotConstant(value.position, "this has a value only on the device");
     }
+  }
+
+  allocate(type: Type, position: Position): MemoryObject {
+    const size = sizeOf(type);
+    if (size > MAX_CONSTANT_BYTES)
+      throw new NotConstant(
+        position,
+        `an object that is worked out at compile time may take at most ${MAX_CONSTANT_BYTES} bytes`,
+      );
+    this.step(position, size / BYTES_PER_STEP);
+    return createObject(size);
+  }
+
+  private step(position: Position, count: number): void {
+    if ((this.steps += count) > MAX_CONSTEXPR_STEPS)
+      throw new NotConstant(position, `constexpr evaluation takes more than ${MAX_CONSTEXPR_STEPS} steps`);
   }
 
   private place(expression: Expression): Place {
@@ -211,7 +235,7 @@ class Evaluator {
         return this.place(this.choose(expression));
       case "assign": {
         const { type } = expression.value;
-        const source = createObject(sizeOf(type));
+        const source = this.allocate(type, position);
         this.initialize({ target: source, offset: 0 }, expression.value);
         const target = this.place(expression.target);
         if (isAggregate(type))
@@ -238,7 +262,7 @@ class Evaluator {
   private discard(expression: Expression): void {
     if (expression.category !== "prvalue") this.place(expression);
     else if (isAggregate(expression.type))
-      this.initialize({ target: createObject(sizeOf(expression.type)), offset: 0 }, expression);
+      this.initialize({ target: this.allocate(expression.type, expression.position), offset: 0 }, expression);
     else this.value(expression);
   }
 
@@ -340,9 +364,7 @@ class Evaluator {
   }
 
   private run(statement: Statement): Completion {
-    if (++this.steps > MAX_CONSTEXPR_STEPS) {
-      throw new NotConstant(statement.position, `constexpr evaluation takes more than ${MAX_CONSTEXPR_STEPS} steps`);
-    }
+    this.step(statement.position, 1);
     switch (statement.kind) {
       case "block":
         return this.runAll(statement.statements);
@@ -398,7 +420,10 @@ class Evaluator {
   }
 
   private declare(variable: Variable, value: Expression | undefined): Pointer {
-    const place = this.frame.locals.get(variable) ?? { target: createObject(sizeOf(variable.type)), offset: 0 };
+    const place = this.frame.locals.get(variable) ?? {
+      target: this.allocate(variable.type, variable.position),
+      offset: 0,
+    };
     this.frame.locals.set(variable, place);
     if (value) this.initialize(place, value);
     return place;

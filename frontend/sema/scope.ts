@@ -63,6 +63,10 @@ export interface Sema extends Recursion {
   uses: Use[] | undefined;
   /** How many definitions are waiting for the one being worked out. */
   depth: number;
+  /** The work that may still be done: see limits.ts. */
+  budget: number;
+  /** The last place in the user's code that work was done for. */
+  position: Position;
   /** Works out, in order, the types and constants that are declared before a token. */
   catchUp(horizon: number): void;
   /** To be reported, in the order of the source. */
@@ -226,31 +230,6 @@ export function recordingUses<T>(sema: Sema, uses: Use[] | undefined, action: ()
 
 export function unevaluated<T>(scope: Scope, action: () => T): T {
   return recordingUses(scope.sema, undefined, action);
-}
-
-export const MAX_DEFINITION_DEPTH = 200;
-const CATCH_UP_DEPTH = 32;
-
-/**
- * Works out a definition that another is waiting for. Only templates should nest deeply. A long chain of constants,
- * each defined by the one before, would too, so it is cut short by working from its start.
- */
-export function defining<T>({ sema, horizon }: Scope, position: Position, action: () => T): T {
-  if (sema.depth >= MAX_DEFINITION_DEPTH) {
-    // Reported at once, since a failed substitution would hide it and try again.
-    sema.diagnostics.report(
-      "error",
-      position,
-      `template instantiation is nested more than ${MAX_DEFINITION_DEPTH} deep`,
-    );
-    sema.diagnostics.throwIfFailed();
-  }
-  try {
-    if (++sema.depth === CATCH_UP_DEPTH) sema.catchUp(horizon);
-    return action();
-  } finally {
-    sema.depth--;
-  }
 }
 
 export function fail(position: Position, message: string): never {

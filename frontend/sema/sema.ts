@@ -1,6 +1,6 @@
 /** Sets up one compile's semantic analysis, and ties its layers together. */
 import type { Diagnostics } from "../../support/diagnostics.ts";
-import { lastAtOrBefore } from "../../support/source.ts";
+import { lastAtOrBefore, NO_POSITION } from "../../support/source.ts";
 import type { Preprocessed } from "../preprocess/preprocess.ts";
 import { Later } from "../syntax/cursor.ts";
 import { parseTranslationUnit } from "../syntax/parser.generated.ts";
@@ -15,6 +15,7 @@ import { declareRecord } from "./declarations/records.ts";
 import { check } from "./expressions/expressions.ts";
 import { initialize } from "./initialization/initialize.ts";
 import { Library, type LibraryOptions } from "./library.ts";
+import { MAX_WORK } from "./limits.ts";
 import { parse } from "./names/oracle.ts";
 import { checkTemplateArgument } from "./names/resolve.ts";
 import { namespaceScope, type Recursion, type Sema } from "./scope.ts";
@@ -69,6 +70,8 @@ export function openUnit(
     missedLaunches: [],
     uses: undefined,
     depth: 0,
+    budget: MAX_WORK + tokens.length,
+    position: NO_POSITION,
     errors: [],
     catchUp(horizon) {
       while (declarations[caughtUp]?.order < horizon) {

@@ -5,17 +5,9 @@ import type { Namespace, Pending } from "../ast/entities.ts";
 import type { Later } from "../syntax/cursor.ts";
 import { type Outline, outline } from "../syntax/outline.ts";
 import type * as S from "../syntax/syntax.ts";
+import { defining } from "./limits.ts";
 import { declareAll, introduce, slotFor } from "./names/lookup.ts";
-import {
-  attempt,
-  defining,
-  ifValid,
-  namespaceScope,
-  Redefinition,
-  type Scope,
-  type Sema,
-  unevaluated,
-} from "./scope.ts";
+import { attempt, ifValid, namespaceScope, Redefinition, type Scope, type Sema, unevaluated } from "./scope.ts";
 
 export interface TopLevel extends Pending {
   readonly syntax: Later<S.Declaration>;

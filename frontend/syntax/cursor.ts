@@ -74,9 +74,10 @@ export class Cursor {
   /** What a left-recursive rule has matched so far, and where that ends: the qualifier or object of the next name. */
   left: unknown = undefined;
   leftEnd = -1;
+  depth = 0;
   private readonly end: number;
   private readonly oracle: Oracle;
-  private depth = 0;
+
   private memos: Map<number, { value: unknown; end: number }> | undefined = undefined;
   private farthest = -1;
   private expectation = "";
@@ -132,11 +133,16 @@ export class Cursor {
 
   /** For a rule that can hold itself with no bracket between. */
   nest<T>(rule: Rule<T>): T | undefined {
-    if (++this.depth > MAX_NESTING)
-      throw new SourceError(this.positionOf(this.at), `code is nested more than ${MAX_NESTING} deep`);
+    this.deepen();
     const value = rule(this);
     this.depth--;
     return value;
+  }
+
+  /** Each link of `a.b.c` or `f(x)[i]` holds all that is before it, so it too is a level. */
+  deepen(): void {
+    if (++this.depth > MAX_NESTING)
+      throw new SourceError(this.positionOf(this.at), `code is nested more than ${MAX_NESTING} deep`);
   }
 
   later<T>(rule: Rule<T>, stop: number): Later<T> | undefined {

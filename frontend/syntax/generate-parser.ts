@@ -22,6 +22,10 @@ const GUARDS: Record<string, string> = {
   Unary: "nest",
   Assignment: "nest",
   Statement: "nest",
+  Declaration: "nest",
+  AngledExpression: "nest",
+  TemplateParameter: "nest",
+  TypeId: "nest",
 };
 const INTERLEAVING: Record<string, string> = { Later: "later", Rest: "rest", Each: "each" };
 
@@ -173,12 +177,14 @@ class Generator {
       ),
     );
     return [
-      "const first = p.at;",
+      "const { at: first, depth } = p;",
       `let left: ${type} | undefined;`,
       `for (let next: typeof left = ${this.match(seeds.length > 1 ? { kind: "choice", parts: seeds } : seeds[0], name)}; next; next = grow${name}(p, first, next)) {`,
       "p.left = left = next;",
       "p.leftEnd = p.at;",
+      "p.deepen();",
       "}",
+      "p.depth = depth;",
       "return left;",
     ].join("\n");
   }

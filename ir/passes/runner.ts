@@ -1,5 +1,5 @@
 /** The one loop that runs passes. It owns dumps, timing, verification, and saying where a crash happened. */
-import { CompileError, InternalError, SourceError } from "../../support/diagnostics.ts";
+import { blamed } from "../../support/diagnostics.ts";
 import type { IrFunction } from "../ir.ts";
 import type { Pass, PassContext, Repetition } from "./pass.ts";
 
@@ -61,10 +61,7 @@ class Runner {
     try {
       return action();
     } catch (thrown) {
-      if (thrown instanceof SourceError || thrown instanceof CompileError) throw thrown;
-      const place = this.current ? ` on function '${(this.current as IrFunction).symbol}'` : "";
-      const message = thrown instanceof Error ? thrown.message : String(thrown);
-      throw new InternalError(`in pass '${pass.name}'${place}: ${message}`, { cause: thrown });
+      throw blamed(thrown, { pass: pass.name, fn: (this.current as IrFunction | undefined)?.symbol });
     }
   }
 

@@ -1,5 +1,5 @@
 /** IR to the text that LLVM 22 reads. docs/ir.md describes the format. */
-import { bug, SourceError } from "../../support/diagnostics.ts";
+import { blamingCrash, bug, SourceError } from "../../support/diagnostics.ts";
 import type { Position } from "../../support/source.ts";
 import type { Module } from "../ir.ts";
 import { VOID } from "../types.ts";
@@ -36,7 +36,9 @@ export function printDefinitions(module: Module, dialect: Dialect, marksOrigins 
 function definitionsOf({ globals, functions }: Module, dialect: Dialect, needs: Needs, style: Style): string[] {
   return [
     globals.map((global) => printGlobal(global, dialect.target)).join("\n"),
-    ...functions.map((fn) => new FunctionPrinter(fn, dialect, needs, style).print()),
+    ...functions.map((fn) =>
+      blamingCrash({ fn: fn.symbol }, () => new FunctionPrinter(fn, dialect, needs, style).print()),
+    ),
   ];
 }
 

@@ -10,7 +10,7 @@
 import type { IrFunction, Module } from "../../ir/ir.ts";
 import { legalizeAccesses } from "../../ir/passes/lowering/legalize-memory.ts";
 import { verifyModule } from "../../ir/verify.ts";
-import type { Diagnostics } from "../../support/diagnostics.ts";
+import { blamingCrash, type Diagnostics } from "../../support/diagnostics.ts";
 import type { Target } from "../../support/target.ts";
 import { finish } from "./finish/finish.ts";
 import { normalizeFlow } from "./flow/normalize.ts";
@@ -45,16 +45,16 @@ export function compileForAmdgcn(
     return linked;
   };
   const legalizer = new Legalizer(module, chip, link);
+  const legalize = (fn: IrFunction): void => {
+    if (passInMemory(fn, target)) legalizeAccesses(fn, target);
+    const firstId = fn.valueCount;
+    const changed = legalizer.run(fn);
+    normalizeFlow(fn);
+    if (changed && options.optimize > 0) shareExpansions(fn, firstId);
+  };
   // Linking adds functions to the list as it is walked.
-  for (const fn of module.functions) {
-    diagnostics.recover(() => {
-      if (passInMemory(fn, target)) legalizeAccesses(fn, target);
-      const firstId = fn.valueCount;
-      const changed = legalizer.run(fn);
-      normalizeFlow(fn);
-      if (changed && options.optimize > 0) shareExpansions(fn, firstId);
-    });
-  }
+  for (const fn of module.functions)
+    blamingCrash({ pass: "legalize", fn: fn.symbol }, () => diagnostics.recover(() => legalize(fn)));
   diagnostics.throwIfFailed();
   if (options.verify) verifyModule(module);
 
@@ -62,7 +62,10 @@ export function compileForAmdgcn(
   const { bottomUp } = compiler.layout.graph;
   const compiled = new Map<IrFunction, MachineFunction>();
   for (const node of [...bottomUp.filter(({ fn }) => !fn.kernel), ...bottomUp.filter(({ fn }) => fn.kernel)])
-    compiled.set(node.fn, compiler.compile(node));
+    compiled.set(
+      node.fn,
+      blamingCrash({ fn: node.fn.symbol }, () => compiler.compile(node)),
+    );
   const result: MachineModule = {
     chip,
     functions: module.functions.map((fn) => compiled.get(fn)!),

@@ -4,7 +4,7 @@
  * share a register (coalesce.ts).
  */
 import type { Module } from "../../ir/ir.ts";
-import type { Diagnostics } from "../../support/diagnostics.ts";
+import { blamingCrash, type Diagnostics } from "../../support/diagnostics.ts";
 import type { Target } from "../../support/target.ts";
 import { ModuleContext } from "./context.ts";
 import { emitFunction } from "./function.ts";
@@ -29,7 +29,9 @@ export function emitPtx(module: Module, target: Target, diagnostics: Diagnostics
   context.needVersion(versionForChip(target));
 
   const variables = emitVariables(module.globals, context);
-  const functions = module.functions.map((fn) => diagnostics.recover(() => emitFunction(fn, context)) ?? "");
+  const functions = module.functions.map(
+    (fn) => blamingCrash({ fn: fn.symbol }, () => diagnostics.recover(() => emitFunction(fn, context))) ?? "",
+  );
   const sections = [
     [`.version ${(context.version / 10).toFixed(1)}`, `.target ${target.arch}`, ".address_size 64"],
     lineTable?.fileDirectives() ?? [],

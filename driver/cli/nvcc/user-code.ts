@@ -63,6 +63,6 @@ export class UserCodeCompilation extends Compilation {
 
   override preprocess(): Preprocessed {
     const options = { fileName: this.settings.fileName, language: "cuda", defines: GNU_WORDS } as const;
-    return this.guard("'preprocess'", () => preprocess(this.text, options, this.diagnostics));
+    return this.guard("preprocess", () => preprocess(this.text, options, this.diagnostics));
   }
 }

@@ -82,7 +82,7 @@ function fieldsOf(record: Record): Field[] {
 /** `std::tuple_size<T>::value`, if the class says that it is like a tuple. */
 function tupleSize({ type, position }: Expression, scope: Scope): number | undefined {
   const trait = applyTemplate(
-    standardTemplate(scope.sema, "tuple_size"),
+    standardTemplate(scope.sema, "tuple_size", position),
     [{ kind: "type", type: unqualified(type) }],
     position,
   );
@@ -100,7 +100,7 @@ function holdsReference(tuple: Type, index: number, position: Position, scope: S
     { kind: "value", value: constant(SIZE, index, position) },
     { kind: "type", type: unqualified(tuple) },
   ];
-  const trait = applyTemplate(standardTemplate(scope.sema, "tuple_element"), list, position) as TypeEntity;
+  const trait = applyTemplate(standardTemplate(scope.sema, "tuple_element", position), list, position) as TypeEntity;
   const [element] = lookUpMember(recordOf(trait.type)!, "type");
   return element?.kind === "type" && element.type.kind === "reference";
 }

@@ -166,7 +166,10 @@ function declareObject(
     return declareBindings(bindings, type, checkInitializer(initializer, position, scope), scope);
   }
   if (modifiers.keywords.includes("typedef")) {
-    if (tail()?.initializer) fail(position, "a typedef cannot have an initializer");
+    // Parameters of an unknown type are read as an initialiser, so that is the error to show.
+    const initializer = tail()?.initializer;
+    if (initializer && checkInitializer(initializer, position, scope))
+      fail(position, "a typedef cannot have an initializer");
     if (findAttribute(declarator.attributes, "packed")) warn(scope, position, "'packed' on a typedef is ignored");
     const align = requestedAlignment(modifiers.attributes, scope);
     return declareAlias(name!.text, align ? { ...type, align } : type, declarator, scope);

@@ -23,7 +23,9 @@ import {
   VOLATILE,
   withQualifiers,
 } from "../../ast/types.ts";
+import { exactValue } from "../../ast/undefined-results.ts";
 import { NotConstant } from "../../constants/evaluate.ts";
+import { formatLimit } from "../../preprocess/limits.ts";
 import { Later } from "../../syntax/cursor.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { startOf } from "../../syntax/syntax.ts";
@@ -115,8 +117,32 @@ export function applyDeclarator(
       if (type.kind === "void") fail(position, "cannot form a reference to 'void'");
       type = referenceTo(type, kind === "&&");
     }
+    if (partsIn(type) > MAX_TYPE_PARTS)
+      fail(
+        position,
+        `this type is made of more than ${formatLimit(MAX_TYPE_PARTS)} pointers, arrays and function types`,
+      );
+    if (elementsIn(type) > MAX_ELEMENTS) fail(position, "array is too large");
   }
   return { type, signature };
+}
+
+const MAX_TYPE_PARTS = 1024;
+/** Sizes are held as numbers, and must stay exact. */
+const MAX_ELEMENTS = 2 ** 48;
+
+/** A parameter's first pointer is free, so that a function may have any number. */
+function partsIn(type: Type): number {
+  if (type.kind === "function")
+    return type.parameters.reduce(
+      (sum, each) => sum + partsIn("target" in each ? each.target : each),
+      1 + partsIn(type.result),
+    );
+  return "target" in type ? 1 + partsIn(type.target) : type.kind === "array" ? 1 + partsIn(type.element) : 0;
+}
+
+function elementsIn(type: Type): number {
+  return type.kind === "array" && typeof type.length === "number" ? type.length * elementsIn(type.element) : 1;
 }
 
 /** In OpenCL, a pointer that names no address space points to private memory. */
@@ -126,7 +152,10 @@ function inDefaultSpace(target: Type, keywords: string[], scope: Scope): Type {
 }
 
 function arrayLength(syntax: S.Expression, scope: Scope): ArrayType["length"] {
-  const length = attempt(() => Number(checkInteger(syntax, scope).value));
+  const length = attempt(() => {
+    const { type, value } = checkInteger(syntax, scope);
+    return Number(exactValue(type, value));
+  });
   if (length instanceof NotConstant)
     throw new SourceError(startOf(syntax), "the size of an array must be a constant in device code", [length]);
   if (length instanceof SourceError) {

@@ -10,12 +10,12 @@ import type { Later } from "../../syntax/cursor.ts";
 import { outline } from "../../syntax/outline.ts";
 import * as S from "../../syntax/syntax.ts";
 import { checkInteger } from "../expressions/expressions.ts";
+import { defining } from "../limits.ts";
 import { earlierDeclarations, introduce, lookUp, refuseRedefinition } from "../names/lookup.ts";
 import { resolveTypeName } from "../names/resolve.ts";
 import {
   addEntity,
   attempt,
-  defining,
   fail,
   frozen,
   namespaceScope,

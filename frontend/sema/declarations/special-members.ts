@@ -22,6 +22,7 @@ import { assignment } from "../expressions/builtin-operators.ts";
 import { binaryOperator } from "../expressions/operators.ts";
 import { copyOf, initializeMembers } from "../initialization/initialize.ts";
 import { elementsOf, once, subobjectsOf } from "../initialization/values.ts";
+import { spend } from "../limits.ts";
 import { actingFor } from "../names/access.ts";
 import { addEntity, type Scope } from "../scope.ts";
 
@@ -81,7 +82,12 @@ export function addSpecialMembers(record: Record, fieldAccess: Set<string>, scop
     allParts("isPod") &&
     record.fields.every((field) => field.type.kind !== "reference");
 
-  const hasFixedField = record.fields.some(({ type }) => type.kind === "reference" || type.qualifiers & CONST);
+  const isFixed = (type: Type): boolean => type.kind === "reference" || (type.qualifiers & CONST) !== 0;
+  const hasFixedField = record.fields.some(({ type }) => isFixed(type));
+  traits.allowsNoValue =
+    record.isUnion ||
+    (allParts("allowsNoValue") &&
+      record.fields.every(({ type }) => !isFixed(type) || recordOf(innermostElement(type))?.traits.isEmpty));
   const declaresMove = inRole([...constructors, ...assignments], "move").length > 0;
   const declaresAny = inRole([...constructors, ...assignments], "copy", "move").length + destructors.length > 0;
   const supply = (name: string, list: Entity[], role: Role, isImplied: boolean, work: Expand): void => {
@@ -162,6 +168,7 @@ function assignMembers(
 ): Expression {
   if (record.traits.trivialAssignment) return assignment(target, load(source), position);
   const assign = (to: Expression, from: Expression): Expression => {
+    spend(scope.sema, position);
     const isPlain = recordOf(innermostElement(to.type))?.traits.trivialAssignment ?? true;
     if (isPlain) return assignment(to, load(from), position);
     if (to.type.kind !== "array") return binaryOperator("=", to, from, position, scope);

@@ -28,13 +28,15 @@ import {
   checkInitializer,
   defaultInitialize,
   type Initializer,
+  isZero,
   requireNoValue,
 } from "../initialization/initialize.ts";
 import { deduceClass, deducedTemplate } from "../initialization/deduce-class.ts";
 import { destroy } from "../initialization/values.ts";
+import { defining } from "../limits.ts";
 import { earlierDeclarations, introduce, lookUp, refuseRedefinition, standardTemplate } from "../names/lookup.ts";
 import { deducedType } from "../names/resolve.ts";
-import { attempt, defining, fail, namespaceScope, recordingUses, Redefinition, type Scope, warn } from "../scope.ts";
+import { attempt, fail, namespaceScope, recordingUses, Redefinition, type Scope, warn } from "../scope.ts";
 import { applyTemplate, placeholderType } from "../templates/arguments.ts";
 import { AUTO, deduceAuto, isAuto } from "../templates/deduction.ts";
 import { findDefinitions } from "./definitions.ts";
@@ -159,7 +161,11 @@ function deduceVariable(
   if (!first) fail(position, `declaration of variable '${name}' with 'auto' requires an initializer`);
   if (written.kind === "list" && !initializer!.isDirect) {
     const element: TemplateArgument = { kind: "type", type: deduceAuto(placeholderType(AUTO), first) };
-    const list = applyTemplate(standardTemplate(scope.sema, "initializer_list"), [element], position) as TypeEntity;
+    const list = applyTemplate(
+      standardTemplate(scope.sema, "initializer_list", position),
+      [element],
+      position,
+    ) as TypeEntity;
     return deduceAuto(type, { kind: "operand", type: list.type, category: "prvalue", position });
   }
   return deducedType(type, first, syntax?.style === "copy" ? syntax.value : undefined);
@@ -207,7 +213,9 @@ function evaluateStatic(
     const value = recordingUses(scope.sema, isHosts ? scope.sema.hostUses : [], () =>
       initialValue(variable, check(), scope, syntax),
     );
-    return value && variable.storage !== "host" ? evaluateObject(value, rulesFor(variable)) : undefined;
+    // Memory starts as zeros, and only a constant is read here.
+    const needsBytes = value && variable.storage !== "host" && (variable.type.qualifiers & CONST || !isZero(value));
+    return needsBytes ? evaluateObject(value, rulesFor(variable)) : undefined;
   });
   if (result instanceof NotConstant) {
     const message = `${variable.isConstexpr ? "constexpr variable" : "variable"} '${variable.name}' must be initialized by a constant expression${variable.isConstexpr ? "" : " to be used in device code"}`;

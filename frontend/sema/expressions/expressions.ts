@@ -1,6 +1,6 @@
 /** From the syntax of an expression to its typed tree. The operands are checked here; their combination, elsewhere. */
 import type { Position } from "../../../support/source.ts";
-import { constant, nothing } from "../../ast/build.ts";
+import { comma, constant, nothing } from "../../ast/build.ts";
 import { isDependent } from "../../ast/compare.ts";
 import { alignOf, requireComplete, sizeOf } from "../../ast/demand.ts";
 import { spell } from "../../ast/spelling.ts";
@@ -10,7 +10,8 @@ import { evaluateScalar } from "../../constants/evaluate.ts";
 import * as S from "../../syntax/syntax.ts";
 import { applyInitializer, checkArguments, checkInitializer } from "../initialization/initialize.ts";
 import { deduceClass, deducedTemplate } from "../initialization/deduce-class.ts";
-import { glvalue, once } from "../initialization/values.ts";
+import { glvalue, heldPlace, once } from "../initialization/values.ts";
+import { spend } from "../limits.ts";
 import { lookUp } from "../names/lookup.ts";
 import { DEPENDENT, fail, ifValid, type Scope, unevaluated } from "../scope.ts";
 import { isAuto } from "../templates/deduction.ts";
@@ -20,13 +21,14 @@ import { asCondition } from "./builtin-operators.ts";
 import { call, callDestructor, findCallee } from "./calls.ts";
 import { cast } from "./casts.ts";
 import { memberAddress, throughMemberPointer } from "./member-pointers.ts";
-import type { Operand } from "./operand.ts";
+import { isExpression, type Operand } from "./operand.ts";
 import { arrow, binaryOperator, conditionalOperator, scalarValue, subscript, unaryOperator } from "./operators.ts";
 import { asExpression, checkName, memberOf, mentionFunctions, thisPointer } from "./references.ts";
 import { evaluateTrait } from "./traits.ts";
 import { checkStrings, checkToken } from "./user-literals.ts";
 
 export function check(syntax: S.Expression, scope: Scope): Operand {
+  spend(scope.sema, syntax.position);
   if (!scope.isHost) return checkStrictly(syntax, scope);
   const operand = ifValid(() => checkStrictly(syntax, scope));
   if (!operand && syntax.kind === "launch") scope.sema.missedLaunches.push(syntax);
@@ -51,12 +53,13 @@ function checkStrictly(syntax: S.Expression, scope: Scope): Operand {
     case "chain": {
       const first = check(syntax.first, scope);
       const rest = syntax.links.map((link) => check(link.operand, scope));
-      return syntax.links.reduce(
-        (left, { operator, position: at }, index) =>
-          ((operator === ".*" || operator === "->*") && throughMemberPointer(operator, left, rest[index], scope)) ||
-          binaryOperator(operator, left, rest[index], at, scope),
-        first,
-      );
+      return applyInTurn(first, rest, scope, (left, right, index) => {
+        const { operator, position: at } = syntax.links[index];
+        return (
+          ((operator === ".*" || operator === "->*") && throughMemberPointer(operator, left, right, scope)) ||
+          binaryOperator(operator, left, right, at, scope)
+        );
+      });
     }
     case "conditional":
       return checkConditional(syntax, scope);
@@ -139,6 +142,29 @@ function checkConditional(
     : once(glvalue(test, scope), scope, (value) => choose(value, value));
 }
 
+const MAX_NESTED_CALLS = 64;
+
+/** Overloaded operators are calls, which nest. So a long run of them puts its result aside from time to time. */
+function applyInTurn(
+  first: Operand,
+  rest: Operand[],
+  scope: Scope,
+  apply: (left: Operand, right: Operand, index: number) => Operand,
+): Operand {
+  const steps: Expression[] = [];
+  let left: Operand = first;
+  for (let index = 0; index < rest.length; index++) {
+    const value: Operand = left;
+    if (index % MAX_NESTED_CALLS === MAX_NESTED_CALLS - 1 && isExpression(value) && value.type.kind === "record") {
+      const [setup, place] = heldPlace(glvalue(value, scope), scope);
+      steps.push(setup);
+      left = place;
+    }
+    left = apply(left, rest[index], index);
+  }
+  return steps.length > 0 ? [...steps, asExpression(left, scope)].reduce(comma) : left;
+}
+
 function objectOf(syntax: S.ExpressionOf<"member">, scope: Scope): Expression {
   const object = checkExpression(syntax.object, scope);
   return syntax.arrow ? arrow(object, syntax.sign, scope) : object;
@@ -206,7 +232,9 @@ function checkFold({ operator, before, after, position }: S.Fold, scope: Scope):
   }
   if (left && !left.isPattern)
     return operands.reduceRight((rest, operand) => binaryOperator(operator, operand, rest, position, scope));
-  return operands.reduce((rest, operand) => binaryOperator(operator, rest, operand, position, scope));
+  return applyInTurn(operands[0], operands.slice(1), scope, (rest, operand) =>
+    binaryOperator(operator, rest, operand, position, scope),
+  );
 }
 
 /** The member that `a.b[2]` designates in `offsetof`. */

@@ -25,8 +25,9 @@ import { finalType, invoke } from "../initialization/invoke.ts";
 import { bestOf, type Call, refuseCall, viableMatches } from "../initialization/overloads.ts";
 import { Rank } from "../initialization/standard.ts";
 import { discarded, glvalue, once, pathBetween, rvalue, toBase } from "../initialization/values.ts";
+import { defining } from "../limits.ts";
 import { isCallable, lookUp, lookUpByArguments, lookUpMember } from "../names/lookup.ts";
-import { defining, fail, namespaceScope, type Scope, unevaluated } from "../scope.ts";
+import { fail, namespaceScope, type Scope, unevaluated } from "../scope.ts";
 import { onlyRoutine } from "../templates/deduction.ts";
 import {
   asCondition,

@@ -24,6 +24,7 @@ import {
 import type * as S from "../../syntax/syntax.ts";
 import type { Token } from "../../token.ts";
 import { type BracedList, describe, isExpression, type Operand } from "../expressions/operand.ts";
+import { spend } from "../limits.ts";
 import { actingFor } from "../names/access.ts";
 import { fail, innerScope, type Scope } from "../scope.ts";
 import { expandAll } from "../templates/packs.ts";
@@ -172,6 +173,7 @@ export function initializeMembers(
   scope: Scope,
   given: (field: Field) => Expression | undefined,
 ): Expression {
+  spend(scope.sema, position, record.fields.length + 1);
   const self = createVariable("this", pointerTo(record.type), position, scope.context);
   const parts = subobjectsOf(record).flatMap((field) => {
     const value = given(field) ?? defaultMemberValue(field, self, position, scope);
@@ -209,18 +211,11 @@ export function defaultInitialize(type: Type, position: Position, scope: Scope):
 
 /** Refuses to leave without a value what could never be given one later. */
 export function requireNoValue(type: Type, position: Position, scope: Scope): void {
-  const lacking = !scope.isHost && unsetConstant(type, false);
-  if (lacking) fail(position, `default initialization of an object of type '${spell(type)}' leaves ${lacking} unset`);
-}
-
-function unsetConstant(type: Type, isInConstant: boolean): string | undefined {
-  const isConstant = isInConstant || (type.qualifiers & CONST) !== 0;
-  const record = recordOf(innermostElement(type));
-  if (!record) return type.kind === "reference" ? "a reference" : isConstant ? "a constant" : undefined;
-  if (!record.traits.trivialDefault || record.isUnion) return undefined;
-  return subobjectsOf(record)
-    .map((field) => unsetConstant(field.type, isConstant && !field.isMutable))
-    .find(Boolean);
+  const { traits, isUnion } = recordOf(innermostElement(type)) ?? {};
+  if (scope.isHost || isUnion || (traits && (!traits.trivialDefault || traits.isEmpty))) return;
+  if (type.qualifiers & CONST) fail(position, `default initialization of an object of const type '${spell(type)}'`);
+  if (traits && !traits.allowsNoValue)
+    fail(position, `default initialization of '${spell(type)}' leaves a const or reference member unset`);
 }
 
 /** `T()`. */
@@ -232,9 +227,9 @@ export function valueInitialize(type: Type, position: Position, scope: Scope): E
   return value.kind === "aggregate" ? { ...value, isZeroed: true } : value;
 }
 
-function isZero(value: Expression): boolean {
+export function isZero(value: Expression): boolean {
   return value.kind === "aggregate"
-    ? value.isZeroed && value.parts.length === 0
+    ? value.isZeroed && value.parts.every((part) => isZero(part.value))
     : value.kind === "constant" && Object.is(Number(value.value), 0);
 }
 
@@ -270,6 +265,7 @@ function stringInitialize(declared: ArrayType, string: Expression & { kind: "str
 function listInitialize(type: Type, list: BracedList, isDirect: boolean, scope: Scope): Expression {
   const { elements, position } = list;
   const [first] = elements;
+  spend(scope.sema, position);
   const isWhole =
     elements.length === 1 &&
     isExpression(first) &&

@@ -38,6 +38,7 @@ import {
 } from "../../ast/types.ts";
 import { read } from "../../constants/memory.ts";
 import { DESTRUCTOR } from "../../syntax/syntax.ts";
+import { spend } from "../limits.ts";
 import { actingFor, requireAccess } from "../names/access.ts";
 import { fail, recordUse, type Scope } from "../scope.ts";
 
@@ -123,6 +124,12 @@ export function discarded(value: Expression, scope: Scope): Expression {
 /** Evaluates the address of `place` once, and hands `use` a glvalue that it may repeat. */
 export function once(place: Expression, scope: Scope, use: (place: Expression) => Expression): Expression {
   if (place.kind === "variable") return use(place);
+  const [setup, held] = heldPlace(place, scope);
+  return comma(setup, use(held));
+}
+
+/** What stores the address of `place`, and the glvalue that stands for it afterwards. */
+export function heldPlace(place: Expression, scope: Scope): [Expression, Expression] {
   const pointer = address(place);
   const variable = createVariable("", pointer.type, place.position, scope.context);
   const setup: Expression = {
@@ -133,7 +140,7 @@ export function once(place: Expression, scope: Scope, use: (place: Expression) =
     variable,
     value: pointer,
   };
-  return comma(setup, use(dereference(load(storageOf(variable, place.position)), place.category)));
+  return [setup, dereference(load(storageOf(variable, place.position)), place.category)];
 }
 
 /** The elements of an array, for what must be done to each in its own way. */
@@ -158,6 +165,7 @@ export function destroy(object: Expression, scope: Scope): Expression | undefine
   const record = recordOf(innermostElement(object.type));
   if (!record || withLayout(record).traits.trivialDestructor) return undefined;
   const { position } = object;
+  spend(scope.sema, position);
   const isArray = object.type.kind === "array";
   const parts = isArray
     ? elementsOf(object)

@@ -14,7 +14,7 @@ import type {
   Variable,
 } from "../../ast/entities.ts";
 import type { Type } from "../../ast/types.ts";
-import { addEntity, bind, declarativeScope, Redefinition, type Scope, type Sema } from "../scope.ts";
+import { addEntity, bind, declarativeScope, fail, Redefinition, type Scope, type Sema } from "../scope.ts";
 
 /** Before `::` and after `struct`, variables and functions are passed over. */
 export type Wanted = "anything" | "types";
@@ -87,9 +87,11 @@ export function lookUpQualified(
 }
 
 /** A template of the standard library that the language itself relies on. */
-export function standardTemplate({ global }: Sema, name: string): Template {
-  const [std] = lookUpQualified(global, "std", Infinity);
-  return lookUpQualified(std as Namespace, name, Infinity)[0] as Template;
+export function standardTemplate({ global }: Sema, name: string, position: Position): Template {
+  const [std] = lookUpQualified(global, "std", Infinity, "types");
+  const [found] = std?.kind === "namespace" ? lookUpQualified(std, name, Infinity) : [];
+  if (found?.kind === "invalid") throw found.error;
+  return found?.kind === "template" ? found : fail(position, `'std::${name}' is not a template`);
 }
 
 function withNominated(namespaces: Namespace[], horizon: number): Namespace[] {

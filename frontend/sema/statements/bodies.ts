@@ -1,4 +1,5 @@
 /** Checking the body of a function, with a constructor's initialisers. */
+import { blamingCrash } from "../../../support/diagnostics.ts";
 import { aggregate, emplace, fieldPart, load, storageOf } from "../../ast/build.ts";
 import { isDependent } from "../../ast/compare.ts";
 import { createVariable } from "../../ast/create.ts";
@@ -65,7 +66,7 @@ export function checkBody(routine: Routine, read: () => S.FunctionBody): void {
     flow.resolveGotos(isOpenCl(scope));
     body.result = flow.elideResultCopy();
   };
-  recordingUses(scope.sema, body.uses, () => recovering(scope, check));
+  blamingCrash({ fn: routine.name }, () => recordingUses(scope.sema, body.uses, () => recovering(scope, check)));
   if (isAuto(routine.type.result) && body.errors.length === 0) routine.type = { ...routine.type, result: VOID };
   const isValued = routine.type.result.kind !== "void" && !routine.isLibrary && !scope.isHost;
   if (isValued && body.errors.length === 0 && canFallThrough(body.statements))

@@ -12,17 +12,8 @@ import { read, type Value } from "../../constants/memory.ts";
 import { narrowing } from "../../constants/narrowing.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { isExpression, type Operand } from "../expressions/operand.ts";
-import {
-  ALREADY_REPORTED,
-  attempt,
-  bind,
-  defining,
-  DEPENDENT,
-  fail,
-  innerScope,
-  type Scope,
-  unevaluated,
-} from "../scope.ts";
+import { defining, INSTANTIATION_WORK, spend } from "../limits.ts";
+import { ALREADY_REPORTED, attempt, bind, DEPENDENT, fail, innerScope, type Scope, unevaluated } from "../scope.ts";
 import { expand } from "./packs.ts";
 
 /** An argument as it was written. A value cannot be finished until its parameter's type is known. */
@@ -52,7 +43,9 @@ export function bindParameters(head: TemplateHead, list: TemplateArgument[]): Sc
   const scope = innerScope(head.outer, "template");
   list.forEach((argument, index) => {
     const { name, syntax } = head.parameters[index];
-    bind(scope, name, argument.kind === "pack" ? { ...argument, of: syntax?.kind ?? "type" } : argument);
+    if (argument.kind !== "pack") return bind(scope, name, argument);
+    const pattern = argument.elements.find((element) => element.kind === "expansion")?.pattern;
+    bind(scope, name, { ...argument, of: syntax?.kind ?? "type", pattern });
   });
   return scope;
 }
@@ -182,6 +175,7 @@ export function instanceOf(template: Template, list: TemplateArgument[], positio
 
 /** Runs one step of instantiation. An error inside it says where it was asked for. */
 export function instantiating<T>(template: Template, list: TemplateArgument[], position: Position, action: () => T): T {
+  spend(template.head.outer.sema, position, INSTANTIATION_WORK);
   const result = attempt(() => defining(template.head.outer, position, action));
   if (!(result instanceof SourceError)) return result;
   if (result === DEPENDENT || result === ALREADY_REPORTED) throw result;

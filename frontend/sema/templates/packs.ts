@@ -5,6 +5,7 @@
 import { SourceError } from "../../../support/diagnostics.ts";
 import { NO_POSITION, type Position } from "../../../support/source.ts";
 import type { Entity } from "../../ast/entities.ts";
+import { spend } from "../limits.ts";
 import { attempt, DEPENDENT, type Expansion, fail, innerScope, type Scope } from "../scope.ts";
 
 const EMPTY_PACK = new SourceError(NO_POSITION, "");
@@ -14,6 +15,7 @@ export function expand<T>(scope: Scope, check: (element: Scope) => T): { element
   const expansion: Expansion = { index: 0, length: undefined };
   const elements: T[] = [];
   do {
+    spend(scope.sema, NO_POSITION);
     const inner = innerScope(scope, "template");
     inner.expansion = { ...expansion };
     const element = attempt(() => check(inner));
@@ -39,7 +41,7 @@ export function expandAll<Item extends { expands: boolean }, T>(
     }
     const { elements, isPattern } = expand(scope, (inner) => check(item, inner));
     if (isPattern) throw DEPENDENT;
-    results.push(...elements);
+    for (const element of elements) results.push(element);
   }
   return results;
 }
@@ -48,10 +50,8 @@ export function expandAll<Item extends { expands: boolean }, T>(
 export function currentElement(entity: Entity, name: string, scope: Scope, position: Position): Entity {
   if (entity.kind === "expansion") return entity.pattern;
   if (entity.kind !== "pack" && entity.kind !== "variables") return entity;
-  // A pack that is bound to another, still dependent, is dependent too.
   if (entity.kind === "variables" && entity.isPattern) return entity.elements[0];
-  const pattern = entity.elements.find((element) => element.kind === "expansion");
-  if (pattern) return pattern.pattern;
+  if (entity.kind === "pack" && entity.pattern) return entity.pattern;
 
   let holder: Scope | undefined = scope;
   while (holder && !holder.expansion) holder = holder.parent;
