@@ -306,21 +306,28 @@ export class ExpressionEmitter {
     });
   }
 
-  private choose(
-    { condition, ifTrue, ifFalse }: ExpressionOf<"conditional">,
-    emit: (branch: Expression) => Value,
-  ): Value {
-    const { emitter, builder } = this;
-    const [yes, no, end] = ["yes", "no", "join"].map((name) => emitter.createBlock(name));
-    this.branch(condition, yes, no);
+  private choose(conditional: ExpressionOf<"conditional">, emit: (branch: Expression) => Value): Value {
+    const { emitter, builder, temporaries } = this;
+    const end = emitter.createBlock("join");
     const exits: Block[] = [];
-    const values = [ifTrue, ifFalse].map((branch, index) => {
-      emitter.start(index === 0 ? yes : no);
-      const value = this.temporaries.inBranch(() => emit(branch));
+    const values: Value[] = [];
+    const finish = (branch: Expression): void => {
+      values.push(temporaries.inBranch(() => emit(branch)));
       exits.push(builder.block);
       builder.jump(end);
-      return value;
-    });
+    };
+    // `a ? x : b ? y : …` is a list, however long.
+    let rest: Expression = conditional;
+    for (; rest.kind === "conditional"; rest = rest.ifFalse) {
+      const { condition, ifTrue } = rest;
+      const [yes, no] = ["yes", "no"].map((name) => emitter.createBlock(name));
+      if (rest === conditional) this.branch(condition, yes, no);
+      else temporaries.inBranch(() => this.branch(condition, yes, no));
+      emitter.start(yes);
+      finish(ifTrue);
+      emitter.start(no);
+    }
+    finish(rest);
     emitter.start(end);
     return values[0].type === ir.VOID ? values[0] : builder.phi(values[0].type, values, exits);
   }

@@ -90,8 +90,8 @@ class Evaluator {
     this.rules = rules;
   }
 
+  /** This and `run` are on the stack many times for each `constexpr` call, so they keep their frames small. */
   value(expression: Expression): Value {
-    const { type, position } = expression;
     switch (expression.kind) {
       case "constant":
         return expression.value;
@@ -107,16 +107,10 @@ class Evaluator {
       case "compare":
       case "and":
       case "or":
-      case "index": {
-        const { first, links } = unchain(expression as Link);
-        return links.reduce((left, link) => this.applyLink(link, left), this.value(first));
-      }
-      case "difference": {
-        const [left, right] = [this.pointer(expression.left), this.pointer(expression.right)];
-        if (left.target !== right.target)
-          throw new NotConstant(position, "subtracted pointers are not in the same object");
-        return BigInt((left.offset - right.offset) / strideOf(expression.left.type));
-      }
+      case "index":
+        return this.chain(expression as Link);
+      case "difference":
+        return this.difference(expression);
       case "rebase": {
         const pointer = this.value(expression.operand);
         return typeof pointer === "object" ? advance(pointer, expression.bytes) : pointer;
@@ -141,20 +135,32 @@ class Evaluator {
         if (this.run(expression.statement) === "next") return 0;
         break;
       case "intrinsic":
-        if (expression.name === "umulhi" && bitsOf(type) === 64) {
-          const [a, b] = expression.arguments.map((argument) => asUnsigned("i64", this.scalar(argument)) as bigint);
-          return wrap("i64", (a * b) >> 64n);
-        }
-        if (expression.name === "bitcast") {
-          const [operand] = expression.arguments;
-          const [from, to] = [representation(operand.type).scalar, representation(type).scalar];
-          const bits = this.scalar(operand);
-          const result = convert("bitcast", from, to, bits);
-          // Only one NaN can be held as a number.
-          if (Object.is(convert("bitcast", to, from, result), bits)) return result;
-        }
+        return this.intrinsic(expression);
     }
-    throw new NotConstant(position, "this has a value only on the device");
+    throw onlyOnDevice(expression);
+  }
+
+  private difference({ left, right, position }: ExpressionOf<"difference">): Value {
+    const [a, b] = [this.pointer(left), this.pointer(right)];
+    if (a.target !== b.target) throw new NotConstant(position, "subtracted pointers are not in the same object");
+    return BigInt((a.offset - b.offset) / strideOf(left.type));
+  }
+
+  private intrinsic(expression: ExpressionOf<"intrinsic">): Value {
+    const { type } = expression;
+    if (expression.name === "umulhi" && bitsOf(type) === 64) {
+      const [a, b] = expression.arguments.map((argument) => asUnsigned("i64", this.scalar(argument)) as bigint);
+      return wrap("i64", (a * b) >> 64n);
+    }
+    if (expression.name === "bitcast") {
+      const [operand] = expression.arguments;
+      const [from, to] = [representation(operand.type).scalar, representation(type).scalar];
+      const bits = this.scalar(operand);
+      const result = convert("bitcast", from, to, bits);
+      // Only one NaN can be held as a number.
+      if (Object.is(convert("bitcast", to, from, result), bits)) return result;
+    }
+    throw onlyOnDevice(expression);
   }
 
   initialize(place: Place, value: Expression): void {
@@ -193,7 +199,7 @@ class Evaluator {
       case "conditional":
         return this.initialize(place, this.choose(value));
       default:
-        throw new NotConstant(value.position, "this has a value only on the device");
+        throw onlyOnDevice(value);
     }
   }
 
@@ -246,7 +252,7 @@ class Evaluator {
       case "update":
         return this.update(expression).place;
       default:
-        throw new NotConstant(position, "this has a value only on the device");
+        throw onlyOnDevice(expression);
     }
   }
 
@@ -264,6 +270,13 @@ class Evaluator {
     else if (isAggregate(expression.type))
       this.initialize({ target: this.allocate(expression.type, expression.position), offset: 0 }, expression);
     else this.value(expression);
+  }
+
+  private chain(expression: Link): Value {
+    const { first, links } = unchain(expression);
+    let value = this.value(first);
+    for (let index = 0; index < links.length; index++) value = this.applyLink(links[index], value);
+    return value;
   }
 
   private applyLink(link: Link, left: Value): Value {
@@ -363,8 +376,22 @@ class Evaluator {
     return "next";
   }
 
-  private run(statement: Statement): Completion {
-    this.step(statement.position, 1);
+  /** What a statement comes to, once the `if`s and the blocks of one statement around it are passed. */
+  private enter(outer: Statement): Statement | undefined {
+    let statement: Statement | undefined = outer;
+    while (statement) {
+      this.step(statement.position, 1);
+      if (statement.kind === "block" && statement.statements.length === 1) statement = statement.statements[0];
+      else if (statement.kind === "if")
+        statement = statement.arms.find((arm) => this.value(arm.condition))?.body ?? statement.otherwise;
+      else break;
+    }
+    return statement;
+  }
+
+  private run(outer: Statement): Completion {
+    const statement = this.enter(outer);
+    if (!statement) return "next";
     switch (statement.kind) {
       case "block":
         return this.runAll(statement.statements);
@@ -374,10 +401,7 @@ class Evaluator {
       case "expression":
         this.discard(statement.value);
         return "next";
-      case "if": {
-        const taken = statement.arms.find((arm) => this.value(arm.condition))?.body ?? statement.otherwise;
-        return taken ? this.run(taken) : "next";
-      }
+
       case "loop":
         return this.runLoop(statement);
       case "switch":
@@ -471,6 +495,10 @@ class Evaluator {
       throw new NotConstant(position, "access outside the bounds of an object");
     return target;
   }
+}
+
+function onlyOnDevice({ position }: Expression): NotConstant {
+  return new NotConstant(position, "this has a value only on the device");
 }
 
 function advance({ target, offset }: Pointer, bytes: number): Pointer {

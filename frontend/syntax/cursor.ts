@@ -27,9 +27,11 @@ export interface Oracle {
 
 const LESS = terminalId("<");
 const SEMICOLON = terminalId(";");
+const OPENING_BRACE = terminalId("{");
 const CLOSING_BRACE = terminalId("}");
 const CLOSERS = [END, terminalId(")"), terminalId("]"), CLOSING_BRACE];
 const MAX_NESTING = 1024;
+const MAX_STATEMENT_DEPTH = 256;
 
 /** A run of tokens that is parsed when sema reaches it, and only once: a template is the same syntax checked again. */
 export class Later<T> {
@@ -77,6 +79,7 @@ export class Cursor {
   depth = 0;
   private readonly end: number;
   private readonly oracle: Oracle;
+  private statementDepth = 0;
 
   private memos: Map<number, { value: unknown; end: number }> | undefined = undefined;
   private farthest = -1;
@@ -136,6 +139,16 @@ export class Cursor {
     this.deepen();
     const value = rule(this);
     this.depth--;
+    return value;
+  }
+
+  /** Sema takes far more stack for a statement than for an operator. A block is counted as a bracket. */
+  nestStatement<T>(rule: Rule<T>): T | undefined {
+    if (this.kinds[this.at] === OPENING_BRACE) return rule(this);
+    if (++this.statementDepth > MAX_STATEMENT_DEPTH)
+      throw new SourceError(this.positionOf(this.at), `statements are nested more than ${MAX_STATEMENT_DEPTH} deep`);
+    const value = rule(this);
+    this.statementDepth--;
     return value;
   }
 

@@ -21,7 +21,7 @@ const GUARDS: Record<string, string> = {
   TemplateArguments: "remember",
   Unary: "nest",
   Assignment: "nest",
-  Statement: "nest",
+  Statement: "nestStatement",
   Declaration: "nest",
   AngledExpression: "nest",
   TemplateParameter: "nest",

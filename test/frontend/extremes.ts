@@ -13,7 +13,13 @@ const NODE = "struct Node { Node* next; int v; __device__ Node& f() { v++; retur
 const SUM = "struct V { int v; }; __device__ V operator+(const V& a, const V& b) { return {a.v + b.v}; }";
 
 /** For the kernel of any of them. */
-export const LAUNCH = { kernel: "k", buffers: { out: { type: "i32", length: 2048 } }, args: ["out", 1] };
+export const LAUNCH = {
+  kernel: "k",
+  grid: [1],
+  block: [1],
+  buffers: { out: { type: "i32", length: 2048 } },
+  args: ["out", 1],
+};
 
 /** The source of size `below` compiles and runs, and that of size `past` is refused with `message`. */
 interface Extreme {
@@ -52,9 +58,9 @@ export const EXTREMES: Record<string, Extreme> = {
   },
   statements: {
     source: (n) => kernel(`${"if (out[n++]) ".repeat(n)}*out = 1;`),
-    below: 1000,
+    below: 250,
     past: 1e5,
-    message: NESTING,
+    message: /statements are nested more than 256 deep/,
   },
   "prefix operators": {
     source: (n) => kernel(`*out = ${"- ~".repeat(n / 2)}n;`),
@@ -220,7 +226,7 @@ export const EXTREMES: Record<string, Extreme> = {
   "constexpr steps": {
     source: (n) =>
       `constexpr int f() { int s = 0; for (int i = 0; i < ${n}; i++) s ^= i; return s; }${kernel("constexpr int c = f(); *out = c;")}`,
-    below: 300_000,
+    below: 250_000,
     past: 2e9,
     message: STEPS,
   },

@@ -54,7 +54,8 @@ function inlineCalls(context: PassContext, optimizing: boolean): boolean {
     if (!isInlined) continue;
     const size = fn.blocks.reduce((sum, { instructions }) => sum + instructions.length, 0);
     const growth = size * (callers.length - 1);
-    if (fn.inline === "always" || size <= MAX_TINY_SIZE || growth <= MAX_GROWTH) chosen.set(fn, size);
+    const isForced = fn.inline === "always" && size <= MAX_CALLER_SIZE;
+    if (isForced || size <= MAX_TINY_SIZE || growth <= MAX_GROWTH) chosen.set(fn, size);
   }
   if (changed) removeDeadSymbols(context.module);
   return changed;
