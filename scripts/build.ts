@@ -1,12 +1,13 @@
-/** `npm run build`: the package, in dist/ or the folder given. `--quick` makes only the code, and keeps its names. */
+/** `npm run build`: the package, in dist/ or the folder given. `--quick` makes only the compiler, and keeps its names. */
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import type { Metafile } from "esbuild";
 import { API_ENTRIES, bundle, ROOT } from "./bundle.ts";
 import generate from "./generate.ts";
+import { writeLicences } from "./licences.ts";
+import { bundlePlayground } from "./playground.ts";
 
 const { values, positionals } = parseArgs({
   options: { quick: { type: "boolean" }, "generate-only": { type: "boolean" } },
@@ -14,29 +15,17 @@ const { values, positionals } = parseArgs({
 });
 
 await generate();
-if (!values["generate-only"]) build(resolve(positionals[0] ?? join(ROOT, "dist")));
+if (!values["generate-only"]) await build(resolve(positionals[0] ?? join(ROOT, "dist")));
 
-function build(outdir: string): void {
+async function build(outdir: string): Promise<void> {
   if (positionals.length === 0) rmSync(outdir, { recursive: true, force: true });
   const bundled = bundle(outdir, { keepNames: values.quick });
   if (values.quick) return;
-  writeLicences(outdir, bundled);
+  writeLicences(outdir, [bundled, ...(await bundlePlayground(outdir))]);
   const scratch = mkdtempSync(join(tmpdir(), "hiplet-"));
   saveBytecode(outdir, scratch);
   writeTypes(outdir, scratch);
   rmSync(scratch, { recursive: true });
-}
-
-/** The licences of the packages that are inside compiler.js. */
-function writeLicences(outdir: string, { inputs }: Metafile): void {
-  const folders = new Set(
-    Object.keys(inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
-  );
-  const licences = [...folders].map((folder) => {
-    const file = readdirSync(join(ROOT, folder)).find((name) => /^licen[cs]e/i.test(name))!;
-    return `${folder.replace(/^.*node_modules\//, "")}\n\n${readFileSync(join(ROOT, folder, file), "utf8")}`;
-  });
-  writeFileSync(join(outdir, "THIRD-PARTY-LICENSES.txt"), licences.join("\n\n"));
 }
 
 /** The command saves its bytecode when it first runs, so a checkout's first real compile is as quick as the rest. */

@@ -8,7 +8,7 @@ export function inputError(message: string): CompileError {
   return new CompileError([{ severity: "error", message, location: undefined, notes: [] }]);
 }
 
-function withFile<T>(verb: string, path: string, action: () => T): T {
+export function withFile<T>(verb: string, path: string, action: () => T): T {
   try {
     return action();
   } catch (thrown) {

@@ -25,6 +25,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     isVerbatim: true,
     load: () => import("../commands/nvcc.ts"),
   },
+  playground: { summary: "Try all of this in a browser.", load: () => import("../commands/playground.ts") },
 };
 
 const EXIT = { badInput: 1, badUsage: 2, bug: 3 };
@@ -54,7 +55,7 @@ async function dispatch(args: string[]): Promise<void> {
 }
 
 function listSubcommands(): string {
-  const rows = Object.entries(SUBCOMMANDS).map(([name, { summary }]) => `  hiplet ${name.padEnd(9)}${summary}`);
+  const rows = Object.entries(SUBCOMMANDS).map(([name, { summary }]) => `  hiplet ${name.padEnd(12)}${summary}`);
   return ["\nCommands, each with its own --help:", ...rows].join("\n");
 }
 
