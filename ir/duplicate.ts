@@ -42,26 +42,35 @@ export class Duplicator {
    * where the region branched back to its start, the copy goes on to the original. Returns the copies.
    */
   peel(region: readonly Block[], from: Block): Block[] {
-    const { cloner } = this;
     const [start] = region;
-    const copies = cloner.cloneBlocks(region);
+    const copies = this.cloner.cloneBlocks(region);
     phisOf(start).forEach((phi, index) => {
       Object.assign(copies[0].instructions[index], { operands: [incomingValue(phi, from)], targets: [from] });
     });
     keepPhiEntries(start, (predecessor) => predecessor !== from);
     retarget(from, start, copies[0]);
     copies[0].unroll = undefined;
+    for (const copy of copies) retarget(copy, copies[0], start);
+    return this.link(region, copies, start);
+  }
 
+  /** Copies a whole loop. Its header's phis have entries for the same way in, and the caller makes that branch to both. */
+  fork(loop: readonly Block[]): Block[] {
+    return this.link(loop, this.cloner.cloneBlocks(loop), undefined);
+  }
+
+  /** Tells the phis where the copies lead: outside the region, and at its `start` if they go back to it. */
+  private link(region: readonly Block[], copies: Block[], start: Block | undefined): Block[] {
+    const { cloner } = this;
     region.forEach((original, index) => {
       const copy = copies[index];
-      retarget(copy, copies[0], start);
       for (const successor of successorsOf(original)) {
         if (successor !== start && cloner.copyOfBlock(successor) !== successor) continue;
         for (const phi of phisOf(successor)) {
           if (phi.targets.at(-1) !== copy) addIncoming(phi, cloner.copyOf(incomingValue(phi, original)), copy);
         }
       }
-      this.regions[original.id] = start;
+      this.regions[original.id] = region[0];
       this.copied.push({ original, copy });
       this.fn.blocks.push(copy);
     });

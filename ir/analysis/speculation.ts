@@ -4,6 +4,7 @@ import { Effect } from "../intrinsics.ts";
 import type { Block, Instruction, Value } from "../ir.ts";
 import { effectsOf } from "../opcodes.ts";
 import { isNumber } from "../patterns.ts";
+import type { SequenceType } from "../types.ts";
 
 export function canSpeculate(instruction: Instruction): boolean {
   const { op, operands } = instruction;
@@ -45,6 +46,11 @@ export function costOf(instruction: Instruction): number {
       return 0;
     case "gep":
       return smallConstant(instruction.operands[1]) === undefined ? 1 : 0;
+    case "extractelement":
+    case "insertelement": {
+      const { operands } = instruction;
+      return operands.at(-1)!.op === "constant" ? 0 : (operands[0].type as SequenceType).length;
+    }
     case "udiv":
     case "sdiv":
     case "urem":

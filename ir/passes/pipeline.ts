@@ -1,12 +1,14 @@
 /** Which passes run, in which order. */
 import type { CodeOptions } from "../../support/options.ts";
 import { ARGUMENT_ABI, ARRAY_ABI, ENTRY_ABI, REMARK_ABI, UNOPTIMIZED_ABI } from "./abi/phases.ts";
+import { unrollWalks } from "./abi/unroll-walks.ts";
 import { deleteLoops } from "./loops/delete-loops.ts";
 import { hoistInvariants } from "./loops/hoist.ts";
 import { reduceStrength } from "./loops/reduce-strength.ts";
 import { rotateLoops } from "./loops/rotate.ts";
 import { unrollLoops } from "./loops/unroll.ts";
 import { unrollPartially } from "./loops/unroll-partially.ts";
+import { unswitchLoops } from "./loops/unswitch.ts";
 import { ARITHMETIC_LOWERING, LOWERING, OPTIMIZED_LOWERING } from "./lowering/phases.ts";
 import type { Pass } from "./pass.ts";
 import { deadStores } from "./scalar/dead-stores.ts";
@@ -34,6 +36,7 @@ const OPTIMIZE_MEMORY_AND_LOOPS: readonly Pass[] = [
   mergeArms,
   simplifyCfg,
   hoistInvariants,
+  unswitchLoops,
   deadStores,
   deleteLoops,
   reduceStrength,
@@ -47,6 +50,7 @@ const OPTIMIZED: readonly Pass[] = [
   ...CANONICALIZE,
   ...ARGUMENT_ABI,
   simplify,
+  unrollWalks,
   unrollLoops,
   ...ARRAY_ABI,
   ...ARITHMETIC_LOWERING,

@@ -9,6 +9,7 @@
  * writes. So a write must run at most once, unless every write has a fixed place: then there is a pair for each place.
  */
 import { decomposeAddress } from "../../analysis/address.ts";
+import { isPlainAccess } from "../../analysis/alias.ts";
 import type { Builder } from "../../builder.ts";
 import { constant } from "../../create.ts";
 import { replace } from "../../edit.ts";
@@ -18,6 +19,7 @@ import type { Pass, PassContext } from "../pass.ts";
 import { copyAt } from "./analysis/copies.ts";
 import { type Alloca, type Group, groupsOf, hasAlloca, type Port, type Use } from "./analysis/objects.ts";
 import { ParameterSummaries } from "./analysis/summaries.ts";
+import { greatestCommonDivisor, modulo } from "./analysis/table.ts";
 import { hull, type Range, Usage } from "./analysis/usage.ts";
 import { Patch } from "./patch.ts";
 
@@ -102,8 +104,14 @@ function accessesOf({ webs }: Group): Access[] {
   });
 }
 
-function overlap(first: Range, second: Range): boolean {
-  return first.start < second.end && second.start < first.end;
+function overlap(first: Access, second: Access): boolean {
+  if (first.start >= second.end || second.start >= first.end) return false;
+  // Two members of an array's elements are apart, whichever the elements.
+  const [one, other] = [first, second].map(({ user }) => decomposeAddress(user.operands[0], true));
+  if (one.base !== other.base || !isPlainAccess(first.user) || !isPlainAccess(second.user)) return true;
+  const period = [...one.indices, ...other.indices].map(({ stride }) => stride).reduce(greatestCommonDivisor, 0);
+  const phase = modulo(other.offset - one.offset, period);
+  return period === 0 || phase < first.summary.end || period - phase < second.summary.end;
 }
 
 /** Two such accesses of one size either coincide or miss each other. */
@@ -151,14 +159,14 @@ function apply({ fill, slots, reads }: Overlay, patch: Patch): void {
       builder.store(what, write.user.operands[1], write.summary.end);
       patch.remove(write.user);
     }
-    return { where, what, range: writes[0] };
+    return { where, what, writes };
   });
   for (const read of reads) {
     const { user, summary } = read;
     const builder = patch.before(user);
     const place = placeOf(read, builder);
     let value = builder.load(user.type, user.operands[0], summary.align);
-    for (const { where, what } of pairs.filter(({ range }) => overlap(range, read))) {
+    for (const { where, what } of pairs.filter(({ writes }) => writes.some((write) => overlap(write, read)))) {
       const isWritten = builder.icmp("eq", place, builder.load(I32, where, 4));
       value = builder.select(isWritten, builder.load(user.type, what, summary.end), value);
     }

@@ -27,6 +27,7 @@ export const hoistInvariants: Pass = { name: "hoist-invariants", scope: "functio
 /** In a loop with more writes than this, only loads of memory that is never written move. */
 const MAX_WRITERS = 256;
 const MAX_PROMOTED_LOCATIONS = 64;
+const MAX_LOOKED_BACK = 32;
 /** Each round promotes out of one more level of loops. */
 const MAX_ROUNDS = 4;
 
@@ -128,7 +129,7 @@ class Motion {
     const location = this.aliases.locationOf(store);
     const { type } = store.operands[1];
     const isOurs = (other: Instruction): other is Instruction<"load" | "store"> =>
-      isPlainAccess(other) && other.operands[0] === location.pointer && (other.operands[1] ?? other).type === type;
+      isAccessOf(other, location.pointer, type);
     if (this.writers.some((writer) => !isOurs(writer) && this.aliases.mayWrite(writer, location))) return undefined;
     const [loads, stores] = [readers.filter(isOurs), this.writers.filter(isOurs)];
     const sinks =
@@ -150,7 +151,24 @@ class Motion {
   }
 
   private canLoadEarly(load: Instruction): boolean {
-    return this.isCertain(load) || isAlwaysReadable(load.operands[0], this.aliases.locationOf(load).size);
+    const { pointer, size, space } = this.aliases.locationOf(load);
+    return (
+      this.isCertain(load) || isAlwaysReadable(pointer, size) || (space === "global" && this.wasJustAccessed(load))
+    );
+  }
+
+  /** Whether the way into the loop accesses the same bytes, after anything that could free them. */
+  private wasJustAccessed({ type, operands: [pointer] }: Instruction): boolean {
+    const preheader = preheaderOf(this.loop);
+    const guard = this.loops.dominators.parentOf(preheader);
+    const way = guard && preheader.predecessors.length === 1 ? [preheader, guard] : [preheader];
+    for (const { instructions } of way) {
+      for (const other of instructions.slice(-MAX_LOOKED_BACK, -1).reverse()) {
+        if (effectsOf(other) & Effect.Observable) return false;
+        if (isAccessOf(other, pointer, type)) return true;
+      }
+    }
+    return false;
   }
 
   private isCertain({ block }: Instruction): boolean {
@@ -184,6 +202,10 @@ class Motion {
     const builder = new Builder(this.fn);
     atEndOf(builder, block, () => builder.store(to, builder.load(type, from, align), align));
   }
+}
+
+function isAccessOf(access: Instruction, pointer: Value, type: Type): boolean {
+  return isPlainAccess(access) && access.operands[0] === pointer && (access.operands[1] ?? access).type === type;
 }
 
 interface Promotion {

@@ -9,6 +9,7 @@
  */
 import { smallConstant } from "../../analysis/address.ts";
 import type { Loop } from "../../analysis/loops.ts";
+import { costOfBlocks } from "../../analysis/speculation.ts";
 import { Builder } from "../../builder.ts";
 import { constant, createInstruction, zero } from "../../create.ts";
 import { incomingValue } from "../../edges.ts";
@@ -22,6 +23,8 @@ import { atEndOf, type Loops, preheaderOf, prepareLoops } from "./prepare.ts";
 
 export const reduceStrength: Pass = { name: "reduce-strength", scope: "function", run: reduce };
 
+/** In a longer loop the registers are worth more than the few instructions. */
+const MAX_COST = 60;
 const MAX_POINTERS = 3;
 const MAX_INDEX_DEPTH = 5;
 
@@ -30,7 +33,7 @@ function reduce(fn: IrFunction): boolean {
   if (!loops) return false;
   let changed = false;
   for (const loop of loops.forest.loops) {
-    if (loop.children.length > 0) continue;
+    if (loop.children.length > 0 || costOfBlocks(loop.blocks) > MAX_COST) continue;
     const induction = new Induction(fn, loops, loop);
     for (const address of induction.addresses()) {
       replace(address, induction.addPointer(address));

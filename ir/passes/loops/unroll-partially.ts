@@ -6,7 +6,7 @@
  *                                               while (i < n) body(i++);
  *
  * The twin is entered only if the bound is that far from the start, so `n - 3` cannot wrap where it is used. Threads with
- * different counts run different copies, which rules out loops with barriers or warp operations.
+ * different counts run different copies, so a loop with barriers or warp operations must have one count for all.
  */
 import type { IntegerPredicate } from "../../../support/arithmetic.ts";
 import { AliasAnalysis, isPlainAccess } from "../../analysis/alias.ts";
@@ -22,6 +22,7 @@ import { I32, I64 } from "../../types.ts";
 import type { Pass, PassContext } from "../pass.ts";
 import { removeDeadCode } from "../scalar/dead-code.ts";
 import { preheaderOf, prepareLoops } from "./prepare.ts";
+import { isUniform } from "./uniform.ts";
 
 export const unrollPartially: Pass = { name: "unroll-partially", scope: "function", run: unroll };
 
@@ -50,7 +51,7 @@ function unroll(fn: IrFunction, { target }: PassContext): boolean {
   let aliases: AliasAnalysis | undefined;
   const plans = loops.forest.loops.flatMap((loop) => {
     const counter = loop.children.length === 0 && counterOf(loop, loops.forest);
-    const factor = counter && !loop.blocks.some(isConvergent) ? factorFor(loop, counter) : 1;
+    const factor = counter && keepsThreadsTogether(fn, loop, counter) ? factorFor(loop, counter) : 1;
     if (!counter || factor <= 1) return [];
     // With a constant step the copies at least share their addresses. Otherwise only the loads can gain.
     const isSure = loop.header.unroll || counter.step.op === "constant";
@@ -64,6 +65,11 @@ function unroll(fn: IrFunction, { target }: PassContext): boolean {
   duplicator.finish();
   removeDeadCode(fn);
   return true;
+}
+
+function keepsThreadsTogether(fn: IrFunction, loop: Loop, { phi, step, bound }: Counter): boolean {
+  if (!loop.blocks.some(isConvergent)) return true;
+  return [incomingValue(phi, preheaderOf(loop)), step, bound].every((value) => isUniform(value, fn));
 }
 
 function factorFor({ header, blocks }: Loop, { step }: Counter): number {
@@ -110,7 +116,7 @@ function counterOf(loop: Loop, forest: LoopForest): Counter | undefined {
 
 function addTwin(builder: Builder, duplicator: Duplicator, loop: Loop, counter: Counter, factor: number): void {
   const { header, blocks } = loop;
-  const { next, predicate, rises } = counter;
+  const { next, step, predicate, rises } = counter;
   const preheader = preheaderOf(loop);
   const phis = phisOf(header);
   const starts = phis.map((phi) => incomingValue(phi, preheader));
@@ -126,6 +132,11 @@ function addTwin(builder: Builder, duplicator: Duplicator, loop: Loop, counter: 
     const latch = latchOf(copies);
     copies = duplicator.peel(blocks, latch);
     keepOnlySuccessor(latch, copies[0]);
+  }
+  // In one step, which shows that the counter's low bits stay as they start.
+  if (step.op === "constant") {
+    const round = constant(step.type, BigInt(step.value) * BigInt(factor));
+    nextOf(copies).operands = [twin.instructions[phis.indexOf(counter.phi)], round];
   }
 
   reopen(builder, preheader);

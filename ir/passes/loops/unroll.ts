@@ -23,7 +23,9 @@ export const unrollLoops: Pass = { name: "unroll-loops", scope: "function", run:
 /** Limits on a loop's cost once it is unrolled. */
 const MAX_COST = 400;
 const MAX_COST_FOR_ARRAYS = 6000;
-const MAX_COST_FOR_PRAGMA = 50_000;
+/** Much more overflows the instruction cache, and takes `ptxas` minutes. */
+const MAX_COST_FOR_PRAGMA = 10_000;
+const MAX_COST_FOR_PRAGMA_AND_ARRAYS = 50_000;
 /** Limits on the whole function: instructions copied, and levels of nesting. */
 const MAX_COPIED_INSTRUCTIONS = 400_000;
 const MAX_ROUNDS = 12;
@@ -34,11 +36,16 @@ function unroll(fn: IrFunction, context: PassContext): boolean {
     const loops = prepareLoops(fn);
     if (!loops) return round > 0;
     if (!unrollOneLevel(fn, context, loops, lastId)) return round > 0 || loops.changed;
-    simplifyFunction(fn, context);
-    simplifyControlFlow(fn);
-    if (splitAllocas(fn, context)) simplifyFunction(fn, context);
+    cleanUnrolled(fn, context);
   }
   return true;
+}
+
+/** Folds the copies' counters and tests, and puts in registers the arrays whose indices have become constants. */
+export function cleanUnrolled(fn: IrFunction, context: PassContext): void {
+  simplifyFunction(fn, context);
+  simplifyControlFlow(fn);
+  if (splitAllocas(fn, context)) simplifyFunction(fn, context);
 }
 
 function unrollOneLevel(fn: IrFunction, { target, remark }: PassContext, loops: Loops, lastId: number): boolean {
@@ -67,7 +74,8 @@ function unrollOneLevel(fn: IrFunction, { target, remark }: PassContext, loops: 
 function maxTrips(loop: Loop, room: number): number {
   const { unroll: pragma } = loop.header;
   const { cost, indexesArray } = unrolledCost(loop);
-  const allowed = pragma ? MAX_COST_FOR_PRAGMA : indexesArray ? MAX_COST_FOR_ARRAYS : MAX_COST;
+  const limits = indexesArray ? [MAX_COST_FOR_ARRAYS, MAX_COST_FOR_PRAGMA_AND_ARRAYS] : [MAX_COST, MAX_COST_FOR_PRAGMA];
+  const allowed = limits[pragma ? 1 : 0];
   const length = loop.blocks.reduce((sum, { instructions }) => sum + instructions.length, 0);
   return Math.min(Math.max(allowed / cost, 1), room / length, typeof pragma === "number" ? pragma : Infinity);
 }

@@ -22,6 +22,8 @@ export interface Term {
   /** Absent for a product. */
   readonly value: Value | undefined;
   readonly extension: Extension;
+  /** Of a product. */
+  readonly factors?: readonly [Term, Term];
 }
 
 export interface LinearAddress {
@@ -91,7 +93,10 @@ export class Linearizer {
     if (op === "zext") this.add(left, scale, "unsigned", factor);
     else if (op === "sext" && extension !== "unsigned") this.add(left, scale, "signed", factor);
     else if (op === "trunc" && extension === "none") this.add(left, scale, extension, factor);
-    else if (op === "or" ? this.setsClearBits(left, right) : (op === "add" || op === "sub") && isExact) {
+    else if (
+      ((op === "add" || op === "sub") && isExact) ||
+      ((op === "add" || op === "or") && this.setsClearBits(left, right))
+    ) {
       this.add(left, scale, extension, factor);
       this.add(right, op === "sub" ? -scale : scale, extension, factor);
     } else if ((op === "mul" || op === "shl") && isExact && right.op === "constant") {
@@ -106,7 +111,7 @@ export class Linearizer {
     return true;
   }
 
-  /** Whether an `or` with a constant is an addition with no carry. */
+  /** Whether an `or` or an `add` with a constant is an addition with no carry. */
   private setsClearBits(value: Value, mask: Value): boolean {
     const bits = numberOf(mask, "signed");
     return bits >= 0 && bits < 2 ** 31 && (this.facts.of(value).bits & bits) === 0;
@@ -122,13 +127,19 @@ export class Linearizer {
     return this.intern(2 * value.id + (extension === "unsigned" ? 1 : 0), value, extension);
   }
 
-  private productOf({ id: first }: Term, { id: second }: Term): Term {
-    return this.intern(`${Math.min(first, second)}*${Math.max(first, second)}`, undefined, "none");
+  private productOf(first: Term, second: Term): Term {
+    const key = `${Math.min(first.id, second.id)}*${Math.max(first.id, second.id)}`;
+    return this.intern(key, undefined, "none", [first, second]);
   }
 
-  private intern(key: number | string, value: Value | undefined, extension: Extension): Term {
+  private intern(
+    key: number | string,
+    value: Value | undefined,
+    extension: Extension,
+    factors?: Term["factors"],
+  ): Term {
     let term = this.terms.get(key);
-    if (!term) this.terms.set(key, (term = { id: this.terms.size, value, extension }));
+    if (!term) this.terms.set(key, (term = { id: this.terms.size, value, extension, factors }));
     return term;
   }
 }

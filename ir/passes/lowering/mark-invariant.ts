@@ -1,10 +1,14 @@
 /**
  * Marks the loads from global memory that nothing writes while the kernel runs, which may then go through a cache that
  * is not kept coherent. That holds for an immutable variable, and for a `__restrict__` parameter that the kernel only
- * loads through: every thread runs this same code, and `__restrict__` rules out a write through any other pointer.
+ * loads through: every thread runs this same code, and `__restrict__` rules out a write through any other pointer. For
+ * the same reason it holds for all other pointers, if the kernel writes global memory only through `__restrict__` ones.
  */
+import { Effect } from "../../intrinsics.ts";
 import { Flag, type Instruction, type IrFunction, isLocal, spaceOf, type Value } from "../../ir.ts";
+import { effectsOf } from "../../opcodes.ts";
 import { filled } from "../../tables.ts";
+import { POINTER } from "../../types.ts";
 import type { Pass } from "../pass.ts";
 
 export const markInvariant: Pass = { name: "mark-invariant", scope: "function", run: markInvariantLoads };
@@ -27,12 +31,15 @@ function markInvariantLoads(fn: IrFunction): boolean {
   const loads: Instruction[] = [];
   /** Pointers that are written through, or that go where we cannot follow. */
   const exposed: Value[] = [];
+  /** Whether memory may change that no `__restrict__` parameter stands for, or one may be reached in another way. */
+  let isOpen = restricted.length === 0;
   for (const block of fn.blocks) {
     for (const instruction of block.instructions) {
       if (instruction.op === "load") loads.push(instruction);
       else if (derivesPointer(instruction)) derived.push(instruction);
       else if (instruction.op !== "icmp") {
-        for (const operand of instruction.operands) if (operand.type.kind === "pointer") exposed.push(operand);
+        for (const operand of instruction.operands) if (mayBeGlobal(operand)) exposed.push(operand);
+        isOpen ||= opensMemory(instruction);
       }
     }
   }
@@ -47,13 +54,27 @@ function markInvariantLoads(fn: IrFunction): boolean {
     }
   }
 
-  const written = exposed.reduce((all, pointer) => all | originsOf(pointer), UNKNOWN);
+  isOpen ||= loads.some(({ flags }) => flags & Flag.Volatile);
+  const written = exposed.reduce((all, pointer) => all | originsOf(pointer), isOpen ? UNKNOWN : 0);
   const invariant = loads.filter(
     ({ flags, operands: [pointer] }) =>
       !(flags & (Flag.Volatile | Flag.Invariant)) && spaceOf(pointer) === "global" && !(originsOf(pointer) & written),
   );
   for (const load of invariant) load.flags |= Flag.Invariant;
   return invariant.length > 0;
+}
+
+function mayBeGlobal({ type }: Value): boolean {
+  return type === POINTER.global || type === POINTER.generic;
+}
+
+/** Whether it lets a pointer go, writes where we cannot see, or waits for what another kernel writes. */
+function opensMemory(instruction: Instruction): boolean {
+  const { op, operands } = instruction;
+  if (op === "store") return mayBeGlobal(operands[1]);
+  const effects = effectsOf(instruction);
+  const isBarrier = op === "intrinsic" && effects & Effect.Convergent;
+  return operands.some(mayBeGlobal) || (!isBarrier && (effects & Effect.Writes) !== 0);
 }
 
 function derivesPointer({ op, type }: Instruction): boolean {

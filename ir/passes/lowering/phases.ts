@@ -1,6 +1,7 @@
 /** Where the lowering passes stand in the pipeline. They know a chip only by its description. */
 import type { Pass } from "../pass.ts";
 import { deadCode } from "../scalar/dead-code.ts";
+import { sink } from "../scalar/sink.ts";
 import { checkLimits } from "./check-limits.ts";
 import { contract } from "./contract.ts";
 import { divideByConstants } from "./divide-by-constants.ts";
@@ -26,6 +27,7 @@ export const OPTIMIZED_LOWERING: readonly Pass[] = [
   expandCopies,
   legalizeMemory,
   markInvariant,
+  sink,
   shareAddresses,
   vectorize,
   permuteBytes,

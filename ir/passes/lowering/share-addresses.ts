@@ -8,17 +8,24 @@
  *     load (gep %u, (%y + 1) * %n + %x, 8)            load ((gep %p, %n, 8) + 8)
  *
  * The usual way is to pull the constants out and compute the rest afresh, but that sum can overflow where the
- * program's own did not. An address that the program has accessed cannot have.
+ * program's own did not. An address that the program has accessed cannot have. Where none comes first, as when
+ * each neighbour has its own test of the border, the terms are added up in 64 bits, where nothing overflows.
  */
 import { DominatorTree } from "../../analysis/dominators.ts";
 import { Facts } from "../../analysis/facts.ts";
 import { Builder } from "../../builder.ts";
-import { type Block, type Instruction, type IrFunction, isInstruction, type Value } from "../../ir.ts";
+import { type Block, type Instruction, type IrFunction, isInstruction, spaceOf, type Value } from "../../ir.ts";
 import { I32, I64, type IntegerType } from "../../types.ts";
+import { atEndOf } from "../loops/prepare.ts";
 import type { Pass, PassContext } from "../pass.ts";
 import { type LinearAddress, Linearizer, type Term } from "./linear-address.ts";
 
 export const shareAddresses: Pass = { name: "share-addresses", scope: "function", run: rebaseAddresses };
+
+/** In instructions: to work out an index and add it to a pointer, and to add a product of two in 64 bits. */
+const COST_OF_AN_ADDRESS = 3;
+const COST_OF_A_PRODUCT = 3;
+const MAX_LONERS = 8;
 
 /** A pointer that others can start from, wherever `block` dominates. */
 interface Anchor {
@@ -27,29 +34,58 @@ interface Anchor {
   readonly block: Block;
 }
 
+/** An access, which is `offset` bytes past the address's terms. */
+interface Site {
+  readonly access: Instruction;
+  readonly offset: number;
+}
+
 function rebaseAddresses(fn: IrFunction, { target }: PassContext): boolean {
   const linearizer = new Linearizer(target, new Facts(fn, target));
   const dominators = new DominatorTree(fn);
   const anchors = new Anchors(dominators);
   const builder = new Builder(fn);
+  /** By their terms: the accesses in branches that have had to work out their own addresses. */
+  const loners = new Map<string, Site[]>();
   let changed = false;
+
+  const point = ({ access, offset }: Site, anchor: Anchor): void => {
+    access.operands[0] = builder.offset(anchor.pointer, offset - anchor.address.offset);
+    changed = true;
+  };
+
+  /** Once enough accesses have the same terms, they get an anchor where their ways part. */
+  const gather = (site: Site, address: LinearAddress): Anchor | undefined => {
+    const key = keyOf(address);
+    const earlier = loners.get(key) ?? [];
+    if (earlier.length === 0 || costOfTerms(address) > COST_OF_AN_ADDRESS * earlier.length) {
+      loners.set(key, [...earlier.slice(-MAX_LONERS), site]);
+      return undefined;
+    }
+    loners.delete(key);
+    const { block } = builder;
+    const fork = earlier.reduce((above, { access }) => dominators.commonDominator(above, access.block), block);
+    const anchor = atEndOf(builder, fork, () => {
+      const made = stepFromAnchor(builder, anchors, address) ?? sumOfTerms(builder, address);
+      for (const other of earlier) point(other, made);
+      return made;
+    });
+    builder.block = block;
+    return anchor;
+  };
 
   const rebase = (access: Instruction): void => {
     const { base: pointer, offset } = peelOffset(access.operands[0]);
     const address = linearizer.linearize(pointer);
+    const site = { access, offset: address.offset + offset };
     builder.position = access.position;
     let anchor = anchors.find(address, access.block);
     if (!anchor) {
-      anchor = (isCostly(pointer, access.block) && stepFromAnchor(builder, anchors, address)) || {
-        pointer,
-        address,
-        block: access.block,
-      };
-      anchors.add(anchor);
+      if (pointer.op === "gep" && spaceOf(pointer) === "global") anchor = gather(site, address);
+      if (isCostly(pointer, access.block)) anchor ??= stepFromAnchor(builder, anchors, address);
+      anchors.add((anchor ??= { pointer, address, block: access.block }));
     }
-    if (anchor.pointer === pointer) return;
-    access.operands[0] = builder.offset(anchor.pointer, address.offset + offset - anchor.address.offset);
-    changed = true;
+    if (anchor.pointer !== pointer) point(site, anchor);
   };
 
   for (const block of dominators.preorder()) {
@@ -92,6 +128,24 @@ function stepFromAnchor(builder: Builder, anchors: Anchors, address: LinearAddre
     return { pointer, address: { ...address, offset: from.address.offset }, block: builder.block };
   }
   return undefined;
+}
+
+function costOfTerms({ scales }: LinearAddress): number {
+  let cost = 0;
+  for (const [{ factors }, scale] of scales) cost += scale < 0 ? Infinity : factors ? COST_OF_A_PRODUCT : 1;
+  return cost;
+}
+
+function sumOfTerms(builder: Builder, address: LinearAddress): Anchor {
+  const wide = (term: Term): Value => builder.cast("sext", indexOf(builder, term), I64);
+  let pointer = address.base;
+  for (const [term, scale] of address.scales) {
+    const index = term.factors
+      ? builder.binary("mul", wide(term.factors[0]), wide(term.factors[1]))
+      : indexOf(builder, term);
+    pointer = builder.gep(pointer, index, scale);
+  }
+  return { pointer, address: { ...address, offset: 0 }, block: builder.block };
 }
 
 function indexOf(builder: Builder, { value, extension }: Term): Value {

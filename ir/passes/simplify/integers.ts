@@ -1,7 +1,7 @@
 /** Rules for integer arithmetic. Each comment is one rule; `C` and `D` are constants. */
 import { evaluateBinary, type IntegerKind, type IntegerOperator } from "../../../support/arithmetic.ts";
 import { decomposeAddress, haveSameVariablePart } from "../../analysis/address.ts";
-import { fitsIn } from "../../analysis/facts.ts";
+import { fitsIn, trailingZeros } from "../../analysis/facts.ts";
 import { constant, zero } from "../../create.ts";
 import { Flag, type Instruction, type Value } from "../../ir.ts";
 import { complemented, exactLog2, hasConstant, isAllOnes, isNumber, widthOf } from "../../patterns.ts";
@@ -48,7 +48,10 @@ export function simplifyAdd(simplifier: Simplifier, add: Instruction<"add">): Va
   const subtracted = negated(right);
   if (subtracted)
     return simplifier.binary("sub", left, subtracted, add.flags & (right as Instruction).flags & NoSignedWrap);
-  return inferFlags(simplifier, add) ?? mergeConstants(simplifier, add);
+  inferFlags(simplifier, add);
+  // An index that is known not to overflow can be taken apart, and one sum with a step that may wrap could not.
+  const losesPromise = add.type === I32 && left.op === "add" && add.flags & ~left.flags & NoSignedWrap;
+  return losesPromise ? undefined : mergeConstants(simplifier, add);
 }
 
 export function simplifySubtract(simplifier: Simplifier, subtract: Instruction<"sub">): Value | undefined {
@@ -97,12 +100,18 @@ export function simplifyDivide(simplifier: Simplifier, divide: Instruction<Integ
   const isRemainder = op === "urem" || op === "srem";
   const [dividend, divisor] = [facts.of(left), facts.of(right)];
   const exponent = exactLog2(right);
+  // No GPU divides 64-bit integers in hardware.
+  const inWords = (extension: "sext" | "zext"): Value => {
+    const narrow = simplifier.binary(op, simplifier.cast("trunc", left, I32), simplifier.cast("trunc", right, I32), flags);
+    return simplifier.cast(extension, narrow, I64);
+  };
   if (isNumber(right, 1)) return isRemainder ? zero(type) : left;
   if (dividend.min >= 0 && dividend.max < divisor.min) return isRemainder ? left : zero(type);
 
   if (op === "sdiv" || op === "srem") {
     if (dividend.min >= 0 && divisor.min >= 0)
       return simplifier.binary(isRemainder ? "urem" : "udiv", left, right, flags);
+    if (type === I64 && fitsIn(I32, dividend) && fitsIn(I32, divisor) && divisor.min > 0) return inWords("sext");
     if (exponent === undefined || exponent > 30 || divisor.min < 0) return undefined;
     if (!(flags & Exact) && dividend.bits & (2 ** exponent - 1)) return undefined;
     return isRemainder ? zero(type) : simplifier.binary("ashr", left, constant(type, exponent), Exact);
@@ -112,12 +121,8 @@ export function simplifyDivide(simplifier: Simplifier, divide: Instruction<Integ
   if (isRemainder && (exponent !== undefined || (right.op === "shl" && isNumber(right.operands[0], 1)))) {
     return simplifier.binary("and", left, simplifier.binary("add", right, constant(type, -1)));
   }
-  // No GPU divides 64-bit integers in hardware.
-  if (type === I64 && Math.min(dividend.min, divisor.min) >= 0 && Math.max(dividend.max, divisor.max) < 2 ** 32) {
-    const narrow = simplifier.binary(op, simplifier.cast("trunc", left, I32), simplifier.cast("trunc", right, I32));
-    return simplifier.cast("zext", narrow, I64);
-  }
-  return undefined;
+  const areWords = Math.min(dividend.min, divisor.min) >= 0 && Math.max(dividend.max, divisor.max) < 2 ** 32;
+  return type === I64 && areWords ? inWords("zext") : undefined;
 }
 
 export function simplifyShift(simplifier: Simplifier, shift: Instruction<"shl" | "lshr" | "ashr">): Value | undefined {
@@ -174,7 +179,20 @@ export function simplifyAnd(simplifier: Simplifier, and: Instruction<"and">): Va
     const index = left.operands.findIndex((part) => (simplifier.facts.of(part).bits & mask.bits) === 0);
     if (index >= 0) return simplifier.binary("and", left.operands[1 - index], right);
   }
-  return mergeConstants(simplifier, and);
+  const known = mask.min >= 0 && mask.max < MAX_LOW_MASK ? lowBitsOf(simplifier, left, mask.bits) : undefined;
+  return known === undefined ? mergeConstants(simplifier, and) : constant(and.type, known & mask.bits);
+}
+
+const MAX_LOW_MASK = 2 ** 8;
+
+/** A number that agrees with the value up to the mask's highest bit: that of `~(4 * i + 1)` under 3 is -2. */
+function lowBitsOf(simplifier: Simplifier, value: Value, mask: number): number | undefined {
+  const inverted = complemented(value);
+  const sum = inverted ?? value;
+  const [base, added] = hasConstant(sum, "add") ? sum.operands : [sum, zero(sum.type)];
+  if (trailingZeros(simplifier.facts.of(base).bits) < 32 - Math.clz32(mask)) return undefined;
+  const { bits } = simplifier.facts.of(added);
+  return inverted ? ~bits : bits;
 }
 
 export function simplifyOr(simplifier: Simplifier, or: Instruction<"or">): Value | undefined {

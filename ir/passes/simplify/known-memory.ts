@@ -6,7 +6,7 @@ import type { Target } from "../../../support/target.ts";
 import { AliasAnalysis, isPlainAccess } from "../../analysis/alias.ts";
 import { undef } from "../../create.ts";
 import { Effect } from "../../intrinsics.ts";
-import { type Block, Flag, type Instruction, type IrFunction, type Value } from "../../ir.ts";
+import { type Block, Flag, type Instruction, type IrFunction, spaceOf, type Value } from "../../ir.ts";
 import { effectsOf } from "../../opcodes.ts";
 import { extractBytes } from "../../reinterpret.ts";
 import { emptyTable } from "../../tables.ts";
@@ -58,7 +58,10 @@ export class KnownMemory {
 
     let value = op === "load" ? undefined : operands[1];
     if (older && op === "store") {
-      if (older.value === value && this.isIntact(access, older.version, version.previous[0])) return undef(VOID);
+      // Writing back a field that was just read keeps whole a wide store of its struct, which costs less than the parts.
+      const isWriteBack = value!.op === "load" && spaceOf(operands[0]) !== "private";
+      if (older.value === value && !isWriteBack && this.isIntact(access, older.version, version.previous[0]))
+        return undef(VOID);
     } else if (older && this.canExtract(type, older.value.type) && this.isIntact(access, older.version, version)) {
       value = extractBytes(simplifier, older.value, 0, type, this.target);
     }

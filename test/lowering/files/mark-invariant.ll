@@ -29,3 +29,20 @@ define i32 @callee(ptr addrspace(1) noalias %p) {
   %x = load i32, ptr addrspace(1) %p
   ret i32 %x
 }
+
+define ptx_kernel void @only_restricted_pointers_are_written(ptr addrspace(1) %in, ptr addrspace(1) noalias %out) {
+entry:
+  %value = load i32, ptr addrspace(1) %in
+  store i32 %value, ptr addrspace(1) %out
+  ret void
+}
+
+define ptx_kernel void @a_restricted_pointer_gets_out(ptr addrspace(1) noalias %out, ptr addrspace(3) %slot) {
+entry:
+  store ptr addrspace(1) %out, ptr addrspace(3) %slot
+  store i32 1, ptr addrspace(1) %out
+  %again = load ptr addrspace(1), ptr addrspace(3) %slot
+  %value = load i32, ptr addrspace(1) %again
+  store i32 %value, ptr addrspace(3) %slot
+  ret void
+}

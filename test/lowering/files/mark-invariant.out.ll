@@ -29,3 +29,20 @@ entry:
   %0 = load i32, ptr addrspace(1) %p, align 4
   ret i32 %0
 }
+
+define ptx_kernel void @only_restricted_pointers_are_written(ptr addrspace(1) %in, ptr addrspace(1) noalias %out) #0 {
+entry:
+  %0 = load i32, ptr addrspace(1) %in, align 4, !invariant.load !{}
+  store i32 %0, ptr addrspace(1) %out, align 4
+  ret void
+}
+
+define ptx_kernel void @a_restricted_pointer_gets_out(ptr addrspace(1) noalias %out, ptr addrspace(3) %slot) #0 {
+entry:
+  store ptr addrspace(1) %out, ptr addrspace(3) %slot, align 8
+  store i32 1, ptr addrspace(1) %out, align 4
+  %0 = load ptr addrspace(1), ptr addrspace(3) %slot, align 8
+  %1 = load i32, ptr addrspace(1) %0, align 4
+  store i32 %1, ptr addrspace(3) %slot, align 4
+  ret void
+}

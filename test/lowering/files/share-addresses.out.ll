@@ -38,21 +38,20 @@ entry:
 define internal void @branches(ptr addrspace(1) %p, i32 %n, i1 %flag) #0 {
 entry:
   %0 = shl nsw i32 %n, 2
+  %1 = getelementptr [16 x i8], ptr addrspace(1) %p, i32 %n
   br i1 %flag, label %arm, label %join
 
 arm:
-  %1 = getelementptr [4 x i8], ptr addrspace(1) %p, i32 %0
   store i32 1, ptr addrspace(1) %1, align 4
   br label %join
 
 join:
-  %2 = or i32 %0, 1
-  %3 = getelementptr [4 x i8], ptr addrspace(1) %p, i32 %2
-  store i32 2, ptr addrspace(1) %3, align 4
-  %4 = getelementptr i8, ptr addrspace(1) %3, i32 8
-  store i32 3, ptr addrspace(1) %4, align 4
-  %5 = or i32 %0, 4
-  %6 = getelementptr [4 x i8], ptr addrspace(1) %p, i32 %5
-  store i32 4, ptr addrspace(1) %6, align 4
+  %2 = getelementptr i8, ptr addrspace(1) %1, i32 4
+  store i32 2, ptr addrspace(1) %2, align 4
+  %3 = getelementptr i8, ptr addrspace(1) %1, i32 12
+  store i32 3, ptr addrspace(1) %3, align 4
+  %4 = or i32 %0, 4
+  %5 = getelementptr [4 x i8], ptr addrspace(1) %p, i32 %4
+  store i32 4, ptr addrspace(1) %5, align 4
   ret void
 }

@@ -36,3 +36,24 @@ loop:
 done:
   ret void
 }
+
+define void @just_written_so_safe_to_read(ptr addrspace(1) %sum, i32 %n, i32 %wanted) {
+entry:
+  store i32 0, ptr addrspace(1) %sum
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %hit = icmp ult i32 %i, %wanted
+  br i1 %hit, label %update, label %latch
+update:
+  %old = load i32, ptr addrspace(1) %sum
+  %new = add i32 %old, %i
+  store i32 %new, ptr addrspace(1) %sum
+  br label %latch
+latch:
+  %next = add nsw i32 %i, 1
+  %go = icmp slt i32 %next, %n
+  br i1 %go, label %loop, label %done
+done:
+  ret void
+}

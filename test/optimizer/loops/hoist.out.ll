@@ -43,3 +43,30 @@ loop:
 done:
   ret void
 }
+
+define internal void @just_written_so_safe_to_read(ptr addrspace(1) %sum, i32 %n, i32 %wanted) #0 {
+entry:
+  store i32 0, ptr addrspace(1) %sum, align 4
+  %0 = load i32, ptr addrspace(1) %sum, align 4
+  br label %loop
+
+loop:
+  %1 = phi i32 [ %0, %entry ], [ %5, %latch ]
+  %2 = phi i32 [ 0, %entry ], [ %6, %latch ]
+  %3 = icmp ult i32 %2, %wanted
+  br i1 %3, label %update, label %latch
+
+update:
+  %4 = add i32 %1, %2
+  store i32 %4, ptr addrspace(1) %sum, align 4
+  br label %latch
+
+latch:
+  %5 = phi i32 [ %1, %loop ], [ %4, %update ]
+  %6 = add nsw i32 %2, 1
+  %7 = icmp slt i32 %6, %n
+  br i1 %7, label %loop, label %done
+
+done:
+  ret void
+}

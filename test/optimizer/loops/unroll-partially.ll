@@ -45,3 +45,18 @@ loop:
 done:
   ret void
 }
+
+define ptx_kernel void @barrier_with_one_count_for_all(i32 %n, ptr addrspace(3) %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %parity = and i32 %i, 1
+  store i32 %parity, ptr addrspace(3) %p
+  call void @hiplet.barrier()
+  %next = add nsw i32 %i, 1
+  %go = icmp slt i32 %next, %n
+  br i1 %go, label %loop, label %done
+done:
+  ret void
+}

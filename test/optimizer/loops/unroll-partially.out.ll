@@ -80,4 +80,44 @@ done:
   ret void
 }
 
+define ptx_kernel void @barrier_with_one_count_for_all(i32 %n, ptr addrspace(3) %p) #0 {
+entry:
+  %0 = icmp sgt i32 %n, 0
+  %1 = icmp ugt i32 %n, 3
+  %2 = add i32 %n, -3
+  %3 = select i1 %0, i1 %1, i1 false
+  br i1 %3, label %loop, label %loop.1
+
+loop:
+  %4 = phi i32 [ 0, %entry ], [ %5, %loop ]
+  store i32 0, ptr addrspace(3) %p, align 4
+  call void @hiplet.barrier()
+  store i32 1, ptr addrspace(3) %p, align 4
+  call void @hiplet.barrier()
+  store i32 0, ptr addrspace(3) %p, align 4
+  call void @hiplet.barrier()
+  store i32 1, ptr addrspace(3) %p, align 4
+  call void @hiplet.barrier()
+  %5 = add nuw nsw i32 %4, 4
+  %6 = icmp slt i32 %5, %2
+  br i1 %6, label %loop, label %remainder
+
+remainder:
+  %7 = icmp slt i32 %5, %n
+  br i1 %7, label %loop.1, label %done
+
+loop.1:
+  %8 = phi i32 [ %10, %loop.1 ], [ %5, %remainder ], [ 0, %entry ]
+  %9 = and i32 %8, 1
+  store i32 %9, ptr addrspace(3) %p, align 4
+  call void @hiplet.barrier()
+  %10 = add nuw nsw i32 %8, 1
+  %11 = icmp slt i32 %10, %n
+  br i1 %11, label %loop.1, label %done, !llvm.loop !1
+
+done:
+  ret void
+}
+
 !0 = distinct !{!0, !{!"llvm.loop.unroll.disable"}}
+!1 = distinct !{!1, !{!"llvm.loop.unroll.disable"}}

@@ -178,10 +178,10 @@ function traceOffsets({ webs }: Group, order: number[], offsets: Map<Value, numb
   return stride > MAX_BYTES ? greatestCommonDivisor(stride, MAX_BYTES) : stride;
 }
 
-function greatestCommonDivisor(first: number, second: number): number {
+export function greatestCommonDivisor(first: number, second: number): number {
   return second === 0 ? first : greatestCommonDivisor(second, first % second);
 }
 
-function modulo(value: number, divisor: number): number {
+export function modulo(value: number, divisor: number): number {
   return value - Math.floor(value / divisor) * divisor;
 }

@@ -6,6 +6,7 @@
  *
  * - The six that copy a struct take 5.4 to 8 ns for each word that a warp writes to private memory.
  * - In the histogram, lanes fall into 20 rows of 32. An update takes 89 ns in private memory, and under 5 in shared.
+ * - In the tree walk, a step with its pop and two pushes takes 2.3 times as long in private memory as in shared.
  *
  * The costs in registers are instruction counts, and the other figures estimates. bench/array-homes.cu has kernels to
  * fit them to.
@@ -25,6 +26,7 @@ const SHARED_ACCESS = { fixed: 2, indexed: 4 };
 const PRIVATE_ACCESS = { read: 4, write: 21 };
 const PRIVATE_ROW = { read: 2, write: 12 };
 const WARP_ROWS = 32;
+const DRIFTING_ROWS = 2;
 /** For each word of a column. A read is a tree of selects; a write compares the index with every row too. */
 const REGISTER_WORD = { read: 1, write: 2 };
 /** The shifts and masks that get at part of a register. */
@@ -46,7 +48,7 @@ export function costsOf(table: Table, loops: LoopForest): Costs {
     const weight = TRIPS ** (loops.loopOf(user.block)?.depth ?? 0);
     const kind = summary.usage & Usage.Writes ? "write" : "read";
     const isIndexed = cursor.row === undefined;
-    const rows = isIndexed && !lanesAgreeOn(user.operands[operand], loops) ? Math.min(table.rows, WARP_ROWS) : 1;
+    const rows = isIndexed ? Math.min(table.rows, rowsReachedBy(user.operands[operand], loops)) : 1;
     costs.private += weight * chunks.length * (PRIVATE_ACCESS[kind] + (rows - 1) * PRIVATE_ROW[kind]);
     costs.shared += weight * chunks.length * (isIndexed ? SHARED_ACCESS.indexed : SHARED_ACCESS.fixed);
     if (!isIndexed) continue;
@@ -65,18 +67,25 @@ export function slowdown(before: number, after: number, { occupancy }: Target): 
   return Math.max(1, Math.min(before, SATURATING_OCCUPANCY * occupancy.threads) / after);
 }
 
-/** A guess: whether it is computed only from loop counters, arguments and the block's place in the grid. */
-function lanesAgreeOn(pointer: Value, loops: LoopForest): boolean {
+/**
+ * A guess at how many rows the lanes of a warp are in. They agree on what is computed only from loop counters, arguments
+ * and the block's place in the grid. A count that branches add to, such as the top of a stack, drifts apart slowly.
+ */
+function rowsReachedBy(pointer: Value, loops: LoopForest): number {
   const sources = new Set([pointer]);
+  let rows = 1;
   for (const value of sources) {
     if (!isInstruction(value)) continue;
-    if (sources.size > MAX_TRACED) return false;
-    const { op, block } = value;
-    if (op === "phi" && loops.loopOf(block)?.header !== block) return false;
-    if (op === "intrinsic" && /^(?:thread|lane|shuffle)\./.test(value.detail.name)) return false;
-    const isArgument = op === "load" && spaceOf(value.operands[0]) === "parameter";
-    if ((OPCODES[op].group === "memory" && !isArgument) || op === "call" || op === "asm") return false;
-    for (const operand of value.operands) sources.add(operand);
+    if (sources.size > MAX_TRACED) return WARP_ROWS;
+    const { op, block, operands } = value;
+    if (op === "intrinsic" && /^(?:thread|lane|shuffle)\./.test(value.detail.name)) return WARP_ROWS;
+    const isArgument = op === "load" && spaceOf(operands[0]) === "parameter";
+    if ((OPCODES[op].group === "memory" && !isArgument) || op === "call" || op === "asm") return WARP_ROWS;
+    if (op === "phi" && loops.loopOf(block)?.header !== block) {
+      if (operands.every((operand) => operand.op === "constant")) return WARP_ROWS;
+      rows = DRIFTING_ROWS;
+    }
+    for (const operand of operands) sources.add(operand);
   }
-  return true;
+  return rows;
 }

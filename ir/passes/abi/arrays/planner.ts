@@ -14,7 +14,7 @@ import { SharedBudget } from "./shared-budget.ts";
 import { WORD, wordsIn, wordsOf } from "./storage.ts";
 
 /** The most selects that one access may become. */
-const MAX_SELECTS = { registers: 64, auto: 32 };
+const MAX_SELECTS = { registers: 64, auto: 40 };
 /** An array that takes no more goes to registers whatever the model says: that helps other passes too. */
 const FEW_SELECTS = 4;
 /** One that takes no more than this goes there sooner than stay, to spare the kernel a stack and the cache its rows. */
