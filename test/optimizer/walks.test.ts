@@ -14,7 +14,8 @@ const LOOPS = {
   "up to a sentinel past the end": "int i = 0; for (;; i++) { if (in[i] == n * n) break; a[i] = in[i]; } x += i;",
   "leaving after the write": "for (int i = 0; i < n; i++) { a[i] += x; if (a[i] % 7 == 0) break; x++; }",
   "testing at the end": "int i = 0; do a[i] -= x; while (++i < n);",
-  "with two ways out": "int i = n; for (; i > 0; i--) { if (a[i - 1] == x) { x = -i; goto out; } a[i - 1]++; } x = 99; out:",
+  "with two ways out":
+    "int i = n; for (; i > 0; i--) { if (a[i - 1] == x) { x = -i; goto out; } a[i - 1]++; } x = 99; out:",
   "with a branch inside": "for (int i = n - 1; i >= 0; i--) { if (a[i] > x) x += in[i] / 3; else a[i] = x; }",
   insertion: "int i = 7; for (; i > 0 && a[i - 1] > x; i--) a[i] = a[i - 1]; a[i] = x;",
   removal: "for (int i = x % 8; i < n - 1; i++) a[i] = a[i + 1];",

@@ -85,7 +85,8 @@ function planFor(fn: IrFunction, loop: Loop, loops: Loops, { target }: PassConte
   const values = valuesOf(walk, start);
   const from = exiting.at(-1);
   // With a bound on the block there is shared memory, where a loop stays short and can stop early.
-  if (fn.kernel?.maxThreads && values.length > (isInsertion ? MAX_BOUNDED_TRIPS / 2 : MAX_BOUNDED_TRIPS)) return undefined;
+  if (fn.kernel?.maxThreads && values.length > (isInsertion ? MAX_BOUNDED_TRIPS / 2 : MAX_BOUNDED_TRIPS))
+    return undefined;
   if (values.length === 0 || values.length * unrolledCost(loop).cost > MAX_COST) return undefined;
   if (!from || terminatorOf(from).op !== "condbr" || !dominators.dominates(from, loop.latches[0])) return undefined;
   // A call may never return. A turn that fails is tried again, so it must have done nothing.

@@ -102,7 +102,12 @@ export function simplifyDivide(simplifier: Simplifier, divide: Instruction<Integ
   const exponent = exactLog2(right);
   // No GPU divides 64-bit integers in hardware.
   const inWords = (extension: "sext" | "zext"): Value => {
-    const narrow = simplifier.binary(op, simplifier.cast("trunc", left, I32), simplifier.cast("trunc", right, I32), flags);
+    const narrow = simplifier.binary(
+      op,
+      simplifier.cast("trunc", left, I32),
+      simplifier.cast("trunc", right, I32),
+      flags,
+    );
     return simplifier.cast(extension, narrow, I64);
   };
   if (isNumber(right, 1)) return isRemainder ? zero(type) : left;
