@@ -54,7 +54,7 @@ const SPELLINGS: Spelling[] = [
   [/^ftz$/, onlyAs("false", " without the rest of --fast-math")],
   [/^prec-(div|sqrt)$/, onlyAs("true", " without the rest of --fast-math")],
   [/^(dc|fgpu-rdc)$/, () => refuse("relocatable device code")],
-  [/^(c|cubin|fatbin)$/, () => refuse("making an object file, a cubin or a fat binary")],
+  [/^(c|cubin|fatbin)$/, () => refuse("making an object file, a cubin or a fat binary without 'hiplet nvcc'")],
 ];
 
 export function translateSpellings(args: readonly string[]): string[] {

@@ -22,7 +22,7 @@ test.each([
 test.each([
   ["-rdc=true", "-rdc=true is not supported"],
   ["--ftz=true", "-ftz=true without the rest of --fast-math is not supported"],
-  ["-c", "making an object file, a cubin or a fat binary is not supported"],
+  ["-c", "making an object file, a cubin or a fat binary without 'hiplet nvcc' is not supported"],
   ["-arch", "-arch needs a value"],
 ])("refuses %s", (option, message) => {
   expect(() => translateSpellings([option])).toThrow(message);

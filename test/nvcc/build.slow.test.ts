@@ -106,11 +106,11 @@ test("links several sources for several chips, from an options file, and leaves 
     options: '-I"my include" -gencode arch=compute_80,code=compute_80 -gencode arch=compute_90,code=[sm_90,compute_90]',
     "tmp/.keep": "",
   });
-  const script = `TMPDIR="$PWD/tmp" hiplet nvcc -optf options -x cu my\\ src/* --use_fast_math -no-compress -run`;
+  const script = `TMPDIR="$PWD/tmp" hiplet nvcc -optf options -x cu my\\ src/* --use_fast_math -Xptxas -maxrregcount=40 -no-compress -run`;
   const { status, stderr } = hiplet.shell(script, cwd);
   expect([status, stderr]).toEqual([7, ""]);
   expect(read(cwd, "a.out").match(/\.entry \w+\(\s*\.param \.u64 \$param_/g)).toHaveLength(4);
-  expect(read(cwd, "a.out")).toContain("sin.approx");
+  expect(read(cwd, "a.out")).toMatch(/\.maxnreg 40[^}]*sin\.approx/);
   expect(readdirSync(join(cwd, "tmp"))).toEqual([".keep"]);
 });
 

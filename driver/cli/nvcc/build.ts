@@ -25,6 +25,8 @@ export interface Build {
   /** It goes when the build ends. */
   folder: string;
   isVerbose: boolean;
+  /** The limit that `ptxas` will be given. A limit in hiplet's PTX would override it, so hiplet must know. */
+  maxRegisters: number | undefined;
 }
 
 interface Ending {
@@ -38,43 +40,41 @@ export async function build(words: string[]): Promise<void> {
   if (process.env.HIPLET_NVCC === nvcc)
     throw inputError(`'${nvcc}' leads back to hiplet; give the real one's path first`);
   process.env.HIPLET_NVCC = nvcc;
-  const profile = profileOf(nvcc, args);
-  if (!profile) return endLike(await run(nvcc, args, {}));
+  const plan = planOf(nvcc, args);
+  if (!plan) return endLike(await run(nvcc, args, {}));
 
   const folder = resolve(mkdtempSync(join(tmpdir(), "hiplet-")));
   let ending: Ending;
   try {
-    ending = await runWithStandIn(nvcc, args, profile, folder);
+    ending = await runWithStandIn(nvcc, args, plan, folder);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
   endLike(ending);
 }
 
-/** The variables that nvcc sets for its tools. Undefined if it will compile no device code, or refuses the arguments. */
-function profileOf(nvcc: string, args: string[]): Record<string, string> | undefined {
+/** The variables that nvcc will set and the steps that it will run. Undefined unless they compile device code. */
+function planOf(nvcc: string, args: string[]): string | undefined {
   const { error, status, stderr } = spawnSync(nvcc, ["--dryrun", ...args], {
     stdio: ["ignore", "ignore", "pipe"],
     encoding: "utf8",
     maxBuffer: Infinity,
   });
   if (error) throw inputError(`cannot run '${nvcc}'; put the CUDA toolkit on PATH, or give nvcc's path first`);
-  if (status !== 0 || !/^#\$ \S*cicc"? /m.test(stderr) || hasOption(args, "dryrun")) return undefined;
-  return Object.fromEntries(Array.from(stderr.matchAll(/^#\$ (\w+)=(.*)/gm), ([, name, value]) => [name, value]));
+  return status === 0 && /^#\$ \S*cicc"? /m.test(stderr) && !hasOption(args, "dryrun") ? stderr : undefined;
 }
 
-function runWithStandIn(
-  nvcc: string,
-  args: string[],
-  profile: Record<string, string>,
-  folder: string,
-): Promise<Ending> {
+function runWithStandIn(nvcc: string, args: string[], plan: string, folder: string): Promise<Ending> {
   writeFileSync(join(folder, "cicc"), STAND_IN, { mode: 0o755 });
   if (!mayExecute(join(folder, "cicc"))) {
     process.stderr.write(`hiplet: kept nvcc's code: programs may not run in ${tmpdir()}; set TMPDIR\n`);
     return run(nvcc, args, {});
   }
 
+  const profile = Object.fromEntries(
+    Array.from(plan.matchAll(/^#\$ (\w+)=(.*)/gm), ([, name, value]) => [name, value]),
+  );
+  const maxRegisters = Number(/^#\$ ptxas .*-maxrregcount[= ]+(\d+)/m.exec(plan)?.[1]) || undefined;
   // Older toolkits find cicc on the PATH, and newer ones in CICC_PATH.
   const path = [profile.CICC_PATH ?? [], profile.PATH ?? process.env.PATH].flat().join(delimiter);
   const isVerbose = hasOption(args, "v", "verbose");
@@ -86,7 +86,7 @@ function runWithStandIn(
     CICC_PATH: folder,
     HIPLET_NODE: process.execPath,
     HIPLET_SCRIPT: process.argv[1],
-    HIPLET_BUILD: JSON.stringify({ path, folder, isVerbose } satisfies Build),
+    HIPLET_BUILD: JSON.stringify({ path, folder, isVerbose, maxRegisters } satisfies Build),
   });
 }
 

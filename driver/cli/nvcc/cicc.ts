@@ -6,6 +6,7 @@ import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { writeOutput } from "../io.ts";
 import { type Build, endLike } from "./build.ts";
 import { optionsOf, valueOf } from "./cicc-options.ts";
 import { keepingLaunchable } from "./launchable.ts";
@@ -22,30 +23,33 @@ export function standInForCicc(args: string[]): void {
   const extra = args.includes("--stub_file_name")
     ? []
     : ["stub", "gen_c", "gen_device"].flatMap((kind) => [`--${kind}_file_name`, `${scratch}.${kind}`]);
-  const toStandardOutput = valueOf(args, "-o") === "-";
-  const all = [...extra, ...(toStandardOutput ? args.with(args.indexOf("-o") + 1, `${scratch}.ptx`) : args)];
+  // What goes to a stream cannot be read back.
+  const output = valueOf(args, "-o");
+  const isStream = output === "-" || output.startsWith("/dev/");
+  const all = [...extra, ...(isStream ? args.with(args.indexOf("-o") + 1, `${scratch}.ptx`) : args)];
   const ending = spawnSync("cicc", all, { env: { ...process.env, PATH: build.path }, stdio: "inherit" });
   if (ending.error) throw ending.error;
   if (ending.status !== 0) return endLike(ending);
 
   const say = (message: string): void => sayOnce(`hiplet: ${valueOf(args, "--orig_src_file_name")}: ${message}`, build);
   try {
-    rewriteOutput(all, say, build.isVerbose);
+    rewriteOutput(all, build, say);
   } catch (thrown) {
     say(`kept nvcc's code: ${reasonFor(thrown)}`);
   }
-  if (toStandardOutput) process.stdout.write(readFileSync(`${scratch}.ptx`));
+  if (isStream) writeOutput(output, readFileSync(`${scratch}.ptx`));
 }
 
-function rewriteOutput(args: string[], say: (message: string) => void, isVerbose: boolean): void {
+function rewriteOutput(args: string[], { isVerbose, maxRegisters }: Build, say: (message: string) => void): void {
   const output = valueOf(args, "-o");
-  const original = readFileSync(output, "utf8");
+  const original = existsSync(output) ? readFileSync(output, "utf8") : "";
   if (!/^\.version /m.test(original)) throw new Refusal("the output is not PTX");
   const statements = readPtx(original);
   const names = kernelNamesOf(readFileSync(valueOf(args, "--stub_file_name"), "utf8"), kernelsOf(statements));
   if (names.size === 0) return;
 
   const options = optionsOf(args);
+  options.maxRegisters = maxRegisters ?? options.maxRegisters;
   const userCode = userCodeOf(readFileSync(args[args.indexOf("-o") - 1], "utf8"));
   // As in nvcc's own line information, so that a profiler finds the source from any folder.
   const source = options.lineInfo ? withAbsolutePaths(userCode) : userCode;
