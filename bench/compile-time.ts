@@ -1,127 +1,129 @@
 /**
- * `npm run bench`: compile time beside NVIDIA's compilers, in one run. The command is timed beside `nvcc -ptx`, whole
- * process against whole process, and `compile()` beside NVRTC with both in this process and warm. The contestants take
- * turns, and each figure is a median.
+ * `npm run bench-compile`: compile time beside the peers, in one run. The command is timed beside nvcc and clang, whole
+ * process against whole process, and `compile()` beside NVRTC with both in this process and warm. It prints the tables
+ * of docs/performance.md, and draws that page's chart.
  */
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { cpus, tmpdir } from "node:os";
-import { join, parse, resolve } from "node:path";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { cpus } from "node:os";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Command, Option } from "commander";
 import type * as Api from "../driver/api.ts";
 import { wholeNumber } from "../driver/cli/compile-options.ts";
 import { readInclude } from "../driver/cli/io.ts";
 import { ROOT } from "../scripts/bundle.ts";
-import { findSources } from "./corpus/sources.ts";
+import { drawChart } from "./compile-time/chart.ts";
+import { clang, HIP_ON_CUDA, hiplet, nvcc, OUTPUT } from "./compile-time/programs.ts";
+import { type Contestant, type Race, run } from "./compile-time/race.ts";
+import { printFiles, printSummary } from "./compile-time/report.ts";
+import { printScaling } from "./compile-time/scaling.ts";
+import { printSubcommands } from "./compile-time/subcommands.ts";
+import { findSources, makefileFlags } from "./corpus/sources.ts";
+
+const PARTS = ["nvcc", "clang", "nvrtc", "subcommands", "scaling"] as const;
 
 interface Flags {
-  arch: string;
   nvrtc?: string;
-  only?: "command" | "warm";
+  rocm?: string;
+  programs?: string;
+  sample: number;
+  only?: (typeof PARTS)[number][];
   runs: number;
   warmUp: number;
-  build: string;
-  json?: string;
+  eachFile?: boolean;
 }
 
-interface Row {
-  name: string;
-  hiplet: number;
-  peer: number | undefined;
-}
-
-type Contestant = (path: string) => unknown;
-
-const command = new Command("npm run bench --")
-  .argument("[paths...]", "source files, or folders of them", [join(ROOT, "bench/kernels")])
-  .option("--arch <chip>", "an NVIDIA chip", "sm_90")
+const command = new Command("npm run bench-compile --")
+  .argument("[kernels...]", "files without host code, or folders of them; bench/kernels by default")
   .addOption(new Option("--nvrtc <library>", "the path of libnvrtc.so").env("NVRTC_LIBRARY"))
-  .addOption(new Option("--only <table>").choices(["command", "warm"]))
-  .option("--runs <n>", "timed runs of each file", wholeNumber, 7)
-  .option("--warm-up <n>", "untimed passes of compile() over all the files", wholeNumber, 20)
-  .option("--build <folder>", "the hiplet to time", join(ROOT, "dist"))
-  .option("--json <file>", "write the figures there too")
+  .addOption(new Option("--rocm <folder>", "HIP's headers and device libraries, for clang-22").env("ROCM_PATH"))
+  .option("--programs <folder>", "real CUDA programs, to time as well")
+  .option("--sample <n>", "how many of their files, evenly spaced", wholeNumber, 20)
+  .addOption(new Option("--only <parts...>").choices(PARTS))
+  .option("--runs <n>", "timed runs of each file", wholeNumber, 3)
+  .option("--warm-up <n>", "untimed passes of compile() over all the kernels", wholeNumber, 20)
+  .option("--each-file", "print every file's times")
   .parse();
 const flags = command.opts<Flags>();
-const paths = (command.processedArgs[0] as string[]).flatMap((path) =>
+const kernels = (command.args.length > 0 ? command.args : [join(ROOT, "bench/kernels")]).flatMap((path) =>
   statSync(path).isDirectory() ? findSources(path, /./) : [path],
 );
-const PEER_OPTIONS = [`-arch=${flags.arch}`, "-w", `-I${join(ROOT, "bench/hip-on-cuda")}`];
+const programs = flags.programs ? findSources(resolve(flags.programs), /\.cu$/).filter(isCudaWithKernel) : [];
 
-function race(hiplet: Contestant, peer: Contestant | undefined): Row[] {
-  const contestants = peer ? [hiplet, peer] : [hiplet];
-  const times = paths.map(() => contestants.map((): number[] => []));
-  for (let run = 0; run < flags.runs; run++) {
-    for (const [file, path] of paths.entries()) {
-      for (const [index, contestant] of contestants.entries()) {
-        const start = performance.now();
-        contestant(path);
-        times[file][index].push(performance.now() - start);
-      }
-    }
-  }
-  return paths.map((path, file) => {
-    const [ours, theirs] = times[file].map((runs) => runs.toSorted((a, b) => a - b)[runs.length >> 1]);
-    return { name: parse(path).name, hiplet: ours, peer: theirs };
-  });
+function isCudaWithKernel(path: string): boolean {
+  const text = readFileSync(path, "latin1");
+  return text.includes("__global__") && !text.includes("<hip/");
 }
 
-function timeCommands(): Row[] {
-  const scratch = mkdtempSync(join(tmpdir(), "hiplet-"));
-  // With this variable set, Node reads every certificate before it runs any program.
-  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
-  const run = (program: string, args: string[]): unknown =>
-    execFileSync(program, [...args, "-o", join(scratch, "output.ptx")], { env });
-  try {
-    return race(
-      (path) => run(process.execPath, [join(flags.build, "hiplet.cjs"), "--arch", flags.arch, "-w", path]),
-      (path) => run("nvcc", ["-ptx", "-x", "cu", "--expt-relaxed-constexpr", ...PEER_OPTIONS, path]),
-    );
-  } finally {
-    rmSync(scratch, { recursive: true });
-  }
+function sample(paths: string[]): string[] {
+  const count = Math.min(flags.sample, paths.length);
+  return Array.from({ length: count }, (_, index) => paths[Math.floor(((index + 0.5) * paths.length) / count)]);
 }
 
-async function timeWarmCompiles(): Promise<Row[]> {
-  const { compile } = (await import(pathToFileURL(resolve(flags.build, "api.js")).href)) as typeof Api;
-  const sources = new Map(paths.map((path) => [path, readFileSync(path, "utf8")]));
-  const hiplet: Contestant = (path) =>
-    compile(sources.get(path)!, { arch: flags.arch, fileName: path, readFile: readInclude });
-  for (let pass = 0; pass < flags.warmUp; pass++) paths.forEach(hiplet);
-  if (!flags.nvrtc) {
-    console.log("NVRTC is not timed: name libnvrtc.so with --nvrtc or NVRTC_LIBRARY.");
-    return race(hiplet, undefined);
-  }
-  const nvrtc = (await import("./nvrtc.ts")).loadNvrtc(flags.nvrtc);
-  const peer: Contestant = (path) => nvrtc(sources.get(path)!, ["--no-cache", ...PEER_OPTIONS]);
-  paths.forEach(peer);
-  return race(hiplet, peer);
+function besideNvcc(): Race[] {
+  const race = (title: string, paths: string[], optionsFor: (path: string) => string[]): Race => {
+    const args = new Map(paths.map((path) => [path, [path, "-arch=sm_90", "-w", ...optionsFor(path), ...OUTPUT]]));
+    const [ours, peer] = [hiplet, nvcc].map((program) => (path: string) => program(args.get(path)!));
+    return { title, paths, hiplet: ours, peerName: "nvcc", peer };
+  };
+  const optionsOfItsBuild = (path: string): string[] => {
+    const { includePaths, defines } = makefileFlags(path, resolve(flags.programs!));
+    return [...includePaths.map((folder) => `-I${folder}`), ...defines.map((define) => `-D${define}`)];
+  };
+  return [
+    race("The command, to PTX", kernels, () => []),
+    race("The command, on real programs", sample(programs), optionsOfItsBuild),
+  ];
 }
 
-function geometricMean(values: number[]): number {
-  return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+function besideClang(rocm: string): Race {
+  const args = (path: string): string[] => [path, "--offload-arch=gfx1100", "-w", ...OUTPUT];
+  return {
+    title: "The command, to AMDGCN",
+    paths: kernels,
+    hiplet: (path) => hiplet(args(path)),
+    peerName: "clang",
+    peer: (path) => clang(rocm, args(path)),
+  };
 }
 
-function printTable(title: string, peerName: string, rows: Row[]): Row[] {
-  const peers = rows.flatMap(({ peer }) => peer ?? []);
-  const hiplet = geometricMean(rows.map((row) => row.hiplet));
-  const all = [...rows, { name: "geometric mean", hiplet, peer: peers.length > 0 ? geometricMean(peers) : undefined }];
-  const round = (value: number): number => Number(value.toPrecision(3));
-  const cells = ({ hiplet: ours, peer }: Row): object => ({
-    "hiplet, ms": round(ours),
-    ...(peer && { [`${peerName}, ms`]: round(peer), "times as fast": round(peer / ours) }),
-  });
-  console.log(`\n${title}`);
-  console.table(Object.fromEntries(all.map((row) => [row.name, cells(row)])));
-  return all;
+async function besideNvrtc(library: string): Promise<Race[]> {
+  const { compile } = (await import(pathToFileURL(join(ROOT, "dist/api.js")).href)) as typeof Api;
+  const nvrtc = (await import("./nvrtc.ts")).loadNvrtc(library);
+  const sources = new Map([...kernels, ...programs].map((path) => [path, readFileSync(path, "utf8")]));
+  const ours: Contestant = (path) =>
+    compile(sources.get(path)!, { arch: "sm_90", fileName: path, readFile: readInclude });
+  const peer: Contestant = (path) => nvrtc(sources.get(path)!, ["--no-cache", "-arch=sm_90", "-w", HIP_ON_CUDA]);
+  for (let pass = 0; pass < flags.warmUp; pass++) kernels.forEach(ours);
+  peer(kernels[0]);
+  // NVRTC has none of the host's headers.
+  const bare = programs.filter((path) => !sources.get(path)!.includes("#include"));
+  return [
+    { title: "`compile()`, warm", paths: kernels, hiplet: ours, peerName: "NVRTC", peer },
+    { title: "`compile()`, on real kernels", paths: bare, hiplet: ours, peerName: "NVRTC", peer },
+  ];
 }
 
-const machine = `${cpus().length} x ${cpus()[0].model}, Node ${process.version}`;
-console.log(`${machine}; ${flags.arch}, -O2; medians of ${flags.runs} runs`);
-const results = {
-  machine,
-  command: flags.only === "warm" ? [] : printTable("The command, whole process", "nvcc", timeCommands()),
-  warm: flags.only === "command" ? [] : printTable("compile(), warm", "NVRTC", await timeWarmCompiles()),
-};
-if (flags.json) writeFileSync(flags.json, JSON.stringify(results, undefined, 2));
+function wants(part: (typeof PARTS)[number]): boolean {
+  return flags.only?.includes(part) ?? true;
+}
+
+console.log(`${cpus().length} x ${cpus()[0].model}, Node ${process.version}; medians of ${flags.runs} runs\n`);
+if (!flags.rocm && wants("clang")) console.log("clang is not timed: that needs --rocm or ROCM_PATH.\n");
+if (!flags.nvrtc && wants("nvrtc")) console.log("NVRTC is not timed: that needs --nvrtc or NVRTC_LIBRARY.\n");
+const results = [
+  ...(flags.nvrtc && wants("nvrtc") ? await besideNvrtc(flags.nvrtc) : []),
+  ...(wants("nvcc") ? besideNvcc() : []),
+  ...(flags.rocm && wants("clang") ? [besideClang(flags.rocm)] : []),
+]
+  .filter(({ paths }) => paths.length > 0)
+  .map((race) => run(race, flags.runs));
+for (const { title, peerName, files } of results)
+  if (files.length === 0) throw new Error(`${title}: no file compiles under both hiplet and ${peerName}`);
+
+if (flags.eachFile) for (const result of results) await printFiles(result);
+if (results.length > 0) await printSummary(results);
+if (flags.nvrtc && flags.rocm && !flags.only && command.args.length === 0)
+  writeFileSync(join(ROOT, "docs/compile-time.svg"), drawChart(results));
+if (wants("subcommands")) await printSubcommands(flags.runs);
+if (wants("scaling")) await printScaling();

@@ -1,0 +1,53 @@
+/** The benchmark's figures as the tables of docs/performance.md. */
+import { relative } from "node:path";
+import { format } from "prettier";
+import { geometricMean } from "../statistics.ts";
+import type { Result, Times } from "./race.ts";
+
+export async function printTable(head: string[], rows: (string | number)[][]): Promise<void> {
+  const lines = [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`);
+  console.log(await format(lines.join("\n"), { parser: "markdown" }));
+}
+
+export function duration(milliseconds: number): string {
+  return `${Number(milliseconds.toPrecision(3)).toLocaleString("en")} ms`;
+}
+
+export function speedUp({ hiplet, peer }: Times): string {
+  return (peer / hiplet).toFixed(1);
+}
+
+export function meanTimes({ files }: Result): Times {
+  return {
+    hiplet: geometricMean(files.map(({ hiplet }) => hiplet)),
+    peer: geometricMean(files.map(({ peer }) => peer)),
+  };
+}
+
+function worstFirst({ files }: Result): Result["files"] {
+  return files.toSorted((a, b) => a.peer / a.hiplet - b.peer / b.hiplet);
+}
+
+export function printSummary(results: Result[]): Promise<void> {
+  return printTable(
+    ["what", "files", "hiplet", "peer", "times as fast", "on the worst file"],
+    results.map((result) => {
+      const mean = meanTimes(result);
+      const peer = `${result.peerName}, ${duration(mean.peer)}`;
+      const worst = speedUp(worstFirst(result)[0]);
+      return [result.title, result.files.length, duration(mean.hiplet), peer, speedUp(mean), worst];
+    }),
+  );
+}
+
+export function printFiles(result: Result): Promise<void> {
+  return printTable(
+    [result.title, "hiplet", result.peerName, "times as fast"],
+    worstFirst(result).map((file) => [
+      relative(".", file.path),
+      duration(file.hiplet),
+      duration(file.peer),
+      speedUp(file),
+    ]),
+  );
+}
