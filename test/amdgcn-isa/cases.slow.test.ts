@@ -9,7 +9,7 @@ import { testWith } from "../support/tools.ts";
 import { assembleAndLink, contentsOf } from "./llvm.ts";
 import { addedByLlvm } from "./mir.ts";
 
-const CASES = [...casesIn("test/cases"), ...casesIn("samples")];
+const CASES = casesIn("test/cases");
 
 describe.each(CHIPS)("$name", (chip) => {
   const valid = CASES.filter(({ chips }) => chips.includes(chip.name));

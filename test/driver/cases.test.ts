@@ -4,7 +4,7 @@ import type { CompileOptions } from "../../driver/api.ts";
 import { casesIn } from "../support/cases.ts";
 import { checkCase } from "../support/run.ts";
 
-const cases = [...casesIn("test/cases"), ...casesIn("samples")];
+const cases = casesIn("test/cases");
 
 describe.each(cases)("$name", (each) => {
   const [nvidia, ...amd] = each.chips;

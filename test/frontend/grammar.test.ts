@@ -10,7 +10,7 @@ import { parseWithOhm, plainTree } from "./ohm-reference.ts";
 import { PROGRAMS } from "./programs.ts";
 
 describe("ohm-js's own matcher gives the tree that the generated parser gives", () => {
-  const files = [...casesIn("samples"), ...casesIn("test/cases"), ...PROGRAMS];
+  const files = [...casesIn("test/cases"), ...PROGRAMS];
   test.each(files)("$name", ({ path, source, kernel }) => {
     const target = describeTarget("sm_90", "generic-zero");
     const diagnostics = new Diagnostics(new SourceMap());

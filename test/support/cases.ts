@@ -1,4 +1,4 @@
-/** The kernels with results recorded on an H100: test/cases, and the samples. */
+/** The kernels with results recorded on an H100. The samples are among them, as links. */
 import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { ROOT } from "../../scripts/bundle.ts";
@@ -18,9 +18,7 @@ export interface Case {
 
 function chipsFor(name: string): string[] {
   if (name.startsWith("nvidia/")) return ["sm_90"];
-  return name.includes("warp") && /^(warp32|samples)/.test(name)
-    ? ["sm_90", "gfx1100"]
-    : ["sm_90", "gfx1100", "gfx942"];
+  return name.startsWith("warp32/") ? ["sm_90", "gfx1100"] : ["sm_90", "gfx1100", "gfx942"];
 }
 
 export function casesIn(folder: string): Case[] {
