@@ -21,3 +21,10 @@ test.each(Object.entries(SOURCES))("%s is read in place", (_, body) => {
   expect(kernels[0].privateBytes).toBe(0);
   expect(genericAccessesIn(code)).toEqual([]);
 });
+
+test("a recursion that passes a struct by value is not cloned for each level", () => {
+  const source = `struct Table { int cell[80]; };
+    __device__ int descend(Table t, int node) { return node < 80 ? t.cell[node] - descend(t, node + t.cell[0]) : 0; }
+    __global__ void kernel(Table t, int* out) { *out = descend(t, *out); }`;
+  expect(compile(source, { emit: "llvm" }).code.match(/^define .*descend/gm)).toHaveLength(2);
+});

@@ -35,6 +35,8 @@ function run({ module, target, options }: PassContext): boolean {
     const groups = groupsOf(objects).map((group) => ({ group, place: lastWrite(group, order) }));
     for (const { group } of groups.sort((first, second) => first.place - second.place)) {
       if (!canBeForwarded(group)) continue;
+      // The callee would be cloned for the new space, and then its own copy forwarded, one level after another.
+      if (!fn.kernel && group.webs.some((web) => summaries.entersRecursion(web))) continue;
       const mirrors = group.objects.map((object) => mirrorOf(object, order));
       if (!mirrors.every((mirror) => mirror !== undefined)) continue;
       if (!mirrors.every((mirror) => isWanted(mirror, group, options))) continue;

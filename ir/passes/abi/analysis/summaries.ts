@@ -2,7 +2,7 @@
 import type { Target } from "../../../../support/target.ts";
 import { CallGraph } from "../../../analysis/call-graph.ts";
 import type { IrFunction, Module, Parameter, Value } from "../../../ir.ts";
-import { type Alloca, allocasOf, ObjectAnalysis, type Port } from "./objects.ts";
+import { type Alloca, allocasOf, ObjectAnalysis, type Port, type Web } from "./objects.ts";
 import {
   addTreatment,
   hull,
@@ -61,11 +61,13 @@ export class ParameterSummaries {
     return changed;
   }
 
+  entersRecursion({ uses }: Web): boolean {
+    return uses.some(({ user }) => user.op === "call" && this.recursive.has(user.operands[0]));
+  }
+
   /** Whether the pointer may go round a cycle of calls, and reach further each time. */
   private mayDrift(fn: IrFunction, { web }: Port): boolean {
-    return (
-      this.recursive.has(fn) && web.uses.some(({ user }) => user.op === "call" && this.recursive.has(user.operands[0]))
-    );
+    return this.recursive.has(fn) && this.entersRecursion(web);
   }
 
   private summarizeAll(): Map<Parameter, Summary> {
