@@ -50,7 +50,7 @@ function resultOf({ source, launch }: Program, { on, checks, ...options }: Way, 
   const given = [source, parseLaunch(JSON.stringify(launch)), { fileName: "kernel.hip", ...options }] as const;
   try {
     const { buffers } =
-      on === "gpu" ? runOnGpu(...given) : withDeadline(60, () => runOnCpu(...given, { on, checks, maxSteps }));
+      on === "gpu" ? runOnGpu(...given) : withDeadline(300, () => runOnCpu(...given, { on, checks, maxSteps }));
     return Object.fromEntries(Array.from(buffers, ([name, words]) => [name, Array.from(words)]));
   } catch (thrown) {
     return thrown as Error;

@@ -3,9 +3,11 @@
 #include <stdint.h>
 #include <string.h>
 #include <sys/time.h>
+#include <sys/wait.h>
 #include <ucontext.h>
+#include <unistd.h>
 extern "C" int printf(const char*, ...);
-extern "C" int atoi(const char*);
+extern "C" int fflush(void*);
 
 #define __global__
 #define __device__
@@ -27,10 +29,19 @@ unsigned running, thread;
 uint64_t mailboxes[MAX_THREADS];
 void (*kernel)();
 
-// Counts only the time that this process runs, so a busy machine changes nothing.
-void stopAfter(long milliseconds) {
-  itimerval timer = {{}, {milliseconds / 1000, milliseconds % 1000 * 1000}};
-  setitimer(ITIMER_VIRTUAL, &timer, nullptr);
+// Runs a program in a process of its own, and ends its line with how that went. Waiting for a busy machine is not timed.
+void runApart(void (*program)(), long milliseconds) {
+  if (fork() == 0) {
+    itimerval timer = {{}, {milliseconds / 1000, milliseconds % 1000 * 1000}};
+    setitimer(ITIMER_VIRTUAL, &timer, nullptr);
+    program();
+    fflush(nullptr);
+    _exit(0);
+  }
+  int status;
+  wait(&status);
+  printf("%s\n", status == 0 ? "ended" : WTERMSIG(status) == SIGVTALRM ? "slow" : "crashed");
+  fflush(nullptr);
 }
 
 template <int length> struct Buffer {
@@ -38,7 +49,7 @@ template <int length> struct Buffer {
   template <class T> operator T*() { return (T*)words; }
   void print() {
     for (unsigned word : words) printf("%u ", word);
-    printf("\n");
+    printf(";");
   }
 };
 
@@ -138,4 +149,5 @@ unsigned __byte_perm(unsigned low, uint64_t high, unsigned choices) {
 }
 unsigned __float_as_uint(float x) { return __builtin_bit_cast(unsigned, x); }
 long long __double_as_longlong(double x) { return __builtin_bit_cast(long long, x); }
+float fabsf(float x) { return __builtin_fabsf(x); }
 float sqrtf(float x) { return __builtin_sqrtf(x); }

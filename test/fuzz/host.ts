@@ -1,5 +1,4 @@
 /** The reference: the same source, built by g++ and run on the host. */
-import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { ROOT } from "../../scripts/bundle.ts";
 import { runTool, withScratchFolder } from "../support/tools.ts";
@@ -48,17 +47,18 @@ const OPTIONS = ["-std=c++17", "-O0", "-w", "-Wno-narrowing", "-fno-exceptions",
 export function runOnHost(programs: Program[], milliseconds: number): (Buffers | undefined)[] {
   const source = `#include "${join(ROOT, "test/fuzz/host.h")}"
     ${programs.map(withLauncher).join("\n")}
-    void (*programs[])() = {${programs.map((_, index) => `program${index}::buffers::run`)}};
-    int main(int, char** arguments) { host::stopAfter(${milliseconds}); programs[atoi(arguments[1])](); }`;
-  return withScratchFolder((folder) => {
+    int main() {
+      ${programs.map((_, index) => `host::runApart(program${index}::buffers::run, ${milliseconds});`).join("\n")}
+    }`;
+  const lines = withScratchFolder((folder) => {
     runTool("g++", [...OPTIONS, "-", "-o", "host"], source, folder);
-    return programs.map((program, index) => {
-      const { status, signal, stdout } = spawnSync(join(folder, "host"), [`${index}`]);
-      if (signal === "SIGVTALRM") return undefined;
-      if (status !== 0) throw new Error(`the host stopped with ${signal} on:\n${program.source}`);
-      const lines = stdout.toString().split("\n");
-      const wordsOf = (line: string) => line.trim().split(" ").map(Number);
-      return Object.fromEntries(Object.keys(program.launch.buffers).map((name, at) => [name, wordsOf(lines[at])]));
-    });
+    return runTool(join(folder, "host"), []).split("\n");
+  });
+  return programs.map((program, index) => {
+    const parts = lines[index].split(";");
+    if (parts.at(-1) === "slow") return undefined;
+    if (parts.at(-1) !== "ended") throw new Error(`the host crashed on:\n${program.source}`);
+    const wordsOf = (part: string) => part.trim().split(" ").map(Number);
+    return Object.fromEntries(Object.keys(program.launch.buffers).map((name, at) => [name, wordsOf(parts[at])]));
   });
 }

@@ -4,7 +4,7 @@
  */
 import { replaceable } from "../shrink.ts";
 import { findPlace, type Form, INPUT_WORDS, type Place, type Scope } from "./scope.ts";
-import { INTEGERS, isFloating, type Scalar, type Struct } from "./types.ts";
+import { holdsWords, INTEGERS, isFloating, type Scalar, type Struct } from "./types.ts";
 
 const deeper = (scope: Scope): Scope => ({ ...scope, depth: scope.depth - 1 });
 
@@ -79,13 +79,12 @@ export function words(scope: Scope, written: boolean): string {
       () => `(${condition(deeper(scope))} ? ${operand()} : ${operand()})`,
       () => `(${condition(deeper(scope))} ? ${operand()} : ${operand()})`,
       () => `either((u32*)${operand()}, (u32*)${operand()}, ${number(deeper(scope))})`,
-      () => `((u32*)((uintptr_t)${operand()} + 3 & ~(uintptr_t)3))`,
+      () => `((u32*)((uintptr_t)${operand()} ${random.pick("+ 3 & ~(uintptr_t)3", "+ 1 ^ 1", "- n + n")}))`,
+      () => `((u32*)(${condition(deeper(scope))} ? (uintptr_t)${operand()} : (uintptr_t)${operand()}))`,
     )();
   }
   if (scope.pointers.length > 0 && random.oneIn(2)) return random.pick(...scope.pointers);
-  const holdsWords = ({ type, writable }: Place) =>
-    type.kind === "array" && type.length >= 4 && type.element.name === "u32" && (writable || !written);
-  const array = findPlace(scope, holdsWords);
+  const array = findPlace(scope, ({ type, writable }) => holdsWords(type) && (writable || !written));
   return array ? `(${spell(scope, array)} + (${indexBelow(scope, array.type.length - 3)}))` : "(heap[I] + 0)";
 }
 
@@ -162,12 +161,16 @@ function floating(scope: Scope): string {
   const { random } = scope;
   const [type, bitsOf] = random.pick(["float", "__float_as_uint"], ["double", "__double_as_longlong"]);
   const from = (...types: string[]) => `(${type})${cast(random.pick(...types), scope)}`;
+  const small = () =>
+    `${random.pick("", "", "-", "fabsf")}(${random.pick(from("i8"), `(float)${from("i8")}`, `${random.between(-8, 8) / 4}`)})`;
   return random.pick(
     () =>
       `(${random.pick("i32", "i64")})(${from("i8", "u8")} * ${from("i16")} ${random.pick("+", "-")} ${from("i16")})`,
     () => `${bitsOf}(${from(...INTEGERS)} ${random.pick("+", "-", "*")} ${from(...INTEGERS)})`,
     () => `${bitsOf}(${from(...INTEGERS)} / (${from("u16", "u32")} + 1))`,
     () => `${from(...INTEGERS)} ${random.pick("<", ">=", "==")} ${from(...INTEGERS)}`,
+    () => `(i32)(${small()} * ${small()} ${random.pick("+", "-")} ${small()} * ${small()})`,
+    () => `${small()} ${random.pick(...RELATIONS)} ${small()}`,
     () => `__float_as_uint(sqrtf(${from("u32", "u8")}))`,
   )();
 }
@@ -206,6 +209,7 @@ function idiom(scope: Scope): string {
   return random.pick(
     () => operation(operation(term(), term()), mix()),
     () => `${test()} ? ${mix()} : ${mix()}`,
+    () => `(${test()} ? ${term()} : ${term()}) ${random.pick(...RELATIONS)} ${term()}`,
     () => `(${test()}) ${random.pick("&&", "||", "&", "|", "==")} (${test()})`,
   )();
 }

@@ -160,6 +160,8 @@ function rows(scope: Scope, threads: number): { declarations: string; args: unkn
 export function randomKernel(seed: number): Program {
   const random = new Random(seed);
   const [blocks, threads] = random.pick(...SHAPES);
+  // In a small kernel less stands in the optimiser's way, so it goes further.
+  const isSmall = !random.oneIn(3);
   const isFlat = !random.oneIn(4);
   const file: Scope = {
     unit: new Unit(random, threads),
@@ -168,7 +170,7 @@ export function randomKernel(seed: number): Program {
     values: ["x", "x", "sum", "n", isFlat ? "T" : random.pick("threadIdx.x", "threadIdx.y"), "alike"],
     pointers: [],
     counters: [],
-    depth: random.pick(1, 1, 2, 2, 3),
+    depth: random.between(1, isSmall ? 2 : 3),
     nesting: 3,
     trips: 1,
     exits: [],
@@ -180,10 +182,10 @@ export function randomKernel(seed: number): Program {
   const table = randomArray(random);
   const tableSpace = random.pick("__constant__", "__device__");
   addVariable(file, "table", table, false);
-  const helpers = random.list(0, 2, () => optional(helper(file, structs)));
+  const helpers = random.list(0, isSmall ? 1 : 2, () => optional(helper(file, structs)));
 
   const scope = { ...file, inKernel: true };
-  file.unit.budget = random.pick(1, 2, 3, 4, 8);
+  file.unit.budget = isSmall ? random.between(1, 2) : random.pick(2, 3, 4, 8);
   const parameters = [whole, ...random.list(0, 3, () => random.pick(whole, part, randomScalar(random)))];
   parameters.forEach((type, at) => addVariable(scope, `k${at}`, type, random.oneIn(2)));
   addVariable(scope, "in", { kind: "input" }, false);
@@ -203,8 +205,8 @@ u32 x = in[T] + blockIdx.x, sum = 1, alike = n;
 ${optional(`u32* totals = out + ${blocks * threads};`)}
 ${optional(`__shared__ u32 tile[${threads}][4] ${alignment(random)};\nfor (int word = 0; word < 4; word++) tile[T][word] = x + word;`)}
 ${locals(scope, structs)}
-${statements({ ...scope, together: true }, 2, 8)}
-${statements({ ...scope, exits: ["{ out[I] = ~sum; return; }"] }, 0, 2)}
+${statements({ ...scope, together: true }, 2, isSmall ? 4 : 8)}
+${statements({ ...scope, exits: ["{ out[I] = ~sum; return; }"] }, 0, isSmall ? 1 : 2)}
 ${observations(scope)}
 out[I] = sum;
 }

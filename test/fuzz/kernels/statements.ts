@@ -31,6 +31,14 @@ function assignment(scope: Scope): string | undefined {
   return `${target} ${random.pick("+=", "+=", "-=", "*=")} ${cast(name.endsWith("64") ? "u64" : "u32", scope)};`;
 }
 
+/** Arms that end alike, which invites merging them, or making a select of them. */
+function twinArms(scope: Scope): string {
+  const target = `${words(scope, true)}[${indexBelow(scope, 4)}]`;
+  const common = number(scope);
+  const arm = () => `{ ${target} = ${scope.random.pick(`${common} ^ `, "")}${number(scope)}; }`;
+  return `if (${condition(scope)}) ${arm()} else ${arm()}`;
+}
+
 function structCopy(scope: Scope): string | undefined {
   const place = findPlace(scope, ({ type, writable }) => writable && type.kind === "struct");
   return place && `${spell(scope, place)} = ${struct(scope, place.type as Struct, false)};`;
@@ -54,7 +62,7 @@ function call(scope: Scope): string | undefined {
 }
 
 function pointerWalk(scope: Scope): string {
-  const step = scope.random.pick("sum = sum * 3 + *at", "*at += sum");
+  const step = scope.random.pick("sum = sum * 3 + *at", "*at += sum", "*at ^= end - at");
   const start = words(scope, step.startsWith("*"));
   return `for (auto *at = ${start}, *end = at + (${indexBelow(scope, 5)}); at ${scope.random.pick("<", "!=")} end; at++) ${step};`;
 }
@@ -116,6 +124,8 @@ function nullable(scope: Scope): string {
   const pointer = words(scope, true);
   const maybe = scope.random.pick(
     `${condition(scope)} ? ${pointer} : nullptr`,
+    `either(${condition(scope)} ? ${pointer} : nullptr, heap[I], ${number(scope)})`,
+    `(slots[I] = ${condition(scope)} ? ${pointer} : nullptr, __threadfence(), slots[I])`,
     `either(nullptr, ${pointer}, ${number(scope)})`,
   );
   return `if (u32* found = ${maybe}) sum += found[${indexBelow(scope, 4)}]++;`;
@@ -155,6 +165,7 @@ const ACTIONS: Form[] = [
     scope.inKernel
       ? `${scope.random.pick("atomicAdd(totals", "atomicMax(totals + 1")}, ${cast("u32", scope)});`
       : undefined,
+  twinArms,
   structCopy,
   call,
   call,
@@ -227,6 +238,32 @@ function shiftedLoop(scope: Scope): string | undefined {
   return `for (${type} ${ends}, ${name} = ${first}; ${name} ${wraps ? "!=" : "<"} ${end}; ${name}++) ${body}`;
 }
 
+/** A short loop over memory, of a length that only the run knows: what real kernels spend their time in. */
+function stream(scope: Scope): string | undefined {
+  const { random } = scope;
+  const bound = random.pick(4, 8, 8, 20, 40);
+  if (scope.trips * bound > MAX_TRIPS) return undefined;
+  const name = scope.unit.fresh("step");
+  const inner = { ...scope, depth: 0, nesting: 0, counters: [{ name, bound }] };
+  const input = scope.inKernel ? `in[${indexBelow(inner, INPUT_WORDS)}]` : number(inner);
+  const body = random.pick(
+    () => `sum += ${input} ^ ${number(inner)};`,
+    () => `${words(inner, true)}[${indexBelow(inner, 4)}] += ${input};`,
+    () => assignment(inner) ?? "",
+  );
+  const start = `${random.pick("i32", "i32", "u32", "u64")} ${name} = ${random.pick("0", "0", "x & 3")}`;
+  const test = `${name} ${random.pick(`< (i32)(x % ${bound + 1})`, `< (i32)(n % ${bound + 1})`, `<= (i32)(x % ${bound})`)}`;
+  return `for (${start}; ${test}; ${name} += ${random.pick("1", "1", "2", "(n & 3) + 1")}) { ${random.list(1, 2, () => optional(body())).join(" ")} }`;
+}
+
+/** Branches so deep that their masks crowd AMD's scalar registers. */
+function ladder(scope: Scope): string | undefined {
+  if (scope.nesting < 3 || !scope.random.oneIn(3)) return undefined;
+  const rung = (inside: string, at: number) =>
+    optional(`if ((x >> ${at}) % 16) {\n${inside}\nheap[I][${at % 4}] += sum++; }`);
+  return scope.random.list(4, 24, (at) => at).reduce(rung, block(scope));
+}
+
 function branch(scope: Scope): string {
   const together = scope.together && scope.random.oneIn(3);
   const test = together || scope.random.oneIn(5) ? `n + blockIdx.x & ${1 << scope.random.below(3)}` : condition(scope);
@@ -291,6 +328,8 @@ const CONTROL: Form[] = [
   loop,
   loop,
   shiftedLoop,
+  stream,
+  ladder,
   choice,
   tangle,
   pressure,

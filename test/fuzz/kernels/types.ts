@@ -14,7 +14,7 @@ export interface Struct {
   kind: "struct";
   name: string;
   fields: Type[];
-  alignment?: number;
+  attribute?: string;
 }
 
 /** An `input` points to the buffer `in`, which nothing writes. */
@@ -36,6 +36,9 @@ export const UNION: Struct = {
   fields: (["i32", "u64", "i16", "u8"] as const).map((name) => arrayOf(scalarOf(name), 128 / Number(name.slice(1)))),
 };
 
+/** Whether a `u32*` may point into it. */
+export const holdsWords = (type: Type) => type.kind === "array" && type.length >= 4 && type.element.name === "u32";
+
 export function randomScalar(random: Random): Scalar {
   return scalarOf(random.pick(...INTEGERS, "u32", "i32", "bool", random.pick("float", "float", "double")));
 }
@@ -53,7 +56,9 @@ export function randomStructs(random: Random): [Struct, Struct] {
   const fieldsOf = (most: number, ...makers: (() => Type)[]) => random.list(1, most, () => random.pick(...makers)());
 
   const part: Struct = { kind: "struct", name: "Part", fields: fieldsOf(4, scalar, scalar, shortArray, bitField) };
-  if (random.oneIn(4)) part.alignment = random.pick(8, 16);
+  // A pointer into a packed struct would be misaligned.
+  const mayBePacked = !part.fields.some(holdsWords);
+  part.attribute = random.pick("", "", "", `aligned(${random.pick(8, 16)})`, mayBePacked ? "packed" : "");
   const array = () => randomArray(random);
   const parts = () => random.pick(part, arrayOf(part, random.between(2, 3)));
   const input = (): Type => ({ kind: "input" });
@@ -68,8 +73,8 @@ export function declare(type: Type, name: string): string {
 }
 
 export function define(type: Struct): string {
-  const { name, fields, alignment } = type;
-  const head = type === UNION ? "union" : alignment ? `struct alignas(${alignment})` : "struct";
+  const { name, fields, attribute } = type;
+  const head = type === UNION ? "union" : attribute ? `struct __attribute__((${attribute}))` : "struct";
   return `${head} ${name} { ${fields.map((field, index) => `${declare(field, `f${index}`)};`).join(" ")} };`;
 }
 
