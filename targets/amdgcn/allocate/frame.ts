@@ -52,15 +52,17 @@ export function completeFrame(code: VirtualCode, { used, holders }: Allocation):
     const { mnemonic } = each.opcode;
     if (mnemonic === "s_setpc_b64" && holders > 0) return [...transferHolders("load"), each];
     if (mnemonic !== "s_swappc_b64") return [each];
-    if (isKernel) return [make("s_mov_b32", [FRAME_POINTER], [size]), each];
     const move = (name: "s_add_i32" | "s_sub_i32"): MachineInstruction =>
       make(name, [FRAME_POINTER], [FRAME_POINTER, size]);
     return code.frameBytes === 0 ? [each] : [move("s_add_i32"), each, move("s_sub_i32")];
   };
 
-  if (isKernel && code.calls.size === 0) return;
   const blocks = code.blocks();
+  if (isKernel) {
+    if (code.calls.size > 0) blocks[0].instructions.unshift(make("s_mov_b32", [FRAME_POINTER], [size]));
+    return;
+  }
   for (const block of blocks) block.instructions = block.instructions.flatMap(expand);
-  if (!isKernel && holders > 0) blocks[0].instructions.unshift(...transferHolders("store"));
+  if (holders > 0) blocks[0].instructions.unshift(...transferHolders("store"));
   used.sgpr = Math.max(used.sgpr, SPARE_SGPRS + 3);
 }

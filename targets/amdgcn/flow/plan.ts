@@ -77,6 +77,11 @@ export class FlowPlan {
     return this.places[block.id];
   }
 
+  /** Where lanes wait that have left the loop: nowhere if they leave it together. */
+  exitsOf(loop: Loop): Places {
+    return this.divergentLoops.get(loop) ?? NONE;
+  }
+
   /** Whether `user` lies in every loop that holds the instruction, and so sees its operands as it did. */
   runsInStep({ block }: Instruction, user: Block): boolean {
     const loop = this.forest.loopOf(block);

@@ -8,6 +8,7 @@
  *
  * Every way out is spelled as a branch. tidy-branches.ts removes those that turn out to lead nowhere else.
  */
+import type { Loop } from "../../../ir/analysis/loops.ts";
 import { type Block, successorsOf, terminatorOf, type Value } from "../../../ir/ir.ts";
 import { emptyTable } from "../../../ir/tables.ts";
 import { type Places, union } from "../flow/plan.ts";
@@ -35,6 +36,8 @@ export class ControlFlow {
   private readonly parked: (Virtual | undefined)[];
   /** The blocks that some branch enters at `gather`. */
   private readonly gathering = new Set<number>();
+  /** The blocks whose masks were given their lanes in advance: all of them, or all that will come from one loop. */
+  private readonly prefilled = new Map<number, Loop | "all">();
   private tail!: MachineBlock;
 
   constructor(s: Selection) {
@@ -71,7 +74,8 @@ export class ControlFlow {
     if (targets.length === 1) {
       this.phis.send(block, first);
       s.out.begin(this.tail);
-      return this.follow(place, first, s.plan.waiting[place]);
+      const { waiting } = s.plan;
+      return this.follow(place, first, first > place ? this.prefillExit(first, waiting[place]) : waiting[place]);
     }
     const fork = {
       block,
@@ -107,9 +111,10 @@ export class ControlFlow {
     // The copies come after the test, whose operands they may then overwrite.
     this.phis.send(block, far);
     this.phis.send(block, near);
-    if (savesAll)
+    if (savesAll) {
       out.put(out.maskOpcode(isNearIfTrue ? "and_saveexec" : "and_not0_saveexec"), [this.maskOf(far)], [lanes]);
-    else {
+      this.prefilled.set(far, "all");
+    } else {
       this.park(lanes, far, waiting);
       out.mask("and_not1", [out.exec, waiting.includes(far) ? lanes : this.maskOf(far)], out.exec);
     }
@@ -117,6 +122,17 @@ export class ControlFlow {
     if (near > place) return this.follow(place, near, rest);
     out.put("s_cbranch_execnz", [], [label(this.guards[near])]);
     out.put("s_branch", [], [this.labelOfFirst(rest)]);
+  }
+
+  /** All the lanes that enter a loop with one exit will wait there, so its turns need not add them one by one. */
+  private prefillExit(target: number, waiting: Places): Places {
+    const { plan, out } = this.s;
+    const loop = plan.forest.loopOf(plan.order[target]);
+    const exits = loop?.header === plan.order[target] ? plan.exitsOf(loop) : [];
+    if (exits.length !== 1 || this.prefilled.get(exits[0]) === "all") return waiting;
+    this.park(out.exec, exits[0], waiting);
+    this.prefilled.set(exits[0], loop!);
+    return union(waiting, exits);
   }
 
   /** Takes all active lanes to `target`, and the wave to the first block that any lane wants. */
@@ -150,7 +166,8 @@ export class ControlFlow {
   }
 
   private park(lanes: Operand, target: number, waiting: Places): void {
-    const mask = this.maskOf(target);
+    const [mask, source] = [this.maskOf(target), this.prefilled.get(target)];
+    if (source === "all" || (source && this.s.plan.forest.contains(source, this.s.block))) return;
     if (waiting.includes(target)) this.s.out.mask("or", [mask, lanes], mask);
     else this.s.out.mask("mov", [lanes], mask);
   }

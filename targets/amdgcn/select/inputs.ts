@@ -3,6 +3,7 @@
  * the prologue when the body first asks for it, so the launch sets up only what is used and all loads share one wait.
  */
 import type { Global, IrFunction, Parameter } from "../../../ir/ir.ts";
+import { alignUp } from "../../../support/arithmetic.ts";
 import {
   constant,
   initialSgprs,
@@ -67,7 +68,8 @@ export class Inputs {
   /** The words of a kernel's arguments with these ascending indices, in as few loads as will cover them. */
   loadArguments(indices: readonly number[]): Map<number, Word> {
     const words = new Map<number, Word>();
-    const end = this.arguments!.explicitBytes / 4;
+    // The arguments start on a multiple of 16 bytes, so reading on to the next cannot fault.
+    const end = alignUp(this.arguments!.explicitBytes, 16) / 4;
     indices.forEach((index, at) => {
       if (words.has(index)) return;
       // An even start keeps 64-bit values in aligned pairs.

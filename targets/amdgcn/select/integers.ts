@@ -30,6 +30,7 @@ const FUSED: Partial<Record<string, Partial<Record<string, Mnemonic>>>> = {
   shl: { add: "v_add_lshl_u32" },
 };
 
+const MAX_STEPS = 4;
 const NOTHING = [ZERO, ZERO];
 
 export function selectArithmetic(s: Selection, instruction: Arithmetic): Word[] {
@@ -73,9 +74,9 @@ function fuse(s: Selection, { op, operands }: Arithmetic): Word | undefined {
     return short ? out.op(`v_mul_${short}`, words[1], words[0]) : undefined;
   }
   for (let side = 0; side < (op === "shl" ? 1 : 2); side++) {
-    const inner = out.isVector(words[side]) ? s.absorb(operands[side]) : undefined;
+    const inner = s.absorb(operands[side]);
     // One that has taken in another already would let that one out again.
-    if (!inner || s.fused.has(words[side])) continue;
+    if (!inner || s.fused.has(words[side]) || (!out.isVector(words[side]) && inner.op !== "shl")) continue;
     const other = words[1 - side];
     if (op === "and" && hasConstant(inner, "xor") && isNumber(inner.operands[1], -1))
       return out.op("v_bfi_b32", s.word(inner.operands[0]), ZERO, other);
@@ -144,13 +145,23 @@ export function selectAddress(s: Selection, gep: Instruction<"gep">): Word[] {
     ];
   }
   if (index.op === "constant") return addLong(out, "add", base, longConstant(BigInt(index.value) * BigInt(stride)));
-  if (out.isScalar(base) && fits(s, index, 0, (2 ** 32 - 1) / stride))
-    s.splitAddresses[gep.id] = { base, offset: scale(s, index, stride, ZERO) };
-  if (!out.isVector(low) && fits(s, index, 0, (2 ** 32 - 1) / stride))
-    return addLong(out, "add", base, [s.splitAddresses[gep.id]?.offset ?? scale(s, index, stride, ZERO), ZERO]);
+  const isShort = fits(s, index, 0, (2 ** 32 - 1) / stride);
+  if (isShort || ascendsInSmallObject(s, gep)) {
+    const offset = scale(s, index, stride, ZERO);
+    if (out.isScalar(base)) s.splitAddresses[gep.id] = { base, offset };
+    if (isShort && !out.isVector(offset)) return addLong(out, "add", base, [offset, ZERO]);
+  }
   if (fitsSignedWord(s, index) && stride < 2 ** 31) return multiplyWide(out, true, low, constant(stride), base);
   const long = index.type === I64 ? narrowed(s, index) : extendToLong(s, low, true);
   return multiplyLong(out, long, longConstant(stride), base);
+}
+
+/** Steps that only go forwards from the start of such an object fit in a word, if they lead to an access. */
+function ascendsInSmallObject(s: Selection, pointer: Value): boolean {
+  for (let steps = 0; steps < MAX_STEPS && pointer.op === "gep"; steps++, pointer = pointer.operands[0])
+    if (pointer.detail.stride < 0 || !s.facts.isNonNegative(pointer.operands[1])) return false;
+  if (pointer.op === "parameter") return pointer.inPlace !== undefined;
+  return pointer.op === "global" && pointer.size > 0 && pointer.size < 2 ** 30;
 }
 
 /** The low word of `index * stride + plus`. */

@@ -33,12 +33,12 @@ export function packFloats(out: Writer): void {
 
 class Packer {
   private readonly out: Writer;
-  /** By a register of one word: the word of a wider one that has its value. */
+  /** By `keyOf` a word: the word of a wide register that has its value. */
   private readonly homes = new Map<number, Virtual>();
   /** The wide registers that one instruction writes whole. */
   private readonly whole = new Set<number>();
   /** Those whose homes were made in this block, where later blocks may not have been. */
-  private readonly gathered: number[] = [];
+  private readonly gathered: Virtual[] = [];
 
   constructor(out: Writer) {
     this.out = out;
@@ -62,7 +62,7 @@ class Packer {
         replacements.set(first, []).set(next, block.instructions);
       } else if (waiting.push(next) > MAX_WAITING) waiting.shift();
     }
-    for (const id of this.gathered.splice(0)) this.homes.delete(id);
+    for (const word of this.gathered.splice(0)) this.homes.delete(keyOf(word));
     return replacements.size > 0 ? instructions.flatMap((each) => replacements.get(each) ?? each) : instructions;
   }
 
@@ -70,8 +70,8 @@ class Packer {
     const [[def], [use]] = [instruction.defs, instruction.uses];
     if (def?.kind !== "virtual" || !this.isSteady(def)) return;
     if (def.count > 1) this.whole.add(def.id);
-    else if (isMove(instruction) && use.kind === "virtual" && this.whole.has(use.id) && this.isAlone(def))
-      if (this.out.isVector(def) === this.out.isVector(use)) this.homes.set(def.id, use);
+    else if (isMove(instruction) && use.kind === "virtual" && this.whole.has(use.id))
+      if (this.out.isVector(def) === this.out.isVector(use)) this.homes.set(keyOf(def), use);
   }
 
   private isCandidate({ opcode, defs, uses, modifiers }: MachineInstruction): boolean {
@@ -90,7 +90,7 @@ class Packer {
   }
 
   private homeOf(word: Word): Word {
-    return (word.kind === "virtual" && this.homes.get(word.id)) || word;
+    return (word.kind === "virtual" && this.homes.get(keyOf(word))) || word;
   }
 
   private fitOf(first: Word, second: Word): Fit | undefined {
@@ -121,7 +121,7 @@ class Packer {
       if (fit === "same") return use;
       if (fit !== "paired") {
         opSelHigh |= 1 << at;
-        for (const { id } of words) this.gathered.push(id);
+        this.gathered.push(...words);
         return this.settle(words, out.gather(words, "vgpr"));
       }
       const [low, high] = words.map((word) => this.homeOf(word) as Virtual);
@@ -138,9 +138,13 @@ class Packer {
 
   private settle(words: Virtual[], pair: Virtual): Virtual {
     this.whole.add(pair.id);
-    words.forEach((word, at) => this.homes.set(word.id, wordOf(pair, at)));
+    words.forEach((word, at) => this.homes.set(keyOf(word), wordOf(pair, at)));
     return pair;
   }
+}
+
+function keyOf({ id, offset }: Virtual): number {
+  return 32 * id + offset;
 }
 
 function reads({ uses }: MachineInstruction, { id }: Virtual): boolean {
