@@ -1,6 +1,6 @@
 /**
- * `npm run bench-amd`: hiplet's AMDGCN beside `clang-22 -O3`'s, on the cases in apps/ and abi/. Both run the same launch
- * in the emulator, which counts the instructions that waves issue. Then the time of a warm compile, beside that of PTX.
+ * `npm run bench-amd`: hiplet's AMDGCN beside `clang-22 -O3`'s. Both run the same launch in the emulator, which counts
+ * the instructions that waves issue. Then the time of a warm compile, beside that of PTX.
  */
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -15,16 +15,37 @@ import { CHIPS } from "../targets/amdgcn/isa/chips.ts";
 import { readCodeObject } from "../targets/amdgcn/object/read.ts";
 import { describeTarget } from "../targets/targets.ts";
 import { compileWithClang } from "../test/emulator/clang.ts";
-import { type Case, casesIn } from "../test/support/cases.ts";
+import { casesIn } from "../test/support/cases.ts";
+import { benchKernels } from "./kernel-set.ts";
+import { geometricMean } from "./statistics.ts";
 
 const flags = new Command("npm run bench-amd --")
-  .option("--match <regexp>", "the cases to take", "^(apps|abi)/")
-  .option("--runs <n>", "timed compiles of each case", wholeNumber, 15)
+  .option("--match <regexp>", "the kernels to take", "")
+  .option("--runs <n>", "timed compiles of each kernel", wholeNumber, 7)
   .option("--build <folder>", "the hiplet to measure", join(ROOT, "dist"))
   .parse()
   .opts<{ match: string; runs: number; build: string }>();
 const { compile } = (await import(pathToFileURL(resolve(flags.build, "api.js")).href)) as typeof Api;
-const cases = casesIn("test/cases").filter(({ name }) => new RegExp(flags.match).test(name));
+
+interface Kernel {
+  name: string;
+  path: string;
+  source: string;
+  launchPath: string;
+}
+
+const ofCases = (folders: RegExp): Kernel[] =>
+  casesIn("test/cases")
+    .filter(({ name }) => folders.test(name))
+    .map((each) => ({ ...each, launchPath: `${each.stem}.launch.json` }));
+
+const SETS = Object.entries({
+  "apps/ and abi/": ofCases(/^(apps|abi)\//),
+  "c/ and cpp/": ofCases(/^(c|cpp)\//),
+  "bench/kernels": benchKernels([])
+    .filter(({ prelude }) => !prelude)
+    .map((each) => ({ ...each, name: `bench/${each.name}`, launchPath: each.smallLaunchPath })),
+}).map(([title, all]) => ({ title, kernels: all.filter(({ name }) => new RegExp(flags.match).test(name)) }));
 
 interface Figures {
   executed: number;
@@ -33,9 +54,9 @@ interface Figures {
   occupancy: number;
 }
 
-function measure({ source, path, stem }: Case, arch: string, symbol: string, code: Uint8Array): Figures {
+function measure({ source, path, launchPath }: Kernel, arch: string, symbol: string, code: Uint8Array): Figures {
   const options = { arch, code, fileName: path, language: "hip" } as const;
-  const { counts } = runOnCpu(source, readLaunch(`${stem}.launch.json`), options, { on: "emulator", checks: false });
+  const { counts } = runOnCpu(source, readLaunch(launchPath), options, { on: "emulator", checks: false });
   const { chip, kernels } = readCodeObject(code);
   const { metadata } = kernels.get(symbol)!;
   const use = {
@@ -48,27 +69,18 @@ function measure({ source, path, stem }: Case, arch: string, symbol: string, cod
   return { executed: counts.instructions, vgprs: use.vgprs, scratch, occupancy };
 }
 
-function geometricMean(values: number[]): number {
-  return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
-}
-
-function compareWithClang(arch: string): void {
-  const rows = cases.flatMap((each) => {
-    const { code, kernels } = compile(each.source, {
-      arch,
-      fileName: each.path,
-      emit: "hsaco",
-      kernels: [each.kernel],
-    });
-    const ours = measure(each, arch, kernels[0].symbol, code);
+function compareWithClang(arch: string, title: string, set: Kernel[]): void {
+  console.log(`\n${title} on ${arch}: hiplet / clang`);
+  const rows = set.flatMap((each) => {
+    const { name, source, path, launchPath } = each;
+    const wanted = [readLaunch(launchPath).kernel];
+    const { code, kernels } = compile(source, { arch, fileName: path, emit: "hsaco", kernels: wanted });
+    const [{ symbol }] = kernels;
+    const ours = measure(each, arch, symbol, code);
     try {
-      return {
-        name: each.name,
-        ours,
-        theirs: measure(each, arch, kernels[0].symbol, compileWithClang(each.path, arch, 3)),
-      };
+      return { name, ours, theirs: measure(each, arch, symbol, compileWithClang(path, arch, 3)) };
     } catch {
-      console.log(`${each.name} is left out: clang's code does not compile or run.`);
+      console.log(`${name} is left out: clang's code does not compile or run without ROCm's headers.`);
       return [];
     }
   });
@@ -78,21 +90,17 @@ function compareWithClang(arch: string): void {
     const pairs = (["executed", "vgprs", "scratch", "occupancy"] as const).map(both);
     return [row.name, { ratio: Number(ratioOf(row).toFixed(2)), ...Object.fromEntries(pairs) }];
   });
-  console.log(`\n${arch}: hiplet / clang`);
   console.table(Object.fromEntries(cells));
-  const apps = rows.filter(({ name }) => name.startsWith("apps/"));
-  const [mean, ofApps] = [rows, apps].map((some) => geometricMean(some.map(ratioOf)).toFixed(2));
-  console.log(`Executed instructions: ${mean} times clang's as a geometric mean, and ${ofApps} on apps/ alone.`);
+  const scratch = rows.filter(({ ours, theirs }) => ours.scratch > theirs.scratch).length;
+  const occupancy = rows.filter(({ ours, theirs }) => ours.occupancy < theirs.occupancy).length;
+  const mean = geometricMean(rows.map(ratioOf)).toFixed(2);
   console.log(
-    `More scratch: ${rows.filter(({ ours, theirs }) => ours.scratch > theirs.scratch).length} of ${rows.length}.`,
-  );
-  console.log(
-    `Lower occupancy: ${rows.filter(({ ours, theirs }) => ours.occupancy < theirs.occupancy).length} of ${rows.length}.`,
+    `Of ${rows.length}: ${mean} times the instructions, ${scratch} with more scratch, ${occupancy} with lower occupancy.`,
   );
 }
 
 /** The targets take turns, and each case's time is a median. */
-function timeCompiles(): void {
+function timeCompiles(cases: Kernel[]): void {
   const targets = [{ arch: "sm_90" }, ...CHIPS.map(({ name }) => ({ arch: name, emit: "hsaco" as const }))];
   const times = targets.map(() => cases.map((): number[] => []));
   for (let run = 0; run < 2 * flags.runs; run++) {
@@ -111,5 +119,6 @@ function timeCompiles(): void {
   }
 }
 
-for (const { name } of CHIPS) compareWithClang(name);
-timeCompiles();
+const chosen = SETS.filter(({ kernels }) => kernels.length > 0);
+for (const { title, kernels } of chosen) for (const { name } of CHIPS) compareWithClang(name, title, kernels);
+timeCompiles(chosen[0].kernels);

@@ -16,6 +16,7 @@ function clang(path: string, arch: string, level: number, more: string[], input?
   const language = ["-std=c++17", "-fdeclspec", "-Wno-everything", "-mprintf-kind=buffered", `-O${level}`];
   return execFileSync("clang-22", [...device, ...library, ...language, ...more, path, "-o", "-"], {
     input,
+    stdio: "pipe",
     maxBuffer: 2 ** 28,
   });
 }
