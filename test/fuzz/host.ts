@@ -1,4 +1,5 @@
 /** The reference: the same source, built by g++ and run on the host. */
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../../scripts/bundle.ts";
 import { runTool, withScratchFolder } from "../support/tools.ts";
@@ -41,11 +42,12 @@ function withLauncher({ source, launch: { kernel, grid, block, buffers, args } }
   }`;
 }
 
+const HEADER = readFileSync(join(ROOT, "test/fuzz/host.h"), "utf8");
 const OPTIONS = ["-std=c++17", "-O0", "-w", "-Wno-narrowing", "-fno-exceptions", "-pipe", "-x", "c++"];
 
 /** What each program leaves, or undefined if it does not end in time. */
 export function runOnHost(programs: Program[], milliseconds: number): (Buffers | undefined)[] {
-  const source = `#include "${join(ROOT, "test/fuzz/host.h")}"
+  const source = `${HEADER}
     ${programs.map(withLauncher).join("\n")}
     int main() {
       ${programs.map((_, index) => `host::runApart(program${index}::buffers::run, ${milliseconds});`).join("\n")}
