@@ -107,6 +107,7 @@ export function createRoutine(
     unavailable: undefined,
     intrinsic: undefined,
     launchBounds: undefined,
+    isNoexcept: undefined,
     instance: undefined,
     parameters: [],
     scope,

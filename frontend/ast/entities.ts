@@ -187,6 +187,8 @@ export interface Routine extends Declared {
   /** The intrinsic's name, then its modifiers. */
   intrinsic: string[] | undefined;
   launchBounds: (() => number[]) | undefined;
+  /** Absent if its declaration does not say. */
+  isNoexcept: (() => boolean) | undefined;
   instance: Instance | undefined;
   parameters: Variable[];
   /** Holds the parameters' names. */

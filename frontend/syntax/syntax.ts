@@ -66,6 +66,7 @@ export interface Capture extends Node {
 export interface Lambda extends Node {
   readonly kind: "lambda";
   readonly captures: Capture[];
+  readonly templateParameters: TemplateParameter[];
   readonly signature: FunctionSuffix | undefined;
   readonly body: Later<Statement[]> | undefined;
 }
@@ -97,7 +98,7 @@ export type Expression =
         | { kind: "token"; token: Token }
         | { kind: "strings"; tokens: Token[] }
         | { kind: "name"; name: Name }
-        | { kind: "parenthesized"; operand: Expression }
+        | { kind: "parenthesized" | "noexcept"; operand: Expression }
         /** Operators of one precedence, applied left to right; or one assignment. */
         | { kind: "chain"; first: Expression; links: Link[] }
         /** GNU's `a ?: b` has no `ifTrue`. */

@@ -5,7 +5,7 @@ import type { Position } from "../../support/source.ts";
 import type { Declaration, FunctionSyntax, ModuleSyntax, Operand, SourceLine, Statement } from "./syntax.ts";
 
 const TOKEN =
-  /\/\/.*|\/\*[^]*?\*\/|("(?:\\.|[^"\\])*"|\d+\.\d*(?:e[-+]?\d+)?|\d+e[-+]?\d+|[\w$%.](?:[\w$.]|::)*|<<|>>|\S)/gi;
+  /\/\/[^\r\n]*|\/\*[^]*?\*\/|("(?:\\.|[^"\\])*"|\d+\.\d*(?:e[-+]?\d+)?|\d+e[-+]?\d+|[\w$%.](?:[\w$.]|::)*|<<|>>|\S)/gi;
 const SPACES = new Set([".reg", ".param", ".local", ".shared", ".global", ".const"]);
 const LINKAGES = new Set([".visible", ".extern", ".weak", ".common"]);
 

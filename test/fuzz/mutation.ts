@@ -17,7 +17,9 @@ const ILL_FORMED = FILES.flatMap(programsIn);
 const NUMBERS = "0 1 -1 2 3 7 33 64 255 1025 65536 2147483647 4294967296 18446744073709551615 0.5 1e400".split(" ");
 const SOURCE_WORDS = `const volatile static extern auto void bool double struct union enum template typename operator
   sizeof decltype constexpr typedef using namespace this nullptr return break goto case default new delete __shared__
-  __constant__ __device__ __global__ __host__ :: ... * & && [] () {} <> ~ -> ## # " ' /* \\ \0 é`.split(/ +|\n */);
+  __constant__ __device__ __global__ __host__ :: ... * & && [] () {} <> = , private: friend mutable noexcept explicit alignas(8) [0] [-1] threadIdx float4 __half __int128 ~ -> ## # " ' /* \\ \0 é`.split(
+  / +|\n */,
+);
 const IR_WORDS = `i1 i8 i64 i128 half double void ptr label undef poison null zeroinitializer true addrspace(3)
   addrspace(5) volatile atomic phi unreachable {} [0 x i8] <2 x i1> %0 @0 !0 #0 "`.split(/\s+/);
 const JSON_WORDS = `null true "" "NaN" "__proto__" "constructor" "ptr" "u8" "f64" "i64" [] {} [[]] [null]`.split(" ");
@@ -40,6 +42,20 @@ function mutate(random: Random, text: string, words: string[]): string {
   const anyOf = (list: typeof tokens) => list[random.below(list.length)];
   const { 0: token, index } = anyOf(tokens);
   const alike = () => anyOf(tokens.filter(([other]) => kindOf(other) === kindOf(token)))[0];
+  // A run of tokens with its brackets balanced is likely to be an expression, a type or a statement.
+  const phraseAt = (first: number) => {
+    let [last, depth] = [first, 0];
+    for (; last < Math.min(tokens.length, first + 60) - 1; last++) {
+      depth += Number("([{".includes(tokens[last][0])) - Number(")]}".includes(tokens[last][0]));
+      if (depth <= 0 && /^[)\]},;]/.test(tokens[last + 1][0])) break;
+    }
+    return [tokens[first].index, tokens[last].index + tokens[last][0].length];
+  };
+  if (random.oneIn(4)) {
+    const starts = [...tokens.keys()].filter((at) => /^([(,=[{;]|return)$/.test(tokens[at - 1]?.[0]));
+    const [target, other] = [0, 1].map(() => phraseAt(starts[random.below(starts.length || 1)] ?? 0));
+    return text.slice(0, target[0]) + text.slice(other[0], other[1]) + text.slice(target[1]);
+  }
   const replacement = random.pick(
     alike,
     alike,

@@ -7,6 +7,7 @@ import { spellSignature } from "../../ast/spelling.ts";
 import type { Expression, Statement } from "../../ast/tree.ts";
 import type { Type } from "../../ast/types.ts";
 import * as S from "../../syntax/syntax.ts";
+import { checkConstantCondition } from "../expressions/expressions.ts";
 import { defining } from "../limits.ts";
 import { actingFor } from "../names/access.ts";
 import { earlierDeclarations, introduce, isCallable } from "../names/lookup.ts";
@@ -14,7 +15,7 @@ import { addEntity, declarativeScope, fail, type Scope } from "../scope.ts";
 import { isAuto } from "../templates/deduction.ts";
 import { applyDeclarator, qualifiersIn, resolveType, specifiedType } from "./declarators.ts";
 import { findDefinitions, homeOf } from "./definitions.ts";
-import { findAttribute, integerArguments, modifiersOf, stringArguments } from "./modifiers.ts";
+import { attributeArguments, findAttribute, integerArguments, modifiersOf, stringArguments } from "./modifiers.ts";
 import { checkDefaults, checkSignature } from "./signatures.ts";
 
 export function declaresFunction({ derivations }: S.Declarator): boolean {
@@ -114,6 +115,13 @@ function applyAttributes(routine: Routine, attributes: S.Attribute[]): void {
   }
   routine.unavailable = unavailable && (stringArguments(unavailable, scope)[0] ?? "it is marked unavailable");
   routine.launchBounds = bounds && ((): number[] => integerArguments(bounds, scope));
+  const promise = findAttribute(attributes, "noexcept");
+  routine.isNoexcept =
+    promise &&
+    ((): boolean =>
+      attributeArguments(promise, scope).every(
+        (condition) => condition.kind !== "type" && checkConstantCondition(condition, scope),
+      ));
   const size = findAttribute(attributes, "reqd_work_group_size");
   if (size) routine.launchBounds = () => [integerArguments(size, scope).reduce((a, b) => a * b, 1)];
 }

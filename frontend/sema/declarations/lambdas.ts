@@ -15,7 +15,7 @@ import {
 import { isDependent } from "../../ast/compare.ts";
 import { createField, createRecord, createRoutine, createVariable } from "../../ast/create.ts";
 import { alignOf, bodyOf, sizeOf } from "../../ast/demand.ts";
-import type { Entity, Field, Record, Routine, TemplateHead, Variable } from "../../ast/entities.ts";
+import type { Entity, Field, Record, Routine, TemplateHead, TemplateParameter, Variable } from "../../ast/entities.ts";
 import type { Expression, Part } from "../../ast/tree.ts";
 import { CONST, pointerTo, referenceTo, type Type, withQualifiers } from "../../ast/types.ts";
 import * as S from "../../syntax/syntax.ts";
@@ -30,7 +30,7 @@ import { AUTO, deduceAuto } from "../templates/deduction.ts";
 import { inventedName, isAutoParameter, parametersOf } from "./declarators.ts";
 import { makeRoutine, setDefinition } from "./functions.ts";
 import { addSpecialMembers } from "./special-members.ts";
-import { createTemplate, placeholder } from "../templates/create.ts";
+import { createTemplate, withPlaceholders } from "../templates/create.ts";
 
 class Captures implements Closure {
   readonly record: Record;
@@ -118,9 +118,9 @@ export function checkLambda(syntax: S.Lambda, outer: Scope): Expression {
     addCapture(capture, captures, scope, outer);
   });
 
-  const parameters = syntax.signature ? parametersOf(syntax.signature, scope).parameters : [];
-  if (parameters.some(isAutoParameter)) {
-    addEntity(record.members, "operator()", genericOperator(syntax, parameters, frozen(scope)));
+  const head = headOf(syntax, scope);
+  if (head) {
+    addEntity(record.members, "operator()", genericOperator(syntax, head));
     if (captures.byDefault) captureAllMentioned(syntax, captures, outer);
   } else {
     const routine = callOperator(syntax, scope);
@@ -232,27 +232,22 @@ function conversionToPointer(syntax: S.Lambda, { type, parent }: Routine, scope:
   return conversion;
 }
 
-function genericOperator(syntax: S.Lambda, parameters: S.Parameter[], outer: Scope): Entity {
-  const head: TemplateHead = { parameters: [], outer };
-  parameters.forEach((parameter, index) => {
-    if (isAutoParameter(parameter))
-      head.parameters.push({
-        name: inventedName(index),
-        index: head.parameters.length,
-        isPack: parameter.declarator.isPack,
-        syntax: undefined,
-        head,
-      });
-  });
+/** The template parameters that are written, then one for each `auto` parameter. Undefined if there is none. */
+function headOf({ templateParameters, signature }: S.Lambda, scope: Scope): TemplateHead | undefined {
+  const head = { parameters: [] as TemplateParameter[], outer: scope };
+  const add = (name: string, isPack: boolean, syntax?: S.TemplateParameter): void =>
+    void head.parameters.push({ name, index: head.parameters.length, isPack, syntax, head });
+  templateParameters.forEach((syntax, index) => add(syntax.name ?? `#${index}`, syntax.isPack, syntax));
+  const parameters = signature ? parametersOf(signature, withPlaceholders(head)).parameters : [];
+  parameters.forEach((each, index) => isAutoParameter(each) && add(inventedName(index), each.declarator.isPack));
+  return head.parameters.length > 0 ? Object.assign(head, { outer: frozen(scope) }) : undefined;
+}
+
+function genericOperator(syntax: S.Lambda, head: TemplateHead): Entity {
+  const { outer } = head;
   const template = createTemplate("function", "operator()", syntax.position, head, outer, (instance) =>
     Object.assign(callOperator(syntax, bindParameters(head, instance.arguments)), { instance }),
   );
-  template.signature = callOperator(
-    syntax,
-    bindParameters(
-      head,
-      head.parameters.map((parameter) => placeholder(parameter, outer)),
-    ),
-  );
+  template.signature = callOperator(syntax, withPlaceholders(head));
   return template;
 }

@@ -71,12 +71,12 @@ export function findAttribute(attributes: S.Attribute[], name: string): S.Attrib
   return attributes.find((attribute) => attribute.name === name);
 }
 
-function argumentsOf(attribute: S.Attribute, scope: Scope): (S.TypeId | S.Expression)[] {
+export function attributeArguments(attribute: S.Attribute, scope: Scope): (S.TypeId | S.Expression)[] {
   return attribute.arguments ? scope.sema.parse(attribute.arguments, scope) : [];
 }
 
 export function integerArguments(attribute: S.Attribute, scope: Scope): number[] {
-  return argumentsOf(attribute, scope).map((argument) =>
+  return attributeArguments(attribute, scope).map((argument) =>
     argument.kind === "type"
       ? alignOf(scope.sema.resolveType(argument, scope))
       : Number(checkInteger(argument, scope).value),
@@ -84,7 +84,7 @@ export function integerArguments(attribute: S.Attribute, scope: Scope): number[]
 }
 
 export function stringArguments(attribute: S.Attribute, scope: Scope): string[] {
-  return argumentsOf(attribute, scope).map((argument) =>
+  return attributeArguments(attribute, scope).map((argument) =>
     argument.kind === "strings" ? readText(argument.tokens) : fail(argument.position, "expected a string"),
   );
 }

@@ -28,7 +28,7 @@ import {
   distribute,
   instantiating,
 } from "../templates/arguments.ts";
-import { createTemplate, placeholder } from "../templates/create.ts";
+import { createTemplate, placeholder, withPlaceholders } from "../templates/create.ts";
 import { chooseSpecialization, isAtLeastAsSpecialized, specializeForType } from "../templates/deduction.ts";
 import { isHostFunction } from "../top-level.ts";
 import { applyDeclarator, resolveType, specifiedType } from "./declarators.ts";
@@ -276,10 +276,7 @@ function sameHead(a: TemplateHead, b: TemplateHead): boolean {
 
 /** Overloads often differ only in the `enable_if` that is the type of a value parameter. */
 function headKey(head: TemplateHead): string {
-  const scope = bindParameters(
-    head,
-    head.parameters.map((parameter) => placeholder(parameter, head.outer)),
-  );
+  const scope = withPlaceholders(head);
   return head.parameters
     .map(({ syntax, isPack }) => {
       const type = syntax?.valueType && ifValid(() => resolveType(syntax.valueType!, scope));

@@ -173,6 +173,10 @@ export function requireModifiable(target: Expression, position: Position): void 
         : `cannot assign to a read-only location of type '${spell(type)}'`,
     );
   }
+  refuseConstantMemory(target, position);
+}
+
+export function refuseConstantMemory(target: Expression, position: Position): void {
   const whole = enclosingObject(target);
   if (whole.kind === "variable" && whole.variable.storage === "constant")
     fail(position, `cannot assign to __constant__ variable '${whole.variable.name}' in device code`);

@@ -1,20 +1,22 @@
 /** Calls: of overloaded names, of members, through pointers, and of objects. */
 import type { Position } from "../../../support/source.ts";
-import { comma, nothing } from "../../ast/build.ts";
+import { comma, dereference, nothing } from "../../ast/build.ts";
 import type { Entity, Record, Routine, Template } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
+import { decayed } from "../../ast/types.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { hostConversion, implicitConversion } from "../initialization/conversions.ts";
 import { initialize } from "../initialization/initialize.ts";
 import { callNode, invoke, passed } from "../initialization/invoke.ts";
 import { resolveOverloads } from "../initialization/overloads.ts";
-import { basePath, destroy, discarded, once } from "../initialization/values.ts";
+import { basePath, destroy, discarded, once, rvalue } from "../initialization/values.ts";
 import { internalEntities } from "../names/internal.ts";
 import { isCallable, lookUp, lookUpByArguments, lookUpMember } from "../names/lookup.ts";
 import { usable } from "../names/resolve.ts";
 import { fail, recordUse, type Scope } from "../scope.ts";
-import { type Operand, type OverloadSet, typesOf } from "./operand.ts";
+import { refuseConstantMemory } from "./builtin-operators.ts";
+import { isExpression, type Operand, type OverloadSet, typesOf } from "./operand.ts";
 import { scalarValue } from "./operators.ts";
 import { asExpression, implicitObject, memberOf, refer } from "./references.ts";
 
@@ -86,6 +88,8 @@ export function callInternal(name: string, operands: Operand[], scope: Scope): E
   );
 }
 
+const WRITES_FIRST = /^(atomic[A-Z]|memset|memcpy)/;
+
 function callOverloads(
   { name, candidates, templateArguments, object: written, position }: OverloadSet,
   operands: Operand[],
@@ -110,6 +114,9 @@ function callOverloads(
   if (isLaunch) return nothing(position);
   if (match.routine.side === "kernel" && scope.sema.language !== "cl" && !scope.isHost)
     fail(position, `call to global function '${name}' not configured`);
+  const target = match.routine.isLibrary && !scope.isHost && WRITES_FIRST.test(name) && operands[0];
+  if (target && isExpression(target) && decayed(target.type).kind === "pointer")
+    refuseConstantMemory(dereference(rvalue(target, scope)), position);
   const result = invoke(match, position, scope);
   // A static member takes no object, but one that was written is still evaluated.
   return written && !match.object && written.kind !== "variable" ? comma(discarded(written, scope), result) : result;

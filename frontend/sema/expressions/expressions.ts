@@ -21,6 +21,7 @@ import { asCondition } from "./builtin-operators.ts";
 import { call, callDestructor, findCallee } from "./calls.ts";
 import { cast } from "./casts.ts";
 import { memberAddress, throughMemberPointer } from "./member-pointers.ts";
+import { cannotThrow } from "./noexcept.ts";
 import { isExpression, type Operand } from "./operand.ts";
 import { arrow, binaryOperator, conditionalOperator, scalarValue, subscript, unaryOperator } from "./operators.ts";
 import { asExpression, checkName, memberOf, mentionFunctions, thisPointer } from "./references.ts";
@@ -83,6 +84,12 @@ function checkStrictly(syntax: S.Expression, scope: Scope): Operand {
       return checkConstruct(syntax, scope);
     case "measure":
       return checkMeasure(syntax, scope);
+    case "noexcept":
+      return constant(
+        BOOL,
+        Number(cannotThrow(unevaluated(scope, () => checkExpression(syntax.operand, scope)))),
+        position,
+      );
     case "packSize":
       return constant(SIZE, packSize(syntax.pack, position, scope), position);
     case "fold":

@@ -9,7 +9,7 @@ import type {
   TemplateParameter,
 } from "../../ast/entities.ts";
 import { fail, type Scope } from "../scope.ts";
-import { placeholderType } from "./arguments.ts";
+import { bindParameters, placeholderType } from "./arguments.ts";
 
 export function placeholder(parameter: TemplateParameter, scope: Scope): TemplateArgument {
   const { syntax, name } = parameter;
@@ -20,6 +20,14 @@ export function placeholder(parameter: TemplateParameter, scope: Scope): Templat
     ...createTemplate("record", name, syntax.position, { parameters: [], outer: scope }, scope, refuse),
     placeholder: parameter,
   };
+}
+
+/** A scope in which every parameter of `head` is still unknown. */
+export function withPlaceholders(head: TemplateHead): Scope {
+  return bindParameters(
+    head,
+    head.parameters.map((parameter) => placeholder(parameter, head.outer)),
+  );
 }
 
 export function createTemplate(

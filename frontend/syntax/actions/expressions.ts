@@ -92,10 +92,15 @@ export const expressionActions = {
     position,
     feature: "'throw'",
   }),
-  Unary_unsupported: (position: Position, { text }: Token, _rest: unknown): S.Expression => ({
+  Unary_typeid: (position: Position, _operand: unknown): S.Expression => ({
     kind: "unsupported",
     position,
-    feature: `'${text}'`,
+    feature: "'typeid'",
+  }),
+  Unary_noexcept: (position: Position, operand: S.Expression): S.Expression => ({
+    kind: "noexcept",
+    position,
+    operand,
   }),
 
   Postfix_subscript: (position: Position, array: S.Expression, bracket: Token, index: S.Expression): S.Expression => ({
@@ -197,6 +202,7 @@ export const expressionActions = {
   Lambda: (
     position: Position,
     captures: S.Capture[] | undefined,
+    head: S.TemplateParameter[] | undefined,
     _modifiers: Modifier[],
     signature: S.FunctionSuffix | undefined,
     body: Later<S.Statement[]> | undefined,
@@ -204,6 +210,7 @@ export const expressionActions = {
     kind: "lambda",
     position,
     captures: captures ?? [],
+    templateParameters: head ?? [],
     signature,
     body,
   }),

@@ -207,8 +207,9 @@ export const typeActions = {
   }),
   Parameters: functionSuffix,
   DeferredParameters: functionSuffix,
-  // Device code cannot throw, so what a function promises about that is of no interest.
-  Exceptions: (_: Position, _keyword: Token, _operands: AttributeArguments | undefined): S.Attribute[] => [],
+  // `throw()` is `noexcept`, and `throw(T)` promises nothing.
+  Exceptions: (position: Position, { text }: Token, list: AttributeArguments | undefined): S.Attribute[] =>
+    text === "throw" && list?.arguments ? [] : [{ position, name: "noexcept", arguments: list?.arguments }],
   ParameterList_named: (_: Position, parameters: S.Parameter[], dots: Token | undefined): S.ParameterList => ({
     parameters,
     isVariadic: dots !== undefined,

@@ -12,7 +12,7 @@ export interface Token {
   startsLine: boolean;
 }
 
-const BLANK = /(?:\s+|;.*|\/\*[^]*?\*\/)*/y;
+const BLANK = /(?:\s+|;[^\r\n]*|\/\*[^]*?\*\/)*/y;
 /** A sigil and a name; a name, perhaps a label's; or a mark. `kindOf` tells them apart, which is faster than groups. */
 const TOKEN = /\$[-\w$.]*:|[%@#$](?:[-\w$.]+|"[^"]*")|![-\w$.]+|(?:[-+\w$.]+|"[^"]*"):?|[=,*|!(){}<>[\]]/y;
 const SIGILS: Record<string, Token["kind"]> = {

@@ -1,5 +1,5 @@
 /** The passes between register allocation and output. */
-import { bug } from "../../../support/diagnostics.ts";
+import { blamingCrash, bug } from "../../../support/diagnostics.ts";
 import type { Chip } from "../isa/chips.ts";
 import { whyNotEncodable } from "../isa/forms.ts";
 import {
@@ -27,19 +27,22 @@ export interface FinishOptions {
 
 /** Leaves only real instructions, all of them encodable. The later passes only move instructions further apart. */
 export function finish({ chip, functions }: MachineModule, { forceWaits = false }: FinishOptions = {}): void {
-  for (const routine of functions) {
-    if (chip.mayIgnoreTraps) secureTraps(chip, routine);
-    const scheduler = new Scheduler(chip);
-    for (const block of routine.blocks) block.instructions = scheduler.schedule(refine(chip, block.instructions));
-    insertWaits(chip, routine, forceWaits);
-    avoidHazards(chip, routine);
-    bridgeFarBranches(chip, routine);
-    for (const block of routine.blocks) {
-      if (!block.instructions.some(isAddress)) continue;
-      block.instructions = block.instructions.flatMap((each) => (isAddress(each) ? expandAddress(chip, each) : each));
-    }
-    check(chip, routine);
+  for (const routine of functions)
+    blamingCrash({ pass: "finish", fn: routine.symbol }, () => finishFunction(chip, routine, forceWaits));
+}
+
+function finishFunction(chip: Chip, routine: MachineFunction, forceWaits: boolean): void {
+  if (chip.mayIgnoreTraps) secureTraps(chip, routine);
+  const scheduler = new Scheduler(chip);
+  for (const block of routine.blocks) block.instructions = scheduler.schedule(refine(chip, block.instructions));
+  insertWaits(chip, routine, forceWaits);
+  avoidHazards(chip, routine);
+  bridgeFarBranches(chip, routine);
+  for (const block of routine.blocks) {
+    if (!block.instructions.some(isAddress)) continue;
+    block.instructions = block.instructions.flatMap((each) => (isAddress(each) ? expandAddress(chip, each) : each));
   }
+  check(chip, routine);
 }
 
 function isAddress({ opcode }: MachineInstruction): boolean {

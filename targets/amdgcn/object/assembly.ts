@@ -1,4 +1,5 @@
 /** A module as an assembly file, from which LLVM's assembler and linker make the code object that `write.ts` does. */
+import { alignUp } from "../../../support/arithmetic.ts";
 import { markOrigin } from "../../../support/origins.ts";
 import { NO_POSITION } from "../../../support/source.ts";
 import type { AddressSpace } from "../../../support/target.ts";
@@ -82,8 +83,9 @@ function printVariable(variable: MachineVariable): string[] {
   const name = printSymbol(variable.symbol);
   const lines = [`\t.section ${sectionOf(variable)}`, ...declare(name, "object", variable.align, variable.exported)];
   let at = 0;
+  const filled = alignUp((bytes?.findLastIndex(Boolean) ?? -1) + 1, BYTES_PER_LINE);
   const fillTo = (end: number): void => {
-    for (const stop = Math.min(end, bytes?.length ?? 0); at < stop; at = Math.min(at + BYTES_PER_LINE, stop)) {
+    for (const stop = Math.min(end, filled, bytes?.length ?? 0); at < stop; at = Math.min(at + BYTES_PER_LINE, stop)) {
       lines.push(`\t.byte ${bytes!.subarray(at, Math.min(at + BYTES_PER_LINE, stop)).join(", ")}`);
     }
     if (at < end) lines.push(`\t.zero ${end - at}`);

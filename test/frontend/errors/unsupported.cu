@@ -7,7 +7,7 @@ __global__ void k(int* out, Shape* shape, HoldsHostData* data) {
   out[0] = shape->sides();
   out[1] = data->count;
   Lanes lanes;
-  out[0] = (noexcept(out[1]));
+  out[0] = sizeof(typeid(out[1]));
   out[2] = variadic(1, 2) + *L"wide";
   out[0] = (dynamic_cast<Shape*>(shape) != nullptr);
   switch (*out) { case 0 ... 5000: break; }
