@@ -2,6 +2,7 @@
 import { type Diagnostics, refusingOverflow, SourceError } from "../support/diagnostics.ts";
 import type { Language } from "../support/options.ts";
 import { NO_POSITION } from "../support/source.ts";
+import { hasDefinition } from "./ast/demand.ts";
 import type { Routine, Use, Variable } from "./ast/entities.ts";
 import { qualifiedName } from "./ast/spelling.ts";
 import { refuseUnsupportedOpenCl } from "./opencl.ts";
@@ -125,7 +126,10 @@ function selectKernels(name: string, { sema, declarations }: Unit, own: () => Us
       .map(({ entity }) => entity as Routine)
       .filter(({ instance }) => instance?.template === candidate);
   });
-  const uses = kernels.filter(({ side }) => side === "kernel").map((entity) => ({ entity, position: entity.position }));
+  // A stale prototype is an overload with no body. It is an error only if the name means nothing else.
+  const uses = (kernels.some(hasDefinition) ? kernels.filter(hasDefinition) : kernels)
+    .filter(({ side }) => side === "kernel")
+    .map((entity) => ({ entity, position: entity.position }));
   if (uses.length > 0) return uses;
 
   const known = [

@@ -46,6 +46,11 @@ test("gives the same output whatever was compiled before, and from any folder", 
   expect(compile(SCALE, { fileName: "b/scale.cu" }).code).toBe(first);
 });
 
+test("a kernel's name passes over an overload that is only declared", () => {
+  const { kernels } = compile("__global__ void k(int); __global__ void k() {}", { kernels: ["k"] });
+  expect(kernels.map(({ symbol }) => symbol)).toEqual(["_Z1kv"]);
+});
+
 test("reads includes through the callback alone", () => {
   const source = '#include "k.cuh"';
   const readFile = (path: string) => (path === "inc/k.cuh" ? TWO_KERNELS : undefined);
