@@ -78,6 +78,17 @@ test("keeps nvcc's code for just the kernels that hiplet refuses", () => {
   expect(stderr).toMatch(/^hiplet: k\.cu: kept nvcc's code for 1 of 2 kernels; 'each': k\.cu:3: a lambda .*\n$/);
 });
 
+test("compiles a kernel that uses CUB's block primitives with its own library", () => {
+  const source = `#include <cub/block/block_reduce.cuh>
+    __global__ void sum(int* x) {
+      using Reduce = cub::BlockReduce<int, 64>;
+      __shared__ Reduce::TempStorage storage;
+      *x = Reduce(storage).Sum(x[threadIdx.x]);
+    }`;
+  const { stdout, stderr } = ptxOf(source);
+  expect([stderr, stdout.includes(HIPLETS_MARK)]).toEqual(["", true]);
+});
+
 test("a kernel is held to the registers that allow blocks as large as before", () => {
   const source = `
     extern "C" __global__ void k(float* x, int n) {

@@ -3,6 +3,7 @@
  * an `#if` or which file an `#include` means. Only the standard and toolkit headers are cut out, because hiplet's
  * library stands for them.
  */
+import { existsSync, realpathSync } from "node:fs";
 import { dirname, normalize } from "node:path";
 import { findBuiltInHeader } from "../../../frontend/preprocess/headers.ts";
 import { type Preprocessed, preprocess } from "../../../frontend/preprocess/preprocess.ts";
@@ -38,7 +39,8 @@ export function userCodeOf(preprocessed: string): string {
       if (depthInCut > 0 && --depthInCut === 0) [resumeAt, isPrelude] = [index, false];
       continue;
     }
-    const path = normalize(file);
+    // GCC names a system header by the shortest of the paths that lead to it.
+    const path = existsSync(file) ? realpathSync.native(file) : normalize(file);
     isPrelude ||= systemFolders.size === 0 && path.endsWith("/cuda_runtime.h");
     if (isPrelude) systemFolders.add(`${dirname(path)}/`).add(`${dirname(dirname(path))}/`);
     if (depthInCut > 0) depthInCut++;
