@@ -16,6 +16,7 @@ describe.each(CHIPS)("$name", (chip) => {
 
   testWith("llvm-mc-22", "ld.lld-22", "llc-22").each([
     ["every case", valid, {}],
+    ["the benchmark's kernels", casesIn("bench/kernels"), {}],
     ["unoptimised cases", valid.filter((_, i) => i % 8 === 0), { optimize: 0 }],
     ["cases that spill", valid.filter((_, i) => i % 8 === 4), { registers: { vgprs: 1, sgprs: 1 } }],
   ] as const)(

@@ -57,6 +57,27 @@ describe.each(CHIPS)("$name", ({ name: arch, lanes }) => {
     expect([out[5 * 64 + 5], out[6 * 64 + 17]]).toEqual([2, 24]);
   });
 
+  test.each([
+    ["quad_perm:[3,0,0,1]", 0x43],
+    ["row_shl:3", 0x103],
+    ["row_shr:1", 0x111],
+    ["row_ror:9", 0x129],
+    ["row_half_mirror", 0x141],
+    arch === "gfx942" ? ["row_bcast:15", 0x142] : ["row_xmask:5", 0x165],
+  ])("update_dpp does what %s does", (text, control) => {
+    const both = (at: number, zero: boolean) => `{ int z = y;
+      asm volatile("v_mov_b32_dpp %0, %1 ${text} row_mask:0xd bank_mask:0x7 ${zero ? "bound_ctrl:1" : ""}" : "+v"(z) : "v"(x));
+      out[${at} + t] = z; out[${at + 128} + t] = __builtin_amdgcn_update_dpp(y, x, ${control}, 13, 7, ${zero}); }`;
+    const { out } = launch(`if (t % 5) { ${both(0, false)} ${both(64, true)} }`, "emulator").buffers;
+    expect(out.slice(128, 256)).toEqual(out.slice(0, 128));
+    expect(new Set(out).size).toBeGreaterThan(20);
+  });
+
+  test("has a clock that does not go back", () => {
+    const body = "long long start = wall_clock64(); out[t] = 1; out[t] += wall_clock64() >= start;";
+    expect(launch(body, "emulator").buffers.out[0]).toBe(2);
+  });
+
   test("prints", () => {
     const body = `char word[3] = {'a', 'b', 'c'};
       printf("%d%% %ld %5.2f %c|%-*d|%.*s %.2s %s %hhx\\n", -(int)t, -1l << 40, 1.5f, 'x', 3, 7, 3, word, word, "12345678", 511);`;

@@ -52,19 +52,23 @@ function printMir(chip: Chip, instruction: MachineInstruction, { name, operands 
   } = instruction;
   const isShort = /_(e32|dpp|sdwa)/.test(name) && !/e64|CMP.*sdwa/.test(name);
   const has = (slots: typeof opcode.defs) => isShort && slots.some((slot) => slot.type === "mask");
-  const results = dual ? 2 : opcode.defs.filter((slot) => !isShort || slot.type !== "mask").length;
+  // LLVM takes the register that M0 is added to for a source, even where it is written.
+  const isIndexed = opcode.mnemonic === "v_movreld_b32";
+  const results = dual ? 2 : isIndexed ? 0 : opcode.defs.filter((slot) => !isShort || slot.type !== "mask").length;
   const selects = dual && name.includes("CNDMASK");
   const names = (bits: number) => Object.entries(Implicit).flatMap(([register, bit]) => (bits & bit ? register : []));
   const isVector = ["valu", "vmem", "lds"].includes(opcode.unit);
   const reads = names(opcode.reads | (isVector ? Implicit.exec : 0) | (has(opcode.uses) ? Implicit.vcc : 0));
   if (selects) reads.push("vcc", "vcc_lo");
   // LLVM insists on these, although they have no bearing on waits or hazards.
-  if (opcode.unit === "valu" || opcode.traits & Trait.hardware) reads.push("mode");
+  const setsMode = opcode.traits & Trait.hardware || opcode.mnemonic.startsWith("s_set_gpr_idx");
+  if (opcode.unit === "valu" || setsMode) reads.push("mode");
+  if (opcode.mnemonic === "s_set_gpr_idx_on") reads.push("m0");
   if (opcode.unit === "lds" && chip.family === "gfx9") reads.push("m0");
   if (opcode.traits & Trait.message) reads.push("exec");
   if (opcode.format === "flat" || opcode.format === "scratch") reads.push("flat_scr");
   const writes = names(opcode.writes | (has(opcode.defs) ? Implicit.vcc : 0));
-  if (opcode.traits & Trait.hardware) writes.push("mode");
+  if (setsMode) writes.push("mode");
   // The assembler leaves some tied sources out.
   if (opcode.uses.at(-1)?.tied && (opcode.traits & Trait.loads || opcode.mnemonic.startsWith("s_bitset")))
     operands = operands.with(-1, operands[0]);

@@ -51,6 +51,24 @@ describe.each(["gfx1100", "gfx942"])("on %s", (arch) => {
     expect(code.includes("v_pk_fma_f32")).toBe(arch === "gfx942");
   });
 
+  test("lanes that DPP leaves out keep their value when it is spilled", () => {
+    const body = `int v[20]; _Pragma("unroll") for (int i = 0; i < 20; i++) v[i] = p[t] + i * t;
+      _Pragma("unroll") for (int i = 0; i < 20; i++) asm volatile("v_mov_b32_dpp %0, %1 row_shr:1" : "+v"(v[i]) : "v"(t));
+      _Pragma("unroll") for (int i = 0; i < 20; i++) ((volatile int*)p)[t] += v[i];`;
+    const launch = { kernel: "k", block: [32], buffers: { p: { type: "i32", length: 32, fill: 1 } }, args: ["p", 7] };
+    const options = { arch, fileName: "k.hip", registers: FEW_REGISTERS };
+    const { p } = run(kernel(body), launch, options, { on: "emulator" }).buffers;
+    expect([p[0], p[2], p[16]]).toEqual([21, 21, 21 + 190 * 16]);
+  });
+
+  test("a pair of halves is one operand", () => {
+    const source = `#include <hip/hip_fp16.h>
+      __global__ void k(__half2* p, int n) { __half2 sum = {}; for (int i = 0; i < n; i++) sum = __hfma2(sum, p[i] - sum, p[i]); p[0] = sum; }`;
+    const { code } = compile(source, { arch, fileName: "k.hip" });
+    expect(code).toMatch(/v_pk_fma_f16/);
+    expect(code).not.toMatch(/v_perm|v_lshrrev/);
+  });
+
   test("-maxrregcount is kept to, by spilling", () => {
     const body =
       "int v[40]; for (int i = 0; i < 40; i++) v[i] = p[t + 64 * i]; __syncthreads(); for (int i = 0; i < 40; i++) p[t + 65 * i] = v[i];";

@@ -20,9 +20,20 @@ void __builtin_amdgcn_s_barrier() __attribute__((intrinsic("barrier")));
 void __builtin_amdgcn_wave_barrier() { __syncwarp(__activemask()); }
 void __builtin_amdgcn_s_waitcnt(int) { __threadfence_block(); }
 void __builtin_amdgcn_s_sleep(int periods) { __nanosleep(32 * periods); }
+unsigned long __builtin_amdgcn_s_memtime() { return clock64(); }
 void __builtin_amdgcn_s_setprio(short) {}
 void __builtin_amdgcn_sched_barrier(int) {}
 void __builtin_amdgcn_sched_group_barrier(int, int, int) {}
+
+// A steady clock. It is the only one that the chips with 32 lanes have.
+long long wall_clock64() {
+  if constexpr (__hiplet_gcn && warpSize == 64) {
+    long long ticks;
+    asm volatile("s_memrealtime %0" : "=s"(ticks));
+    return ticks;
+  } else return clock64();
+}
+unsigned long __builtin_amdgcn_s_memrealtime() { return wall_clock64(); }
 
 // The scope is "singlethread", "wavefront", "workgroup", "agent", or empty for the system.
 void __builtin_amdgcn_fence(int order, const char* scope, const char* space = "", const char* other_space = "") {
@@ -71,6 +82,46 @@ int __builtin_amdgcn_ds_swizzle(int value, int pattern) {
   else if (pattern >= 0x8000) source = (lane & ~3) | (pattern >> 2 * (lane & 3) & 3);
   else source = ((lane & mask) | amount) ^ pattern >> 10;
   return __shfl_sync(__activemask(), value, (lane & 32) | (source & 31));
+}
+
+namespace __hiplet {
+// The lane that a DPP control has this one read, or -1. A row is 16 lanes.
+int dpp_source(int control) {
+  int lane = lane_id(), row = lane & ~15, column = lane & 15, amount = control & 15;
+  switch (control & ~15) {
+  case 0x100: return column + amount < 16 ? lane + amount : -1;
+  case 0x110: return column >= amount ? lane - amount : -1;
+  case 0x120: return row + (column - amount & 15);
+  case 0x150: return row + amount;
+  case 0x160: return lane ^ amount;
+  }
+  switch (control) {
+  case 0x130: return lane < 63 ? lane + 1 : -1;
+  case 0x134: return lane + 1 & 63;
+  case 0x138: return lane - 1;
+  case 0x13c: return lane - 1 & 63;
+  case 0x140: return lane ^ 15;
+  case 0x141: return lane ^ 7;
+  case 0x142: return row - 1;
+  case 0x143: return lane >= 32 ? 31 : -1;
+  default: return (lane & ~3) | (control >> 2 * (lane & 3) & 3);
+  }
+}
+}
+
+// A lane outside the masks keeps `old`. So does one with no active lane to read, unless `gives_zero`.
+template <class Old, class T>
+T __builtin_amdgcn_update_dpp(Old old, T value, int control, int rows, int banks, bool gives_zero) {
+  int lane = __hiplet::lane_id(), source = __hiplet::dpp_source(control);
+  unsigned long active = __activemask();
+  bool is_there = source >= 0 && active >> source & 1;
+  T moved = __shfl_sync(active, value, is_there ? source : lane);
+  bool is_enabled = rows >> lane / 16 & banks >> lane / 4 % 4 & 1;
+  return is_enabled && is_there ? moved : is_enabled && gives_zero ? T() : T(old);
+}
+
+template <class T> T __builtin_amdgcn_mov_dpp(T value, int control, int rows, int banks, bool gives_zero) {
+  return __builtin_amdgcn_update_dpp(value, value, control, rows, banks, gives_zero);
 }
 
 // ---- Integers

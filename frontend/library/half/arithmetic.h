@@ -1,8 +1,8 @@
 // Arithmetic on the 16-bit floats, correctly rounded. A product may fuse with a sum unless its name ends in `_rn`.
 //
-// The IR has only scalar half, so the instructions for pairs and for bfloat16 are inline PTX, on the chips that have
-// them. Elsewhere a pair is two scalars, and bfloat16 is computed in float, which is wide enough that rounding again
-// changes no sum, product or quotient.
+// The IR has only scalar half, so the instructions for pairs and for bfloat16 are inline assembly, on the chips that
+// have them. Elsewhere a pair is two scalars, and bfloat16 is computed in float, which is wide enough that rounding
+// again changes no sum, product or quotient.
 
 namespace __hiplet {
 _Float16 half_sum(_Float16, _Float16) __attribute__((intrinsic("rounded.add")));
@@ -64,12 +64,30 @@ __half __hdiv(__half a, __half b) {
   return fabsf(refined) > 0 ? refined : estimate;
 }
 
-BINARY(__half2, __hadd2, 530, "add.f16x2", "r", EACH_HALF(__hadd))
-BINARY(__half2, __hsub2, 530, "sub.f16x2", "r", EACH_HALF(__hsub))
-BINARY(__half2, __hmul2, 530, "mul.f16x2", "r", EACH_HALF(__hmul))
+#define PACKED(name, instruction, ...)                                                                                 \
+  __half2 name(__half2 a, __half2 b, __half2 c = {}) {                                                                 \
+    if constexpr (__hiplet_gcn) {                                                                                      \
+      unsigned bits;                                                                                                   \
+      asm(instruction : "=v"(bits) : "v"(BITS(a)), "v"(BITS(b)), "v"(BITS(c)));                                        \
+      return __hiplet::reinterpret<__half2>(bits);                                                                     \
+    } else {                                                                                                           \
+      return __VA_ARGS__;                                                                                              \
+    }                                                                                                                  \
+  }
+
+namespace __hiplet {
+PACKED(pair_sum, "v_pk_add_f16 %0, %1, %2", EACH_HALF(__hadd))
+PACKED(pair_difference, "v_pk_add_f16 %0, %1, %2 neg_lo:[0,1] neg_hi:[0,1]", EACH_HALF(__hsub))
+PACKED(pair_product, "v_pk_mul_f16 %0, %1, %2", EACH_HALF(__hmul))
+PACKED(pair_fma, "v_pk_fma_f16 %0, %1, %2, %3", EACH_HALF_OF_3(__hfma))
+}
+
+BINARY(__half2, __hadd2, 530, "add.f16x2", "r", __hiplet::pair_sum(a, b))
+BINARY(__half2, __hsub2, 530, "sub.f16x2", "r", __hiplet::pair_difference(a, b))
+BINARY(__half2, __hmul2, 530, "mul.f16x2", "r", __hiplet::pair_product(a, b))
 BINARY(__half2, __hadd2_rn, 530, "add.rn.f16x2", "r", EACH_HALF(__hadd_rn))
 BINARY(__half2, __hmul2_rn, 530, "mul.rn.f16x2", "r", EACH_HALF(__hmul_rn))
-FMA(__half2, __hfma2, 530, "fma.rn.f16x2", "r", EACH_HALF_OF_3(__hfma))
+FMA(__half2, __hfma2, 530, "fma.rn.f16x2", "r", __hiplet::pair_fma(a, b, c))
 
 #define BFLOAT16_ONE __ushort_as_bfloat16(0x3f80)
 #define BFLOAT16_MINUS_ZERO __ushort_as_bfloat16(0x8000)

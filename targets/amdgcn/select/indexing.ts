@@ -13,7 +13,6 @@ import { bitField, compute } from "./words.ts";
 import { isConstant, ONES, type Word, type Writer, ZERO } from "./writer.ts";
 
 const MIN_INDEXED_LENGTH = 4;
-const MAX_KEPT_CHOOSERS = 8;
 
 /** Members have `size` words. Lanes choose by a tree with one level for each bit of the index. */
 export function extractByIndex(s: Selection, whole: readonly Word[], size: number, index: Value): readonly Word[] {
@@ -31,7 +30,7 @@ export function extractByIndex(s: Selection, whole: readonly Word[], size: numbe
         ? source
           ? ONES
           : ZERO
-        : keep(s, `${source.id} bit ${bit}`, () => bitField(out, s.word(source), bit, 1, true));
+        : s.once(`${source.id} bit ${bit}`, () => bitField(out, s.word(source), bit, 1, true));
     words = choices.flatMap((word, at) =>
       Math.floor(at / size) % 2 ? [] : [blend(out, chooser, choices[at + size] ?? word, word)],
     );
@@ -57,7 +56,7 @@ export function insertByIndex(s: Selection, whole: readonly Word[], part: readon
     const member = Math.floor(at / size);
     if (at % (32 * size) === 0) flags = flagsOf(s, s.word(index), member, length);
     if (bits.some((known, bit) => known === !((member >> bit) & 1))) return word;
-    const chooser = keep(s, `${index.id} is ${member}`, () => bitField(out, flags, member % 32, 1, true));
+    const chooser = s.once(`${index.id} is ${member}`, () => bitField(out, flags, member % 32, 1, true));
     return blend(out, chooser, part[at % size], word);
   });
 }
@@ -92,12 +91,6 @@ function flagsOf(s: Selection, index: Word, first: number, length: number): Word
   if (length <= 32) return flags;
   const isAmong = compareWords(s, "eq", [compute(out, "and", index, -32)], [constant(first)]);
   return chooseWord(out, asMask(s, isAmong), flags, ZERO);
-}
-
-function keep({ choosers }: Selection, key: string, make: () => Word): Word {
-  if (choosers.size === MAX_KEPT_CHOOSERS && !choosers.has(key)) choosers.delete(choosers.keys().next().value!);
-  if (!choosers.has(key)) choosers.set(key, make());
-  return choosers.get(key)!;
 }
 
 function blend(out: Writer, chooser: Word, ifSet: Word, ifClear: Word): Word {

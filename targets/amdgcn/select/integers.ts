@@ -137,17 +137,16 @@ export function selectAddress(s: Selection, gep: Instruction<"gep">): Word[] {
   const { stride } = gep.detail;
   const low = s.word(index);
 
+  const step = (): Word => s.once(`${index.id} times ${stride}`, () => scale(s, index, stride, ZERO));
+
   if (base.length === 1) {
-    if (out.isVector(low) && base[0].kind === "constant")
-      s.splitAddresses[gep.id] = { base, offset: scale(s, index, stride, ZERO) };
-    return [
-      isConstant(base[0], 0) && out.isVector(low) ? s.splitAddresses[gep.id]!.offset : scale(s, index, stride, base[0]),
-    ];
+    if (out.isVector(low) && base[0].kind === "constant") s.splitAddresses[gep.id] = { base, offset: step() };
+    return [isConstant(base[0], 0) ? step() : scale(s, index, stride, base[0])];
   }
   if (index.op === "constant") return addLong(out, "add", base, longConstant(BigInt(index.value) * BigInt(stride)));
   const isShort = fits(s, index, 0, (2 ** 32 - 1) / stride);
   if (isShort || ascendsInSmallObject(s, gep)) {
-    const offset = scale(s, index, stride, ZERO);
+    const offset = step();
     if (out.isScalar(base)) s.splitAddresses[gep.id] = { base, offset };
     if (isShort && !out.isVector(offset)) return addLong(out, "add", base, [offset, ZERO]);
   }

@@ -165,9 +165,8 @@ function loadScalar(
   const load = (bits: number): Word[] =>
     wordsOf(out.emit(`s_load_b${bits}` as Mnemonic, sources, { offset: offset & ~3 }).defs[0] as Virtual);
   if (bytes >= 4) return load(8 * bytes);
-  const key = `${base.id} ${offset >> 2}`;
-  if (!s.wholeWords.has(key)) s.wholeWords.set(key, load(32)[0]);
-  return [compute(out, "lshr", s.wholeWords.get(key)!, 8 * (offset & 3))];
+  const word = s.once(`${base.id} at ${offset >> 2}`, () => load(32)[0]);
+  return [compute(out, "lshr", word, 8 * (offset & 3))];
 }
 
 export function selectStore(s: Selection, store: Instruction<"store">): void {

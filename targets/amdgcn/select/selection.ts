@@ -33,6 +33,7 @@ import { ONES, type Word, Writer, ZERO } from "./writer.ts";
 export type WordKind = "mask" | "integer" | "float";
 
 const MAX_ARRAY_WORDS = 32;
+const MAX_RECENT = 8;
 const BITS = new DataView(new ArrayBuffer(8));
 
 export class Selection {
@@ -54,15 +55,13 @@ export class Selection {
   readonly extensions = new Map<Value, boolean>();
   /** The masks made in this block that have no bit set for an idle lane. */
   readonly cleanMasks = new Set<Word>();
-  /** The words made in this block that choose among an array's members, by the index's id and what they ask of it. */
-  readonly choosers = new Map<string, Word>();
-  /** The words that this block has loaded for their bytes, by the id of their base and their offset. */
-  readonly wholeWords = new Map<string, Word>();
   /** The results of instructions that do the work of two. */
   readonly fused = new Set<Word>();
   private readonly values: (readonly Word[] | undefined)[];
   /** For values that lanes take out of a loop at different times: what each lane last saw, in VGPRs. */
   private readonly kept = new Map<Local, readonly Word[]>();
+  /** What `once` has made in this block, oldest first. */
+  private readonly recent = new Map<string, Word>();
   private readonly kinds = new Map<Type, WordKind[]>();
 
   constructor(fn: IrFunction, plan: FlowPlan, layout: ModuleLayout, vgprs: number) {
@@ -83,8 +82,17 @@ export class Selection {
   enter(block: Block): void {
     this.block = block;
     this.cleanMasks.clear();
-    this.choosers.clear();
-    this.wholeWords.clear();
+    this.recent.clear();
+  }
+
+  /** Shares a word that the IR has no value for among nearby instructions. */
+  once(key: string, make: () => Word): Word {
+    const { recent } = this;
+    let word = recent.get(key);
+    if (word) return word;
+    recent.set(key, (word = make()));
+    if (recent.size > MAX_RECENT) recent.delete(recent.keys().next().value!);
+    return word;
   }
 
   kindsOf(type: Type): WordKind[] {
