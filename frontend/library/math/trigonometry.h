@@ -42,13 +42,25 @@ __noinline__ Angle reduce_huge_angle(double x) {
   return {__fma_rn(high, HALF_PI, __fma_rn(high, HALF_PI_LOW, low * HALF_PI)) * 0x1p-62, (unsigned)quarters};
 }
 
+// The same with a window of 96 bits. What a callee needs adds to its kernel's registers, and this needs far fewer.
+__noinline__ AngleF reduce_huge_angle(float x) {
+  if (x == INFINITE) return {(float)NOT_A_NUMBER, 0};
+  unsigned bits = __float_as_uint(x), mantissa = (bits & 0x7fffff) | 0x800000;
+  unsigned start = (bits >> 23) - 151 + 63;
+  // Each entry of the table has its leading half second.
+  const unsigned* words = (const unsigned*)TWO_OVER_PI_BITS;
+  unsigned at = start >> 5, w0 = words[at ^ 1], w1 = words[(at + 1) ^ 1], w2 = words[(at + 2) ^ 1];
+  unsigned long long upper = __umulhi(mantissa, __funnelshift_l(words[(at + 3) ^ 1], w2, start));
+  upper += (unsigned long long)mantissa * __funnelshift_l(w2, w1, start);
+  upper += (unsigned long long)(mantissa * __funnelshift_l(w1, w0, start)) << 32;
+  unsigned long long quarters = (upper + (1ULL << 61)) >> 62;
+  return {(float)((long long)(upper - (quarters << 62)) * (HALF_PI * 0x1p-62)), (unsigned)quarters};
+}
+
 // Both reduce |x|.
 AngleF reduce_angle(float x) {
   float size = fabsf(x);
-  if (size > 0x1p17f) {
-    Angle huge = reduce_huge_angle(size);
-    return {(float)huge.rest, huge.quarters};
-  }
+  if (size > 0x1p17f) return reduce_huge_angle(size);
   float rounded = fmaf(size, TWO_OVER_PI_F, ROUNDER_F);
   float n = ROUNDER_F - rounded;
   float rest = fmaf(n, HALF_PI_F_LOWEST, fmaf(n, HALF_PI_F_LOW, fmaf(n, HALF_PI_F, size)));

@@ -19,8 +19,8 @@ import type { Table } from "../analysis/table.ts";
 import { Usage } from "../analysis/usage.ts";
 import { WORD, wordsIn } from "./storage.ts";
 
-/** How many times a loop is taken to run. */
-const TRIPS = 8;
+/** How many times a loop is taken to run. The short ones have mostly been unrolled. */
+const TRIPS = 16;
 const SHARED_ACCESS = { fixed: 2, indexed: 4 };
 /** For a warp whose lanes are all in one row, and for each further row. A write goes through the cache to the next. */
 const PRIVATE_ACCESS = { read: 4, write: 21 };
