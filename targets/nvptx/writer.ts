@@ -129,10 +129,14 @@ export class Writer {
     ));
   }
 
-  /** Says where the leaves of a value are, with no code. */
+  /**
+   * Says where the leaves of a value are. That takes no code, unless the value is to share a phi's register: a copy on a
+   * loop's backward edge would need a block of its own, and `ptxas` does not unroll such a loop.
+   */
   bind(value: Local, leaves: readonly string[]): void {
     if (isComposite(value.type)) this.leafLists[value.id] = leaves;
-    else this.operands[value.id] = leaves[0];
+    else if ((this.webs[value.id]?.members.length ?? 0) < 2) this.operands[value.id] = leaves[0];
+    else this.define(value, `mov.${this.classOf(value.type)}`, leaves[0]);
   }
 
   /** Says that a value is the address of a variable. */

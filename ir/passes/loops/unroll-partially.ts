@@ -9,18 +9,19 @@
  * different counts run different copies, so a loop with barriers or warp operations must have one count for all.
  */
 import type { IntegerPredicate } from "../../../support/arithmetic.ts";
+import { smallConstant } from "../../analysis/address.ts";
 import { AliasAnalysis, isPlainAccess } from "../../analysis/alias.ts";
-import type { Loop, LoopForest } from "../../analysis/loops.ts";
+import type { Loop } from "../../analysis/loops.ts";
 import { costOfBlocks } from "../../analysis/speculation.ts";
 import { Builder } from "../../builder.ts";
-import { constant, createBlock, FALSE } from "../../create.ts";
+import { constant, createBlock, createInstruction, FALSE } from "../../create.ts";
 import { Duplicator, isConvergent } from "../../duplicate.ts";
 import { addIncoming, incomingValue, keepOnlySuccessor, phisOf, renamePredecessor } from "../../edges.ts";
-import { type Block, Flag, type Instruction, type IrFunction, spaceOf, terminatorOf, type Value } from "../../ir.ts";
-import { INVERSE, isLess, isUnsigned, SWAPPED } from "../../predicates.ts";
-import { I32, I64 } from "../../types.ts";
+import { type Block, Flag, type Instruction, type IrFunction, isInstruction, spaceOf, type Value } from "../../ir.ts";
+import { isUnsigned } from "../../predicates.ts";
 import type { Pass, PassContext } from "../pass.ts";
 import { removeDeadCode } from "../scalar/dead-code.ts";
+import { type Limit, limitsOf } from "./counted-exit.ts";
 import { preheaderOf, prepareLoops } from "./prepare.ts";
 import { isUniform } from "./uniform.ts";
 
@@ -34,48 +35,38 @@ const MAX_COST_FOR_PRAGMA = 10_000;
 /** How far the counter may move in one round of the twin. */
 const MAX_SPAN = 2 ** 30;
 
-/** A loop that is left only at its end, where it goes on if `next`, the phi plus `step`, is `predicate` to `bound`. */
-interface Counter {
-  readonly phi: Instruction<"phi">;
-  readonly next: Instruction;
-  readonly step: Value;
-  readonly predicate: IntegerPredicate;
-  readonly bound: Value;
-  /** Whether the predicate is "less", so that the step must be positive. */
-  readonly rises: boolean;
-}
-
 function unroll(fn: IrFunction, { target }: PassContext): boolean {
   const loops = prepareLoops(fn);
   if (!loops) return false;
   let aliases: AliasAnalysis | undefined;
   const plans = loops.forest.loops.flatMap((loop) => {
-    const counter = loop.children.length === 0 && counterOf(loop, loops.forest);
-    const factor = counter && keepsThreadsTogether(fn, loop, counter) ? factorFor(loop, counter) : 1;
-    if (!counter || factor <= 1) return [];
+    const limits = loop.children.length === 0 && limitsOf(loop, loops.forest);
+    if (!limits || !keepsThreadsTogether(fn, loop, limits)) return [];
     // With a constant step the copies at least share their addresses. Otherwise only the loads can gain.
-    const isSure = loop.header.unroll || counter.step.op === "constant";
-    return isSure || canOverlapLoads(loop, (aliases ??= new AliasAnalysis(fn, target)))
-      ? { loop, factor, counter }
+    const hasConstantStep = limits.every(({ step }) => step.op === "constant");
+    const factor = factorFor(loop, hasConstantStep ? MAX_COST : MAX_COST_FOR_VARIABLE_STEP);
+    if (factor <= 1) return [];
+    return loop.header.unroll || hasConstantStep || canOverlapLoads(loop, (aliases ??= new AliasAnalysis(fn, target)))
+      ? { loop, factor, limits }
       : [];
   });
   if (plans.length === 0) return loops.changed;
   const duplicator = new Duplicator(fn);
-  for (const { loop, factor, counter } of plans) addTwin(new Builder(fn), duplicator, loop, counter, factor);
+  for (const { loop, factor, limits } of plans) addTwin(new Builder(fn), duplicator, loop, limits, factor);
   duplicator.finish();
   removeDeadCode(fn);
   return true;
 }
 
-function keepsThreadsTogether(fn: IrFunction, loop: Loop, { phi, step, bound }: Counter): boolean {
-  if (!loop.blocks.some(isConvergent)) return true;
-  return [incomingValue(phi, preheaderOf(loop)), step, bound].every((value) => isUniform(value, fn));
+function keepsThreadsTogether(fn: IrFunction, loop: Loop, limits: Limit[]): boolean {
+  const hasOneCount = ({ tested, phi, next, step, bound }: Limit): boolean =>
+    tested === next && [incomingValue(phi, preheaderOf(loop)), step, bound].every((value) => isUniform(value, fn));
+  return !loop.blocks.some(isConvergent) || limits.every(hasOneCount);
 }
 
-function factorFor({ header, blocks }: Loop, { step }: Counter): number {
+function factorFor({ header, blocks }: Loop, allowed: number): number {
   const cost = costOfBlocks(blocks);
   if (typeof header.unroll === "number") return Math.min(header.unroll, Math.floor(MAX_COST_FOR_PRAGMA / cost));
-  const allowed = step.op === "constant" ? MAX_COST : MAX_COST_FOR_VARIABLE_STEP;
   let factor = MAX_FACTOR;
   while (factor > 1 && factor * cost > allowed) factor /= 2;
   return factor;
@@ -92,67 +83,61 @@ function canOverlapLoads({ blocks }: Loop, aliases: AliasAnalysis): boolean {
   return blocks.length === 1 && loads.length > 0 && !loads.some(isHeldBack);
 }
 
-function counterOf(loop: Loop, forest: LoopForest): Counter | undefined {
-  const { header, latches } = loop;
-  const { op, operands, targets } = terminatorOf(latches[0]);
-  const [test] = operands;
-  const exiting = forest.exitingBlocks(loop);
-  if (op !== "condbr" || test.op !== "icmp" || exiting.length !== 1 || exiting[0] !== latches[0]) return undefined;
-
-  const isSwapped = forest.isInvariant(loop, test.operands[0]);
-  const [next, bound] = isSwapped ? test.operands.toReversed() : test.operands;
-  if (next.op !== "add" || (next.type !== I32 && next.type !== I64)) return undefined;
-  const [phi, step] = forest.isInvariant(loop, next.operands[0]) ? next.operands.toReversed() : next.operands;
-  if (phi.op !== "phi" || phi.block !== header || incomingValue(phi, latches[0]) !== next) return undefined;
-  if (!forest.isInvariant(loop, step) || !forest.isInvariant(loop, bound)) return undefined;
-
-  const written = isSwapped ? SWAPPED[test.detail] : test.detail;
-  let predicate = targets[0] === header ? written : INVERSE[written];
-  const rises = step.op !== "constant" || step.value > 0;
-  // Short of the bound, the counter is not equal to it.
-  if (predicate === "ne") predicate = rises ? "slt" : "sgt";
-  return isLess(predicate) === rises && predicate !== "eq" ? { phi, next, step, predicate, bound, rises } : undefined;
-}
-
-function addTwin(builder: Builder, duplicator: Duplicator, loop: Loop, counter: Counter, factor: number): void {
+function addTwin(builder: Builder, duplicator: Duplicator, loop: Loop, limits: Limit[], factor: number): void {
   const { header, blocks } = loop;
-  const { next, step, predicate, rises } = counter;
   const preheader = preheaderOf(loop);
   const phis = phisOf(header);
   const starts = phis.map((phi) => incomingValue(phi, preheader));
   const latchOf = (copies: Block[]): Block => copies[blocks.indexOf(loop.latches[0])];
-  const nextOf = (copies: Block[]): Instruction =>
-    copies[blocks.indexOf(next.block)].instructions[next.block.instructions.indexOf(next)];
+  const copyOf = (original: Instruction, copies: Block[]): Instruction =>
+    copies[blocks.indexOf(original.block)].instructions[original.block.instructions.indexOf(original)];
 
   let copies = duplicator.peel(blocks, preheader);
   const [twin] = copies;
   for (let count = 1; count < factor; count++) {
-    // A step that stays within the bound does not wrap.
-    nextOf(copies).flags |= !isUnsigned(predicate) ? Flag.NoSignedWrap : rises ? Flag.NoUnsignedWrap : 0;
+    for (const limit of limits) copyOf(limit.tested, copies).flags |= flagsWithin(limit);
     const latch = latchOf(copies);
     copies = duplicator.peel(blocks, latch);
     keepOnlySuccessor(latch, copies[0]);
   }
   // In one step, which shows that the counter's low bits stay as they start.
-  if (step.op === "constant") {
-    const round = constant(step.type, BigInt(step.value) * BigInt(factor));
-    nextOf(copies).operands = [twin.instructions[phis.indexOf(counter.phi)], round];
+  for (const { phi, next, step } of limits) {
+    const round = (smallConstant(step) ?? Infinity) * factor;
+    if (Math.abs(round) > MAX_SPAN) continue;
+    copyOf(next, copies).operands = [twin.instructions[phis.indexOf(phi)], constant(step.type, round)];
   }
+  const nexts = limits.map(({ next }) => copyOf(next, copies));
 
   reopen(builder, preheader);
-  const { limit, isFar } = emitLimit(builder, counter, starts[phis.indexOf(counter.phi)], factor);
-  builder.branch(isFar, twin, header);
+  const rounds = limits.map((limit) => emitRound(builder, limit, starts[phis.indexOf(limit.phi)], blocks, factor));
+  builder.branch(
+    emitAll(
+      builder,
+      rounds.flatMap(({ conditions }) => conditions),
+    ),
+    twin,
+    header,
+  );
   phis.forEach((phi, index) => addIncoming(phi, starts[index], preheader));
 
   // The last copy goes round again if it can, and only otherwise makes the loop's own test.
   const latch = latchOf(copies);
   const rest = createBlock(builder.fn, "remainder");
   phisOf(twin).forEach((phi, index) => addIncoming(phi, incomingValue(phis[index], latch), latch));
-  const { operands, targets } = reopen(builder, latch);
-  builder.branch(builder.icmp(predicate, nextOf(copies), limit), twin, rest);
-  const test = operands[0] as Instruction<"icmp">;
+  const { targets } = reopen(builder, latch);
+  // `ptxas` unrolls further only where the test is on a counter's next value.
+  const lastValues = limits.map(({ tested, next }, index) =>
+    tested === next ? nexts[index] : addCounter(builder, twin, preheader, rounds[index]),
+  );
+  const hasRoom = limits.map((limit, index) => builder.icmp(orderOf(limit), lastValues[index], rounds[index].bound));
+  builder.branch(emitAll(builder, hasRoom), twin, rest);
   builder.block = rest;
-  builder.branch(builder.icmp(test.detail, test.operands[0], test.operands[1]), targets[0], targets[1]);
+  const goesOn = limits.map(({ predicate, bound }, index) => builder.icmp(predicate, lastValues[index], bound));
+  builder.branch(
+    emitAll(builder, goesOn),
+    header,
+    targets.find((target) => target !== header)!,
+  );
   for (const successor of targets) renamePredecessor(successor, latch, rest);
   builder.fn.blocks.push(rest);
 
@@ -161,20 +146,62 @@ function addTwin(builder: Builder, duplicator: Duplicator, loop: Loop, counter: 
   header.unroll = 1;
 }
 
-/** The bound for a round of the twin, and whether the loop starts far enough from its own bound to use it. */
-function emitLimit(builder: Builder, counter: Counter, start: Value, factor: number): { limit: Value; isFar: Value } {
-  const { step, predicate, bound, rises } = counter;
-  const { type } = step;
-  const stride = builder.binary("mul", step, constant(type, rises ? 1 : -1));
+/** Short of the bound, a value is not equal to it. */
+function orderOf({ predicate, rises }: Limit): IntegerPredicate {
+  return predicate !== "ne" ? predicate : rises ? "slt" : "sgt";
+}
+
+/** A step that stays within the bound does not wrap. */
+function flagsWithin(limit: Limit): number {
+  if (limit.tested !== limit.next) return 0;
+  return !isUnsigned(orderOf(limit)) ? Flag.NoSignedWrap : limit.rises ? Flag.NoUnsignedWrap : 0;
+}
+
+/** How a tested value moves in the twin. */
+interface Round {
+  /** Its value an iteration before the first, and what a round adds to it. */
+  readonly start: Value;
+  readonly advance: Value;
+  /** Short of this, there is room for another round. */
+  readonly bound: Value;
+  /** That the loop starts far enough from its own bound to use the twin. */
+  readonly conditions: Value[];
+}
+
+/** Gives the counter's next value, at the end of the twin's latch, where the builder is. */
+function addCounter(builder: Builder, twin: Block, preheader: Block, { start, advance }: Round): Value {
+  const { fn, block, position } = builder;
+  const phi = createInstruction(fn, twin, "phi", start.type, [start], undefined, position, 0, [preheader]);
+  const next = builder.binary("add", phi, advance);
+  addIncoming(phi, next, block);
+  twin.instructions.unshift(phi);
+  return next;
+}
+
+function emitRound(builder: Builder, limit: Limit, first: Value, blocks: Block[], factor: number): Round {
+  const { tested, phi, bound, rises } = limit;
+  const { type } = tested;
+  const inFirstIteration = (value: Value): Value => {
+    if (value === phi) return first;
+    if (!isInstruction(value) || !blocks.includes(value.block)) return value;
+    return builder.emit(value.op, value.type, value.operands.map(inFirstIteration), undefined);
+  };
+  const move = builder.binary("mul", builder.cast(limit.extension, limit.step, type), constant(type, limit.scale));
+  const start = tested === limit.next ? first : builder.binary("sub", inFirstIteration(tested), move);
+  const stride = builder.binary("mul", move, constant(type, rises ? 1 : -1));
   const span = builder.binary("mul", stride, constant(type, factor - 1));
   const distance = rises ? builder.binary("sub", bound, start) : builder.binary("sub", start, bound);
   const conditions = [
-    builder.icmp(predicate, start, bound),
+    builder.icmp(orderOf(limit), start, bound),
     builder.icmp("ult", stride, constant(type, Math.floor(MAX_SPAN / factor))),
     builder.icmp("ugt", distance, span),
   ];
-  const limit = builder.binary(rises ? "sub" : "add", bound, span);
-  return { limit, isFar: conditions.reduce((all, condition) => builder.select(all, condition, FALSE)) };
+  const advance = builder.binary("mul", move, constant(type, factor));
+  return { start, advance, bound: builder.binary(rises ? "sub" : "add", bound, span), conditions };
+}
+
+function emitAll(builder: Builder, conditions: Value[]): Value {
+  return conditions.reduce((all, condition) => builder.select(all, condition, FALSE));
 }
 
 /** Takes the terminator off a block, to append to it. */

@@ -3,7 +3,8 @@
  * this makes the choices that nvcc and `ptxas` make between them:
  *
  * - A product is fused only if every use of it is a sum or a difference, and then into each of them.
- * - Of two such products in one sum, the one with fewer uses is fused, and of equals the left.
+ * - Of two such products in one sum, the one with fewer uses is fused, and of equals the left. One that an earlier
+ *   sum has left unfused comes last, so `p + q` and `q - p` take one multiplication between them.
  *
  *     %p = fmul %a, %b                %q = fmul %c, %d
  *     %q = fmul %c, %d          =>    %s = fma(%a, %b, fneg %q)
@@ -54,15 +55,21 @@ function contractSums(fn: IrFunction): boolean {
   if (sums.length === 0) return false;
 
   const uses = countUses(fn);
+  /** By the id of a product: whether it is the addend of a fused sum, so that fusing it elsewhere would save nothing. */
+  const isKept = filled(fn.valueCount, false);
   const costOf = (term: Value): number => {
     const product = productOf(term);
-    return product && !isNeeded[product.id] ? uses[product.id] : Infinity;
+    if (!product || isNeeded[product.id]) return Infinity;
+    return isKept[product.id] ? fn.valueCount : uses[product.id];
   };
   /** By the id of a sum: which operand it fuses. */
   const sides = emptyTable<0 | 1>(fn.valueCount);
   for (const { id, operands } of sums) {
     const [left, right] = [costOf(operands[0]), costOf(operands[1])];
-    if (Math.min(left, right) < Infinity) sides[id] = left <= right ? 0 : 1;
+    if (Math.min(left, right) === Infinity) continue;
+    const side = (sides[id] = left <= right ? 0 : 1);
+    const addend = productOf(operands[1 - side]);
+    if (addend) isKept[addend.id] = true;
   }
 
   return expandEach(

@@ -90,6 +90,9 @@ export class Linearizer {
     const [left, right] = instruction.operands;
     const noWrap = extension === "signed" ? Flag.NoSignedWrap : Flag.NoUnsignedWrap;
     const isExact = extension === "none" || (flags & noWrap) !== 0;
+    // Every access has the same thread's coordinate, and its parts would each need a product of their own.
+    if (factor && op === "add" && right.op !== "constant" && [left, right].some((part) => part.op === "intrinsic"))
+      return false;
     if (op === "zext") this.add(left, scale, "unsigned", factor);
     else if (op === "sext" && extension !== "unsigned") this.add(left, scale, "signed", factor);
     else if (op === "trunc" && extension === "none") this.add(left, scale, extension, factor);

@@ -14,6 +14,7 @@
 import { DominatorTree } from "../../analysis/dominators.ts";
 import { Facts } from "../../analysis/facts.ts";
 import { Builder } from "../../builder.ts";
+import { constant } from "../../create.ts";
 import { type Block, type Instruction, type IrFunction, isInstruction, spaceOf, type Value } from "../../ir.ts";
 import { I32, I64, type IntegerType } from "../../types.ts";
 import { atEndOf } from "../loops/prepare.ts";
@@ -82,7 +83,7 @@ function rebaseAddresses(fn: IrFunction, { target }: PassContext): boolean {
     let anchor = anchors.find(address, access.block);
     if (!anchor) {
       if (pointer.op === "gep" && spaceOf(pointer) === "global") anchor = gather(site, address);
-      if (isCostly(pointer, access.block)) anchor ??= stepFromAnchor(builder, anchors, address);
+      if (isCostly(pointer, access.block)) anchor ??= stepFromAnchor(builder, anchors, address, pointer);
       anchors.add((anchor ??= { pointer, address, block: access.block }));
     }
     if (anchor.pointer !== pointer) point(site, anchor);
@@ -118,12 +119,13 @@ function isCostly(pointer: Value, block: Block): boolean {
   return isHere(pointer) && pointer.op === "gep" && pointer.operands.some(isHere);
 }
 
-/** A new anchor with the terms of `address`, from one that differs only in having less of one term. */
-function stepFromAnchor(builder: Builder, anchors: Anchors, address: LinearAddress): Anchor | undefined {
+/** A new anchor with the terms of `address`, from one that differs only in having less of one term. Not if `own` is that already. */
+function stepFromAnchor(builder: Builder, anchors: Anchors, address: LinearAddress, own?: Value): Anchor | undefined {
   for (const [term, scale] of address.scales) {
     const from = term.value && anchors.find(address, builder.block, term);
     const stride = from ? scale - (from.address.scales.get(term) ?? 0) : 0;
     if (!from || stride <= 0) continue;
+    if (own?.op === "gep" && own.operands[0] === from.pointer && own.operands[1] === term.value) return undefined;
     const pointer = builder.gep(from.pointer, indexOf(builder, term), stride);
     return { pointer, address: { ...address, offset: from.address.offset }, block: builder.block };
   }
@@ -132,7 +134,7 @@ function stepFromAnchor(builder: Builder, anchors: Anchors, address: LinearAddre
 
 function costOfTerms({ scales }: LinearAddress): number {
   let cost = 0;
-  for (const [{ factors }, scale] of scales) cost += scale < 0 ? Infinity : factors ? COST_OF_A_PRODUCT : 1;
+  for (const { factors } of scales.keys()) cost += factors ? COST_OF_A_PRODUCT : 1;
   return cost;
 }
 
@@ -143,7 +145,10 @@ function sumOfTerms(builder: Builder, address: LinearAddress): Anchor {
     const index = term.factors
       ? builder.binary("mul", wide(term.factors[0]), wide(term.factors[1]))
       : indexOf(builder, term);
-    pointer = builder.gep(pointer, index, scale);
+    pointer =
+      scale > 0
+        ? builder.gep(pointer, index, scale)
+        : builder.gep(pointer, builder.binary("mul", builder.cast("sext", index, I64), constant(I64, scale)), 1);
   }
   return { pointer, address: { ...address, offset: 0 }, block: builder.block };
 }

@@ -1,5 +1,5 @@
 /**
- * Removes blocks that do nothing, joins blocks that always run together, and turns short branches into selects.
+ * Removes blocks that do nothing, joins blocks that always run together, and turns short branches and switches into selects.
  *
  *     br i1 %c, label %then, label %join
  *     then: %a = add i32 %x, 1                        %a = add i32 %x, 1
@@ -15,14 +15,18 @@ import { addIncoming, incomingValue, phisOf, renamePredecessor, retarget } from 
 import { applyReplacements, replace, resolve } from "../../edit.ts";
 import { type Block, type Instruction, type IrFunction, successorsOf, terminatorOf, type Value } from "../../ir.ts";
 import { filled } from "../../tables.ts";
+import { I1 } from "../../types.ts";
 import type { Pass } from "../pass.ts";
 
 export const simplifyCfg: Pass = { name: "simplify-cfg", scope: "function", run: simplifyControlFlow };
 
 /** What a thread may be made to run needlessly, selects included. A divergent branch costs about as much. */
 const MAX_SPECULATED_COST = 8;
-/** The same for the second test of `a && b`. */
-const MAX_SECOND_TEST_COST = 4;
+/** What each further way of a switch adds to that, and how many ways it may have. */
+const MAX_COST_FOR_A_CASE = 4;
+const MAX_WAYS = 9;
+/** What may be run needlessly as the second test of `a && b`. */
+const MAX_SECOND_TEST_COST = 8;
 /** Edits that search a block's predecessors leave alone the join of a very long chain. */
 const MAX_PREDECESSORS = 64;
 const MAX_SHORT_BLOCK = 32;
@@ -125,29 +129,37 @@ class Cleaner {
     keepPhiEntries(to, (other) => other !== from);
   }
 
-  /** `block` branches two ways, and both lead to one join through a cheap arm or none. */
+  /** Every way out of `block` leads to one join, through a cheap arm or none. */
   private convertToSelects(block: Block): boolean {
     const branch = terminatorOf(block);
-    if (branch.op !== "condbr") return false;
-    const [first, second] = branch.targets;
-    const join = armEnd(second) === first ? first : armEnd(first);
-    if (!join || first === second || join.predecessors.length > MAX_PREDECESSORS) return false;
-    const arms = branch.targets.filter((target) => target !== join);
-    if (arms.some((arm) => armEnd(arm) !== join)) return false;
+    const { op, targets } = branch;
+    if ((op !== "condbr" && op !== "switch") || targets.length < 2 || targets.length > MAX_WAYS) return false;
+    const join = armEnd(targets[1]) === targets[0] ? targets[0] : (armEnd(targets[0]) ?? targets[0]);
+    if (join.predecessors.length > MAX_PREDECESSORS || targets.some((way) => way !== join && armEnd(way) !== join))
+      return false;
+    const arms = [...new Set(targets)].filter((target) => target !== join);
+    if (arms.length === 0) return false;
 
-    const [ifTrue, ifFalse] = branch.targets.map((target) => (target === join ? block : target));
+    // The last way is taken if no other is: for a switch, the default.
+    const ways = op === "condbr" ? targets : [...targets.slice(1), targets[0]];
+    const sources = ways.map((way) => (way === join ? block : way));
     const phis = phisOf(join);
-    const choices = phis.map((phi) => [resolve(incomingValue(phi, ifTrue)), resolve(incomingValue(phi, ifFalse))]);
-    const selects = choices.reduce((cost, [left, right]) => cost + costOfChoice(left, right), 0);
-    if (arms.reduce((cost, arm) => cost + speculationCost(arm), selects) > MAX_SPECULATED_COST) return false;
+    const choices = phis.map((phi) => sources.map((source) => resolve(incomingValue(phi, source))));
+    const selects = choices.reduce((cost, values) => cost + costOfChoice(values), 0);
+    const allowed = MAX_SPECULATED_COST + MAX_COST_FOR_A_CASE * (ways.length - 2);
+    if (arms.reduce((cost, arm) => cost + speculationCost(arm), selects) > allowed) return false;
 
     block.instructions.pop();
     for (const arm of arms) this.moveBody(arm, block);
     const builder = this.builderAt(block, branch);
-    for (const from of [ifTrue, ifFalse]) this.dropEdge(from, join);
+    const [tested, ...cases] = branch.operands;
+    const conditions = op === "condbr" ? [tested] : cases.map((value) => builder.icmp("eq", tested, value));
+    for (const from of sources) this.dropEdge(from, join);
     phis.forEach((phi, index) => {
-      const [left, right] = choices[index];
-      addIncoming(phi, left === right ? left : builder.select(branch.operands[0], left, right), block);
+      const values = choices[index];
+      const choose = (rest: Value, condition: Value, way: number): Value =>
+        values[way] === values.at(-1) ? rest : builder.select(condition, values[way], rest);
+      addIncoming(phi, conditions.reduce(choose, values.at(-1)!), block);
     });
     builder.jump(join);
     join.predecessors.push(block);
@@ -207,12 +219,15 @@ function speculationCost({ instructions }: Block): number {
   let cost = 0;
   for (let index = 0; index < instructions.length - 1; index++) {
     if (!canSpeculate(instructions[index])) return Infinity;
-    cost += costOf(instructions[index]);
+    // A comparison takes in another's outcome for nothing.
+    if (instructions[index].operands[0]?.type !== I1 || instructions[index].type !== I1)
+      cost += costOf(instructions[index]);
   }
   return cost;
 }
 
-function costOfChoice(left: Value, right: Value): number {
-  const { kind } = left.type;
-  return left === right ? 0 : kind === "struct" || kind === "array" || kind === "vector" ? Infinity : 1;
+function costOfChoice(values: Value[]): number {
+  const { kind } = values[0].type;
+  const selects = values.filter((value) => value !== values.at(-1)).length;
+  return selects > 0 && (kind === "struct" || kind === "array" || kind === "vector") ? Infinity : selects;
 }

@@ -38,6 +38,12 @@ export function simplifyComparison(simplifier: Simplifier, compare: Instruction<
   if (isEquality(predicate) && isNumber(right, 0) && (left.op === "sub" || left.op === "xor")) {
     return simplifier.icmp(predicate, left.operands[0], left.operands[1]);
   }
+  // x + C < D is x < D - C. A counter keeps its test on its next value, so that the old one can die.
+  if (right.op === "constant" && left.type === I32 && hasConstant(left, "add") && left.operands[0].op !== "phi") {
+    const moved = Number(right.value) - Number(left.operands[1].value);
+    const isOrdered = !isUnsigned(predicate) && left.flags & Flag.NoSignedWrap && (moved | 0) === moved;
+    if (isOrdered) return simplifier.icmp(predicate, left.operands[0], constant(I32, moved));
+  }
   // (c ? C : D) < E is c ? C < E : D < E
   if (right.op === "constant" && hasConstant(left, "select") && left.operands[2].op === "constant") {
     const [condition, ifTrue, ifFalse] = left.operands as Value[];

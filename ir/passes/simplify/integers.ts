@@ -207,11 +207,34 @@ export function simplifyOr(simplifier: Simplifier, or: Instruction<"or">): Value
   return funnelShift(simplifier, left, right) ?? funnelShift(simplifier, right, left) ?? mergeConstants(simplifier, or);
 }
 
-/** x << C | y >> (32 - C) is one instruction, and a rotation where x is y. */
+/** x << C | y >> (32 - C) is one instruction, and a rotation where x is y. In 64 bits a rotation is two. */
 function funnelShift(simplifier: Simplifier, high: Value, low: Value): Value | undefined {
-  if (high.type !== I32 || high.op !== "shl" || low.op !== "lshr") return undefined;
-  if ((shiftCount(high) ?? 0) + (shiftCount(low) ?? 0) !== 32) return undefined;
-  return simplifier.intrinsic("fshl", I32, [high.operands[0], low.operands[0], high.operands[1]]);
+  if (high.op !== "shl" || low.op !== "lshr") return undefined;
+  const [[upper, left], [lower, right]] = [high.operands, low.operands];
+  const isWhole = (shiftCount(high) ?? 0) + (shiftCount(low) ?? 0) === widthOf(high.type);
+  if (high.type === I64 && isWhole && upper === lower) return rotateHalves(simplifier, upper, shiftCount(high)!);
+  const rotates = upper === lower && (isRestOfWord(left, right) || isRestOfWord(right, left));
+  return high.type === I32 && (isWhole || rotates)
+    ? simplifier.intrinsic("fshl", I32, [upper, lower, left])
+    : undefined;
+}
+
+/** Whether `rest` is `32 - count`, modulo 32. */
+function isRestOfWord(rest: Value, count: Value): boolean {
+  const unmasked = (value: Value): Value =>
+    hasConstant(value, "and") && isNumber(value.operands[1], 31) ? value.operands[0] : value;
+  const difference = unmasked(rest);
+  if (difference.op !== "sub" || unmasked(difference.operands[1]) !== unmasked(count)) return false;
+  return isNumber(difference.operands[0], 32) || (difference !== rest && isNumber(difference.operands[0], 0));
+}
+
+function rotateHalves(simplifier: Simplifier, value: Value, count: number): Value {
+  const half = constant(I64, 32);
+  const halves = [value, simplifier.binary("lshr", value, half)].map((part) => simplifier.cast("trunc", part, I32));
+  const [low, high] = count < 32 ? halves : halves.toReversed();
+  const shift = (upper: Value, lower: Value): Value =>
+    simplifier.cast("zext", simplifier.intrinsic("fshl", I32, [upper, lower, constant(I32, count % 32)]), I64);
+  return simplifier.binary("or", shift(low, high), simplifier.binary("shl", shift(high, low), half));
 }
 
 export function simplifyXor(simplifier: Simplifier, xor: Instruction<"xor">): Value | undefined {

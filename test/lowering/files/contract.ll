@@ -33,3 +33,13 @@ define float @forbidden(float %a, float %b) {
   %second = fadd float %loose, %first
   ret float %second
 }
+
+define float @butterfly(float %a, float %b, float %c, ptr addrspace(1) %out) {
+entry:
+  %p = fmul contract float %a, %c
+  %q = fmul contract float %b, %c
+  %sum = fadd contract float %p, %q
+  %difference = fsub contract float %q, %p
+  store float %sum, ptr addrspace(1) %out
+  ret float %difference
+}

@@ -30,3 +30,13 @@ entry:
   %3 = fadd float %2, %1
   ret float %3
 }
+
+define internal float @butterfly(float %a, float %b, float %c, ptr addrspace(1) %out) #0 {
+entry:
+  %0 = fmul contract float %b, %c
+  %1 = call float @llvm.fma.f32(float %a, float %c, float %0)
+  %2 = fneg float %c
+  %3 = call float @llvm.fma.f32(float %a, float %2, float %0)
+  store float %1, ptr addrspace(1) %out, align 4
+  ret float %3
+}

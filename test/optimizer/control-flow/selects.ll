@@ -32,3 +32,17 @@ body:
 done:
   ret void
 }
+
+define i32 @short_switch(i32 %kind, i32 %x) {
+entry:
+  switch i32 %kind, label %other [ i32 0, label %twice i32 5, label %twice i32 1, label %join ]
+twice:
+  %doubled = shl i32 %x, 1
+  br label %join
+other:
+  %negated = sub i32 0, %x
+  br label %join
+join:
+  %result = phi i32 [ %doubled, %twice ], [ %negated, %other ], [ %x, %entry ]
+  ret i32 %result
+}

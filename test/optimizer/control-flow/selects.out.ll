@@ -22,3 +22,16 @@ body:
 done:
   ret void
 }
+
+define internal i32 @short_switch(i32 %kind, i32 %x) #0 {
+entry:
+  %0 = sub i32 0, %x
+  %1 = shl i32 %x, 1
+  %2 = icmp eq i32 %kind, 0
+  %3 = icmp eq i32 %kind, 5
+  %4 = icmp eq i32 %kind, 1
+  %5 = select i1 %2, i32 %1, i32 %0
+  %6 = select i1 %3, i32 %1, i32 %5
+  %7 = select i1 %4, i32 %x, i32 %6
+  ret i32 %7
+}

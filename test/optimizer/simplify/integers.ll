@@ -74,3 +74,36 @@ define i1 @bit_test_needs_no_shift(i32 %x) {
   %set = icmp ne i32 %bit, 0
   ret i1 %set
 }
+
+define i32 @rotate_by_a_variable(i32 %x, i32 %n) {
+entry:
+  %left = and i32 %n, 31
+  %negated = sub i32 0, %n
+  %right = and i32 %negated, 31
+  %high = shl i32 %x, %left
+  %low = lshr i32 %x, %right
+  %rotated = or i32 %high, %low
+  ret i32 %rotated
+}
+
+define i64 @rotate_two_words(i64 %x) {
+entry:
+  %high = shl i64 %x, 45
+  %low = lshr i64 %x, 19
+  %rotated = or i64 %high, %low
+  ret i64 %rotated
+}
+
+define i64 @signed_word_divided_in_64_bits(i32 %x) {
+entry:
+  %wide = sext i32 %x to i64
+  %rest = srem i64 %wide, 10
+  ret i64 %rest
+}
+
+define i1 @constant_moves_to_the_bound(i32 %x) {
+entry:
+  %sum = add nsw i32 %x, -2
+  %inside = icmp sge i32 %sum, 0
+  ret i1 %inside
+}

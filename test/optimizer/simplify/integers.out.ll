@@ -71,3 +71,37 @@ entry:
   %1 = icmp ne i32 %0, 0
   ret i1 %1
 }
+
+define internal i32 @rotate_by_a_variable(i32 %x, i32 %n) #0 {
+entry:
+  %0 = and i32 %n, 31
+  %1 = call i32 @llvm.fshl.i32(i32 %x, i32 %x, i32 %0)
+  ret i32 %1
+}
+
+define internal i64 @rotate_two_words(i64 %x) #0 {
+entry:
+  %0 = lshr i64 %x, 32
+  %1 = trunc i64 %x to i32
+  %2 = trunc i64 %0 to i32
+  %3 = call i32 @llvm.fshl.i32(i32 %2, i32 %1, i32 13)
+  %4 = zext i32 %3 to i64
+  %5 = call i32 @llvm.fshl.i32(i32 %1, i32 %2, i32 13)
+  %6 = zext i32 %5 to i64
+  %7 = shl i64 %6, 32
+  %8 = or i64 %4, %7
+  ret i64 %8
+}
+
+define internal i64 @signed_word_divided_in_64_bits(i32 %x) #0 {
+entry:
+  %0 = srem i32 %x, 10
+  %1 = sext i32 %0 to i64
+  ret i64 %1
+}
+
+define internal i1 @constant_moves_to_the_bound(i32 %x) #0 {
+entry:
+  %0 = icmp sge i32 %x, 2
+  ret i1 %0
+}
