@@ -17,6 +17,8 @@ export interface FloatLiteral {
   isSingle: boolean;
 }
 
+/** Most numbers are of this kind. */
+const SMALL_DECIMAL = /^(?:0|[1-9]\d{0,8})$/;
 const INTEGER = /^(0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)(u?l{0,2}|l{1,2}u)$/;
 const DECIMAL_FLOAT = /^(?=.*[.e])(\d*)\.?(\d*)(?:e([+-]?\d+))?([fl]?)$/;
 const HEX_FLOAT = /^0x(?=\.?[\da-f])([\da-f]*)\.?([\da-f]*)p([+-]?\d+)([fl]?)$/;
@@ -24,6 +26,8 @@ const HEX_FLOAT = /^0x(?=\.?[\da-f])([\da-f]*)\.?([\da-f]*)p([+-]?\d+)([fl]?)$/;
 const VALID_START = /^(0x[\da-f]+|0b[01]+|0[0-7]*(?=\d*$)|\d*\.?\d*(e[+-]?\d+)?)/;
 
 export function readNumber({ text, position }: Token): IntegerLiteral | FloatLiteral {
+  if (SMALL_DECIMAL.test(text))
+    return { kind: "integer", value: BigInt(Number(text)), isDecimal: text !== "0", isUnsigned: false, longs: 0 };
   const plain = text.replaceAll("'", "").toLowerCase();
   const integer = INTEGER.exec(plain);
   if (integer) {
@@ -99,5 +103,7 @@ export function readWideCharacter(token: Token): number {
 }
 
 export function readText(strings: Token[]): string {
+  const [{ text }] = strings;
+  if (strings.length === 1 && text[0] === '"' && text.endsWith('"') && !text.includes("\\")) return text.slice(1, -1);
   return new TextDecoder().decode(Uint8Array.from(strings.flatMap(readQuoted)));
 }

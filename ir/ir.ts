@@ -221,6 +221,13 @@ export function terminatorOf(block: Block): Instruction {
   return block.instructions[block.instructions.length - 1];
 }
 
+/** Of a function or a loop, in order. `flatMap` would take five times as long. */
+export function instructionsOf({ blocks }: { blocks: readonly Block[] }): Instruction[] {
+  const all: Instruction[] = [];
+  for (const { instructions } of blocks) for (const instruction of instructions) all.push(instruction);
+  return all;
+}
+
 /** May list a block more than once. */
 export function successorsOf(block: Block): Block[] {
   return terminatorOf(block).targets;

@@ -21,6 +21,8 @@ async function launch(args: string[]): Promise<void> {
   if (!saveCache) {
     // A compile is mostly over before machine code made for it could pay off, so V8 waits longer before it makes any.
     tune("--interrupt-budget=2000000 --interrupt-budget-factor-for-feedback-allocation=12");
+    // By default a large heap may grow to four times what is live.
+    setFlagsFromString("--heap-growing-percent=50");
     return main(args);
   }
   // A function that is saved as hot would be turned into machine code on its first call in every later run.

@@ -77,7 +77,7 @@ export class TokenStream {
       END,
     );
     if (open.length > 0) this.failUnclosed(open.pop()!, this.tokens.at(-1)!);
-    this.marks = Array.from({ length: this.tokens.length });
+    this.marks = this.kinds.map(() => undefined);
   }
 
   /** The index here of the preprocessor's token number `index`. */

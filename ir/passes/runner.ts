@@ -1,5 +1,6 @@
 /** The one loop that runs passes. It owns dumps, timing, verification, and saying where a crash happened. */
 import { blamed } from "../../support/diagnostics.ts";
+import { compactIds } from "../compact.ts";
 import type { IrFunction } from "../ir.ts";
 import type { Pass, PassContext, Repetition } from "./pass.ts";
 
@@ -27,6 +28,8 @@ class Runner {
   private readonly hooks: PassHooks;
   /** For each function, the passes that have found nothing to do since it last changed. They are not run again. */
   private readonly settled = new Map<IrFunction, Set<Pass>>();
+  /** Likewise for the whole module. */
+  private readonly settledModule = new Set<Pass>();
   private current: IrFunction | undefined;
 
   constructor(context: PassContext, hooks: PassHooks) {
@@ -49,7 +52,9 @@ class Runner {
   private run(pass: Step): boolean {
     const { afterPass, verify } = this.hooks;
     const start = afterPass ? performance.now() : 0;
-    const changed = this.blaming(pass, () => this.apply(pass));
+    const changed = !this.settledModule.has(pass) && this.blaming(pass, () => this.apply(pass));
+    if (changed) this.settledModule.clear();
+    else this.settledModule.add(pass);
     const milliseconds = afterPass ? performance.now() - start : 0;
     if (verify) this.blaming(pass, verify);
     afterPass?.({ name: pass.name, changed, milliseconds });
@@ -67,9 +72,10 @@ class Runner {
 
   private apply(pass: Step): boolean {
     if (pass.scope === "module") {
-      const changed = pass.run(this.context);
-      if (changed) this.settled.clear();
-      return changed;
+      if (!pass.run(this.context)) return false;
+      this.settled.clear();
+      this.context.module.functions.forEach(compactIds);
+      return true;
     }
     let changed = false;
     for (const fn of this.context.module.functions) {
@@ -79,6 +85,7 @@ class Runner {
       if (pass.run(fn, this.context)) {
         changed = true;
         settled.clear();
+        compactIds(fn);
       } else this.settled.set(fn, settled.add(pass));
     }
     return changed;

@@ -14,7 +14,7 @@
 import type { AddressSpace, Target } from "../../support/target.ts";
 import { underlyingObject } from "../analysis/address.ts";
 import { zero } from "../create.ts";
-import { Flag, type Instruction, type IrFunction, isLocal, spaceOf, type Value } from "../ir.ts";
+import { Flag, type Instruction, instructionsOf, type IrFunction, isLocal, spaceOf, type Value } from "../ir.ts";
 import { POINTER } from "../types.ts";
 import { forEach, type Table } from "./dialect.ts";
 import { spellConstant, spellType } from "./spelling.ts";
@@ -41,7 +41,7 @@ export function castDetour(cast: Instruction, fn: IrFunction, { spaces }: Target
 }
 
 export function needsOpaqueNull(fn: IrFunction, { spaces }: Target): boolean {
-  const instructions = fn.blocks.flatMap((block) => block.instructions);
+  const instructions = instructionsOf(fn);
   return (
     instructions.some(({ op, operands }) => op === "addrspacecast" && spaces[spaceOf(operands[0])].nullValue !== 0) &&
     instructions.some(({ operands }) => operands.includes(zero(POINTER.generic)))
@@ -61,7 +61,7 @@ export function readDetour({ op, operands }: Instruction, fn: IrFunction): Value
 export function strideRanks(fn: IrFunction): Map<Instruction, number> {
   const ranks = new Map<Instruction, number>();
   const stridesByKey = new Map<string, number[]>();
-  for (const gep of fn.blocks.flatMap((block) => block.instructions)) {
+  for (const gep of instructionsOf(fn)) {
     if (gep.op !== "gep" || !isLocal(gep.operands[1])) continue;
     const key = `${underlyingObject(gep).id} ${gep.operands[1].id}`;
     const strides = stridesByKey.get(key) ?? [];

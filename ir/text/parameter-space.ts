@@ -6,7 +6,15 @@
 import type { Target } from "../../support/target.ts";
 import { Builder } from "../builder.ts";
 import { undef, zero } from "../create.ts";
-import { type Instruction, type IrFunction, isLocal, type Module, type Parameter, type Value } from "../ir.ts";
+import {
+  type Instruction,
+  instructionsOf,
+  type IrFunction,
+  isLocal,
+  type Module,
+  type Parameter,
+  type Value,
+} from "../ir.ts";
 import { POINTER } from "../types.ts";
 
 /** On an instruction whose result is a parameter pointer, where nothing else shows that. */
@@ -61,7 +69,7 @@ function retypeConstants(fn: IrFunction): void {
 
 /** Visits each constant pointer among the operands, with what must have its type. A function stands for its result. */
 function forEachJoin(fn: IrFunction, visit: (user: Instruction, index: number, partner: Value) => void): void {
-  for (const user of fn.blocks.flatMap((block) => block.instructions)) {
+  for (const user of instructionsOf(fn)) {
     const { op, operands } = user;
     for (const [index, operand] of operands.entries()) {
       if (operand.type !== POINTER.constant) continue;
@@ -87,7 +95,7 @@ function joinEqualTypes(module: Module): Map<Value, Value[]> {
   };
   for (const fn of module.functions) {
     forEachJoin(fn, (user, index, partner) => join(user.operands[index], partner));
-    for (const call of fn.blocks.flatMap((block) => block.instructions)) {
+    for (const call of instructionsOf(fn)) {
       if (call.op === "call" && call.type === POINTER.constant && passesOn(call)) join(call, call.operands[0]);
     }
   }
@@ -96,7 +104,7 @@ function joinEqualTypes(module: Module): Map<Value, Value[]> {
 
 function castToConstant(fn: IrFunction, parameter: Parameter): void {
   parameter.type = POINTER.parameter;
-  const users = fn.blocks.flatMap((block) => block.instructions);
+  const users = instructionsOf(fn);
   const builder = new Builder(fn);
   const rest = builder.rebuild(fn.blocks[0]);
   const cast = builder.addressIn("constant", builder.addressIn("generic", parameter));

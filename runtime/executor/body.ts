@@ -1,5 +1,13 @@
 /** The statements of one function as they are written, and the names of its values. */
-import { type Instruction, type IrFunction, isInstruction, isLocal, type Local, type Value } from "../../ir/ir.ts";
+import {
+  type Instruction,
+  instructionsOf,
+  type IrFunction,
+  isInstruction,
+  isLocal,
+  type Local,
+  type Value,
+} from "../../ir/ir.ts";
 import { convert, type Scalar } from "../../support/arithmetic.ts";
 import { unknownValue, useOf } from "../cpu/taint.ts";
 import type { Linker } from "./link.ts";
@@ -21,7 +29,7 @@ export class Body {
     this.fn = fn;
     this.linker = linker;
     this.taintable = linker.image.machine.memory.checks ? findTaintable(fn) : undefined;
-    for (const user of fn.blocks.flatMap((block) => block.instructions)) {
+    for (const user of instructionsOf(fn)) {
       if (user.op === "phi") this.lasting.add(user);
       user.operands.forEach((operand, index) => {
         const place = user.op === "phi" ? user.targets[index] : user.block;

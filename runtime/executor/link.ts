@@ -2,7 +2,14 @@
 import { CallGraph } from "../../ir/analysis/call-graph.ts";
 import { analyzeCfg } from "../../ir/analysis/cfg.ts";
 import { countUses } from "../../ir/analysis/users.ts";
-import type { Block, Global, Instruction, IrFunction, Module } from "../../ir/ir.ts";
+import {
+  type Block,
+  type Global,
+  type Instruction,
+  instructionsOf,
+  type IrFunction,
+  type Module,
+} from "../../ir/ir.ts";
 import type { Location, Position } from "../../support/source.ts";
 import type { Target } from "../../support/target.ts";
 import { type Pointer, SHARED_SLOT_BITS } from "../cpu/addresses.ts";
@@ -117,7 +124,7 @@ export class Linker {
   private findStops(fn: IrFunction): void {
     analyzeCfg(fn);
     const uses = countUses(fn);
-    for (const instruction of fn.blocks.flatMap((block) => block.instructions)) {
+    for (const instruction of instructionsOf(fn)) {
       const stop = stopOf(instruction, uses[instruction.id] > 0, this.image.target);
       if (!stop) continue;
       this.stops.set(instruction, stop);

@@ -2,7 +2,14 @@
 import { undef } from "../../ir/create.ts";
 import { renamePredecessor } from "../../ir/edges.ts";
 import { replace } from "../../ir/edit.ts";
-import { type Instruction, type IrFunction, type Module, successorsOf, type Value } from "../../ir/ir.ts";
+import {
+  type Instruction,
+  instructionsOf,
+  type IrFunction,
+  type Module,
+  successorsOf,
+  type Value,
+} from "../../ir/ir.ts";
 import { integerType, type ScalarType, type Type } from "../../ir/types.ts";
 import { asUnsigned, convert } from "../../support/arithmetic.ts";
 import { SourceError } from "../../support/diagnostics.ts";
@@ -24,7 +31,7 @@ export function expandInlinePtx(module: Module, target: Target): void {
     weights: new Map(),
   };
   for (const fn of module.functions) {
-    const statements = fn.blocks.flatMap((block) => block.instructions).filter((each) => each.op === "asm");
+    const statements = instructionsOf(fn).filter((each) => each.op === "asm");
     const foreign =
       target.family !== "nvptx" && statements.find(({ detail }) => detail.text.trim() || detail.constraints);
     if (foreign) throw new SourceError(foreign.position, "AMD's inline assembly runs only --on emulator");

@@ -11,7 +11,7 @@
  */
 import { CallGraph, type CallNode } from "../../analysis/call-graph.ts";
 import { addParameter } from "../../create.ts";
-import type { Parameter } from "../../ir.ts";
+import type { IrFunction, Parameter } from "../../ir.ts";
 import type { Pass, PassContext } from "../pass.ts";
 import { type Field, fieldsOf } from "./analysis/fields.ts";
 import { type MemoryObject, passesPrivateMemory } from "./analysis/objects.ts";
@@ -41,9 +41,16 @@ function run({ module, target, options }: PassContext): boolean {
     for (const object of summaries.analyzeParameters(fn).objects) if (isGivenPrivate(object.root)) noteCalls(object);
   }
 
+  // A caller is swept once, when its turn comes, however many of its callees have changed.
+  const patches = new Map<IrFunction, Patch>();
+  const settle = (fn: IrFunction): void => {
+    patches.get(fn)?.apply();
+    patches.delete(fn);
+  };
   let changed = false;
   for (const node of graph.bottomUp) {
     const { fn } = node;
+    settle(fn);
     if (node.addressTaken || fn.kernel || !fn.parameters.some(isGivenPrivate)) continue;
     const splits = new Map<Parameter, Field[]>();
     for (const object of summaries.analyzeParameters(fn).objects) {
@@ -51,10 +58,12 @@ function run({ module, target, options }: PassContext): boolean {
       if (fields) splits.set(object.root, fields);
     }
     if (splits.size === 0) continue;
-    rewrite(node, splits);
+    rewrite(node, splits, patches);
+    settle(fn);
     summaries.update(fn);
     changed = true;
   }
+  for (const patch of patches.values()) patch.apply();
   return changed;
 }
 
@@ -65,7 +74,7 @@ function separateFields({ ports }: MemoryObject): Field[] | undefined {
   return fields.length === 1 && fields[0].range.start === 0 ? undefined : fields;
 }
 
-function rewrite({ fn, callers }: CallNode, splits: Map<Parameter, Field[]>): void {
+function rewrite({ fn, callers }: CallNode, splits: Map<Parameter, Field[]>, patches: Map<IrFunction, Patch>): void {
   const body = new Patch(fn);
   const wholes = fn.parameters.splice(0);
   const parts = wholes.map((whole) => {
@@ -76,7 +85,7 @@ function rewrite({ fn, callers }: CallNode, splits: Map<Parameter, Field[]>): vo
       return { parameter, start: range.start };
     });
   });
-  const patches = new Map([[fn, body]]);
+  patches.set(fn, body);
   for (const { caller, call } of callers) {
     if (!patches.has(caller)) patches.set(caller, new Patch(caller));
     const builder = patches.get(caller)!.before(call);
@@ -86,5 +95,4 @@ function rewrite({ fn, callers }: CallNode, splits: Map<Parameter, Field[]>): vo
     });
     call.operands = [fn, ...args];
   }
-  for (const patch of patches.values()) patch.apply();
 }

@@ -9,7 +9,7 @@ import { Builder } from "../../builder.ts";
 import { Cloner } from "../../clone.ts";
 import { constant, createBlock, FALSE, TRUE } from "../../create.ts";
 import { incomingValue, phisOf, renamePredecessor } from "../../edges.ts";
-import { type Instruction, type IrFunction, successorsOf, terminatorOf, type Value } from "../../ir.ts";
+import { type Instruction, instructionsOf, type IrFunction, successorsOf, terminatorOf, type Value } from "../../ir.ts";
 import { walkOfAccess, type Walk } from "./array-walk.ts";
 import { type Loops, preheaderOf } from "./prepare.ts";
 
@@ -78,7 +78,7 @@ function emitWithSelects(builder: Builder, cloner: Cloner, { loop }: Walk, { isD
   const phis = phisOf(loop.header);
   phis.forEach((phi, index) => cloner.map(phi, inside[index]));
   let runs = isDue;
-  for (const instruction of loop.blocks.flatMap(({ instructions }) => instructions)) {
+  for (const instruction of instructionsOf(loop)) {
     const [first, second] = instruction.operands.map((operand) => cloner.copyOf(operand));
     builder.position = instruction.position;
     if (instruction.op === "condbr") {

@@ -8,6 +8,7 @@
  * runs the copies in the same order, so barriers may be copied here.
  */
 import type { Loop } from "../../analysis/loops.ts";
+import { compactIds } from "../../compact.ts";
 import { Duplicator } from "../../duplicate.ts";
 import { type IrFunction, terminatorOf } from "../../ir.ts";
 import type { Pass, PassContext } from "../pass.ts";
@@ -31,11 +32,13 @@ const MAX_COPIED_INSTRUCTIONS = 400_000;
 const MAX_ROUNDS = 12;
 
 function unroll(fn: IrFunction, context: PassContext): boolean {
-  const lastId = fn.valueCount + MAX_COPIED_INSTRUCTIONS;
+  let room = MAX_COPIED_INSTRUCTIONS;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const loops = prepareLoops(fn);
     if (!loops) return round > 0;
+    const lastId = fn.valueCount + room;
     if (!unrollOneLevel(fn, context, loops, lastId)) return round > 0 || loops.changed;
+    room = lastId - fn.valueCount;
     cleanUnrolled(fn, context);
   }
   return true;
@@ -45,6 +48,7 @@ function unroll(fn: IrFunction, context: PassContext): boolean {
 export function cleanUnrolled(fn: IrFunction, context: PassContext): void {
   simplifyFunction(fn, context);
   simplifyControlFlow(fn);
+  compactIds(fn);
   if (splitAllocas(fn, context)) simplifyFunction(fn, context);
 }
 

@@ -5,6 +5,7 @@ import { applyReplacements } from "../../edit.ts";
 import {
   type Block,
   type Instruction,
+  instructionsOf,
   type IrFunction,
   type LaunchBounds,
   type Parameter,
@@ -133,7 +134,7 @@ export function readFunctionBody(reader: Reader, { fn, parameters, end, isUnopti
   body.subscripts?.dropDoubtfulMarks(fn);
   dropUnused(fn, body.optional);
   placeLoopHints(fn, body.loopHints);
-  for (const instruction of body.launchFields.size > 0 ? fn.blocks.flatMap((block) => block.instructions) : []) {
+  for (const instruction of body.launchFields.size > 0 ? instructionsOf(fn) : []) {
     const field = body.launchFields.get(instruction);
     if (field) unsupported(field.at, `any use of '${field.table}' but a load at a constant offset`);
   }
@@ -172,7 +173,7 @@ function readBlocks(body: FunctionReader, entryNumber: number): void {
 /** Backwards, so that a chain of optional instructions goes in one walk. */
 function dropUnused(fn: IrFunction, optional: Set<Value>): void {
   if (optional.size === 0) return;
-  const instructions = fn.blocks.flatMap((block) => block.instructions);
+  const instructions = instructionsOf(fn);
   const used = new Set(instructions.filter((each) => !optional.has(each)).flatMap((each) => each.operands));
   const isKept = (instruction: Instruction): boolean => !optional.has(instruction) || used.has(instruction);
   for (const instruction of instructions.toReversed()) {

@@ -7,7 +7,15 @@ import { alignmentAt } from "../../../support/arithmetic.ts";
 import { Users } from "../../analysis/users.ts";
 import { Builder } from "../../builder.ts";
 import { constant } from "../../create.ts";
-import type { Global, Initializer, Instruction, IrFunction, Module, Value } from "../../ir.ts";
+import {
+  type Global,
+  type Initializer,
+  type Instruction,
+  instructionsOf,
+  type IrFunction,
+  type Module,
+  type Value,
+} from "../../ir.ts";
 import { I8, POINTER } from "../../types.ts";
 import { fail } from "./tokens.ts";
 
@@ -21,7 +29,7 @@ export function buildSharedTables(module: Module): void {
 }
 
 function useOwnCopy(fn: IrFunction, table: Global): void {
-  const readers = fn.blocks.flatMap((block) => block.instructions).filter(({ operands }) => operands.includes(table));
+  const readers = instructionsOf(fn).filter(({ operands }) => operands.includes(table));
   if (readers.length === 0) return;
   const builder = new Builder(fn);
   builder.position = table.position;

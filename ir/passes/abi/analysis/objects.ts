@@ -15,7 +15,7 @@
 import type { Target } from "../../../../support/target.ts";
 import { Facts } from "../../../analysis/facts.ts";
 import { Users } from "../../../analysis/users.ts";
-import type { Instruction, IrFunction, Parameter, Value } from "../../../ir.ts";
+import { type Instruction, instructionsOf, type IrFunction, type Parameter, type Value } from "../../../ir.ts";
 import { emptyTable, filled } from "../../../tables.ts";
 import {
   addTreatment,
@@ -116,7 +116,7 @@ export class ObjectAnalysis<Root extends Alloca | Parameter> {
     this.roaming = filled(fn.valueCount, false);
     this.webs = emptyTable(fn.valueCount);
     this.order = filled(fn.valueCount, -1);
-    const instructions = fn.blocks.flatMap((block) => block.instructions);
+    const instructions = instructionsOf(fn);
     instructions.forEach(({ id }, index) => (this.order[id] = index));
     this.objects = roots.map((root) => ({ root, ports: [] }));
     this.findUses(instructions, this.findPointers());

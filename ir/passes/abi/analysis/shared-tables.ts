@@ -1,5 +1,5 @@
 /** Variables in shared memory that hold pointers, and that nothing reaches but the loads and stores that name them. */
-import { type Global, type Instruction, type Module, spaceOf, type Value } from "../../../ir.ts";
+import { type Global, type Instruction, instructionsOf, type Module, spaceOf, type Value } from "../../../ir.ts";
 import { POINTER } from "../../../types.ts";
 
 /** The variable in static shared memory that a chain of offsets and casts starts from. */
@@ -12,7 +12,7 @@ export function sharedVariableOf(pointer: Value): Global | undefined {
 export function findSharedTables({ functions, globals }: Module): Set<Value> {
   const tables = new Set<Value>();
   if (!globals.some((global) => spaceOf(global) === "shared")) return tables;
-  const all = functions.flatMap((fn) => fn.blocks).flatMap((block) => block.instructions);
+  const all = instructionsOf({ blocks: functions.flatMap((fn) => fn.blocks) });
   for (const { op, operands } of all) {
     const table = op === "store" && operands[1].type === POINTER.generic && sharedVariableOf(operands[0]);
     if (table) tables.add(table);

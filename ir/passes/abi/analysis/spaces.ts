@@ -14,7 +14,7 @@
 import { underlyingObject } from "../../../analysis/address.ts";
 import type { CallGraph } from "../../../analysis/call-graph.ts";
 import { Effect } from "../../../intrinsics.ts";
-import { Flag, type Instruction, type IrFunction, spaceOf, type Value } from "../../../ir.ts";
+import { Flag, type Instruction, instructionsOf, type IrFunction, spaceOf, type Value } from "../../../ir.ts";
 import { effectsOf } from "../../../opcodes.ts";
 import { emptyTable } from "../../../tables.ts";
 import { POINTER, type Type } from "../../../types.ts";
@@ -346,7 +346,7 @@ export function returnedSpaces(instance: Instance): SpaceSet {
 }
 
 function createOutline(fn: IrFunction, { target }: PassContext, usesTable: (access: Instruction) => boolean): Outline {
-  const all = fn.blocks.flatMap((block) => block.instructions);
+  const all = instructionsOf(fn);
   const integers = addressIntegers(fn, all.filter(revealsAddress));
   const enclosed = new Map<Instruction, Group[]>();
   const isAddress = (value: Value): boolean =>

@@ -11,6 +11,7 @@ import type { CallGraph } from "../../../analysis/call-graph.ts";
 import { LoopForest } from "../../../analysis/loops.ts";
 import {
   type Instruction,
+  instructionsOf,
   type IrFunction,
   isInstruction,
   type LaunchBounds,
@@ -97,7 +98,7 @@ function needsNoRegister({ op, type, operands }: Instruction): boolean {
  * the loop that uses it. A call needs `calleeWords` more.
  */
 function pressureIn(fn: IrFunction, target: Target, calleeWords: number): number[] {
-  const instructions = fn.blocks.flatMap((block) => block.instructions);
+  const instructions = instructionsOf(fn);
   const order = filled(fn.valueCount, 0);
   instructions.forEach(({ id }, place) => (order[id] = place));
   const loops = new LoopForest(fn);
