@@ -4,7 +4,7 @@ import { inferSettledSpaces, inferSpaces } from "../ir/passes/abi/infer-spaces.t
 import type { Pass } from "../ir/passes/pass.ts";
 import { bug } from "../support/diagnostics.ts";
 import type { Target } from "../support/target.ts";
-import { chipNamed, wavesPerSimd } from "../targets/amdgcn/isa/chips.ts";
+import { type Chip, chipNamed, wavesPerSimd } from "../targets/amdgcn/isa/chips.ts";
 import type { KernelResources, MachineModule } from "../targets/amdgcn/isa/machine.ts";
 import type { LinkRuntime, RuntimeFunction } from "../targets/amdgcn/legalize/legalize.ts";
 import { descriptorOf } from "../targets/amdgcn/object/descriptor.ts";
@@ -67,8 +67,13 @@ export function occupancyOf(
   return Math.min(wavesPerSimd(chipNamed(target.arch), vgprs, sgprs), byLds);
 }
 
-export function machineUseOf({ chip, functions }: MachineModule, target: Target, kernel: string): MachineUse {
-  const resources = functions.find(({ symbol }) => symbol === kernel)?.resources ?? bug(`no kernel '${kernel}'`);
+/** By each kernel's symbol. */
+export function machineUsesOf({ chip, functions }: MachineModule, target: Target): Map<string, MachineUse> {
+  const kernels = functions.filter(({ resources }) => resources);
+  return new Map(kernels.map(({ symbol, resources }) => [symbol, machineUseOf(chip, resources!, target)]));
+}
+
+function machineUseOf(chip: Chip, resources: KernelResources, target: Target): MachineUse {
   const { next_free_vgpr: vgprs, next_free_sgpr: sgprs } = descriptorOf(chip, resources);
   return {
     vgprs,

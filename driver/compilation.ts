@@ -19,7 +19,7 @@ import { writeCodeObject } from "../targets/amdgcn/object/write.ts";
 import { dumpLlvm, printLlvm } from "../targets/llvm.ts";
 import { emitPtx } from "../targets/nvptx/emit.ts";
 import { describeTarget } from "../targets/targets.ts";
-import { type MachineUse, machineUseOf, runtimeLinker, withoutInference } from "./amdgcn.ts";
+import { type MachineUse, machineUsesOf, runtimeLinker, withoutInference } from "./amdgcn.ts";
 import { readIr } from "./ir-input.ts";
 import { applyLaunchLimits } from "./launch-limits.ts";
 import type { TryTranslate } from "./link-library.ts";
@@ -42,6 +42,7 @@ export class Compilation {
   /** What the AMDGCN back end made, once it has run. */
   machineCode: MachineModule | undefined;
   private readonly source: string;
+  private machineUses: Map<string, MachineUse> | undefined;
   private module: Module | undefined;
 
   constructor(source: string, options: CompileOptions) {
@@ -104,7 +105,7 @@ export class Compilation {
 
   /** Known once AMDGCN has been emitted. */
   machineUse(kernel: string): MachineUse | undefined {
-    return this.machineCode && machineUseOf(this.machineCode, this.target, kernel);
+    return this.machineCode && (this.machineUses ??= machineUsesOf(this.machineCode, this.target)).get(kernel);
   }
 
   private toMachineCode(module: Module): MachineModule {

@@ -22,7 +22,7 @@ import { Selection } from "./select/selection.ts";
 import { sweep } from "./select/sweep.ts";
 import { tidyBranches } from "./tidy-branches.ts";
 import { validateSelection } from "./validate.ts";
-import { type Bank, BANKS, type RegisterCounts } from "./virtual-code.ts";
+import { type Bank, BANKS, type RegisterCounts, type VirtualCode } from "./virtual-code.ts";
 
 export interface FunctionOptions {
   optimize: number;
@@ -65,17 +65,8 @@ export class FunctionCompiler {
   compile(node: CallNode): MachineFunction {
     const { fn } = node;
     const { layout, compiled } = this;
-    const { verify, optimize } = this.options;
-    if (optimize > 0) gatherLoads(fn, layout.target);
-    const maxWaiting = this.availableTo(node, "sgpr") / SGPRS_FOR_EACH_MASK;
-    const selection = new Selection(fn, new FlowPlan(fn, maxWaiting), layout, this.availableTo(node, "vgpr"));
-    const { code } = selection.out;
-    selectFunction(selection);
-    const asked = selection.inputs.finish();
-    sweep(code);
-    if (optimize > 0) mergeAccesses(selection.out);
-    if (verify) validateSelection(code);
-    if (optimize > 0 && selection.out.has("v_pk_fma_f32")) packFloats(selection.out);
+    const { verify } = this.options;
+    const { code, inputs, asked } = this.select(node);
 
     const changedByCallees = { sgpr: 0, vgpr: 0 };
     for (const call of code.calls.values()) {
@@ -91,7 +82,25 @@ export class FunctionCompiler {
     compiled.set(fn, { allocation, stackBytes: code.frameBytes + deepest });
 
     const blocks = tidyBranches(layout.chip, code.blocks());
-    return { symbol: fn.symbol, blocks, resources: fn.kernel && this.resourcesOf(fn, selection.inputs, asked) };
+    return { symbol: fn.symbol, blocks, resources: fn.kernel && this.resourcesOf(fn, inputs, asked) };
+  }
+
+  /** Uses the function's body up, which lets a long one's memory go before allocation takes more. */
+  private select(node: CallNode): { code: VirtualCode; inputs: Inputs; asked: Asked } {
+    const { fn } = node;
+    const { verify, optimize } = this.options;
+    if (optimize > 0) gatherLoads(fn, this.layout.target);
+    const plan = new FlowPlan(fn, this.availableTo(node, "sgpr") / SGPRS_FOR_EACH_MASK);
+    const selection = new Selection(fn, plan, this.layout, this.availableTo(node, "vgpr"));
+    const { out, inputs } = selection;
+    selectFunction(selection);
+    const asked = inputs.finish();
+    fn.blocks = [];
+    sweep(out.code);
+    if (optimize > 0) mergeAccesses(out);
+    if (verify) validateSelection(out.code);
+    if (optimize > 0 && out.has("v_pk_fma_f32")) packFloats(out);
+    return { code: out.code, inputs, asked };
   }
 
   private availableTo(node: CallNode, bank: Bank, holders = 0): number {

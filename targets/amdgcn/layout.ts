@@ -102,11 +102,8 @@ function layOut(variables: Global[], after?: SharedLayout): SharedLayout {
 }
 
 export function describeVariable({ symbol, size, align, linkage, immutable, initializer }: Global): MachineVariable {
-  let bytes: Uint8Array | undefined;
-  if (initializer && (initializer.relocations.length > 0 || initializer.bytes.some(Boolean))) {
-    bytes = new Uint8Array(size);
-    bytes.set(initializer.bytes);
-  }
+  const length = (initializer?.bytes.findLastIndex(Boolean) ?? -1) + 1;
+  const bytes = length > 0 ? initializer!.bytes.subarray(0, length) : undefined;
   const addresses = (initializer?.relocations ?? []).map(({ offset, target, addend }) => ({
     offset,
     symbol: target.symbol,

@@ -79,6 +79,11 @@ describe.each(["gfx1100", "gfx942"])("on %s", (arch) => {
     expect(machine.spilledVgprs).toBeGreaterThan(0);
   });
 
+  test("the zeros that end a variable take one line", () => {
+    const { code } = compile(kernel("p[t] = big[n];", "__device__ char big[100000] = {1, 0, 2};"), { arch });
+    expect(code).toContain("\t.byte 1, 0, 2\n\t.zero 99997\n");
+  });
+
   test("--line-info gets a warning", () => {
     const { diagnostics } = build("p[t] = n;", { lineInfo: true });
     expect(diagnostics).toMatchObject([{ severity: "warning", message: expect.stringContaining("--line-info") }]);

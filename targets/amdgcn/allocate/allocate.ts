@@ -73,13 +73,15 @@ function rewrite(code: VirtualCode, groups: Groups, { holders, slots }: Spiller,
   };
 
   const blocks = code.blocks();
-  for (const block of blocks) {
-    block.instructions = block.instructions.filter((instruction) => {
+  for (const { instructions } of blocks) {
+    let kept = 0;
+    for (const instruction of instructions) {
       const { defs, uses } = instruction;
       place(defs);
       place(uses);
-      return !isMove(instruction) || !isSameRegister(defs[0], uses[0]);
-    });
+      if (!isMove(instruction) || !isSameRegister(defs[0], uses[0])) instructions[kept++] = instruction;
+    }
+    instructions.length = kept;
   }
   if (holders > 0) {
     const settle = (operand: Operand): Operand =>

@@ -80,7 +80,10 @@ export class Groups {
     if (shift < 0 || shift + width > host.ranges.length || shift % this.code.alignmentOf(guest.bank, width) !== 0)
       return;
     if (guest.ranges.some((ranges, word) => clash(host.ranges[shift + word], ranges))) return;
-    guest.ranges.forEach((ranges, word) => addRanges(host.ranges[shift + word], ranges));
+    guest.ranges.forEach((ranges, word) => {
+      if (host.ranges[shift + word].length === 0) host.ranges[shift + word] = ranges;
+      else addRanges(host.ranges[shift + word], ranges);
+    });
     host.weight += guest.weight;
     for (const id of guest.members) {
       this.groups[id] = host;

@@ -25,6 +25,8 @@ export const FIXED_REGISTERS: Record<Bank, number> = { sgpr: 108, vgpr: 256 };
 /** A VGPR that is live through more regions than this is treated as an SGPR is, which bounds the work for each. */
 const MAX_WALK = 200;
 
+const NO_RANGES: Ranges = [];
+
 export class Liveness {
   /** By register: the index of its first word. */
   readonly firstWords: number[] = [];
@@ -51,7 +53,7 @@ export class Liveness {
     code.registers.forEach(({ count }, id) => {
       this.firstWords.push(this.ranges.length);
       for (let word = 0; word < count; word++) {
-        this.ranges.push([]);
+        this.ranges.push(NO_RANGES);
         this.owners.push(id);
       }
     });
@@ -118,7 +120,7 @@ export class Liveness {
       if (this.lastRegions[word] === region) ranges[ranges.length - 2] = position + 1;
       else {
         this.lastRegions[word] = region;
-        ranges.push(this.starts[region], position + 1, this.contents[word]);
+        this.append(word, this.starts[region], position + 1, this.contents[word]);
         if (role === "phi" || role === "parked") continue;
         if (!this.readers.get(word)?.push(region)) this.readers.set(word, [region]);
       }
@@ -141,9 +143,15 @@ export class Liveness {
       const copied = isCopy ? this.contents[this.firstWords[source.id] + source.offset + index] : UNIQUE;
       if (role === "value") this.contents[word] = copied === UNIQUE ? word : copied;
       this.lastRegions[word] = this.homes[word] = region;
-      if (role === "phi") this.ranges[word].push(position, this.starts[region + 1], copied);
-      else addRange(this.ranges[word], position, (position | 1) + 1, this.contents[word]);
+      if (role === "phi") this.append(word, position, this.starts[region + 1], copied);
+      else this.append(word, position, (position | 1) + 1, this.contents[word]);
     }
+  }
+
+  /** Most words have one range, and a list that grows by `push` takes room for six. */
+  private append(word: number, start: number, end: number, content: number): void {
+    if (this.ranges[word] === NO_RANGES) this.ranges[word] = [start, end, content];
+    else addRange(this.ranges[word], start, end, content);
   }
 
   /** A physical register is live from where it is written, or from the entry, to where it is read. */

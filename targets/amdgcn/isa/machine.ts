@@ -183,7 +183,7 @@ export interface MachineVariable {
   /** Whether the host can look it up. */
   exported: boolean;
   writable: boolean;
-  /** Absent when all are zero. */
+  /** Without the zeros at the end, and absent when all are zero. */
   bytes?: Uint8Array;
   /** 64-bit addresses inside it, which the loader fills in. */
   addresses: { offset: number; symbol: string; addend: number }[];

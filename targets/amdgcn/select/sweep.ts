@@ -23,8 +23,9 @@ export function sweep(code: VirtualCode): void {
     return defs.some((def) => def.kind !== "virtual" || read[def.id] & bitsOf(def));
   };
 
+  const kept: MachineInstruction[] = [];
   for (const block of code.blocks().reverse()) {
-    const kept: MachineInstruction[] = [];
+    if (block.instructions.length === 0) continue;
     for (let index = block.instructions.length - 1; index >= 0; index--) {
       const instruction = block.instructions[index];
       if (!isNeeded(instruction)) continue;
@@ -33,6 +34,6 @@ export function sweep(code: VirtualCode): void {
       if (instruction.opcode.reads & Implicit.scc) readsScc = true;
       for (const use of instruction.uses) if (use.kind === "virtual") read[use.id] |= bitsOf(use);
     }
-    block.instructions = kept.reverse();
+    block.instructions = kept.splice(0).reverse();
   }
 }
