@@ -1,7 +1,7 @@
 /** The module's functions and globals, each made when it is first referred to. */
 import { alignOf, sizeOf, valueOf } from "../frontend/ast/demand.ts";
 import type { Routine, Variable } from "../frontend/ast/entities.ts";
-import { CONST, innermostElement, VOLATILE } from "../frontend/ast/types.ts";
+import { CONST, innermostElement, recordOf, type Type, VOLATILE } from "../frontend/ast/types.ts";
 import { bytesOf, type MemoryObject, objectOf, type Pointer } from "../frontend/constants/memory.ts";
 import { addFunction, addGlobal, createModule } from "../ir/create.ts";
 import type { Global, Initializer, IrFunction } from "../ir/ir.ts";
@@ -69,10 +69,11 @@ export class Symbols {
         : "external";
     if (storage === "shared") return global;
     const value = valueOf(variable);
-    global.immutable =
+    const isConst =
       storage === "data" ||
       (value !== undefined &&
         (variable.isConstexpr || (storage === "global" && (type.qualifiers & (CONST | VOLATILE)) === CONST)));
+    global.immutable = isConst && !hasMutableField(type);
     global.initializer = value ? this.initializerOf(value) : { bytes: new Uint8Array(), relocations: [] };
     return global;
   }
@@ -109,4 +110,11 @@ export class Symbols {
     }));
     return { bytes: bytesOf(object), relocations: relocations.toSorted((a, b) => a.offset - b.offset) };
   }
+}
+
+function hasMutableField(type: Type): boolean {
+  const record = recordOf(innermostElement(type));
+  return (
+    !!record && [...record.bases, ...record.fields].some((field) => field.isMutable || hasMutableField(field.type))
+  );
 }

@@ -139,3 +139,9 @@ test.each([
   expect(compile(ir(second), options).code).toContain(evidence);
   expect(() => compile(ir("__nv_nothing"), options)).toThrow("'__nv_nothing' is called but never defined");
 });
+
+test("a const variable's mutable field is read from memory", () => {
+  const source = `struct S { mutable int n; }; struct T : S {}; __device__ const T t[1] = {{{2}}};
+    __global__ void k(int* x) { *x = t[0].n; }`;
+  expect(compile(source).code).toMatch(/ld\.global\.u32 .*\[t\]/);
+});
