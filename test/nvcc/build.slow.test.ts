@@ -78,6 +78,11 @@ test("keeps nvcc's code for just the kernels that hiplet refuses", () => {
   expect(stderr).toMatch(/^hiplet: k\.cu: kept nvcc's code for 1 of 2 kernels; 'each': k\.cu:3: a lambda .*\n$/);
 });
 
+test("a kernel for clusters does not cost the file its others", () => {
+  const { stdout } = ptxOf(`${TWICE}__global__ void __cluster_dims__((1 + 1), 1, 1) pair() {}`, "-arch=sm_90");
+  expect(kernelsByNvcc(stdout)).toEqual(["_Z4pairv"]);
+});
+
 test("compiles a kernel that uses CUB's block primitives with its own library", () => {
   const source = `#include <cub/block/block_reduce.cuh>
     __global__ void sum(int* x) {

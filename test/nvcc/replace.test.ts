@@ -48,7 +48,6 @@ test.each([
   [VARIABLE.replace("global", "const") + KERNEL, "'v' has 8 bytes of const memory, but for hiplet 8 bytes of global"],
   [VARIABLE + KERNEL.replace("u64", "u32"), "hiplet lays out its parameters differently"],
   [VARIABLE + KERNEL.replace(")", ") .maxntid 64, 1, 1"), "hiplet's code would lack its '.maxntid 64'"],
-  [VARIABLE + KERNEL + OTHER.replace("ret", "p: .callprototype _ ()"), "it calls through function pointers"],
 ])("keeps nvcc's code, case %#", (ptx, reason) => {
   expect(outcome(ptx)).toContain(reason);
 });
@@ -57,6 +56,32 @@ test("does not split a function's static variable between the compilers", () => 
   const source = `__device__ int next() { static int n; return n++; } extern "C" __global__ void k(int* p) { *p = next(); }`;
   expect(outcome(KERNEL, source)).toContain("$param_p");
   expect(outcome(KERNEL + OTHER, source)).toContain("may share a static variable");
+});
+
+test("nor when hiplet's kernels only read it", () => {
+  const source = `__device__ int& n() { static int n; return n; } extern "C" __global__ void k(int* p) { *p = n(); }`;
+  expect(outcome(KERNEL + OTHER, source)).toContain("may share a static variable");
+});
+
+test.each([
+  ["*p = (int)(long)f;", "pointers to functions"],
+  ["*p = (*(int (**)(int))p)(1);", "pointers to functions"],
+  ["*p = f(*p);", "it recurses"],
+  ['__shared__ int s[4]; s[*p] = 1; asm volatile("st.shared.u32 [s], 0;"); *p = s[1];', "inline assembly names 's'"],
+])("keeps nvcc's code for %s", (body, reason) => {
+  const source = `__device__ int f(int n) { return n < 2 ? n : f(n - 1) * f(n - 2); }
+    extern "C" __global__ void k(int* p) { ${body} }`;
+  expect(outcome(`.shared .align 4 .b8 s[16];${KERNEL}`, source)).toContain(reason);
+});
+
+test("leaves a launch as much dynamic shared memory as nvcc does", () => {
+  const source = `extern "C" __global__ void k(int* p) {
+    __shared__ int s[8]; extern __shared__ int d[];
+    s[p[0]] = d[p[1]]; *p = s[p[2]];
+  }`;
+  const withShared = (bytes: number) => KERNEL.replace("{ ret; }", `\n.shared .align 4 .b8 s[${bytes}];`);
+  expect(outcome(withShared(32), source)).toContain("$param_p");
+  expect(outcome(withShared(16), source)).toContain("less dynamic shared memory");
 });
 
 test("keeps nvcc's kernel in place of a far longer one", () => {

@@ -15,6 +15,7 @@ export interface Statement {
 const COMMENT = /\/\/.*|\/\*[^]*?\*\//g;
 const LANDMARK = /\/\/.*|\/\*[^]*?\*\/|"(?:\\.|[^"\\])*"|\.(?:version|target|address_size|file)\s.*|\}\s*;|[{};]/g;
 const PARAMETER = /\.param\s+(?:\.align\s+(\d+)\s+)?\.[a-z](\d+)[^,[]*(?:\[(\d+)\])?/g;
+const VARIABLE = /\.align (\d+) \.[a-z](\d+) [\w$]+(?:\[(\d+)\])?/;
 
 export function readPtx(ptx: string): Statement[] {
   const statements: Statement[] = [];
@@ -68,7 +69,24 @@ export function directivesOf({ head }: Statement): string[] {
 
 /** A variable's space and size in words, and its alignment. */
 export function storageOf({ kind, head }: Statement): { description: string; align: number } {
-  const [, align, bits, length = "1"] = /\.align (\d+) \.[a-z](\d+) [\w$]+(?:\[(\d+)\])?/.exec(head) ?? [];
   const space = head.includes(".managed") ? "managed" : kind;
-  return { description: `${(Number(bits) / 8) * Number(length)} bytes of ${space} memory`, align: Number(align) };
+  return { description: `${bytesOf(head)} bytes of ${space} memory`, align: Number(VARIABLE.exec(head)?.[1]) };
+}
+
+function bytesOf(declaration: string): number {
+  const [, , bits, length = "1"] = VARIABLE.exec(declaration) ?? [];
+  return (Number(bits) / 8) * Number(length);
+}
+
+/** The least static shared memory that a kernel has: what only the functions that it calls use is not counted. */
+export function sharedBytesOf(kernel: Statement, module: readonly Statement[]): number {
+  const mentioned = namesIn(kernel.text);
+  const outer = module.filter(({ head, name }) => head.startsWith(".shared") && mentioned.has(name));
+  const inner = kernel.text.match(/^\s*\.shared .*/gm) ?? [];
+  return [...outer.map(({ head }) => head), ...inner].reduce((sum, declaration) => sum + bytesOf(declaration), 0);
+}
+
+/** The words that may be symbols, which registers and modifiers are not. */
+export function namesIn(text: string): Set<string> {
+  return new Set(text.match(/(?<![.%\w$])[\w$]+/g));
 }

@@ -5,12 +5,25 @@
  * that hiplet compiles to the same interface takes the place of nvcc's, and brings its own functions and constants
  * under names that cannot clash. The others stay, so one kernel from Thrust does not cost a file the rest.
  */
-import type { Global, IrFunction } from "../../../ir/ir.ts";
-import { isSeenByHost } from "../../../targets/nvptx/names.ts";
+import { CallGraph } from "../../../ir/analysis/call-graph.ts";
+import type { Global, IrFunction, Module } from "../../../ir/ir.ts";
+import { alignUp } from "../../../support/arithmetic.ts";
 import { CompileError } from "../../../support/diagnostics.ts";
+import { isSeenByHost } from "../../../targets/nvptx/names.ts";
 import type { Compilation, Unit } from "../../compilation.ts";
+import { describeKernels, type KernelDescription } from "../../describe.ts";
 import type { CompileOptions } from "../../options.ts";
-import { directivesOf, kernelsOf, parametersOf, printPtx, readPtx, type Statement, storageOf } from "./ptx-text.ts";
+import {
+  directivesOf,
+  kernelsOf,
+  parametersOf,
+  namesIn,
+  printPtx,
+  readPtx,
+  sharedBytesOf,
+  type Statement,
+  storageOf,
+} from "./ptx-text.ts";
 import { reasonFor, Refusal } from "./refusal.ts";
 import { UserCodeCompilation } from "./user-code.ts";
 
@@ -36,26 +49,41 @@ interface Translation {
   unit: Unit;
 }
 
+/** hiplet's module, under nvcc's names. */
+interface OwnCode {
+  statements: Statement[];
+  kernels: Map<string, KernelDescription>;
+}
+
 const TOOLKIT_KERNEL = /^(cub|thrust|cuda)::/;
 const PRIVATE_SUFFIX = "$hiplet";
 /** In instructions. `ptxas` takes more than linear time, and beyond this a longer kernel can cost a build minutes. */
 const LONG_KERNEL = 20_000;
+const DYNAMIC_SHARED_ALIGN = 16;
 
 export function replaceKernels(nvcc: NvccOutput, options: CompileOptions): Replaced {
   const failures = new Map<string, string>();
   const translation = translateWhatCan(nvcc, options, failures);
-  const own = translation ? compileUnderNvccNames(translation, nvcc) : [];
+  // Asked first, since the optimiser takes a variable that only nvcc's kernels write for a constant.
+  const hasStaticState = translation?.unit.module.globals.some(isStaticState);
+  const own = translation ? compileUnderNvccNames(translation, nvcc) : { statements: [], kernels: new Map() };
 
-  const [theirKernels, ownKernels] = [kernelsOf(nvcc.statements), kernelsOf(own)];
+  const [theirKernels, ownKernels] = [kernelsOf(nvcc.statements), kernelsOf(own.statements)];
   const kept = new Map<string, string>();
   for (const [symbol, name] of nvcc.names) {
-    const reason = failures.get(name) ?? differenceBetween(ownKernels.get(symbol), theirKernels.get(symbol)!);
+    const theirs = theirKernels.get(symbol)!;
+    const reason =
+      failures.get(name) ??
+      differenceBetween(ownKernels.get(symbol), theirs) ??
+      riskToLaunch(own.kernels.get(symbol)!, sharedBytesOf(theirs, nvcc.statements));
     if (reason !== undefined) kept.set(symbol, reason);
   }
   if (kept.size === nvcc.names.size) return { ptx: printPtx(nvcc.statements), kept };
-  if (kept.size > 0) refuseSharedState(translation!.unit);
+  if (kept.size > 0 && hasStaticState) throw new Refusal("a kernel that stays nvcc's may share a static variable");
+  if (usesFunctionPointers(translation!.unit.module))
+    throw new Refusal("it uses pointers to functions, of which each compiler has its own copy");
   const replaced = new Set([...nvcc.names.keys()].filter((symbol) => !kept.has(symbol)));
-  return { ptx: splice(nvcc.statements, own, replaced), kept };
+  return { ptx: splice(nvcc.statements, own.statements, replaced), kept };
 }
 
 /** All at once if that works. Otherwise halving finds the kernels to blame, and `failures` gets them by name. */
@@ -82,13 +110,17 @@ function translateWhatCan(
   return attempt(wanted()) ?? attempt(wanted());
 }
 
-function compileUnderNvccNames({ compilation, unit: { module } }: Translation, nvcc: NvccOutput): Statement[] {
+function compileUnderNvccNames({ compilation, unit: { module, kernels } }: Translation, nvcc: NvccOutput): OwnCode {
   compilation.optimize(module);
+  const descriptions = describeKernels(module, kernels);
   const theirNames = new Map(nvcc.statements.map(({ name }) => [withoutModuleId(name, nvcc.moduleId), name]));
   const nameFor = (each: Global | IrFunction): string =>
     isSeenByHost(each) ? (theirNames.get(each.symbol) ?? each.symbol) : each.symbol + PRIVATE_SUFFIX;
   for (const each of [...module.globals, ...module.functions]) each.symbol = nameFor(each);
-  return readPtx(compilation.emit(module));
+  return {
+    statements: readPtx(compilation.emit(module)),
+    kernels: new Map(descriptions.map((kernel) => [theirNames.get(kernel.symbol) ?? kernel.symbol, kernel])),
+  };
 }
 
 /**
@@ -112,24 +144,38 @@ function lengthOf({ text }: Statement): number {
   return text.split(";").length;
 }
 
+/** The host chose its launches, and its limit on the stack, for what nvcc's code needs. */
+function riskToLaunch(own: KernelDescription, theirSharedBytes: number): string | undefined {
+  if (own.recursive) return "it recurses, and the stack that serves nvcc's frames may not serve hiplet's";
+  const takesMore = own.sharedBytes > alignUp(theirSharedBytes, DYNAMIC_SHARED_ALIGN);
+  return own.dynamicShared && takesMore ? "hiplet's code would leave less dynamic shared memory" : undefined;
+}
+
 /** Each compiler has its own copy of a function's static variables, so kernels of both would not see the same. */
-function refuseSharedState({ module }: Unit): void {
-  const isState = ({ linkage, immutable, type }: Global): boolean =>
-    linkage === "internal" && !immutable && type.space !== "shared";
-  if (module.globals.some(isState))
-    throw new Refusal("a kernel that hiplet cannot compile may share a static variable");
+function isStaticState({ linkage, immutable, type }: Global): boolean {
+  return linkage === "internal" && !immutable && type.space !== "shared";
+}
+
+/** The two copies of a function differ in address, and in how they take their arguments. */
+function usesFunctionPointers(module: Module): boolean {
+  return new CallGraph(module).bottomUp.some(
+    ({ addressTaken, calls }) => addressTaken || calls.some(({ operands }) => operands[0].op !== "function"),
+  );
 }
 
 function splice(theirs: Statement[], own: Statement[], replaced: ReadonlySet<string>): string {
-  if ([...theirs, ...own].some(({ text }) => text.includes(".callprototype")))
-    throw new Refusal("it calls through function pointers, and the two compilers pass arguments differently");
   const declared = new Map(theirs.map((statement) => [statement.name, statement]));
   const isBrought = ({ kind, name }: Statement): boolean =>
     kind === "file" ||
     (kind === "entry" ? replaced.has(name) : name.includes(PRIVATE_SUFFIX) || (kind === "func" && !declared.has(name)));
   const brought = printPtx(own.filter(isBrought));
 
-  const mentioned = new Set(brought.match(/[\w$]+/g));
+  const mentioned = namesIn(brought);
+  // All dynamic shared arrays start at one address, so there either name serves.
+  const twin = theirs.find(
+    ({ kind, name, head }) => kind === "shared" && !head.includes(".extern") && mentioned.has(name),
+  );
+  if (twin) throw new Refusal(`inline assembly names '${twin.name}', of which each compiler has its own copy`);
   for (const variable of own)
     if (["global", "const"].includes(variable.kind) && !isBrought(variable) && mentioned.has(variable.name))
       requireSameStorage(variable, declared.get(variable.name));

@@ -22,6 +22,10 @@ const TOOLKIT_FOLDER = /^(cccl|crt|cuda|cub|thrust|nv|cooperative_groups)\//;
 /** GCC's own words, which the standard headers' macros leave behind. */
 const GNU_WORDS = ["__null=0L", "__extension__="];
 
+/** hiplet would refuse the whole file for it. Without it, only that kernel lacks a directive and stays nvcc's. */
+const CLUSTER_ATTRIBUTE = /(?<=__attribute__\(\()cluster_dims\b/g;
+const IGNORED = "__hiplet_ignored";
+
 export function userCodeOf(preprocessed: string): string {
   // nvcc includes cuda_runtime.h before all else, which shows where the toolkit's and the system's headers are.
   const systemFolders = new Set<string>();
@@ -46,7 +50,9 @@ export function userCodeOf(preprocessed: string): string {
     if (depthInCut > 0) depthInCut++;
     else if (isBuiltIn(path)) [text, depthInCut] = [text + preprocessed.slice(resumeAt, index), 1];
   }
-  return (text + preprocessed.slice(resumeAt)).replace(KEYWORD, (match, name) => (name ? `__${name}__` : match));
+  return (text + preprocessed.slice(resumeAt))
+    .replace(KEYWORD, (match, name) => (name ? `__${name}__` : match))
+    .replace(CLUSTER_ATTRIBUTE, IGNORED);
 }
 
 export function withAbsolutePaths(preprocessed: string): string {
@@ -64,7 +70,8 @@ export class UserCodeCompilation extends Compilation {
   }
 
   override preprocess(): Preprocessed {
-    const options = { fileName: this.settings.fileName, language: "cuda", defines: GNU_WORDS } as const;
+    const defines = [...GNU_WORDS, `${IGNORED}(...)=`];
+    const options = { fileName: this.settings.fileName, language: "cuda", defines } as const;
     return this.guard("preprocess", () => preprocess(this.text, options, this.diagnostics));
   }
 }
