@@ -8,5 +8,6 @@ export { changedBuffers, formatElements } from "../runtime/launch/result.ts";
 export type { Kernel, Program, Variable } from "../runtime/program.ts";
 export type { LaunchOptions } from "../runtime/shape.ts";
 export { Cpu, type CpuOptions } from "./cpu.ts";
+export { draftLaunch } from "./draft-launch.ts";
 export type { LoadOptions } from "./loadable.ts";
 export { type CpuResult, runOnCpu } from "./run.ts";

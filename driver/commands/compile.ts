@@ -116,6 +116,7 @@ function report(
 }
 
 const FORMAT_BY_EXTENSION: Record<string, CompileOptions["emit"]> = { ".ll": "llvm", ".hsaco": "hsaco" };
+const NVIDIA_BINARY = /\.(cubin|fatbin)$/;
 
 function defaultOutputName(input: string, { E, emit = "asm", arch }: Flags): string {
   const extension = E ? "ii" : { asm: arch?.startsWith("gfx") ? "s" : "ptx", llvm: "ll", hsaco: "hsaco" }[emit];
@@ -125,6 +126,8 @@ function defaultOutputName(input: string, { E, emit = "asm", arch }: Flags): str
 /** Undefined stands for standard output. */
 function outputPaths(inputs: string[], flags: Flags): (string | undefined)[] {
   const { o } = flags;
+  if (o !== undefined && NVIDIA_BINARY.test(o))
+    throw new OptionError(`'${o}' would hold text, not machine code; to build that, use 'hiplet nvcc'`);
   const toFolder = o !== undefined && (o.endsWith("/") || statSync(o, { throwIfNoEntry: false })?.isDirectory());
   if (inputs.length > 1 && o !== undefined && !toFolder)
     throw new OptionError("with several inputs, -o names a folder");

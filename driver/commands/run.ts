@@ -8,12 +8,15 @@ import { inputError, printDiagnostics, readBytes, readInput, writeOutput } from 
 import { blaming, readLaunch, readResult, saveBuffers } from "../cli/launch-files.ts";
 import { formatCount, formatCounts, formatSummary, withProgress } from "../cli/run-report.ts";
 import { addStepOptions, type StepFlags, watchSteps } from "../cli/steps.ts";
+import { compile } from "../compile.ts";
+import { draftLaunch } from "../draft-launch.ts";
 import { runOnGpu } from "../run-on-gpu.ts";
 import type { LoadOptions } from "../loadable.ts";
 import { OptionError } from "../options.ts";
 import { runOnCpu } from "../run.ts";
 
 interface Flags extends CompileFlags, StepFlags {
+  draft?: boolean;
   on?: "ir" | "emulator" | "gpu";
   code?: string;
   json?: boolean;
@@ -27,6 +30,7 @@ interface Flags extends CompileFlags, StepFlags {
 
 const EXAMPLES = `
 Examples:
+  hiplet run saxpy.cu --draft > saxpy.launch.json           a launch file to start from
   hiplet run saxpy.cu saxpy.launch.json                     on the CPU, with faults found
   hiplet run saxpy.cu saxpy.launch.json --on gpu --json
   hiplet run saxpy.cu saxpy.launch.json --code nvcc.ptx     another compiler's PTX, on the emulator
@@ -42,8 +46,9 @@ export function define(command: Command): void {
   const places = ["ir", "emulator", "gpu"];
   command
     .argument("<file>", "CUDA, HIP or LLVM IR; - is standard input")
-    .argument("<launch>", "a JSON file with the kernel's name, the launch's size, the buffers and the arguments")
+    .argument("[launch]", "a JSON file with the kernel's name, the launch's size, the buffers and the arguments")
     .optionsGroup("Running:")
+    .option("--draft", "print a first launch file for the kernel, and run nothing")
     .addOption(new Option("--on <where>", "the IR (default) or the emitted code on the CPU, or a GPU").choices(places))
     .option("--code <file>", "run this PTX or .hsaco; the source gives only the signature")
     .option("--json", "print every buffer, and what the kernel printed")
@@ -60,7 +65,12 @@ export function define(command: Command): void {
   addStepOptions(addCompileOptions(command)).addHelpText("after", EXAMPLES).action(run);
 }
 
-function run(path: string, launchPath: string, flags: Flags): void {
+function run(path: string, launchPath: string | undefined, flags: Flags): void {
+  if (flags.draft && launchPath === undefined) return printDraft(path, flags);
+  if (flags.draft) throw new OptionError(`--draft prints the launch file; save it with '> ${launchPath}'`);
+  if (launchPath === undefined)
+    throw new OptionError("name a launch file after the source; --draft prints a first one");
+  if (path.endsWith(".json")) throw new OptionError("name the source first, and the launch file after it");
   const { expect, update, json } = flags;
   if (update && expect === undefined) throw new OptionError("--update needs --expect");
   if (flags.code !== undefined && flags.on === "ir") throw new OptionError("--code runs --on emulator or --on gpu");
@@ -85,6 +95,15 @@ function run(path: string, launchPath: string, flags: Flags): void {
   const mismatches = expected ? findMismatches(result, expected, launch) : [];
   if (mismatches.length > 0) throw inputError([`the result differs from ${expect}:`, ...mismatches].join("\n  "));
   if (expect !== undefined && !json) writeOutput("-", `  ${update ? "written to" : "matches"} ${expect}\n`);
+}
+
+function printDraft(path: string, flags: Flags): void {
+  const { kernels, diagnostics } = compile(readInput(path), toCompileOptions(flags, path));
+  if (flags.warnings) printDiagnostics(diagnostics);
+  if (kernels.length === 0) throw inputError(`${path} has no kernel to launch`);
+  const names = new Set(kernels.map(({ name }) => `'${name}'`));
+  if (names.size > 1) throw new OptionError(`choose one with --kernel: ${[...names].join(", ")}`);
+  writeOutput("-", draftLaunch(kernels[0], kernels));
 }
 
 function readCode(path: string): string | Uint8Array {

@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { KernelDescription } from "../../driver/api.ts";
-import { draftLaunch } from "../draft-launch.ts";
+import { draftLaunch } from "../../driver/cpu-api.ts";
 import { EDITING } from "../editor/editing.ts";
 import { LAUNCH } from "../editor/languages.ts";
 import { useEditor } from "../editor/use-editor.ts";

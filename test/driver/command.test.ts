@@ -47,6 +47,7 @@ test.each([
   ["none.cu", 1, "cannot read 'none.cu': no such file or directory"],
   ["k.cu -o none/k.ptx", 1, "cannot write 'none/k.ptx': no such file or directory"],
   ["k.cu --arch gfx1100 --emit hsaco --json", 2, "a code object is not text: name its file with -o"],
+  ["k.cu -o k.cubin", 2, "would hold text, not machine code"],
   ["k.cu --frobnicate", 2, "unknown option '--frobnicate'"],
   ["k.cu --arrays stack", 2, "Allowed choices are memory, registers, shared, auto"],
   ["k.cu --print-after nothing", 2, "no pass is called 'nothing'"],

@@ -21,7 +21,8 @@ const STRICT = ["--strict", "--exactOptionalPropertyTypes", "--noUncheckedIndexe
 /** Builds and packs the work tree without touching its dist/, and unpacks that into a project with nothing else. */
 function projectWithPackage(files: Record<string, string>) {
   const source = scratchFolder({ "package.json": JSON.stringify({ ...manifest, scripts: {} }) });
-  for (const name of ["README.md", "LICENSE"]) cpSync(join(ROOT, name), join(source, name));
+  for (const name of ["README.md", "LICENSE", "CHANGELOG.md", "docs", "examples", "samples"])
+    cpSync(join(ROOT, name), join(source, name), { recursive: true });
   runTool("npm", ["run", "--silent", "build", "--", join(source, "dist")], undefined, ROOT);
   const [packed] = JSON.parse(runTool("npm", ["pack", "--json"], undefined, source));
 
@@ -36,7 +37,9 @@ test("is small, has strict types, and runs the manual's TypeScript and the examp
   const { packed, project, run } = projectWithPackage({ "program.ts": PROGRAM });
   expect(packed.unpackedSize).toBeLessThan(MOST_BYTES);
   expect(manifest).not.toHaveProperty("dependencies");
-  expect(run(join("node_modules/hiplet", manifest.bin.hiplet), join(ROOT, "samples/saxpy.hip"))).toContain(".entry");
+  expect(run(join("node_modules/hiplet", manifest.bin.hiplet), "node_modules/hiplet/samples/saxpy.hip")).toContain(
+    ".entry",
+  );
 
   // Neither Node's types nor the optional dependency's are here, and tsc checks the package's own declarations too.
   writeFileSync(join(project, "all.ts"), 'import "hiplet/cpu";\nimport "hiplet/gpu";');
@@ -48,7 +51,7 @@ test("is small, has strict types, and runs the manual's TypeScript and the examp
     writeFileSync(join(project, `page-${index}.ts`), code.replaceAll("Gpu", "Cpu").replace("hiplet/gpu", "hiplet/cpu"));
     return `page-${index}`;
   });
-  cpSync(join(ROOT, "examples"), project, { recursive: true });
+  cpSync(join(project, "node_modules/hiplet/examples"), project, { recursive: true });
   symlinkSync(join(ROOT, "node_modules/@types"), join(project, "node_modules/@types"));
   run(TSC, "--strict", "--module", "nodenext", "--types", "node", "launch.ts", ...snippets.map((name) => `${name}.ts`));
   for (const name of snippets) expect(run(process.execPath, `${name}.js`)).not.toBe("");

@@ -27,6 +27,14 @@ test("runs an AMD code object from a file, and traces it", () => {
   expect(stderr).toMatch(/wave 0: 'v_mul_f32.*=\[3e4ccccd\*12 -\*52\]/);
 });
 
+test("drafts a launch file that runs, and asks which kernel if there are several", () => {
+  const { cwd } = project({}, { "two.cu": `${SOURCE} __global__ void other() {}` });
+  const script = "hiplet run two.cu --draft --kernel scale > draft.json; hiplet run two.cu draft.json";
+  expect(hiplet.shell(script, cwd).stdout).toContain("scale<<<1, 32>>> ran on the CPU\n  y: f32[1024]");
+  expect(hiplet(["run", "two.cu", "--draft"], { cwd }).stderr).toContain("--kernel: 'scale', 'other'");
+  expect(hiplet(["run", "two.cu"], { cwd }).stderr).toContain("--draft prints a first one");
+});
+
 test("prints a summary", () => {
   const { status, stdout } = project().run("--on", "emulator");
   expect(status).toBe(0);

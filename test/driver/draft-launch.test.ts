@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { compile } from "../../driver/api.ts";
 import { changedBuffers, parseLaunch, runOnCpu } from "../../driver/cpu-api.ts";
-import { draftLaunch } from "../../playground/draft-launch.ts";
+import { draftLaunch } from "../../driver/draft-launch.ts";
 
 function draftFor(source: string, options = {}) {
   const { kernels } = compile(source, options);

@@ -1,5 +1,6 @@
 /** A first launch file for a kernel, from its signature alone. It is small, and a guess that the user can mend. */
-import type { KernelDescription, Layout } from "../driver/api.ts";
+import type { Layout } from "../support/signature.ts";
+import type { KernelDescription } from "./describe.ts";
 
 /** One warp runs, and a whole-number argument is as large, so a buffer can hold a square matrix of that size. */
 const SIZE = 32;
