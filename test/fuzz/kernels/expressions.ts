@@ -6,6 +6,9 @@ import { replaceable } from "../shrink.ts";
 import { findPlace, type Form, INPUT_WORDS, type Place, type Scope } from "./scope.ts";
 import { holdsWords, INTEGERS, isFloating, type Scalar, type Struct } from "./types.ts";
 
+/** Few variables fill all 64 bits, as a product with this does. */
+const SPREAD = "0x9e3779b97f4a7c15";
+
 const deeper = (scope: Scope): Scope => ({ ...scope, depth: scope.depth - 1 });
 
 export function number(scope: Scope): string {
@@ -108,8 +111,7 @@ const LEAVES = [
   constant,
   ({ random, values, counters }: Scope) => random.pick(...values, ...counters.map(({ name }) => name)),
   ({ random, values }: Scope) => random.pick(...values),
-  // Few variables fill all 64 bits.
-  ({ random, values }: Scope) => `(${random.pick(...values)} * 0x9e3779b97f4a7c15)`,
+  ({ random, values }: Scope) => `(${random.pick(...values)} * ${SPREAD})`,
 ];
 
 const RELATIONS = ["<", "<=", ">", ">=", "==", "!="];
@@ -146,7 +148,8 @@ function division(scope: Scope): string {
     () => `(${cast(type, scope)} & ~1 | 2)`,
     () => `((${number(scope)} & ${random.pick(7, 0xffff, 0x3fffffff)}) + 1)`,
   );
-  return `${cast(type, scope)} ${random.pick("/", "%")} ${divisor()}`;
+  const dividend = random.oneIn(3) ? cast(type, scope) : `(${type})(${number(scope)} * ${SPREAD})`;
+  return `${dividend} ${random.pick("/", "%")} ${divisor()}`;
 }
 
 /** Signed arithmetic, on operands too narrow to overflow. */
@@ -176,8 +179,13 @@ function floating(scope: Scope): string {
 }
 
 function rotation(scope: Scope): string {
-  const [value, count] = [cast("u32", scope), scope.random.between(1, 31)];
-  return `${value} << ${count} | ${scope.random.pick(value, cast("u32", scope))} >> ${32 - count}`;
+  const { random } = scope;
+  const bits = random.pick(32, 32, 64);
+  const value = cast(`u${bits}`, scope);
+  const other = random.pick(value, value, cast(`u${bits}`, scope));
+  const count = random.pick(`${random.between(1, bits - 1)}`, cast("u32", { ...scope, depth: 0 }));
+  const opposite = random.pick(`-${count}`, `${bits} - ${count}`);
+  return `${value} << (${count} & ${bits - 1}) | ${other} >> (${opposite} & ${bits - 1})`;
 }
 
 /** A word made of bytes, or of other fields, of two others. */

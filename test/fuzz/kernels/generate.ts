@@ -2,9 +2,10 @@
 import { initializer as braces, type Program } from "../host.ts";
 import { Random } from "../random.ts";
 import { optional } from "../shrink.ts";
+import { absorb } from "./actions.ts";
 import { condition, number, struct, valueOf, words } from "./expressions.ts";
 import { addVariable, GROUP, type Helper, INPUT_WORDS, type Scope, Unit } from "./scope.ts";
-import { absorb, statements } from "./statements.ts";
+import { statements } from "./statements.ts";
 import { arrayOf, declare, define, randomArray, randomScalar, randomStructs, randomValue } from "./types.ts";
 import { type Struct, type Type, UNION, WORD } from "./types.ts";
 

@@ -1,8 +1,9 @@
 /** Statements. Every loop ends, every variable is initialised, and a barrier stands only where all threads come. */
 import { optional } from "../shrink.ts";
-import { cast, condition, indexBelow, number, spell, struct, valueOf, words } from "./expressions.ts";
-import { addVariable, findPlace, type Form, GROUP, INPUT_WORDS, type Scope } from "./scope.ts";
-import { declare, isFloating, randomScalar, type Scalar, type Struct } from "./types.ts";
+import { absorb, ACTIONS, assignment, exchange } from "./actions.ts";
+import { cast, condition, indexBelow, number, valueOf, words } from "./expressions.ts";
+import { addVariable, type Form, INPUT_WORDS, type Scope } from "./scope.ts";
+import { declare, randomScalar } from "./types.ts";
 
 const MAX_TRIPS = 40;
 
@@ -16,171 +17,6 @@ export function statements(scope: Scope, least: number, most: number): string {
 function block(scope: Scope, changes: Partial<Scope> = {}): string {
   return `{\n${statements({ ...scope, nesting: scope.nesting - 1, together: false, ...changes }, 1, 3)}\n}`;
 }
-
-export const absorb = (value: string) => `sum = sum * 31 + fold(${value});`;
-
-function assignment(scope: Scope): string | undefined {
-  const { random } = scope;
-  const place = findPlace(scope, ({ type, writable }) => writable && type.kind === "scalar");
-  if (!place) return undefined;
-  const { name } = place.type as Scalar;
-  const target = spell(scope, place);
-  if (isFloating(place.type)) return `${target} ${random.pick("=", "+=", "-=")} ${valueOf(place.type, scope)};`;
-  if (/u|8|16/.test(name) && random.oneIn(8)) return `${target}${random.pick("++", "--")};`;
-  if (random.oneIn(2)) return `${target} ${random.pick("=", "=", "^=", "|=", "&=")} ${number(scope)};`;
-  return `${target} ${random.pick("+=", "+=", "-=", "*=")} ${cast(name.endsWith("64") ? "u64" : "u32", scope)};`;
-}
-
-/** Arms that end alike, which invites merging them, or making a select of them. */
-function twinArms(scope: Scope): string {
-  const target = `${words(scope, true)}[${indexBelow(scope, 4)}]`;
-  const common = number(scope);
-  const arm = () => `{ ${target} = ${scope.random.pick(`${common} ^ `, "")}${number(scope)}; }`;
-  return `if (${condition(scope)}) ${arm()} else ${arm()}`;
-}
-
-function structCopy(scope: Scope): string | undefined {
-  const place = findPlace(scope, ({ type, writable }) => writable && type.kind === "struct");
-  return place && `${spell(scope, place)} = ${struct(scope, place.type as Struct, false)};`;
-}
-
-function call(scope: Scope): string | undefined {
-  const { random, unit } = scope;
-  if (unit.helpers.length === 0 || scope.trips > (scope.inKernel ? 4 : 1)) return undefined;
-  const { name, parameters, result } = random.pick(...unit.helpers);
-  const values = parameters.map((parameter) => {
-    if (parameter.kind === "struct") return struct(scope, parameter.type, parameter.written);
-    return parameter.kind === "words" ? words(scope, true) : valueOf(parameter.type, scope);
-  });
-  if (values.includes(undefined)) return undefined;
-  const text = `${name}(${[number(scope), "n", ...values].join(", ")})`;
-  if (!result) return `sum += ${text};`;
-  const inner = { ...scope };
-  const variable = unit.fresh("result");
-  addVariable(inner, variable, result, false);
-  return `{ ${result.name} ${variable} = ${text};\n${optional(structCopy(inner) ?? "")}\n${absorb(number(inner))} }`;
-}
-
-function pointerWalk(scope: Scope): string {
-  const step = scope.random.pick("sum = sum * 3 + *at", "*at += sum", "*at ^= end - at");
-  const start = words(scope, step.startsWith("*"));
-  return `for (auto *at = ${start}, *end = at + (${indexBelow(scope, 5)}); at ${scope.random.pick("<", "!=")} end; at++) ${step};`;
-}
-
-function retarget(scope: Scope): string | undefined {
-  if (scope.pointers.length === 0) return undefined;
-  const [pointer, value] = [scope.random.pick(...scope.pointers), words(scope, true)];
-  return scope.random.oneIn(6)
-    ? `slots[I] = ${value}; __threadfence(); ${pointer} = slots[I];`
-    : `${pointer} = ${value};`;
-}
-
-function bytes(scope: Scope): string {
-  const size = scope.random.pick(1, 2, 4, 8, 16, scope.random.between(1, 16));
-  const count = scope.random.oneIn(4) ? indexBelow(scope, size + 1) : size;
-  const within = (written: boolean) => `(char*)${words(scope, written)} + ${scope.random.below(17 - size)}`;
-  return scope.random.pick(
-    () => `memset(${within(true)}, ${cast("u8", scope)}, ${count});`,
-    () => `{ char held[${size}]; memcpy(held, ${within(false)}, ${size}); memcpy(${within(true)}, held, ${count}); }`,
-    () => `((u8*)${words(scope, true)})[${indexBelow(scope, 16)}] ^= ${number(scope)};`,
-  )();
-}
-
-/** Between the barriers, nothing is written but `sum`. */
-function exchange(scope: Scope): string | undefined {
-  if (!scope.together) return undefined;
-  const { random, unit } = scope;
-  const rows = random.pick("tile", "tile", `(heap + blockIdx.x * ${unit.threads})`);
-  const barrier = () => random.pick("__syncthreads();", "__syncthreads();", "meet();");
-  const theirs = `${rows}[${indexBelow(scope, unit.threads)}][${indexBelow(scope, 4)}]`;
-  return `${rows}[T][${indexBelow(scope, 4)}] += ${number(scope)}; ${barrier()} ${absorb(theirs)} ${barrier()}`;
-}
-
-function collective(scope: Scope): string | undefined {
-  if (!scope.together) return undefined;
-  const { random } = scope;
-  const value = () => cast(random.pick("u32", "u32", "u64"), scope);
-  return absorb(
-    random.pick(
-      () => `__shfl_xor(${value()}, ${random.between(1, GROUP - 1)})`,
-      () => `__shfl_${random.pick("up", "down")}(${value()}, ${random.below(GROUP)}, ${GROUP})`,
-      () => `__shfl(${value()}, ${indexBelow(scope, GROUP)}, ${GROUP})`,
-      () => `(u8)(__ballot((bool)(${condition(scope)})) >> T % warpSize / ${GROUP} * ${GROUP})`,
-      () => `__syncthreads_count((bool)(${condition(scope)}))`,
-    )(),
-  );
-}
-
-/** On a word of this thread's, so that the old value is known. */
-function atomic(scope: Scope): string {
-  const { random } = scope;
-  const name = random.pick("Add", "Sub", "Max", "Min", "Xor", "Exch", "CAS", "Inc");
-  const row = scope.inKernel ? random.pick("heap[I]", "tile[T]", "either(heap[I], tile[T], x)") : "heap[I]";
-  const values = name === "CAS" ? [`${row}[0]`, cast("u32", scope)] : [cast("u32", scope)];
-  return absorb(`atomic${name}(&${row}[${indexBelow(scope, 4)}], ${values.join(", ")})`);
-}
-
-function nullable(scope: Scope): string {
-  const pointer = words(scope, true);
-  const maybe = scope.random.pick(
-    `${condition(scope)} ? ${pointer} : nullptr`,
-    `either(${condition(scope)} ? ${pointer} : nullptr, heap[I], ${number(scope)})`,
-    `(slots[I] = ${condition(scope)} ? ${pointer} : nullptr, __threadfence(), slots[I])`,
-    `either(nullptr, ${pointer}, ${number(scope)})`,
-  );
-  return `if (u32* found = ${maybe}) sum += found[${indexBelow(scope, 4)}]++;`;
-}
-
-function indirectCall(scope: Scope): string {
-  const callee = `(${condition(scope)} ? stir : ${scope.random.pick("stir", "peek", "peek")})`;
-  return `{ u32 got = ${callee}(${words(scope, true)}, ${number(scope)}); sum += got; }`;
-}
-
-/** Neighbouring words, one after another, which is what a vectoriser looks for. */
-function neighbours(scope: Scope): string {
-  const { random } = scope;
-  const word = (at: number) => random.pick(at, at, at, random.below(4));
-  const operator = random.pick("=", "+=");
-  const moves = random.list(2, 4, (at) => optional(`to[${word(at)}] ${operator} from[${word(at)}] ^ x;`));
-  return `{ u32* to = ${words(scope, true)}; const u32* from = ${words(scope, false)}; ${moves.join(" ")} }`;
-}
-
-/** `alike` is made of what all lanes share, so mostly it is control flow that makes it differ between them. */
-function advanceAlike(scope: Scope): string {
-  const places = scope.places.filter(({ writable }) => !writable);
-  return `alike = alike * 3 + ${cast("u32", { ...scope, places, pointers: [], values: ["n", "alike", "blockIdx.x"] })};`;
-}
-
-const ACTIONS: Form[] = [
-  (scope) => absorb(number(scope)),
-  advanceAlike,
-  advanceAlike,
-  assignment,
-  assignment,
-  assignment,
-  assignment,
-  (scope) => `${words(scope, true)}[${indexBelow(scope, 4)}] ${scope.random.pick("=", "^=")} ${number(scope)};`,
-  (scope) => (scope.exits.length > 0 ? `if (${condition(scope)}) ${scope.random.pick(...scope.exits)}` : undefined),
-  (scope) =>
-    scope.inKernel
-      ? `${scope.random.pick("atomicAdd(totals", "atomicMax(totals + 1")}, ${cast("u32", scope)});`
-      : undefined,
-  twinArms,
-  structCopy,
-  call,
-  call,
-  call,
-  pointerWalk,
-  retarget,
-  bytes,
-  exchange,
-  exchange,
-  collective,
-  atomic,
-  nullable,
-  indirectCall,
-  neighbours,
-];
 
 function loop(scope: Scope): string | undefined {
   const { random } = scope;
@@ -238,30 +74,85 @@ function shiftedLoop(scope: Scope): string | undefined {
   return `for (${type} ${ends}, ${name} = ${first}; ${name} ${wraps ? "!=" : "<"} ${end}; ${name}++) ${body}`;
 }
 
-/** A short loop over memory, of a length that only the run knows: what real kernels spend their time in. */
-function stream(scope: Scope): string | undefined {
-  const { random } = scope;
-  const bound = random.pick(4, 8, 8, 20, 40);
-  if (scope.trips * bound > MAX_TRIPS) return undefined;
-  const name = scope.unit.fresh("step");
-  const inner = { ...scope, depth: 0, nesting: 0, counters: [{ name, bound }] };
-  const input = scope.inKernel ? `in[${indexBelow(inner, INPUT_WORDS)}]` : number(inner);
-  const body = random.pick(
-    () => `sum += ${input} ^ ${number(inner)};`,
-    () => `${words(inner, true)}[${indexBelow(inner, 4)}] += ${input};`,
-    () => assignment(inner) ?? "",
-  );
-  const start = `${random.pick("i32", "i32", "u32", "u64")} ${name} = ${random.pick("0", "0", "x & 3")}`;
-  const test = `${name} ${random.pick(`< (i32)(x % ${bound + 1})`, `< (i32)(n % ${bound + 1})`, `<= (i32)(x % ${bound})`)}`;
-  return `for (${start}; ${test}; ${name} += ${random.pick("1", "1", "2", "(n & 3) + 1")}) { ${random.list(1, 2, () => optional(body())).join(" ")} }`;
-}
-
 /** Branches so deep that their masks crowd AMD's scalar registers. */
 function ladder(scope: Scope): string | undefined {
   if (scope.nesting < 3 || !scope.random.oneIn(3)) return undefined;
   const rung = (inside: string, at: number) =>
     optional(`if ((x >> ${at}) % 16) {\n${inside}\nheap[I][${at % 4}] += sum++; }`);
   return scope.random.list(4, 24, (at) => at).reduce(rung, block(scope));
+}
+
+/** A short loop over memory, of a length that only the run knows: what real kernels spend their time in. */
+function stream(scope: Scope): string | undefined {
+  const { random, unit } = scope;
+  const bound = random.pick(4, 8, 8, 20, 40);
+  if (scope.trips * bound > MAX_TRIPS) return undefined;
+  const name = unit.fresh("step");
+  const together = scope.together && random.oneIn(4);
+  const inner = { ...scope, depth: 0, together, counters: [{ name, bound }] };
+  const input = () => (scope.inKernel ? `in[${indexBelow(inner, INPUT_WORDS)}]` : number(inner));
+  const action = () =>
+    random.pick(
+      () => `sum += ${input()} ^ ${number(inner)};`,
+      () => `${words(inner, true)}[${indexBelow(inner, 4)}] += ${input()};`,
+      () => assignment(inner) ?? ";",
+    )();
+  const statement = () =>
+    random.pick(
+      action,
+      action,
+      () => `if (${random.pick("n & 4", "blockIdx.x", condition(inner))}) ${action()} else ${action()}`,
+      () => exchange(inner) ?? action(),
+    )();
+  return `for (${countedHeader(scope, name, bound, together ? "n" : random.pick("x", "x", "n"))}) {
+${random.list(1, 2, () => optional(statement())).join("\n")} }`;
+}
+
+/** Over an array of its own, which the counter indexes directly, so that the array's length bounds the loop. */
+function walk(scope: Scope): string | undefined {
+  const { random, unit } = scope;
+  const length = random.pick(2, 3, 4, 5, 8, 12);
+  if (scope.trips * length > MAX_TRIPS) return undefined;
+  const [name, array, type] = [unit.fresh("step"), unit.fresh("walked"), random.pick("u32", "u32", "u8", "u64")];
+  const inner = { ...scope, depth: 0 };
+  const [here, next] = random.pick(
+    [`${array}[${name}]`, `${array}[${name} + 1]`],
+    [`${array}[${name} + 1]`, `${array}[${name}]`],
+  );
+  const statement = () =>
+    random.pick(
+      `${here} ${random.pick("=", "+=")} ${random.pick(next, next, number(inner))};`,
+      `sum = sum * 3 + ${here};`,
+      `if (${random.pick(`(${next} & 3) == 0`, `${next} < x`, condition(inner))}) break;`,
+    );
+  const body = random.list(1, 3, () => optional(statement()));
+  const elements = Array.from({ length }, (_, at) => at);
+  return `{ ${type} ${array}[] = {${elements.map((at) => `(${type})(x * ${2 * at + 3} >> ${at})`).join(", ")}};
+for (${countedHeader(scope, name, length - 1, "x")}) {\n${body.join("\n")} }
+${elements.map((at) => optional(`sum = sum * 5 + ${array}[${at}];`)).join(" ")} }`;
+}
+
+/** The inside of a `for`'s brackets. The body sees the counter from 0 to below `bound`, as often as `key` says. */
+function countedHeader({ random }: Scope, name: string, bound: number, key: string): string {
+  const type = random.pick("i32", "i32", "i32", "u32", "i64", "u64");
+  const signed = type.replace("u", "i");
+  const count = `(${random.pick(type, signed, "u64")})(${key} % ${bound + 1})`;
+  const last = `(${type})(${key} % ${bound})`;
+  const start = `${type} ${name} = ${random.pick("0", "0", "1", `${key} >> 3 & 3`)}`;
+  const step = `${name} += ${random.pick("1", "1", "1", "2", "(n & 3) + 1")}`;
+  return random.pick(
+    `${start}; ${name} < ${count}; ${step}`,
+    `${start}; ${name} < ${count}; ${name}++`,
+    `${start}; ${name} <= ${last}; ${step}`,
+    `${start}; ${name} + 1 < ${count}; ${step}`,
+    `${start}; ${name} * 3 < (${type})(${key} % ${3 * bound}); ${step}`,
+    `${start}, other = ${bound + 9}; ${name} < ${count} && other > (${type})(n % 16) + 1; ${step}, other--`,
+    `${type} ${name} = 0; ${name} != ${count}; ${name}++`,
+    `${type} ${name} = ${count}; ${name}-- > 0;`,
+    `${type} ${name} = ${last}; ${name} > 0; ${name}--`,
+    `${signed} ${name} = ${last}; ${name} >= 0; ${name} -= ${random.between(1, 2)}`,
+    `${signed} ${name} = ${bound - 1}; ${name} >= (${signed})${last}; ${name}--`,
+  );
 }
 
 function branch(scope: Scope): string {
@@ -273,7 +164,8 @@ function branch(scope: Scope): string {
 function choice(scope: Scope): string {
   const { random } = scope;
   const labels = new Set(random.list(2, 5, () => (random.oneIn(6) ? "default" : `case ${random.below(8)}`)));
-  const arms = [...labels].map((label) => optional(`${label}: ${block(scope)} ${random.pick("", "break;", "break;")}`));
+  const arm = random.pick(block, block, () => `alike ^= ${cast("u32", { ...scope, depth: 0 })};`);
+  const arms = [...labels].map((label) => optional(`${label}: ${arm(scope)} ${random.pick("", "break;", "break;")}`));
   return `switch (${number(scope)} & 7) {\n${arms.join("\n")}\n}`;
 }
 
@@ -329,6 +221,9 @@ const CONTROL: Form[] = [
   loop,
   shiftedLoop,
   stream,
+  stream,
+  walk,
+  walk,
   ladder,
   choice,
   tangle,
