@@ -89,7 +89,6 @@ function isWord({ type }: Value): boolean {
 /** How far an instruction's result moves when its operand moves by 1. NaN if that is not a constant. */
 function factorOf({ op, operands: [, right] }: Instruction, varying: Value): number {
   if (op === "add" || op === "sub") return op === "sub" && varying === right ? -1 : 1;
-  const amount = smallConstant(right) ?? NaN;
-  if (amount < 0) return NaN;
-  return op === "mul" ? amount : op === "shl" ? 2 ** amount : NaN;
+  const amount = op === "mul" || op === "shl" ? smallConstant(right) : undefined;
+  return amount === undefined || amount < 0 ? NaN : op === "mul" ? amount : 2 ** amount;
 }

@@ -15,7 +15,7 @@ import { Builder } from "../../builder.ts";
 import { createInstruction } from "../../create.ts";
 import { splitEdge } from "../../edges.ts";
 import { Effect } from "../../intrinsics.ts";
-import { type Block, Flag, type Instruction, type IrFunction, successorsOf, type Value } from "../../ir.ts";
+import { type Block, Flag, type Instruction, type IrFunction, spaceOf, successorsOf, type Value } from "../../ir.ts";
 import { effectsOf } from "../../opcodes.ts";
 import { POINTER, type Type } from "../../types.ts";
 import type { Pass, PassContext } from "../pass.ts";
@@ -27,6 +27,8 @@ export const hoistInvariants: Pass = { name: "hoist-invariants", scope: "functio
 /** In a loop with more writes than this, only loads of memory that is never written move. */
 const MAX_WRITERS = 256;
 const MAX_PROMOTED_LOCATIONS = 64;
+/** What is loaded early holds registers throughout the loop, and too many would rule out a large block. */
+const MAX_HOISTED_BYTES = 96;
 const MAX_LOOKED_BACK = 32;
 /** Each round promotes out of one more level of loops. */
 const MAX_ROUNDS = 4;
@@ -74,12 +76,18 @@ class Motion {
     const { forest } = this.loops;
     const preheader = preheaderOf(this.loop);
     const hoisted: Instruction[] = [];
+    let bytes = 0;
     for (const block of this.loop.blocks) {
       if (forest.loopOf(block) !== this.loop) continue;
       const before = hoisted.length;
       for (const instruction of block.instructions) {
         if (!instruction.operands.every((operand) => forest.isInvariant(this.loop, operand))) continue;
         if (!this.canHoist(instruction)) continue;
+        if (
+          this.holdsRegisters(instruction) &&
+          (bytes += this.aliases.locationOf(instruction).size) > MAX_HOISTED_BYTES
+        )
+          continue;
         instruction.block = preheader;
         hoisted.push(instruction);
       }
@@ -148,6 +156,11 @@ class Motion {
     return (
       this.writers.length <= MAX_WRITERS && !this.writers.some((writer) => this.aliases.mayWrite(writer, location))
     );
+  }
+
+  /** An argument or a constant can be read again for nothing. */
+  private holdsRegisters({ op, operands }: Instruction): boolean {
+    return op === "load" && spaceOf(operands[0]) !== "parameter" && spaceOf(operands[0]) !== "constant";
   }
 
   private canLoadEarly(load: Instruction): boolean {

@@ -30,7 +30,7 @@ export const unrollPartially: Pass = { name: "unroll-partially", scope: "functio
 const MAX_FACTOR = 4;
 /** Limits on the cost of the twin's body. */
 const MAX_COST = 120;
-const MAX_COST_FOR_VARIABLE_STEP = 48;
+const MAX_COST_FOR_VARIABLE_STEP = 64;
 const MAX_COST_FOR_PRAGMA = 10_000;
 /** How far the counter may move in one round of the twin. */
 const MAX_SPAN = 2 ** 30;
@@ -74,13 +74,13 @@ function factorFor({ header, blocks }: Loop, allowed: number): number {
 
 /** Whether the loop reads global memory, and nothing that it writes could hold those reads back. */
 function canOverlapLoads({ blocks }: Loop, aliases: AliasAnalysis): boolean {
-  const [{ instructions }] = blocks;
+  const instructions = blocks.flatMap((block) => block.instructions);
   const loads = instructions.filter(
     (load) => load.op === "load" && isPlainAccess(load) && spaceOf(load.operands[0]) === "global",
   );
   const isHeldBack = (load: Instruction): boolean =>
     instructions.some((other) => aliases.mayWrite(other, aliases.locationOf(load)));
-  return blocks.length === 1 && loads.length > 0 && !loads.some(isHeldBack);
+  return loads.length > 0 && !loads.some(isHeldBack);
 }
 
 function addTwin(builder: Builder, duplicator: Duplicator, loop: Loop, limits: Limit[], factor: number): void {

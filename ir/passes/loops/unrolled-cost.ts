@@ -15,8 +15,8 @@ export interface UnrolledCost {
 /** A value that unrolling makes a constant, or one that it only brings closer to being one. */
 type Dependence = "folds" | "counted";
 
-/** A larger array would not fit in a thread's registers anyway. */
-const MAX_ARRAY_BYTES = 1024;
+/** Larger arrays, taken together, would not fit in a thread's registers anyway. */
+const MAX_ARRAY_BYTES = 896;
 
 export function unrolledCost(loop: Loop): UnrolledCost {
   const phis = phisOf(loop.header);
@@ -30,15 +30,17 @@ export function unrolledCost(loop: Loop): UnrolledCost {
   if (counters.length < candidates.length) dependences = trace(loop, counters);
 
   let cost = 1;
-  let indexesArray = phis.some((phi) => isSmallArray(startOf(phi)));
+  const objects = new Set(phis.map((phi) => underlyingObject(startOf(phi))));
   for (const { instructions } of loop.blocks) {
     for (const instruction of instructions) {
       const index = instruction.op === "gep" ? dependences.get(instruction.operands[1]) : undefined;
-      if (index) indexesArray ||= isSmallArray(instruction);
+      if (index) objects.add(underlyingObject(instruction));
       if (index !== "folds" && dependences.get(instruction) !== "folds") cost += costOf(instruction);
     }
   }
-  return { cost, indexesArray };
+  const sizes = [...objects].map((object) => (object.op === "alloca" ? object.detail.size : 0));
+  const bytes = sizes.reduce((sum, size) => sum + (size <= MAX_ARRAY_BYTES ? size : 0), 0);
+  return { cost, indexesArray: bytes > 0 && bytes <= MAX_ARRAY_BYTES };
 }
 
 function trace({ header, blocks }: Loop, counters: Instruction[]): Map<Value, Dependence> {
@@ -58,9 +60,4 @@ function trace({ header, blocks }: Loop, counters: Instruction[]): Map<Value, De
 /** A load from a known place in a table that nothing writes is a constant too. */
 function dependenceOf(value: Value, dependences: Map<Value, Dependence>): Dependence | undefined {
   return value.op === "constant" || (value.op === "global" && value.immutable) ? "folds" : dependences.get(value);
-}
-
-function isSmallArray(pointer: Value): boolean {
-  const object = underlyingObject(pointer);
-  return object.op === "alloca" && object.detail.size <= MAX_ARRAY_BYTES;
 }

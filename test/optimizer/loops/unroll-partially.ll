@@ -60,3 +60,16 @@ loop:
 done:
   ret void
 }
+
+define void @test_is_on_a_load(ptr addrspace(1) %p, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %at = phi ptr addrspace(1) [ %p, %entry ], [ %next, %loop ]
+  %next = getelementptr i32, ptr addrspace(1) %at, i32 1
+  %value = load i32, ptr addrspace(1) %next
+  %go = icmp slt i32 %value, %n
+  br i1 %go, label %loop, label %done
+done:
+  ret void
+}

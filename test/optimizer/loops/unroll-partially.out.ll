@@ -119,5 +119,20 @@ done:
   ret void
 }
 
+define internal void @test_is_on_a_load(ptr addrspace(1) %p, i32 %n) #0 {
+entry:
+  br label %loop
+
+loop:
+  %0 = phi ptr addrspace(1) [ %p, %entry ], [ %1, %loop ]
+  %1 = getelementptr i8, ptr addrspace(1) %0, i32 4
+  %2 = load i32, ptr addrspace(1) %1, align 4
+  %3 = icmp slt i32 %2, %n
+  br i1 %3, label %loop, label %done
+
+done:
+  ret void
+}
+
 !0 = distinct !{!0, !{!"llvm.loop.unroll.disable"}}
 !1 = distinct !{!1, !{!"llvm.loop.unroll.disable"}}

@@ -40,6 +40,8 @@ export class RegisterBudget {
   private readonly pressure: number[];
   private readonly spent: number[];
   private readonly limit: number;
+  /** Whether imposing the limit may cost more than any array gains. */
+  private readonly wouldSpillElsewhere: boolean;
 
   /** `order` gives the instructions' places, as `ObjectAnalysis` has them. */
   constructor(fn: IrFunction, bounds: LaunchBounds | undefined, order: number[], graph: CallGraph, target: Target) {
@@ -53,15 +55,16 @@ export class RegisterBudget {
     const peak = highest(this.pressure);
     if (!maxThreads) while (limit * OVERESTIMATE < peak) limit *= 2;
     this.limit = Math.min(limit, maxRegisters);
+    this.wouldSpillElsewhere = !maxThreads && peak > this.limit;
   }
 
   allows(table: Table): boolean {
     const words = wordsOf(table);
     const [first, last] = this.lifetimeOf(table);
     for (let place = first; place <= last; place++) {
-      const total = this.spent[place] + words;
-      const room = this.bounds ? Math.max(this.limit - this.pressure[place], ALWAYS_AFFORDABLE) : OUTSIDE_KERNELS;
-      if (total > room) return false;
+      const spare = this.wouldSpillElsewhere ? 0 : this.limit - this.pressure[place];
+      const room = this.bounds ? Math.max(spare, ALWAYS_AFFORDABLE) : OUTSIDE_KERNELS;
+      if (this.spent[place] + words > room) return false;
     }
     return true;
   }
