@@ -14,7 +14,17 @@ import {
   type Rounding,
   type Value,
 } from "./ir.ts";
-import { I1, I32, I64, POINTER, type SequenceType, type StructType, type Type, VOID } from "./types.ts";
+import {
+  I1,
+  I32,
+  I64,
+  type IntegerType,
+  POINTER,
+  type SequenceType,
+  type StructType,
+  type Type,
+  VOID,
+} from "./types.ts";
 
 /**
  * Appends instructions to a block. A pass that edits the middle of a block empties it with `rebuild`, then keeps,
@@ -86,6 +96,12 @@ export class Builder {
   /** Emits nothing where the value has the type already. */
   cast(op: CastOperator, value: Value, type: Type, flags = 0): Value {
     return value.type === type ? value : this.emit(op, type, [value], undefined, flags);
+  }
+
+  /** An integer, cut or extended to the width of `type`. */
+  resize(value: Value, type: Type, isSigned = false): Value {
+    if ((type as IntegerType).bits < (value.type as IntegerType).bits) return this.cast("trunc", value, type);
+    return this.cast(isSigned ? "sext" : "zext", value, type);
   }
 
   /** The address of an object, which cannot be null, in another space. */

@@ -5,6 +5,7 @@
  * every operand (see edit.ts); the few passes that walk forwards from a value build a table of users first.
  */
 import type { BinaryOperator, Conversion, FloatPredicate, IntegerPredicate, Scalar } from "../support/arithmetic.ts";
+import type { Rounding } from "../support/rounding.ts";
 import type { Position } from "../support/source.ts";
 import type { AddressSpace } from "../support/target.ts";
 import type { IntrinsicName } from "./intrinsics.ts";
@@ -128,7 +129,7 @@ export const Flag = {
   Pure: 512,
 } as const;
 
-export type Rounding = "nearest" | "zero" | "down" | "up";
+export type { Rounding };
 export type MemoryScope = "block" | "device" | "system";
 export type AtomicOperator =
   "xchg" | "add" | "sub" | "and" | "or" | "xor" | "min" | "max" | "umin" | "umax" | "fadd" | "uinc_wrap" | "udec_wrap";

@@ -1,6 +1,6 @@
 /** Vectors and aggregates as the flat list of scalars and pointers that they hold. */
 import type { Target } from "../support/target.ts";
-import { fieldOffsets, sizeOf, type Type } from "./types.ts";
+import { fieldOffsets, integerType, sizeOf, type Type } from "./types.ts";
 
 export interface Leaf {
   readonly type: Type;
@@ -40,4 +40,14 @@ export function leavesBefore(type: Type, member: number): number {
   let count = 0;
   if (type.kind === "struct") for (let index = 0; index < member; index++) count += countLeaves(type.fields[index]);
   return count;
+}
+
+/** Integers that cover so many bytes and no more, the widest first. */
+export function coverWithIntegers(bytes: number): Leaf[] {
+  const leaves: Leaf[] = [];
+  for (let offset = 0, size = 8; offset < bytes; offset += size) {
+    while (offset + size > bytes) size /= 2;
+    leaves.push({ type: integerType(8 * size), offset });
+  }
+  return leaves;
 }

@@ -50,8 +50,9 @@ export function needsOpaqueNull(fn: IrFunction, { spaces }: Target): boolean {
 
 /** The pointer that this instruction must read through `PARAMETER_ADDRESS`, if there is one. */
 export function readDetour({ op, operands }: Instruction, fn: IrFunction): Value | undefined {
-  const source = op === "load" ? operands[0] : op === "memcpy" ? operands[1] : undefined;
-  return source?.type === POINTER.parameter && !fn.kernel ? source : undefined;
+  if (op !== "load" && op !== "memcpy") return undefined;
+  const source = operands[op === "load" ? 0 : 1];
+  return source.type === POINTER.parameter && !fn.kernel ? source : undefined;
 }
 
 /**
@@ -83,12 +84,16 @@ export function detourDefinitions(target: Target): Table {
   const type = (space: AddressSpace): string => spellType(POINTER[space], target);
   const nullIn = (space: AddressSpace): string =>
     space === "generic" ? "%null" : spellConstant(zero(POINTER[space]), target);
+  const cast = (from: AddressSpace, to: AddressSpace): string =>
+    from === "parameter"
+      ? `call ptr @${PARAMETER_ADDRESS}(${type(from)} %a)`
+      : `addrspacecast ${type(from)} %a to ${type(to)}`;
   return {
     ...forEachCast(
       (from, to) => `define internal ${type(to)} @hiplet.cast.${from}.${to}(${type(from)} %a) alwaysinline #0 {
         %null = call ptr @${OPAQUE_NULL}()
         %isNull = icmp eq ${type(from)} %a, ${nullIn(from)}
-        %cast = ${from === "parameter" ? `call ptr @${PARAMETER_ADDRESS}(${type(from)} %a)` : `addrspacecast ${type(from)} %a to ${type(to)}`}
+        %cast = ${cast(from, to)}
         %result = select i1 %isNull, ${type(to)} ${nullIn(to)}, ${type(to)} %cast
         ret ${type(to)} %result
       }`,

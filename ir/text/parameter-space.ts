@@ -84,14 +84,14 @@ function forEachJoin(fn: IrFunction, visit: (user: Instruction, index: number, p
 
 function joinEqualTypes(module: Module): Map<Value, Value[]> {
   const neighbours = new Map<Value, Value[]>();
+  const link = (from: Value, to: Value): void => {
+    if (!neighbours.has(from)) neighbours.set(from, []);
+    neighbours.get(from)!.push(to);
+  };
   const join = (first: Value, second: Value): void => {
     if ([first, second].some(({ op }) => op === "constant" || op === "undef")) return;
-    for (const [from, to] of [
-      [first, second],
-      [second, first],
-    ]) {
-      if (!neighbours.get(from)?.push(to)) neighbours.set(from, [to]);
-    }
+    link(first, second);
+    link(second, first);
   };
   for (const fn of module.functions) {
     forEachJoin(fn, (user, index, partner) => join(user.operands[index], partner));

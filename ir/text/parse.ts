@@ -1,21 +1,18 @@
 /** LLVM's text to IR: what print.ts writes, and what other front ends write for plain kernels. */
 import { NO_POSITION, type SourceFile } from "../../support/source.ts";
 import type { Target } from "../../support/target.ts";
-import { addGlobal, createModule, undef } from "../create.ts";
+import { createModule } from "../create.ts";
 import type { Module } from "../ir.ts";
-import { alignOf, POINTER } from "../types.ts";
 import { InvalidIr, verifyModule } from "../verify.ts";
 import type { Dialect } from "./dialect.ts";
-import { initializerOf } from "./read/literal.ts";
 import { recoverParameterSpace, sharesNumber } from "./parameter-space.ts";
-import { acceptOperandComma, namedMetadata, readAttachments, readAttributes, rowsOf } from "./read/annotations.ts";
-import { readLiteral } from "./read/constants.ts";
+import { namedMetadata, rowsOf } from "./read/annotations.ts";
 import { type Annotations, readFunctionBody, readFunctionHead } from "./read/function.ts";
-import { readAddressSpace, readType, strideOf } from "./read/types.ts";
-import { outlineOf, type Reader, type SymbolEntry } from "./read/reader.ts";
+import { outlineOf, type Reader } from "./read/reader.ts";
 import { buildSharedTables } from "./read/shared-tables.ts";
-import { FORMAT_VERSION } from "./spelling.ts";
 import { fail, type Token, unsupported } from "./read/tokens.ts";
+import { readVariableHead } from "./read/variable.ts";
+import { FORMAT_VERSION } from "./spelling.ts";
 import { HELPER_PREFIX } from "./variants.ts";
 
 /** Gives bodies to those of the module's functions that have no blocks, where it can. */
@@ -106,42 +103,4 @@ function readAnnotations(reader: Reader): Map<string, Annotations> {
     bySymbol.set(symbol, annotations);
   }
   return bySymbol;
-}
-
-/** Returns what reads the rest of the definition. */
-function readVariableHead(reader: Reader, { name }: SymbolEntry, annotations: Annotations | undefined): () => void {
-  const { cursor, layout } = reader;
-  const words = [...readAttributes(reader).named.keys()];
-  const stated = readAddressSpace(reader);
-  words.push(...readAttributes(reader).named.keys());
-  const has = (word: string): boolean => words.includes(word);
-  const isConstant = cursor.accept("constant");
-  if (!isConstant) cursor.expect("global");
-  const type = readType(reader);
-  // NVPTX's front ends leave strings and other constant data in generic space, which the back end takes for global.
-  const space = stated === "generic" ? "global" : stated;
-  const isDeclaration = has("external") || has("extern_weak");
-  // Using another file's variable is an error, unless it is weak: CUDA's `threadIdx` is, and is never read.
-  if (isDeclaration && space !== "shared" && !has("extern_weak")) return () => {};
-
-  const global = addGlobal(reader.module, name.text, space, strideOf(type, layout), alignOf(type, layout));
-  const isInternal = has("internal") || has("private") || has("extern_weak") || space === "shared";
-  global.linkage = isDeclaration && space === "shared" ? "dynamic" : isInternal ? "internal" : "external";
-  global.immutable = isConstant && !has("externally_initialized");
-  global.position = name.position;
-  reader.symbols.set(
-    name.text,
-    stated === space ? global : { op: "addrspacecast", type: POINTER[stated], operand: global },
-  );
-
-  const place = cursor.index;
-  return () =>
-    cursor.at(place, () => {
-      const start = cursor.token;
-      const literal = isDeclaration ? undef(type) : readLiteral(reader, type);
-      if (space !== "shared") global.initializer = initializerOf(literal, start, layout);
-      else if (literal.op !== "undef") unsupported(start, "an initialiser for shared memory");
-      while (acceptOperandComma(reader)) global.align = readAttributes(reader).align ?? global.align;
-      global.managed = readAttachments(reader).has("hiplet.managed") || annotations?.has("managed") === true;
-    });
 }

@@ -1,4 +1,5 @@
 /** A variable as text. The IR keeps only its bytes, so the type that LLVM demands is made up to suit them. */
+import { alignUp } from "../../support/arithmetic.ts";
 import type { Target } from "../../support/target.ts";
 import type { Global, Initializer } from "../ir.ts";
 import { POINTER } from "../types.ts";
@@ -42,7 +43,7 @@ function contentsOf({ size, align }: Global, { bytes, relocations }: Initializer
     end += ADDRESS_BYTES;
   }
   const used = bytes.findLastIndex((byte) => byte !== 0) + 1;
-  if (used > end) addBytes(size - used > MAX_WRITTEN_ZEROS ? (used + 3) & ~3 : size);
+  if (used > end) addBytes(size - used > MAX_WRITTEN_ZEROS ? alignUp(used, 4) : size);
   if (end < size || pieces.length === 0) pieces.push([`[${size - end} x i8]`, "zeroinitializer"]);
   if (pieces.length === 1) return pieces[0];
   return [

@@ -7,7 +7,7 @@ import type { Type } from "../types.ts";
 /** Rises when the text comes to mean something that an earlier reader would misread. */
 export const FORMAT_VERSION = 1;
 
-export const FLOAT_NAMES: Record<FloatKind, string> = { f16: "half", f32: "float", f64: "double" };
+const FLOAT_NAMES: Record<FloatKind, string> = { f16: "half", f32: "float", f64: "double" };
 
 /** Flags that LLVM has a keyword for, in the order in which it writes them. */
 export const FLAG_KEYWORDS = new Map<string, number>([

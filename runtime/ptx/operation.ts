@@ -8,8 +8,8 @@ import type { BinaryOperator, IntegerPredicate, Scalar } from "../../support/ari
 import { SourceError } from "../../support/diagnostics.ts";
 import type { AddressSpace } from "../../support/target.ts";
 import type { Native } from "../executor/collectives.ts";
-import { narrowing } from "./narrow-floats.ts";
 import type { FunctionReader, Named } from "./function-reader.ts";
+import { narrowing } from "./narrow-floats.ts";
 import { specialRegister } from "./special-registers.ts";
 import type { InstructionSyntax, Operand } from "./syntax.ts";
 import { laneTypeOf, PTX_TYPES, type PtxType, storageOf } from "./types.ts";
@@ -170,8 +170,7 @@ export class Operation {
   }
 
   resize(value: Value, type: Type, signed = false): Value {
-    const shrinks = (type as IntegerType).bits < (value.type as IntegerType).bits;
-    return this.builder.cast(shrinks ? "trunc" : signed ? "sext" : "zext", value, type);
+    return this.builder.resize(value, type, signed);
   }
 
   /** Into equal parts, lowest first. */

@@ -1,5 +1,5 @@
 /** What clang's calls of AMDGPU's intrinsics and of ROCm's kernel library mean. */
-import { commonImports } from "../../ir/text/common-intrinsics.ts";
+import { commonImports } from "../../ir/text/common-imports.ts";
 import { AXES, FLOATS, forEach, type Import, type Snippet, type Table } from "../../ir/text/dialect.ts";
 import type { Target } from "../../support/target.ts";
 

@@ -1,6 +1,6 @@
 /** What clang's calls of NVVM's intrinsics mean, where no intrinsic of the IR takes the same operands. */
 import type { Rounding } from "../../ir/ir.ts";
-import { commonImports } from "../../ir/text/common-intrinsics.ts";
+import { commonImports } from "../../ir/text/common-imports.ts";
 import { detourImports } from "../../ir/text/detours.ts";
 import { forEach, type Import, type Snippet, type Table, WORDS } from "../../ir/text/dialect.ts";
 import type { Target } from "../../support/target.ts";

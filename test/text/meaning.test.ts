@@ -1,7 +1,7 @@
 /** What the reader rewrites must keep its meaning: LLVM folds each expression, and so does hiplet after reading it. */
 import fc from "fast-check";
 import { expect } from "vitest";
-import { commonImports } from "../../ir/text/common-intrinsics.ts";
+import { commonImports } from "../../ir/text/common-imports.ts";
 import { readIr, runIr } from "../support/ir.ts";
 import { runTool, testWith } from "../support/tools.ts";
 

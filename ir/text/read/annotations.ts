@@ -1,9 +1,9 @@
 /** Attributes and metadata. Most are promises that the optimiser may ignore; callers pick out those with a meaning. */
 import type { Type } from "../../types.ts";
-import { readType, startsType } from "./types.ts";
-import type { Reader } from "./reader.ts";
 import { unquote } from "../spelling.ts";
+import type { Reader } from "./reader.ts";
 import { fail, type Token, unsupported } from "./tokens.ts";
+import { readType, startsType } from "./types.ts";
 
 export interface Attributes {
   /** Keywords and quoted names, each with its value or an empty string. */
@@ -69,7 +69,7 @@ export function readAlignment({ cursor }: Reader): number {
 export type MetadataNode = (Token | (() => MetadataNode))[];
 
 /** Passes over `!0`, `!{…}` or a specialised node, which counts as empty. */
-export function readMetadata(reader: Reader): () => MetadataNode {
+function readMetadata(reader: Reader): () => MetadataNode {
   const { cursor } = reader;
   cursor.accept("distinct");
   const place = cursor.index;

@@ -10,13 +10,13 @@ import { type CastOperator, Flag, type Value } from "../../ir.ts";
 import { OPCODES } from "../../opcodes.ts";
 import { I32, type Type } from "../../types.ts";
 import { isObjectAddress } from "../detours.ts";
-import { forEach, type Table } from "../dialect.ts";
+import { forEach, lookUp, type Table } from "../dialect.ts";
+import { callBuiltIn } from "./call.ts";
 import type { FunctionReader, Head, ReadInstruction } from "./function-reader.ts";
 import { laneCount, laneOf, laneType, perLane, regroup, vectorOf } from "./lanes.ts";
 import { extend, oddBinary, oddCompare, oddWidth, resize, WIDE } from "./odd-integers.ts";
-import { callBuiltIn } from "./call.ts";
-import { readType } from "./types.ts";
 import { fail, type Token, unsupported } from "./tokens.ts";
+import { readType } from "./types.ts";
 
 const INTEGER_PREDICATE = /^(eq|ne|[su][lg][te])$/;
 
@@ -94,10 +94,14 @@ function readShuffle(body: FunctionReader, { opcode }: Head): Value {
   return vectorOf(body, lanes);
 }
 
+function rowsFor(group: "cast" | "integer" | "float", read: ReadInstruction): Table<ReadInstruction> {
+  return forEach(Object.entries(OPCODES), ([op, row]) => (row.group === group ? { [op]: read } : {}));
+}
+
 export const ARITHMETIC_INSTRUCTIONS: Table<ReadInstruction> = {
-  ...forEach(Object.entries(OPCODES), ([op, { group }]) =>
-    group === "cast" ? { [op]: readCast } : group === "integer" || group === "float" ? { [op]: readBinary } : {},
-  ),
+  ...rowsFor("cast", readCast),
+  ...rowsFor("integer", readBinary),
+  ...rowsFor("float", readBinary),
   fneg: (body) => perLane(body, [body.typedValue()], (lane) => body.builder.emit("fneg", lane.type, [lane], undefined)),
   frem: (body, { opcode }) =>
     perLane(body, readPair(body), (...pair) =>
@@ -113,7 +117,7 @@ export const ARITHMETIC_INSTRUCTIONS: Table<ReadInstruction> = {
   },
   fcmp(body) {
     const word = body.cursor.take("word", "a predicate");
-    const known = word.text === "true" ? TRUE : word.text === "false" ? FALSE : undefined;
+    const known = lookUp({ true: TRUE, false: FALSE }, word.text);
     if (!known && !Object.hasOwn(FLOAT_COMPARISONS, word.text)) fail(word, `'${word.text}' is not a predicate of fcmp`);
     return perLane(
       body,

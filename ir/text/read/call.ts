@@ -5,13 +5,13 @@ import { Flag, type IrFunction, type Value } from "../../ir.ts";
 import { I64, POINTER, type Type, VOID } from "../../types.ts";
 import { PARAMETER_ADDRESS } from "../detours.ts";
 import { lookUp } from "../dialect.ts";
+import { unquote } from "../spelling.ts";
+import { HELPER_PREFIX, parseVariant } from "../variants.ts";
+import { readAttributes } from "./annotations.ts";
 import type { FunctionReader } from "./function-reader.ts";
 import { laneCount, laneOf, laneType, perLane } from "./lanes.ts";
-import { readAttributes } from "./annotations.ts";
-import { readAddressSpace, readResultType, readType } from "./types.ts";
-import { unquote } from "../spelling.ts";
 import { fail, type Token, unsupported } from "./tokens.ts";
-import { HELPER_PREFIX, parseVariant } from "../variants.ts";
+import { readAddressSpace, readResultType, readType } from "./types.ts";
 
 interface Arguments {
   values: Value[];
@@ -37,7 +37,8 @@ export function readCall(body: FunctionReader): Value | void {
     readAttributes(reader);
     return undef(type);
   }
-  const callee = isUndefined ? void cursor.next() : body.value(POINTER.generic);
+  if (isUndefined) cursor.next();
+  const callee = isUndefined ? undefined : body.value(POINTER.generic);
   const given = readArguments(body);
   if (callee) return builder.emit("call", type, [callee, ...given.values], undefined);
   if (/^llvm\.mem(cpy|move|set)\./.test(name.text)) return emitMemoryCall(body, name, given);
@@ -50,9 +51,10 @@ export function callBuiltIn(body: FunctionReader, at: Token, symbol: string, typ
   const { imports } = reader.dialect;
   if (symbol === PARAMETER_ADDRESS && values.length === 1) return body.perhaps(builder.addressIn("generic", values[0]));
 
-  const variant = parseVariant(
-    symbol.startsWith(HELPER_PREFIX) ? symbol.slice(HELPER_PREFIX.length) : (reader.nativeVariants.get(symbol) ?? ""),
-  );
+  const name = symbol.startsWith(HELPER_PREFIX)
+    ? symbol.slice(HELPER_PREFIX.length)
+    : reader.nativeVariants.get(symbol);
+  const variant = name && parseVariant(name);
   if (variant) return builder.intrinsic(variant.name, type, values, 0, variant.rounding);
 
   const row = lookUp(imports, symbol);
@@ -66,6 +68,7 @@ export function callBuiltIn(body: FunctionReader, at: Token, symbol: string, typ
   if (!/^(llvm\.|hiplet\.|frem\.)/.test(symbol))
     return builder.emit("call", type, [declared(body, at, symbol, type, values), ...values], undefined);
   if (REDUCTION.test(symbol) && values.length > 0) return reduce(body, at, symbol, type, values);
+  // The vector form of an intrinsic, such as `llvm.fabs.v4f32`, is the scalar one in each lane.
   const scalar = symbol.replace(/\.v\d+(?=[if])/g, ".");
   if (scalar !== symbol)
     return perLane(body, values, (...lanes) => callBuiltIn(body, at, scalar, laneType(type), lanes));

@@ -2,20 +2,21 @@
 import { convert, type Scalar, wrap } from "../../../support/arithmetic.ts";
 import type { Target } from "../../../support/target.ts";
 import { constant, undef, zero } from "../../create.ts";
+import { isComposite } from "../../leaves.ts";
 import { filled } from "../../tables.ts";
 import { fieldOffsets, I8, I32, I64, type Type } from "../../types.ts";
+import { spellType, unquoteBytes } from "../spelling.ts";
 import { laneCount } from "./lanes.ts";
 import type { Literal } from "./literal.ts";
 import { WIDE } from "./odd-integers.ts";
-import { memberOf, readPointerType, readType, strideOf } from "./types.ts";
 import type { Reader } from "./reader.ts";
-import { spellType, unquoteBytes } from "../spelling.ts";
-import { fail, type Token, unsupported } from "./tokens.ts";
+import { CLOSERS, fail, type Token, unsupported } from "./tokens.ts";
+import { memberOf, readPointerType, readType, strideOf } from "./types.ts";
 
 /** One index of a `getelementptr`: a constant number of bytes for a field, or else a multiple of the index. */
 export type Step = { type: Type } & ({ offset: number } | { stride: number });
 
-export function readTypedLiteral(reader: Reader): Literal {
+function readTypedLiteral(reader: Reader): Literal {
   return readLiteral(reader, readType(reader));
 }
 
@@ -71,14 +72,10 @@ function readAnyLiteral(reader: Reader, type: Type): Literal {
 }
 
 export function zerosOf(type: Type, { dialect }: Reader): Literal {
-  if (isAggregate(type)) return { op: "zeros", type };
+  if (isComposite(type)) return { op: "zeros", type };
   const isAnAddress =
     type.kind === "pointer" && dialect.nullIsAddressZero && dialect.target.spaces[type.space].nullValue !== 0;
   return isAnAddress ? { op: "inttoptr", type, operand: zero(I32) } : zero(type);
-}
-
-function isAggregate({ kind }: Type): boolean {
-  return kind === "struct" || kind === "array" || kind === "vector";
 }
 
 function numberOf(token: Token, type: Type): Literal {
@@ -101,14 +98,8 @@ function readMembers(reader: Reader, type: Type): Literal {
   const { cursor } = reader;
   const start = cursor.token;
   const packed = cursor.is("<") && cursor.is("{", cursor.peek()) && cursor.accept("<");
-  const closer = cursor.accept("{")
-    ? "}"
-    : cursor.accept("[")
-      ? "]"
-      : cursor.accept("<")
-        ? ">"
-        : cursor.expected("a value");
-  const members = cursor.list(closer, () => readTypedLiteral(reader));
+  const opener = ["{", "[", "<"].find((mark) => cursor.accept(mark)) ?? cursor.expected("a value");
+  const members = cursor.list(CLOSERS[opener]!, () => readTypedLiteral(reader));
   if (packed) cursor.expect(">");
   return membersOf(start, type, members, reader);
 }
@@ -117,7 +108,7 @@ function membersOf(at: Token, type: Type, members: Literal[], { dialect }: Reade
   if (members.length === 1 && members[0].type === type) return members[0];
   const fits =
     members.every((member, index) => member.type === memberOf(type, index)) && !memberOf(type, members.length);
-  if (fits && isAggregate(type)) return { op: "members", type, members };
+  if (fits && isComposite(type)) return { op: "members", type, members };
   return fail(at, `this constant is not a '${spellType(type, dialect.target)}'`);
 }
 

@@ -5,12 +5,12 @@ import { replace, resolve } from "../../edit.ts";
 import { type Block, Flag, type Instruction, type IrFunction, isInstruction, type Value } from "../../ir.ts";
 import { I32, I64, type Type } from "../../types.ts";
 import type { Snippet } from "../dialect.ts";
-import type { Literal } from "./literal.ts";
 import { checkType, readLiteral, zerosOf } from "./constants.ts";
-import { memberOf, readType } from "./types.ts";
+import type { Literal } from "./literal.ts";
 import type { Reader } from "./reader.ts";
 import type { Subscripts } from "./subscripts.ts";
 import { type Cursor, fail, type Token, unsupported } from "./tokens.ts";
+import { memberOf, readType } from "./types.ts";
 
 /** What comes before an instruction's operands. */
 export interface Head {
@@ -25,6 +25,8 @@ export type ReadInstruction = (body: FunctionReader, head: Head) => Value | void
 
 /** An aggregate constant in a function costs an instruction for each member. */
 const MAX_CONSTANT_MEMBERS = 4096;
+/** Nesting multiplies that. */
+const MAX_PROLOGUE_LENGTH = 2 ** 20;
 
 /** Passed in, because reading an instruction may need a snippet, and reading a snippet needs instructions. */
 type Expand = (body: FunctionReader, snippet: Snippet, at: Token, type: Type, operands: Value[]) => Value;
@@ -156,7 +158,7 @@ export class FunctionReader {
     switch (literal.op) {
       case "zeros":
       case "members": {
-        if (memberOf(type, MAX_CONSTANT_MEMBERS) || prologue.block.instructions.length > 256 * MAX_CONSTANT_MEMBERS) {
+        if (memberOf(type, MAX_CONSTANT_MEMBERS) || prologue.block.instructions.length > MAX_PROLOGUE_LENGTH) {
           unsupported(at, `a constant operand of more than ${MAX_CONSTANT_MEMBERS} members`);
         }
         let whole: Value = undef(type);

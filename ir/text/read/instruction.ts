@@ -5,15 +5,15 @@ import { undef, zero } from "../../create.ts";
 import { type Block, Flag, type Instruction, isInstruction, type Value } from "../../ir.ts";
 import { type Type, VOID } from "../../types.ts";
 import { lookUp, type Snippet, type Table } from "../dialect.ts";
-import { FunctionReader, type ReadInstruction } from "./function-reader.ts";
 import { PARAMETER_MARK } from "../parameter-space.ts";
+import { FLAG_KEYWORDS, FLAG_METADATA } from "../spelling.ts";
 import { acceptOperandComma, type Attachments, readAttachments, rowsOf, textsOf } from "./annotations.ts";
 import { ARITHMETIC_INSTRUCTIONS, readInteger } from "./arithmetic.ts";
 import { readCall } from "./call.ts";
+import { FunctionReader, type ReadInstruction } from "./function-reader.ts";
 import { MEMORY_INSTRUCTIONS } from "./memory.ts";
-import { memberOf, readResultType, readType } from "./types.ts";
-import { FLAG_KEYWORDS, FLAG_METADATA } from "../spelling.ts";
 import { Cursor, fail, type Token, unsupported } from "./tokens.ts";
+import { memberOf, readResultType, readType } from "./types.ts";
 
 /** Promises that the IR has no flag for. */
 const DROPPED_FLAG = /^(inbounds|nusw|disjoint|nneg|samesign|nnan|ninf|nsz|arcp|reassoc|weak)$/;
@@ -118,11 +118,7 @@ function readPath(body: FunctionReader, aggregate: Type): number[] {
 
 /** Looks through the aggregates that the reader built itself. */
 function extract(body: FunctionReader, aggregate: Value, index: number): Value {
-  for (
-    let part = aggregate;
-    isInstruction(part) && part.op === "insertvalue" && body.optional.has(part);
-    part = part.operands[0]
-  ) {
+  for (let part = aggregate; part.op === "insertvalue" && body.optional.has(part); part = part.operands[0]) {
     if (part.detail === index) return part.operands[1];
   }
   return body.builder.extractValue(aggregate, index);

@@ -1,6 +1,6 @@
 /** The IR moves vectors but does not compute with them, so the reader does that a lane at a time. */
 import { constant, undef } from "../../create.ts";
-import { isInstruction, type Value } from "../../ir.ts";
+import type { Value } from "../../ir.ts";
 import { I32, integerType, type ScalarType, type Type, vectorType } from "../../types.ts";
 import type { FunctionReader } from "./function-reader.ts";
 import { type Token, unsupported } from "./tokens.ts";
@@ -20,7 +20,7 @@ export function laneOf(body: FunctionReader, value: Value, index: number): Value
   if (type.kind !== "vector") return value;
   const wanted = constant(I32, index);
   let part = value;
-  for (; isInstruction(part) && part.op === "insertelement" && body.optional.has(part); part = part.operands[0]) {
+  for (; part.op === "insertelement" && body.optional.has(part); part = part.operands[0]) {
     if (part.operands[2] === wanted) return part.operands[1];
   }
   if (part.op === "undef") return undef(type.element);

@@ -6,6 +6,7 @@
 import { alignmentAt, type BinaryOperator, type IntegerPredicate } from "../../../support/arithmetic.ts";
 import { constant, zero } from "../../create.ts";
 import type { Value } from "../../ir.ts";
+import { coverWithIntegers, type Leaf } from "../../leaves.ts";
 import { I64, integerType, type ScalarType, type Type, vectorType } from "../../types.ts";
 import type { FunctionReader } from "./function-reader.ts";
 import { laneOf, vectorOf } from "./lanes.ts";
@@ -46,8 +47,7 @@ export function resize(body: FunctionReader, value: Value, type: Type, signed: b
     const low = resize(body, value, I64, signed);
     return vectorOf(body, [low, signed ? body.builder.binary("ashr", low, constant(I64, 63)) : zero(I64)]);
   }
-  const widens = (type as ScalarType).bits > (value.type as ScalarType).bits;
-  return body.builder.cast(widens ? (signed ? "sext" : "zext") : "trunc", value, type);
+  return body.builder.resize(value, type, signed);
 }
 
 export function oddBinary(body: FunctionReader, at: Token, operands: Value[], bits: number): Value {
@@ -110,15 +110,9 @@ export function oddCompare(body: FunctionReader, predicate: IntegerPredicate, op
   return builder.select(builder.icmp("eq", aHigh, bHigh), byLow, builder.icmp(predicate, aHigh, bHigh));
 }
 
-/** Only the integer's own bytes may be touched, so it moves in pieces of 8, 4, 2 and 1. */
-function piecesOf(bits: number): { offset: number; type: Type }[] {
-  const pieces = [];
-  const bytes = Math.ceil(bits / 8);
-  for (let offset = 0, size = 8; offset < bytes; offset += size) {
-    while (offset + size > bytes) size /= 2;
-    pieces.push({ offset, type: integerType(8 * size) });
-  }
-  return pieces;
+/** Only the integer's own bytes may be touched. */
+function piecesOf(bits: number): Leaf[] {
+  return coverWithIntegers(Math.ceil(bits / 8));
 }
 
 function shiftBytes(body: FunctionReader, op: "shl" | "lshr", value: Value, bytes: number): Value {
@@ -132,8 +126,8 @@ export function oddLoad(body: FunctionReader, pointer: Value, bits: number, alig
     const piece = builder.load(type, builder.offset(pointer, offset), alignmentAt(align, offset), flags);
     return shiftBytes(body, "shl", resize(body, piece, holderOf(bits), false), offset);
   });
-  return parts.reduce(
-    (whole, part) => (bits > 64 && combineWide(body, "or", whole, part)) || builder.binary("or", whole, part),
+  return parts.reduce((whole, part) =>
+    whole.type === WIDE ? combineWide(body, "or", whole, part)! : builder.binary("or", whole, part),
   );
 }
 

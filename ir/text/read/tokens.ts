@@ -22,7 +22,7 @@ const SIGILS: Record<string, Token["kind"]> = {
   "#": "group",
   $: "comdat",
 };
-const CLOSERS: Record<string, string | undefined> = { "(": ")", "[": "]", "{": "}", "<": ">" };
+export const CLOSERS: Record<string, string | undefined> = { "(": ")", "[": "]", "{": "}", "<": ">" };
 
 /** Keeps the reader's recursion, which follows brackets, far from the end of the stack. */
 const MAX_DEPTH = 32;
@@ -32,7 +32,8 @@ function kindOf(spelling: string): Token["kind"] {
   if (spelling.endsWith(":")) return "label";
   if (spelling.length > 1 && first in SIGILS) return SIGILS[first];
   if (first === '"') return "string";
-  return /^[-+]?\d/.test(spelling) ? "number" : /^\w/.test(spelling) ? "word" : "mark";
+  if (/^[-+]?\d/.test(spelling)) return "number";
+  return /^\w/.test(spelling) ? "word" : "mark";
 }
 
 function textOf(kind: Token["kind"], spelling: string): string {
@@ -52,7 +53,8 @@ function tokenize(source: string, base: Position): Token[] {
     const start = (TOKEN.lastIndex = BLANK.lastIndex);
     const position = base === NO_POSITION ? base : base + start;
     if (start === source.length) {
-      for (const token of open.slice(-1)) fail(token, `this '${token.text}' is never closed`);
+      const unclosed = open.at(-1);
+      if (unclosed) fail(unclosed, `this '${unclosed.text}' is never closed`);
       tokens.push({ kind: "end", text: "", position, startsLine: true });
       return tokens;
     }
@@ -71,10 +73,12 @@ function tokenize(source: string, base: Position): Token[] {
   }
 }
 
+const isCloser = (mark: string): boolean => ")]}>".includes(mark);
+
 function matchBracket(mark: Token, open: Token[]): void {
   const { text } = mark;
   if (CLOSERS[text] && open.push(mark) > MAX_DEPTH) fail(mark, `brackets are nested more than ${MAX_DEPTH} deep`);
-  if (")]}>".includes(text) && CLOSERS[open.pop()?.text ?? ""] !== text) fail(mark, `unmatched '${text}'`);
+  if (isCloser(text) && CLOSERS[open.pop()?.text ?? ""] !== text) fail(mark, `unmatched '${text}'`);
 }
 
 export function fail({ position }: { position: Position }, message: string): never {
@@ -115,7 +119,9 @@ export class Cursor {
   }
 
   accept(text: string): boolean {
-    return this.is(text) && this.next() !== undefined;
+    if (!this.is(text)) return false;
+    this.next();
+    return true;
   }
 
   expect(text: string): void {
@@ -159,7 +165,8 @@ export class Cursor {
     let depth = 0;
     do {
       const { kind, text } = this.next();
-      if (kind === "mark") depth += CLOSERS[text] ? 1 : ")]}>".includes(text) ? -1 : 0;
+      if (kind === "mark" && CLOSERS[text]) depth++;
+      else if (kind === "mark" && isCloser(text)) depth--;
     } while (depth > 0);
   }
 
