@@ -9,9 +9,9 @@ import { blamingCrash, type Diagnostics, refusingOverflow } from "../support/dia
 import type { KernelSignature, VariableSignature } from "../support/signature.ts";
 import type { Target } from "../support/target.ts";
 import type { CodegenOptions } from "./emitter.ts";
+import { emitFunction } from "./function.ts";
 import { mangleRoutine } from "./mangle.ts";
 import { describeKernel, layoutOf } from "./signatures.ts";
-import { emitFunction } from "./statements.ts";
 import { Symbols } from "./symbols.ts";
 
 export interface Generated {
@@ -37,6 +37,7 @@ export function generate(
         `the symbol of '${qualifiedName(kernel)}' is not the one that other compilers give it, because of an expression in its signature`,
       );
     const fn = addFunction(symbols.module, symbols.unique(symbol), VOID, kernel.position);
+    // A bound of 0 is none.
     const [maxThreads, minBlocks] = diagnostics.recover(() => kernel.launchBounds?.()) ?? [];
     fn.kernel = {
       maxThreads: maxThreads > 0 ? maxThreads : undefined,

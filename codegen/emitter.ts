@@ -1,6 +1,7 @@
 /** The state of one function while it is being emitted: its blocks, and the places of its variables. */
 import { alignOf, sizeOf } from "../frontend/ast/demand.ts";
 import type { Field, Variable } from "../frontend/ast/entities.ts";
+import type { Expression } from "../frontend/ast/tree.ts";
 import type { Type } from "../frontend/ast/types.ts";
 import { analyzeCfg } from "../ir/analysis/cfg.ts";
 import { Builder } from "../ir/builder.ts";
@@ -8,7 +9,7 @@ import { constant, createBlock, createInstruction, undef } from "../ir/create.ts
 import type { Block, Instruction, IrFunction, Value } from "../ir/ir.ts";
 import { I8, I64, POINTER, VOID } from "../ir/types.ts";
 import type { CodeOptions } from "../support/options.ts";
-import type { Position } from "../support/source.ts";
+import { NO_POSITION, type Position } from "../support/source.ts";
 import type { Target } from "../support/target.ts";
 import type { Symbols } from "./symbols.ts";
 
@@ -46,6 +47,12 @@ export class FunctionEmitter implements ModuleContext {
     fn.blocks.push(createBlock(fn, "entry"));
     this.builder = new Builder(fn);
     this.builder.position = fn.position;
+  }
+
+  /** The builder, about to emit for `expression`. */
+  at({ position }: Expression): Builder {
+    if (position !== NO_POSITION) this.builder.position = position;
+    return this.builder;
   }
 
   createBlock(name: string): Block {

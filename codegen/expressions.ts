@@ -1,44 +1,34 @@
 /** Expressions. A scalar prvalue gives a value, a glvalue a place, and an aggregate prvalue fills a place. */
 import { sameUnqualified } from "../frontend/ast/compare.ts";
-import { alignOf, dataSizeOf, sizeOf } from "../frontend/ast/demand.ts";
-import type { Field, Routine } from "../frontend/ast/entities.ts";
+import { sizeOf } from "../frontend/ast/demand.ts";
+import type { Field } from "../frontend/ast/entities.ts";
 import {
   discardedOperands,
   type Expression,
   type ExpressionOf,
   type Link,
-  type Part,
   type Statement,
   unchain,
 } from "../frontend/ast/tree.ts";
-import { isAggregate, type PointerType, type Type } from "../frontend/ast/types.ts";
-import { evaluateObject } from "../frontend/constants/evaluate.ts";
+import { isAggregate } from "../frontend/ast/types.ts";
 import type { Builder } from "../ir/builder.ts";
 import { constant, FALSE, TRUE, undef, zero } from "../ir/create.ts";
 import { type Block, Flag, terminatorOf, type Value } from "../ir/ir.ts";
 import * as ir from "../ir/types.ts";
 import { alignmentAt } from "../support/arithmetic.ts";
 import { bug } from "../support/diagnostics.ts";
-import { type Passing, passingOf, returnTypeOf } from "./abi/calls.ts";
+import { type Passing, passingOf } from "./abi/calls.ts";
+import { initializeAggregate } from "./aggregates.ts";
+import { emitCall, emitConstruction } from "./calls.ts";
 import type { FunctionEmitter, Place } from "./emitter.ts";
-import { accessFlags, advance, loadPieces, loadScalar, storePieces, storeScalar } from "./memory.ts";
-import {
-  emitBinary,
-  emitCompare,
-  emitConversion,
-  emitDifference,
-  emitIntrinsic,
-  pointeeAlignment,
-  strideOf,
-} from "./operations.ts";
+import { emitIntrinsic } from "./intrinsics.ts";
+import { accessFlags, advance, copyObject, loadPieces, loadScalar, storePieces, storeScalar } from "./memory.ts";
+import { emitBinary, emitCompare, emitConversion, emitDifference, pointeeAlignment, strideOf } from "./operations.ts";
 import { Temporaries } from "./temporaries.ts";
 import { valueType } from "./types.ts";
 
-/** A constant initialiser with more scalars than this is copied from data instead of being stored one by one. */
-const MAX_STORED_CONSTANTS = 4;
-
 export class ExpressionEmitter {
-  private readonly emitter: FunctionEmitter;
+  readonly emitter: FunctionEmitter;
   private readonly builder: Builder;
   private readonly emitStatement: (statement: Statement) => void;
   private readonly temporaries: Temporaries;
@@ -81,9 +71,8 @@ export class ExpressionEmitter {
   }
 
   discard(expression: Expression): void {
-    const { type, category, position } = expression;
-    if (category !== "prvalue") this.place(expression);
-    else if (isAggregate(type)) this.initialize(this.emitter.allocateTemporary(type, "", position), expression);
+    if (expression.category !== "prvalue") this.place(expression);
+    else if (isAggregate(expression.type)) this.setAside(expression);
     else this.value(expression);
   }
 
@@ -92,14 +81,10 @@ export class ExpressionEmitter {
     const { type } = expression;
     switch (expression.kind) {
       case "constant":
-        return type.kind === "void"
-          ? undef(ir.VOID)
-          : valueType(type).kind === "pointer"
-            ? zero(valueType(type))
-            : constant(valueType(type), expression.value);
+        return emitConstant(expression);
       case "load": {
         const place = this.marking(true, () => this.place(expression.operand));
-        return loadScalar(this.at(expression), place, expression.operand.type);
+        return loadScalar(this.emitter.at(expression), place, expression.operand.type);
       }
       case "address":
       case "decay":
@@ -135,10 +120,10 @@ export class ExpressionEmitter {
       case "operand":
         return this.leaves![expression.kind];
       case "call":
-        return this.call(expression, undefined);
+        return emitCall(this, expression);
       case "intrinsic": {
         const values = expression.arguments.map((argument) => this.value(argument));
-        this.at(expression);
+        this.emitter.at(expression);
         return emitIntrinsic(emitter, expression, values);
       }
       case "statement":
@@ -165,13 +150,8 @@ export class ExpressionEmitter {
         return { pointer: emitter.symbols.stringFor(expression.bytes), align: 1 };
       case "member": {
         const { object, field } = expression;
-        return advance(
-          builder,
-          this.place(object),
-          field.offset,
-          field.bits,
-          this.marksExtents ? extentOf(field) : undefined,
-        );
+        const extent = this.marksExtents ? extentOf(field) : undefined;
+        return advance(builder, this.place(object), field.offset, field.bits, extent);
       }
       case "dereference":
         return this.pointee(expression.operand);
@@ -201,46 +181,37 @@ export class ExpressionEmitter {
     const { type } = value;
     if (!isAggregate(type)) return storeScalar(this.builder, place, type, this.value(value));
     switch (value.kind) {
-      case "load":
-        return this.copy(place, this.place(value.operand), value, accessFlags(value.operand.type));
-      case "aggregate":
-        return this.initializeAggregate(place, value);
-      case "construct": {
-        const values = this.pass(value.arguments);
-        if (value.isZeroed) this.clear(place, type);
-        this.at(value).emit(
-          "call",
-          ir.VOID,
-          [
-            this.emitter.symbols.functionFor(value.routine),
-            this.builder.addressIn("generic", place.pointer),
-            ...values,
-          ],
-          undefined,
-        );
-        return;
+      case "load": {
+        const source = this.place(value.operand);
+        return copyObject(this.emitter.at(value), place, source, type, accessFlags(value.operand.type));
       }
+      case "aggregate":
+        return initializeAggregate(this, place, value);
+      case "construct":
+        return emitConstruction(this, place, value);
       case "call":
-        return void this.call(value, place);
+        return void emitCall(this, value, place);
       case "intrinsic": {
         // The only one with such a result is `__ldg` of a vector.
         const source = this.pointee(value.arguments[0]);
         const { pieces } = passingOf(type) as Passing & { kind: "pieces" };
-        return storePieces(this.builder, place, pieces, loadPieces(this.at(value), source, pieces, Flag.Invariant));
+        return storePieces(
+          this.builder,
+          place,
+          pieces,
+          loadPieces(this.emitter.at(value), source, pieces, Flag.Invariant),
+        );
       }
       case "comma":
         return this.initialize(place, this.afterCommas(value));
       case "conditional":
-        return void this.choose(value, (branch) => (this.initialize(place, branch), undef(ir.VOID)));
+        return void this.choose(value, (branch) => {
+          this.initialize(place, branch);
+          return undef(ir.VOID);
+        });
       default:
         bug(`a ${value.kind} cannot initialise an aggregate`);
     }
-  }
-
-  /** The builder, about to emit for `expression`. */
-  private at({ position }: Expression): Builder {
-    if (position >= 0) this.builder.position = position;
-    return this.builder;
   }
 
   private marking<T>(marksExtents: boolean, emit: () => T): T {
@@ -260,7 +231,7 @@ export class ExpressionEmitter {
     const index = this.value(pointer.right);
     const stride = strideOf(pointer.type);
     return {
-      pointer: this.at(pointer).gep(array.pointer, index, stride),
+      pointer: this.emitter.at(pointer).gep(array.pointer, index, stride),
       align: alignmentAt(array.align, index.op === "constant" ? Math.abs(Number(index.value)) * stride : stride),
     };
   }
@@ -268,18 +239,19 @@ export class ExpressionEmitter {
   private applyLink(link: Link, left: Value): Value {
     const { emitter } = this;
     if (link.kind === "convert") return emitConversion(emitter, link, left);
-    if (link.kind === "and" || link.kind === "or") return this.shortCircuit(link.kind === "and", left, link.right);
+    if (link.kind === "and" || link.kind === "or") return this.shortCircuit(link.kind, left, link.right);
     const right = this.value(link.right);
-    const builder = this.at(link);
+    const builder = this.emitter.at(link);
     if (link.kind === "binary") return emitBinary(emitter, link.operator, link.type, left, right);
     return link.kind === "compare"
       ? emitCompare(emitter, link.predicate, left, right)
       : builder.gep(left, right, strideOf(link.type));
   }
 
-  private shortCircuit(isAnd: boolean, left: Value, right: Expression): Value {
+  private shortCircuit(kind: "and" | "or", left: Value, right: Expression): Value {
     const { emitter, builder } = this;
-    const [from, rest, end] = [builder.block, emitter.createBlock(isAnd ? "and" : "or"), emitter.createBlock("join")];
+    const isAnd = kind === "and";
+    const [from, rest, end] = [builder.block, emitter.createBlock(kind), emitter.createBlock("join")];
     builder.branch(left, isAnd ? rest : end, isAnd ? end : rest);
     emitter.start(rest);
     const value = this.temporaries.inBranch(() => this.value(right));
@@ -295,13 +267,16 @@ export class ExpressionEmitter {
     const terms: Expression[] = [];
     let first = condition as Expression;
     for (; first.kind === kind; first = first.left) terms.push(first.right);
+    terms.push(first);
+    terms.reverse();
+    const last = terms.pop()!;
     this.temporaries.inBranch(() => {
-      const last = terms.reduceRight((term, following) => {
+      for (const term of terms) {
         const next = this.emitter.createBlock(kind);
-        this.branch(term, kind === "and" ? next : ifTrue, kind === "and" ? ifFalse : next);
+        if (kind === "and") this.branch(term, next, ifFalse);
+        else this.branch(term, ifTrue, next);
         this.emitter.start(next);
-        return following;
-      }, first);
+      }
       this.branch(last, ifTrue, ifFalse);
     });
   }
@@ -342,22 +317,20 @@ export class ExpressionEmitter {
     if (!isAggregate(value.type)) {
       const scalar = this.value(value);
       const place = this.place(target);
-      storeScalar(this.at(expression), place, target.type, scalar);
+      storeScalar(this.emitter.at(expression), place, target.type, scalar);
       return place;
     }
-    // The value may read the target, so it cannot be built there.
-    const source =
-      value.kind === "load"
-        ? this.place(value.operand)
-        : this.emitter.allocateTemporary(value.type, "", value.position);
-    if (value.kind !== "load") this.initialize(source, value);
+    const source = value.kind === "load" ? this.place(value.operand) : this.setAside(value);
     const place = this.place(target);
-    this.copy(
-      place,
-      source,
-      expression,
-      accessFlags(target.type) | (value.kind === "load" ? accessFlags(value.operand.type) : 0),
-    );
+    const flags = accessFlags(target.type) | (value.kind === "load" ? accessFlags(value.operand.type) : 0);
+    copyObject(this.emitter.at(expression), place, source, expression.type, flags);
+    return place;
+  }
+
+  /** Builds an aggregate in a place of its own. That of an assignment may read the target, so cannot be built there. */
+  private setAside(value: Expression): Place {
+    const place = this.emitter.allocateTemporary(value.type, "", value.position);
+    this.initialize(place, value);
     return place;
   }
 
@@ -365,89 +338,10 @@ export class ExpressionEmitter {
     const { type } = expression.target;
     const operand = this.value(expression.operand);
     const place = this.place(expression.target);
-    const previous = loadScalar(this.at(expression), place, type);
+    const previous = loadScalar(this.emitter.at(expression), place, type);
     this.leaves = { previous, operand };
     storeScalar(this.builder, place, type, this.value(expression.compute));
     return { place, previous };
-  }
-
-  private copy(to: Place, from: Place, expression: Expression, flags: number): void {
-    const size = dataSizeOf(expression.type);
-    if (size > 0) this.at(expression).memcpy(to.pointer, to.align, from.pointer, from.align, size, flags);
-  }
-
-  private clear({ pointer, align }: Place, type: Type): void {
-    if (dataSizeOf(type) > 0)
-      this.builder.emit("memset", ir.VOID, [pointer, zero(ir.I8), constant(ir.I64, dataSizeOf(type))], { align });
-  }
-
-  private initializeAggregate(place: Place, value: ExpressionOf<"aggregate">): void {
-    const { builder, emitter } = this;
-    const { type, parts, self } = value;
-    if (isWhole(value) && countConstants(value) > MAX_STORED_CONSTANTS) {
-      const data = emitter.symbols.dataFor(evaluateObject(value), "table", alignOf(type));
-      return this.copy(place, { pointer: data, align: data.align }, value, 0);
-    }
-    if (value.isZeroed) this.clear(place, type);
-    if (self) storeScalar(builder, emitter.placeOf(self), self.type, builder.addressIn("generic", place.pointer));
-    for (const part of parts) {
-      const start = advance(builder, place, part.offset, part.bits);
-      if (part.count === 1) this.initialize(start, part.value);
-      else if (part.count > 1) this.initializeRun(start, part);
-    }
-  }
-
-  private initializeRun(start: Place, { count, value }: Part): void {
-    const { builder, emitter } = this;
-    const [entry, loop, end] = [builder.block, emitter.createBlock("fill"), emitter.createBlock("filled")];
-    const stride = sizeOf(value.type);
-    emitter.fallInto(loop);
-    const index = builder.phi(ir.I32, [zero(ir.I32)], [entry]);
-    this.fullExpression(() =>
-      this.initialize(
-        { pointer: builder.gep(start.pointer, index, stride), align: alignmentAt(start.align, stride) },
-        value,
-      ),
-    );
-    const next = builder.binary("add", index, constant(ir.I32, 1));
-    index.operands.push(next);
-    index.targets.push(builder.block);
-    builder.branch(builder.icmp("slt", next, constant(ir.I32, count)), loop, end);
-    emitter.start(end);
-  }
-
-  private call(expression: ExpressionOf<"call">, destination: Place | undefined): Value {
-    const { callee, type } = expression;
-    const target = "category" in callee ? this.value(callee) : this.emitter.symbols.functionFor(callee);
-    const signature = "category" in callee ? ((callee.type as PointerType).target as Routine["type"]) : callee.type;
-    const passing = passingOf(type);
-    const values = this.pass(expression.arguments, expression.isRightFirst);
-    const builder = this.at(expression);
-    if (passing.kind === "address") values.unshift(builder.addressIn("generic", destination!.pointer));
-    const result = builder.emit("call", returnTypeOf(signature), [target, ...values], undefined);
-    if (passing.kind === "pieces") {
-      const { pieces } = passing;
-      storePieces(
-        builder,
-        destination!,
-        pieces,
-        pieces.length === 1 ? [result] : pieces.map((_, index) => builder.extractValue(result, index)),
-      );
-    }
-    return result;
-  }
-
-  private pass(list: Expression[], isRightFirst = false): Value[] {
-    const values = (isRightFirst ? list.toReversed() : list).map((argument) => {
-      const passing = passingOf(argument.type);
-      if (passing.kind === "scalar") return this.value(argument);
-      if (passing.kind === "address") return this.builder.addressIn("generic", this.place(argument).pointer);
-      // Loading the pieces is itself the copy.
-      const source =
-        argument.kind === "temporary" && argument.value.kind === "load" ? argument.value.operand : argument;
-      return loadPieces(this.builder, this.place(source), passing.pieces, accessFlags(source.type));
-    });
-    return (isRightFirst ? values.toReversed() : values).flat();
   }
 
   private temporary({ variable, value }: ExpressionOf<"temporary">): Place {
@@ -456,6 +350,12 @@ export class ExpressionEmitter {
     if (variable.cleanup) this.temporaries.add(variable.cleanup, variable.position);
     return place;
   }
+}
+
+function emitConstant({ type, value }: ExpressionOf<"constant">): Value {
+  const held = valueType(type);
+  if (held === ir.VOID) return undef(held);
+  return held.kind === "pointer" ? zero(held) : constant(held, value);
 }
 
 /** An array of one element or none is C's idiom for a longer one, and a union's is often a view of the whole. */
@@ -469,16 +369,4 @@ function castsPointer(link: Link): boolean {
     link.operand.type.kind === "pointer" &&
     !(link.type.kind === "pointer" && sameUnqualified(link.type.target, link.operand.type.target))
   );
-}
-
-/** A constructor initialises its object a member at a time, with aggregates that must leave the rest alone. */
-function isWhole({ type, parts, isZeroed }: ExpressionOf<"aggregate">): boolean {
-  return isZeroed || type.kind === "array" || parts.length > 1;
-}
-
-/** How many scalars an initialiser holds, or minus infinity if they are not all constants. */
-function countConstants(value: Expression): number {
-  if (value.kind === "aggregate")
-    return value.parts.reduce((sum, part) => sum + part.count * countConstants(part.value), 0);
-  return value.kind === "constant" ? 1 : -Infinity;
 }

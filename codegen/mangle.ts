@@ -144,9 +144,11 @@ class Mangler {
     if (name === CONSTRUCTOR) return "C1";
     if (name === DESTRUCTOR) return "D1";
     if (/^operator\b/.test(name)) return OPERATORS[name.slice("operator".length)] ?? sourceName("operator");
-    return name ? sourceName(name) : parent?.kind === "namespace" ? sourceName("_GLOBAL__N_1") : "Ut_";
+    if (name) return sourceName(name);
+    return parent?.kind === "namespace" ? sourceName("_GLOBAL__N_1") : "Ut_";
   }
 
+  /** Spells a component the first time, and refers to it from then on. */
   private shared(key: unknown, spell: () => string): string {
     const index = this.seen.indexOf(key);
     if (index >= 0) return `S${index > 0 ? (index - 1).toString(36).toUpperCase() : ""}_`;
@@ -164,7 +166,10 @@ class Mangler {
     const qualifiers = type.kind === "array" ? "" : qualifierCodes(type.qualifiers);
     if (qualifiers) return this.shared(key(), () => qualifiers + this.type(unqualified(type)));
     const [sign] = internalArguments(type, "Integer128") ?? [];
-    if (sign) return sign.kind === "value" && sign.value.kind === "constant" && sign.value.value ? "n" : "o";
+    if (sign) {
+      const isSigned = sign.kind === "value" && sign.value.kind === "constant" && sign.value.value;
+      return isSigned ? "n" : "o";
+    }
     const pointer = internalArguments(type, "MemberPointer");
     if (pointer) return this.shared(key(), () => this.memberPointer(pointer as TypeEntity[]));
     switch (type.kind) {
@@ -189,8 +194,10 @@ class Mangler {
         return `P${this.type(type.target)}`;
       case "reference":
         return `${type.isRvalue ? "O" : "R"}${this.type(type.target)}`;
-      case "array":
-        return `A${typeof type.length === "object" ? this.dependent(type.length) : (type.length ?? "")}_${this.type(type.element)}`;
+      case "array": {
+        const length = typeof type.length === "object" ? this.dependent(type.length) : (type.length ?? "");
+        return `A${length}_${this.type(type.element)}`;
+      }
       case "function":
         return `F${this.type(type.result)}${this.parameters(type)}E`;
       case "expansion":
@@ -208,13 +215,9 @@ class Mangler {
 
   private memberPointer([{ type: target }, { type: owner }]: TypeEntity[]): string {
     const prefix = `M${this.type(unqualified(owner))}`;
+    if (target.kind !== "function") return prefix + this.type(target);
     // A member function's type is numbered, but no other type is the same as it.
-    return (
-      prefix +
-      (target.kind === "function"
-        ? this.shared({}, () => qualifierCodes(owner.qualifiers) + this.compound(target))
-        : this.type(target))
-    );
+    return prefix + this.shared({}, () => qualifierCodes(owner.qualifiers) + this.compound(target));
   }
 
   /** `A<T>::B` without the `N…E` around it. */
@@ -273,38 +276,37 @@ class Mangler {
   private value(value: Expression): string {
     if (value.kind === "constant") {
       const { scalar, isSigned } = representation(value.type);
-      return `L${this.type(value.type)}${String(isSigned ? value.value : asUnsigned(scalar as IntegerKind, value.value)).replace("-", "n")}E`;
+      const number = isSigned ? value.value : asUnsigned(scalar as IntegerKind, value.value);
+      return `L${this.type(value.type)}${String(number).replace("-", "n")}E`;
     }
-    if (value.kind === "aggregate") {
-      const member = pointedMember(value);
-      return `XadL_Z${"kind" in member ? this.encoding(member) : member.name ? this.name(member) : this.inexact()}EE`;
-    }
-    const target = value.kind === "address" ? value.operand : value;
-    const name =
-      target.kind === "routine"
-        ? this.encoding(target.routine)
-        : target.kind === "variable"
-          ? this.name(target.variable)
-          : this.inexact();
+    const name = this.referent(value.kind === "address" ? value.operand : value);
     return value.type.kind === "reference" ? `L_Z${name}E` : `XadL_Z${name}EE`;
+  }
+
+  /** What a pointer or a reference among template arguments stands for. An aggregate is a pointer to a member. */
+  private referent(target: Expression): string {
+    if (target.kind === "routine") return this.encoding(target.routine);
+    if (target.kind === "variable") return this.name(target.variable);
+    if (target.kind !== "aggregate") return this.inexact();
+    const member = pointedMember(target);
+    if ("kind" in member) return this.encoding(member);
+    return member.name ? this.name(member) : this.inexact();
   }
 
   /** Arithmetic over template parameters, constants and traits, which is what kernels' signatures hold. */
   private dependent({ parameter, source }: DependentValue): string {
-    if (parameter || !source) return parameter ? parameterCode(parameter.index) : this.inexact();
+    if (parameter) return parameterCode(parameter.index);
+    if (!source) return this.inexact();
     const { syntax, scope } = source;
     const spell = (part: typeof syntax): string =>
       this.dependent({ kind: "dependentValue", parameter: undefined, source: { syntax: part, scope } });
     if (syntax.kind === "parenthesized") return spell(syntax.operand);
-    if (syntax.kind === "chain")
-      return (
-        syntax.links
-          .toReversed()
-          .map(({ operator }) => OPERATORS[operator])
-          .join("") +
-        spell(syntax.first) +
-        syntax.links.map(({ operand }) => spell(operand)).join("")
-      );
+    if (syntax.kind === "chain") {
+      // In prefix form, the operator that is applied last comes first.
+      const operators = syntax.links.map(({ operator }) => OPERATORS[operator]).reverse();
+      const operands = [syntax.first, ...syntax.links.map(({ operand }) => operand)].map(spell);
+      return [...operators, ...operands].join("");
+    }
     const argument = scope.sema.checkTemplateArgument(syntax, scope);
     if (argument.kind === "dependentValue" && argument.parameter) return parameterCode(argument.parameter.index);
     if (argument.kind === "operand") return this.known(argument.operand);

@@ -1,12 +1,13 @@
-/** Reading and writing places: scalars, bit-fields, and the pieces of a struct. */
+/** Reading and writing places: scalars, bit-fields, the pieces of a struct, and whole objects. */
+import { dataSizeOf } from "../frontend/ast/demand.ts";
 import { isOneBit, representation, type Type, VOLATILE } from "../frontend/ast/types.ts";
 import { spanOf } from "../frontend/constants/memory.ts";
 import type { Builder } from "../ir/builder.ts";
 import { constant, zero } from "../ir/create.ts";
 import { Flag, type Value } from "../ir/ir.ts";
-import { I8, I32, I64, type IntegerType, integerType } from "../ir/types.ts";
+import { coverWithIntegers, type Leaf } from "../ir/leaves.ts";
+import { I8, I32, I64, type IntegerType, VOID } from "../ir/types.ts";
 import { alignmentAt } from "../support/arithmetic.ts";
-import type { Piece } from "./abi/calls.ts";
 import type { Place } from "./emitter.ts";
 import { memoryType, valueType } from "./types.ts";
 
@@ -34,50 +35,43 @@ export function loadScalar(builder: Builder, place: Place, type: Type, flags = a
 }
 
 export function storeScalar(builder: Builder, place: Place, type: Type, value: Value): void {
-  if (place.bits) storeBits(builder, place, place.bits, type, value);
-  else
-    builder.store(
-      place.pointer,
-      isOneBit(type) ? builder.cast("zext", value, I8) : value,
-      place.align,
-      accessFlags(type),
-    );
+  if (place.bits) return storeBits(builder, place, place.bits, type, value);
+  const held = isOneBit(type) ? builder.cast("zext", value, I8) : value;
+  builder.store(place.pointer, held, place.align, accessFlags(type));
 }
 
-export function loadPieces(builder: Builder, place: Place, pieces: Piece[], flags = 0): Value[] {
+export function loadPieces(builder: Builder, place: Place, pieces: Leaf[], flags = 0): Value[] {
   return pieces.map(({ offset, type }) =>
     builder.load(type, builder.offset(place.pointer, offset), alignmentAt(place.align, offset), flags),
   );
 }
 
-export function storePieces(builder: Builder, place: Place, pieces: Piece[], values: Value[]): void {
+export function storePieces(builder: Builder, place: Place, pieces: Leaf[], values: Value[]): void {
   pieces.forEach(({ offset }, index) =>
     builder.store(builder.offset(place.pointer, offset), values[index], alignmentAt(place.align, offset)),
   );
 }
 
-export function resize(builder: Builder, value: Value, type: IntegerType, isSigned = false): Value {
-  return builder.cast((value.type as IntegerType).bits > type.bits ? "trunc" : isSigned ? "sext" : "zext", value, type);
+export function copyObject(builder: Builder, to: Place, from: Place, type: Type, flags = 0): void {
+  const size = dataSizeOf(type);
+  if (size > 0) builder.memcpy(to.pointer, to.align, from.pointer, from.align, size, flags);
+}
+
+export function clearObject(builder: Builder, { pointer, align }: Place, type: Type): void {
+  const size = dataSizeOf(type);
+  if (size > 0) builder.emit("memset", VOID, [pointer, zero(I8), constant(I64, size)], { align });
 }
 
 /** The accesses that cover a bit-field's bytes and no others, which may be another thread's to write. */
-function chunksOf(bits: Bits): Piece[] {
-  const chunks: Piece[] = [];
-  for (let offset = 0, span = spanOf(bits); offset < span;) {
-    const size = 2 ** Math.floor(Math.log2(span - offset));
-    chunks.push({ offset, type: integerType(8 * size) });
-    offset += size;
-  }
-  return chunks;
+function chunksOf(bits: Bits): Leaf[] {
+  return coverWithIntegers(spanOf(bits));
 }
 
 function loadSpan(builder: Builder, place: Place, bits: Bits, type: Type): Value {
   const word = spanOf(bits) > 4 ? I64 : I32;
   const chunks = chunksOf(bits);
   return loadPieces(builder, place, chunks, accessFlags(type))
-    .map((chunk, index) =>
-      builder.binary("shl", resize(builder, chunk, word), constant(word, 8 * chunks[index].offset)),
-    )
+    .map((chunk, index) => builder.binary("shl", builder.resize(chunk, word), constant(word, 8 * chunks[index].offset)))
     .reduce((span, chunk) => builder.binary("or", span, chunk));
 }
 
@@ -87,26 +81,19 @@ function loadBits(builder: Builder, place: Place, bits: Bits, type: Type): Value
   const { isSigned } = representation(type);
   const atTop = builder.binary("shl", span, constant(word, word.bits - bits.offset - bits.width));
   const field = builder.binary(isSigned ? "ashr" : "lshr", atTop, constant(word, word.bits - bits.width));
-  return isOneBit(type) ? field : resize(builder, field, valueType(type) as IntegerType, isSigned);
+  return isOneBit(type) ? field : builder.resize(field, valueType(type), isSigned);
 }
 
 function storeBits(builder: Builder, place: Place, bits: Bits, type: Type, value: Value): void {
   const old = loadSpan(builder, place, bits, type);
   const word = old.type as IntegerType;
   const mask = ((1n << BigInt(bits.width)) - 1n) << BigInt(bits.offset);
-  const placed = builder.binary(
-    "and",
-    builder.binary("shl", resize(builder, value, word), constant(word, bits.offset)),
-    constant(word, mask),
-  );
+  const shifted = builder.binary("shl", builder.resize(value, word), constant(word, bits.offset));
+  const placed = builder.binary("and", shifted, constant(word, mask));
   const span = builder.binary("or", builder.binary("and", old, constant(word, ~mask)), placed);
   for (const chunk of chunksOf(bits)) {
     const { pointer, align } = advance(builder, place, chunk.offset);
-    builder.store(
-      pointer,
-      resize(builder, builder.binary("lshr", span, constant(word, 8 * chunk.offset)), chunk.type as IntegerType),
-      align,
-      accessFlags(type),
-    );
+    const part = builder.binary("lshr", span, constant(word, 8 * chunk.offset));
+    builder.store(pointer, builder.resize(part, chunk.type), align, accessFlags(type));
   }
 }

@@ -4,8 +4,8 @@ import type { Record, Routine } from "../frontend/ast/entities.ts";
 import { qualifiedName, spell } from "../frontend/ast/spelling.ts";
 import { isAggregate, recordOf, representation, type Type } from "../frontend/ast/types.ts";
 import type * as ir from "../ir/types.ts";
-import { alignUp, BITS } from "../support/arithmetic.ts";
-import type { FieldLayout, KernelSignature, Layout } from "../support/signature.ts";
+import { BITS } from "../support/arithmetic.ts";
+import { type FieldLayout, type KernelSignature, kernelSignature, type Layout } from "../support/signature.ts";
 import type { Target } from "../support/target.ts";
 import { argumentAlignment } from "./abi/kernel-arguments.ts";
 import { valueType } from "./types.ts";
@@ -39,14 +39,11 @@ function fieldsOf(record: Record, start: number, target: Target): FieldLayout[] 
 }
 
 export function describeKernel(kernel: Routine, symbol: string, target: Target): KernelSignature {
-  let end = 0;
   const parameters = kernel.parameters.map(({ name }, index) => {
     const type = kernel.type.parameters[index];
     const layout = layoutOf(type, target);
     const align = isAggregate(type) ? argumentAlignment(type, target) : layout.size;
-    const offset = alignUp(end, align);
-    end = offset + layout.size;
-    return { name, type: spell(type), offset, size: layout.size, align, layout };
+    return { name, type: spell(type), align, layout };
   });
-  return { name: qualifiedName(kernel), symbol, parameters, parameterBytes: end };
+  return kernelSignature(qualifiedName(kernel), symbol, parameters);
 }

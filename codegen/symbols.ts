@@ -40,10 +40,11 @@ export class Symbols {
   }
 
   globalFor(variable: Variable): Global {
-    let global = this.globals.get(variable);
-    if (global) return global;
-    const { storage, type, isExtern, position, parent } = variable;
-    const isDynamic = storage === "shared" && isExtern;
+    const known = this.globals.get(variable);
+    if (known) return known;
+    const { storage, type, position } = variable;
+    const linkage = linkageOf(variable);
+    const isDynamic = linkage === "dynamic";
     // Dynamic shared memory is cast to all kinds of types, and hardware aligns it for the widest.
     const align = Math.max(
       alignOf(innermostElement(type)),
@@ -52,27 +53,17 @@ export class Symbols {
       isDynamic ? this.target.maxAccessBytes : 1,
     );
     const symbol = this.unique((isDynamic ? variable.name : mangleVariable(variable, this.target)) || "unnamed");
-    global = addGlobal(
-      this.module,
-      symbol,
-      storage === "shared" || storage === "constant" ? storage : "global",
-      isDynamic ? 0 : sizeOf(type),
-      align,
-    );
+    const space = storage === "shared" || storage === "constant" ? storage : "global";
+    const global = addGlobal(this.module, symbol, space, isDynamic ? 0 : sizeOf(type), align);
+    // Its initialiser may hold its own address.
     this.globals.set(variable, global);
     global.position = position;
     global.managed = storage === "managed";
-    global.linkage = isDynamic
-      ? "dynamic"
-      : storage === "shared" || storage === "data" || parent.kind === "routine"
-        ? "internal"
-        : "external";
+    global.linkage = linkage;
     if (storage === "shared") return global;
+
     const value = valueOf(variable);
-    const isConst =
-      storage === "data" ||
-      (value !== undefined &&
-        (variable.isConstexpr || (storage === "global" && (type.qualifiers & (CONST | VOLATILE)) === CONST)));
+    const isConst = storage === "data" || (value !== undefined && keepsItsValue(variable));
     global.immutable = isConst && !hasMutableField(type);
     global.initializer = value ? this.initializerOf(value) : { bytes: new Uint8Array(), relocations: [] };
     return global;
@@ -86,30 +77,37 @@ export class Symbols {
   dataFor(object: MemoryObject, name: string, align: number, key: MemoryObject | string = object): Global {
     let global = this.globals.get(key);
     if (!global) {
-      this.globals.set(
-        key,
-        (global = addGlobal(this.module, this.unique(`__${name}`), "global", object.view.byteLength, align)),
-      );
+      global = addGlobal(this.module, this.unique(`__${name}`), "global", object.view.byteLength, align);
+      this.globals.set(key, global);
       global.immutable = true;
       global.initializer = this.initializerOf(object);
     }
     return global;
   }
 
+  private symbolOf({ target }: Pointer): Global | IrFunction {
+    if (!("kind" in target)) return this.dataFor(target, "data", this.target.maxAccessBytes);
+    return target.kind === "routine" ? this.functionFor(target) : this.globalFor(target);
+  }
+
   private initializerOf(object: MemoryObject): Initializer {
-    const addressOf = ({ target }: Pointer): Global | IrFunction =>
-      !("kind" in target)
-        ? this.dataFor(target, "data", this.target.maxAccessBytes)
-        : target.kind === "routine"
-          ? this.functionFor(target)
-          : this.globalFor(target);
     const relocations = [...object.pointers].map(([offset, pointer]) => ({
       offset,
-      target: addressOf(pointer),
+      target: this.symbolOf(pointer),
       addend: pointer.offset,
     }));
     return { bytes: bytesOf(object), relocations: relocations.toSorted((a, b) => a.offset - b.offset) };
   }
+}
+
+function linkageOf({ storage, isExtern, parent }: Variable): Global["linkage"] {
+  if (storage === "shared") return isExtern ? "dynamic" : "internal";
+  return storage === "data" || parent.kind === "routine" ? "internal" : "external";
+}
+
+/** The host may set a `__constant__` variable even if it is `const`. */
+function keepsItsValue({ isConstexpr, storage, type }: Variable): boolean {
+  return isConstexpr || (storage === "global" && (type.qualifiers & (CONST | VOLATILE)) === CONST);
 }
 
 function hasMutableField(type: Type): boolean {

@@ -3,7 +3,7 @@ import type { Expression } from "../frontend/ast/tree.ts";
 import { constant, createInstruction, zero } from "../ir/create.ts";
 import * as ir from "../ir/types.ts";
 import type { Position } from "../support/source.ts";
-import { FunctionEmitter, type Place } from "./emitter.ts";
+import type { FunctionEmitter, Place } from "./emitter.ts";
 
 /** A temporary's destructor. `flag` says whether the temporary was made, if it is in a branch of its expression. */
 export interface Cleanup {
@@ -28,6 +28,7 @@ export class Temporaries {
     const { builder } = emitter;
     const flag = this.branchDepth > 0 ? emitter.allocate(1, 1, "", position) : undefined;
     if (flag) {
+      // The flag is clear until the temporary is made, and again once it is destroyed.
       const { fn } = builder;
       emitter.prologue.push(
         createInstruction(fn, fn.blocks[0], "store", ir.VOID, [flag.pointer, zero(ir.I8)], { align: 1 }, position),

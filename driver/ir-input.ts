@@ -2,12 +2,12 @@
 import { Files } from "../frontend/preprocess/files.ts";
 import type { Global, IrFunction, Module } from "../ir/ir.ts";
 import { alignOf, fieldOffsets, sizeOf, type Type } from "../ir/types.ts";
-import { alignUp } from "../support/arithmetic.ts";
 import { type Diagnostics, SourceError } from "../support/diagnostics.ts";
-import type { KernelSignature, Layout, ParameterSignature, VariableSignature } from "../support/signature.ts";
+import { type KernelSignature, kernelSignature, type Layout, type VariableSignature } from "../support/signature.ts";
 import { NO_POSITION } from "../support/source.ts";
 import type { Target } from "../support/target.ts";
 import { parseLlvm } from "../targets/llvm.ts";
+import type { Unit } from "./compilation.ts";
 import { linkLibrary, type TryTranslate } from "./link-library.ts";
 import type { Settings } from "./options.ts";
 
@@ -17,14 +17,14 @@ export function readIr(
   target: Target,
   diagnostics: Diagnostics,
   tryTranslate: TryTranslate,
-): { module: Module; kernels: KernelSignature[]; variables: VariableSignature[]; dependencies: string[] } {
+): Unit {
   const file = new Files(diagnostics.sources, [], undefined).add(settings.fileName, text);
   const module = parseLlvm(file, target, (unlinked) => linkLibrary(unlinked, tryTranslate));
   if (settings.kernels.length > 0) keepOnly(module, settings.kernels);
   return {
     module,
-    kernels: module.functions.filter((fn) => fn.kernel).map((fn) => kernelSignature(fn, target)),
-    variables: module.globals.filter((global) => global.linkage === "external").flatMap(variableSignature),
+    kernels: module.functions.filter((fn) => fn.kernel).map((fn) => describeKernel(fn, target)),
+    variables: module.globals.filter((global) => global.linkage === "external").flatMap(describeVariable),
     dependencies: [],
   };
 }
@@ -35,19 +35,16 @@ function keepOnly(module: Module, symbols: readonly string[]): void {
   module.functions = module.functions.filter((fn) => !fn.kernel || symbols.includes(fn.symbol));
 }
 
-function kernelSignature({ symbol, parameters }: IrFunction, target: Target): KernelSignature {
-  let end = 0;
-  const signatures = parameters.map(({ name, type, inPlace }): ParameterSignature => {
-    const layout = inPlace ? bytes(inPlace.size) : layoutOf(type, target);
-    const align = inPlace?.align ?? alignOf(type, target);
-    const offset = alignUp(end, align);
-    end = offset + layout.size;
-    return { name, type: inPlace ? `[${inPlace.size} x i8]` : type.name, offset, size: layout.size, align, layout };
-  });
-  return { name: symbol, symbol, parameters: signatures, parameterBytes: end };
+function describeKernel({ symbol, parameters }: IrFunction, target: Target): KernelSignature {
+  const declared = parameters.map(({ name, type, inPlace }) =>
+    inPlace
+      ? { name, type: `[${inPlace.size} x i8]`, align: inPlace.align, layout: bytes(inPlace.size) }
+      : { name, type: type.name, align: alignOf(type, target), layout: layoutOf(type, target) },
+  );
+  return kernelSignature(symbol, symbol, declared);
 }
 
-function variableSignature({ symbol, size, type: { space } }: Global): VariableSignature[] {
+function describeVariable({ symbol, size, type: { space } }: Global): VariableSignature[] {
   return space === "global" || space === "constant" ? [{ name: symbol, symbol, space, layout: bytes(size) }] : [];
 }
 

@@ -1,5 +1,5 @@
 /** All that a launcher needs to know about compiled code. */
-import type { ScalarKind } from "./arithmetic.ts";
+import { alignUp, type ScalarKind } from "./arithmetic.ts";
 import type { AddressSpace } from "./target.ts";
 
 /** How a C++ value lies in memory. */
@@ -42,4 +42,27 @@ export interface VariableSignature {
   symbol: string;
   space: "global" | "constant";
   layout: Layout;
+}
+
+/** Puts objects one after another, each at its alignment, with no padding after the last. */
+export function layOut(objects: readonly { size: number; align: number }[]): { offsets: number[]; bytes: number } {
+  let bytes = 0;
+  const offsets = objects.map(({ size, align }) => {
+    const offset = alignUp(bytes, align);
+    bytes = offset + size;
+    return offset;
+  });
+  return { offsets, bytes };
+}
+
+export function kernelSignature(
+  name: string,
+  symbol: string,
+  declared: Omit<ParameterSignature, "offset" | "size">[],
+): KernelSignature {
+  const { offsets, bytes } = layOut(declared.map(({ layout, align }) => ({ size: layout.size, align })));
+  const parameters = declared.map(({ name, type, align, layout }, index) => {
+    return { name, type, offset: offsets[index], size: layout.size, align, layout };
+  });
+  return { name, symbol, parameters, parameterBytes: bytes };
 }

@@ -5,31 +5,27 @@
  */
 import { withLayout } from "../../frontend/ast/demand.ts";
 import type { FunctionType, Type } from "../../frontend/ast/types.ts";
+import type { Leaf } from "../../ir/leaves.ts";
 import * as ir from "../../ir/types.ts";
 import { memoryType, valueType } from "../types.ts";
 
 const MAX_PIECES = 16;
 
-export interface Piece {
-  readonly offset: number;
-  readonly type: ir.Type;
-}
-
 export type Passing =
   | { readonly kind: "scalar"; readonly type: ir.Type }
-  | { readonly kind: "pieces"; readonly pieces: Piece[] }
+  | { readonly kind: "pieces"; readonly pieces: Leaf[] }
   | { readonly kind: "address" };
 
 export function passingOf(type: Type): Passing {
   if (type.kind !== "record") return { kind: "scalar", type: valueType(type) };
   const { traits } = withLayout(type.record);
-  const pieces: Piece[] = [];
+  const pieces: Leaf[] = [];
   const isPlain = traits.trivialCopy && traits.trivialDestructor && collectPieces(type, 0, pieces);
   return isPlain ? { kind: "pieces", pieces } : { kind: "address" };
 }
 
 /** Arrays stay in memory, where they can be indexed, and unions because their members' padding differs. */
-function collectPieces(type: Type, offset: number, pieces: Piece[]): boolean {
+function collectPieces(type: Type, offset: number, pieces: Leaf[]): boolean {
   if (type.kind === "array") return false;
   if (type.kind !== "record") return pieces.push({ offset, type: memoryType(type) }) <= MAX_PIECES;
   const { isUnion, bases, fields } = type.record;

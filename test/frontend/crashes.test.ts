@@ -1,7 +1,7 @@
 /** A bug in any part of hiplet exits with status 3, and names the pass and the function. */
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import * as codegen from "../../codegen/statements.ts";
+import * as codegen from "../../codegen/function.ts";
 import { main } from "../../driver/cli/main.ts";
 import * as sema from "../../frontend/sema/statements/asm.ts";
 import { sroa } from "../../ir/passes/sroa/sroa.ts";
