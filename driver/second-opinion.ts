@@ -3,13 +3,14 @@
  * say when a variable's life begins, and AMD's machine code has no variables at all. So a launch may be made again, from
  * the source as it was written, on a copy of the memory that it started with.
  */
-import type { LoadedCode, Shape } from "../runtime/backend.ts";
+import type { LoadedCode } from "../runtime/backend.ts";
 import { CpuBackend } from "../runtime/cpu/backend.ts";
 import type { Checkpoint } from "../runtime/cpu/memory.ts";
 import { type FaultKind, KernelFault, LaunchError } from "../runtime/errors.ts";
 import type { IrProgram } from "../runtime/executor/link.ts";
 import { LoadedIr } from "../runtime/executor/load.ts";
 import type { Signatures } from "../runtime/program.ts";
+import type { Shape } from "../runtime/shape.ts";
 import { CompileError } from "../support/diagnostics.ts";
 import type { KernelSignature } from "../support/signature.ts";
 

@@ -2,7 +2,7 @@
 import { asUnsigned, isFloatKind, readScalar, writeScalar } from "../support/arithmetic.ts";
 import type { FieldLayout, KernelSignature, Layout } from "../support/signature.ts";
 import { elementTypeOf, toScalar } from "./elements.ts";
-import { mistake, quote } from "./errors.ts";
+import { isPlainObject, mistake, quote } from "./errors.ts";
 import { isLocalPointer } from "./local-arguments.ts";
 import { toCount } from "./shape.ts";
 
@@ -110,7 +110,7 @@ class Encoder {
 
   private putRecord(fields: FieldLayout[], offset: number, value: unknown, key: string): void {
     const names = fields.map((field) => field.name).join(", ");
-    const isObject = quote(value) === "an object";
+    const isObject = isPlainObject(value);
     // A wrapper such as `half` is given as what it wraps.
     if (fields.length === 1 && !isObject && !isListOfOneField(fields[0].layout, value)) {
       return this.putField(fields[0], offset, value, key);
@@ -119,7 +119,7 @@ class Encoder {
       return value.forEach((element, index) => this.putField(fields[index], offset, element, `${key}[${index}]`));
     }
     if (!isObject) mistake(key, `expected an object with the fields { ${names} }, found ${quote(value)}`);
-    for (const [name, element] of Object.entries(value as object)) {
+    for (const [name, element] of Object.entries(value)) {
       // A field of a derived class hides one of its base.
       const field = fields.findLast((candidate) => candidate.name === name);
       if (!field) mistake(`${key}.${name}`, `there is no such field among { ${names} }`);

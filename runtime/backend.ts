@@ -1,12 +1,6 @@
 /** The little that the launch API needs from the CPU machine or from a GPU's driver. */
 import type { KernelSignature } from "../support/signature.ts";
-import type { Triple } from "./errors.ts";
-
-export interface Shape {
-  grid: Triple;
-  block: Triple;
-  sharedBytes: number;
-}
+import type { Shape } from "./shape.ts";
 
 export interface Backend {
   /** Zeroed, and aligned to 256 bytes. `name` is for messages. */

@@ -37,7 +37,7 @@ export function scalarKindOf(type: ElementType): ScalarKind {
 }
 
 /** JSON has no words for these, so they travel as strings. */
-const NOT_FINITE = new Set(["NaN", "Infinity", "-Infinity"]);
+export const NOT_FINITE = new Set(["NaN", "Infinity", "-Infinity"]);
 
 /** An integer may be written as signed or as unsigned, and as a string of digits, but must fit in the type's bits. */
 export function toScalar(kind: ScalarKind, value: unknown, key: string): Scalar {
@@ -50,12 +50,9 @@ export function toScalar(kind: ScalarKind, value: unknown, key: string): Scalar 
     mistake(key, `expected ${kind === "i1" ? "true or false" : "a whole number"}, found ${quote(value)}`);
   }
   const whole = typeof value === "number" ? value : BigInt(value as bigint);
-  if (whole < -(2 ** (BITS[kind] - 1)) || whole >= 2 ** BITS[kind]) {
-    mistake(
-      key,
-      kind === "i1" ? `expected true or false, found ${whole}` : `${whole} does not fit in ${BITS[kind]} bits`,
-    );
-  }
+  const fits = whole >= -(2 ** (BITS[kind] - 1)) && whole < 2 ** BITS[kind];
+  if (!fits && kind === "i1") mistake(key, `expected true or false, found ${whole}`);
+  if (!fits) mistake(key, `${whole} does not fit in ${BITS[kind]} bits`);
   return wrap(kind, whole);
 }
 

@@ -1,4 +1,5 @@
 import { type Diagnostic, formatDiagnostic } from "../support/diagnostics.ts";
+import type { Triple } from "./shape.ts";
 
 /** A launch that cannot be made, or that failed: a bad argument or launch file, no card, no memory. */
 export class LaunchError extends Error {
@@ -29,8 +30,6 @@ export type FaultKind =
   | "hazard"
   | "unsupported";
 
-export type Triple = [x: number, y: number, z: number];
-
 /** What a kernel did wrong on the CPU, where, and in which thread. */
 export class KernelFault extends LaunchError {
   override readonly name = "KernelFault";
@@ -52,11 +51,18 @@ export function mistake(key: string, problem: string): never {
   throw new LaunchError(problem, key);
 }
 
+/** By name, since an object from another realm is no instance of ours. */
+const classOf = (value: object): string => value.constructor?.name ?? "Object";
+
+/** One that was written in braces. */
+export function isPlainObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && classOf(value) === "Object";
+}
+
 /** A value of the user's, short enough to quote in a message. */
 export function quote(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value);
   if (Array.isArray(value)) return "a list";
   if (typeof value !== "object" || value === null) return value === undefined ? "nothing" : String(value);
-  const name = value.constructor?.name ?? "Object";
-  return name === "Object" ? "an object" : `a ${name}`;
+  return isPlainObject(value) ? "an object" : `a ${classOf(value)}`;
 }

@@ -64,11 +64,12 @@ export class Program implements Signatures {
   }
 
   private get code(): LoadedCode {
+    // Asking for the backend throws if the device has been disposed of.
     if (!this.loaded || !this.device.backend) throw new LaunchError("the program has been disposed of");
     return this.loaded;
   }
 
-  /** By its C++ name or its symbol. */
+  /** By its C++ name or its symbol. `named` gives the addresses of buffers that the arguments only name. */
   kernel(name: string, named?: AddressOf): Kernel {
     const signature = find(this.kernels, name, "kernel");
     return { signature, launch: (options, ...values) => this.launch(signature, options, values, named) };

@@ -1,5 +1,13 @@
-import type { Shape } from "./backend.ts";
-import { mistake, quote, type Triple } from "./errors.ts";
+/** The size of a launch, and its limits. */
+import { mistake, quote } from "./errors.ts";
+
+export type Triple = [x: number, y: number, z: number];
+
+export interface Shape {
+  grid: Triple;
+  block: Triple;
+  sharedBytes: number;
+}
 
 /** A launch's size as users give it. */
 export interface LaunchOptions {
@@ -15,6 +23,11 @@ const MAX_BLOCK: Triple = [1024, 1024, 64];
 const MAX_BLOCK_THREADS = 1024;
 
 export const volumeOf = ([x, y, z]: Triple): number => x * y * z;
+
+/** Of the thread or block with this index, counting with x fastest. */
+export function coordinatesOf(index: number, [width, height]: Triple): Triple {
+  return [index % width, Math.floor(index / width) % height, Math.floor(index / (width * height))];
+}
 
 export function toCount(value: unknown, key: string, least = 0, most = Number.MAX_SAFE_INTEGER): number {
   if (typeof value !== "number" || !Number.isInteger(value) || value < least) {

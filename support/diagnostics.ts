@@ -81,6 +81,10 @@ export function blamingCrash<T>(place: Place, action: () => T): T {
   }
 }
 
+export function isStackOverflow(thrown: unknown): boolean {
+  return thrown instanceof RangeError && thrown.message.includes("call stack");
+}
+
 /**
  * For walks over source code. Each kind of nesting has a limit that the stack can hold, but several kinds near their
  * limits at once may not fit.
@@ -90,7 +94,7 @@ export function refusingOverflow<T>(position: () => Position, action: () => T): 
     return action();
   } catch (thrown) {
     const cause = thrown instanceof InternalError ? thrown.cause : thrown;
-    if (!(cause instanceof RangeError && cause.message.includes("stack"))) throw thrown;
+    if (!isStackOverflow(cause)) throw thrown;
     throw new SourceError(
       position(),
       "expressions, types, templates and constexpr calls are together nested too deeply",

@@ -4,13 +4,14 @@ import type { KernelSignature } from "../../support/signature.ts";
 import type { Target } from "../../support/target.ts";
 import type { KernelMetadata } from "../../targets/amdgcn/object/metadata.ts";
 import { CodeObjectError, type LoadedKernel, readCodeObject } from "../../targets/amdgcn/object/read.ts";
-import type { LoadedCode, Shape } from "../backend.ts";
+import type { LoadedCode } from "../backend.ts";
 import type { CpuBackend } from "../cpu/backend.ts";
 import type { RealSpace } from "../cpu/region.ts";
 import type { Coroutine } from "../cpu/thread.ts";
 import { LaunchError } from "../errors.ts";
 import { placeLocalArguments } from "../local-arguments.ts";
-import { checkBlockSize, checkSharedBytes } from "../shape.ts";
+import { checkParameters, lacksKernel } from "../mismatches.ts";
+import { checkBlockSize, checkSharedBytes, type Shape } from "../shape.ts";
 import { Dispatch, type LaunchData } from "./dispatch.ts";
 import { Image } from "./image.ts";
 import { openPrintfBuffer, PRINTF_BYTES, readPrintfBuffer } from "./printf.ts";
@@ -51,13 +52,9 @@ function writePacket(packet: Uint8Array, { descriptor }: LoadedKernel, shape: Sh
   put(packet, 40, 8, argumentsAt);
 }
 
-/** Code from elsewhere may have been compiled from another version of the source. */
-function checkParameters(metadata: KernelMetadata, { name, parameters }: KernelSignature): void {
+function declaredParameters(metadata: KernelMetadata): { size: number; offset: number }[] {
   const declared = (metadata[".args"] ?? []).filter((each) => !each[".value_kind"].startsWith("hidden_"));
-  const found = declared.map((each) => `${each[".size"]} at ${each[".offset"]}`).join(", ");
-  const wanted = parameters.map(({ size, offset }) => `${size} at ${offset}`).join(", ");
-  if (found === wanted) return;
-  throw new LaunchError(`the code's ${name} has parameters of (${found}) bytes, but the source's has (${wanted})`);
+  return declared.map((each) => ({ size: each[".size"], offset: each[".offset"] }));
 }
 
 export class LoadedCodeObject implements LoadedCode {
@@ -85,9 +82,8 @@ export class LoadedCodeObject implements LoadedCode {
   }
 
   launch(signature: KernelSignature, given: Shape, parameters: Uint8Array): void {
-    const kernel = this.image.object.kernels.get(signature.symbol);
-    if (!kernel) throw new LaunchError(`the code has no kernel ${signature.symbol}`);
-    checkParameters(kernel.metadata, signature);
+    const kernel = this.image.object.kernels.get(signature.symbol) ?? lacksKernel(signature);
+    checkParameters(signature, declaredParameters(kernel.metadata));
     const fixedBytes = kernel.descriptor.group_segment_fixed_size;
     const shape = { ...given };
     placeLocalArguments(signature, parameters, (bytes) => {

@@ -1,4 +1,5 @@
-import type { Backend, Shape } from "../backend.ts";
+import type { Backend } from "../backend.ts";
+import type { Shape } from "../shape.ts";
 import { type Counts, type KernelCode, Machine, type MachineOptions } from "./machine.ts";
 import { Services } from "./services.ts";
 

@@ -1,7 +1,6 @@
 /** Runs the threads of one block, each until it stops, and lets them go on as barriers and warp operations complete. */
 import { NO_POSITION } from "../../support/source.ts";
-import type { Triple } from "../errors.ts";
-import { volumeOf } from "../shape.ts";
+import { type Triple, volumeOf } from "../shape.ts";
 import { Fault } from "./fault.ts";
 import type { Machine } from "./machine.ts";
 import { History, RaceDetector } from "./races.ts";
@@ -168,7 +167,8 @@ export class Block {
     }
     // A thread may return early, since hardware counts it as arrived. It may not go round the barrier and carry on.
     const barrier = first.calls[0] ?? site;
-    for (const { ended, lastEffect, id } of waiting.length < this.threads.length ? this.threads : []) {
+    if (waiting.length === this.threads.length) return;
+    for (const { ended, lastEffect, id } of this.threads) {
       if (!ended || !lastEffect || !barrier.leadsTo(lastEffect)) continue;
       if (lastEffect.leadsTo(barrier) && (this.barriersPassed > 0 || lastEffect.order <= barrier.order)) continue;
       const other = `thread ${formatId(id)}`;

@@ -2,12 +2,11 @@
  * The CPU machine that every executor runs on: it takes the blocks of a grid in turn, counts their steps, and says
  * where a fault happened. An executor only has to turn code into threads that use `memory` and stop where they wait.
  */
-import type { Diagnostic } from "../../support/diagnostics.ts";
+import { type Diagnostic, isStackOverflow } from "../../support/diagnostics.ts";
 import { type Location, NO_POSITION, type Position } from "../../support/source.ts";
 import type { Target } from "../../support/target.ts";
-import type { Shape } from "../backend.ts";
 import { KernelFault } from "../errors.ts";
-import { volumeOf } from "../shape.ts";
+import { coordinatesOf, type Shape, volumeOf } from "../shape.ts";
 import { Block } from "./block.ts";
 import { Fault } from "./fault.ts";
 import { Memory } from "./memory.ts";
@@ -53,7 +52,10 @@ export const DEFAULT_MAX_STEPS = 500_000_000;
 
 /** As many as the largest cards hold, so that blocks that wait for each other there do not deadlock here. */
 const MAX_RESIDENT_THREADS = 2 ** 18;
+/** How many instructions run between two looks at the step limit. */
 const TANK = 2 ** 20;
+/** The part of the step limit for which threads may poll with nothing changing before that counts as a deadlock. */
+const DEADLOCK_SHARE = 1 / 20;
 
 export class Machine {
   readonly memory = new Memory();
@@ -95,8 +97,7 @@ export class Machine {
     try {
       this.runGrid();
     } catch (thrown) {
-      const isOverflow = thrown instanceof RangeError && thrown.message.includes("call stack");
-      const fault = isOverflow
+      const fault = isStackOverflow(thrown)
         ? new Fault("stack-overflow", NO_POSITION, "stack overflow: the calls go too deep")
         : thrown;
       throw fault instanceof Fault ? this.report(fault) : fault;
@@ -128,7 +129,7 @@ export class Machine {
   /** Blocks run one after another, but while those that are resident keep polling, their number is doubled. */
   private runGrid(): void {
     const { memory } = this;
-    const [width, height] = this.shape.grid;
+
     const total = volumeOf(this.shape.grid);
     const capacity = Math.floor(MAX_RESIDENT_THREADS / volumeOf(this.shape.block));
     const spare: Block[] = [];
@@ -140,17 +141,19 @@ export class Machine {
       const admitted = Math.min(wanted, capacity - resident.length, total - started);
       for (const end = started + admitted; started < end; started++) {
         const block = spare.pop() ?? new Block(this);
-        block.begin([started % width, Math.floor(started / width) % height, Math.floor(started / (width * height))]);
+        block.begin(coordinatesOf(started, this.shape.grid));
         resident.push(block);
       }
-      const { blocksDone } = this;
       memory.changes = memory.globalPolls = memory.polledOffsets = 0;
-      resident = resident.filter((block) => !(this.takeTurn(block) && spare.push(block)));
-      const ended = this.blocksDone > blocksDone;
-      wanted = ended ? 1 : memory.globalPolls > 0 ? resident.length : 0;
+      const running: Block[] = [];
+      for (const block of resident) (this.takeTurn(block) ? spare : running).push(block);
+      const ended = running.length < resident.length;
+      resident = running;
+      if (ended) wanted = 1;
+      else wanted = memory.globalPolls > 0 ? resident.length : 0;
       const moved = ended || admitted > 0 || memory.changes > 0 || memory.polledOffsets !== lastProgress.polledOffsets;
       if (moved) lastProgress = { polledOffsets: memory.polledOffsets, steps: this.steps };
-      else if (this.steps - lastProgress.steps > this.maxSteps / 20) this.deadlock(resident[0]);
+      else if (this.steps - lastProgress.steps > this.maxSteps * DEADLOCK_SHARE) this.deadlock(resident[0]);
     }
   }
 

@@ -20,6 +20,9 @@ import { type RealSpace, Region, type Traffic } from "./region.ts";
 import { type MaybeTaint, useOf } from "./taint.ts";
 import { Thread } from "./thread.ts";
 
+/** So many freed addresses are not used again, so that a stale pointer is caught. */
+const QUARANTINED_SLOTS = 1024;
+
 /** Memory as it was at some moment. */
 export interface Checkpoint {
   readonly objects: readonly (Region | undefined)[];
@@ -62,8 +65,7 @@ export class Memory {
 
   /** Adds a zeroed object to global, constant or parameter memory. */
   create(space: RealSpace, size: number, name: string): number {
-    // Addresses are not used again soon, so that a stale pointer is caught.
-    const slot = this.freedSlots.length > 1024 ? this.freedSlots.shift()! : this.objects.length;
+    const slot = this.freedSlots.length > QUARANTINED_SLOTS ? this.freedSlots.shift()! : this.objects.length;
     if (slot >= MAX_OBJECTS) throw new LaunchError(`out of memory: the CPU machine holds ${MAX_OBJECTS} objects`);
     try {
       this.objects[slot] = Object.assign(new Region(space, this.traffic[space], size), { name });

@@ -29,6 +29,7 @@ const CELL = 8;
 
 /** A region's latest accesses: for each word, or for each byte once something narrower than a word is touched. */
 export class History {
+  /** Turns an offset into the number of its cell. */
   shift = 2;
   cells: Float64Array;
   /** By offset: what the last atomic or volatile write there made known to those who read it. */
@@ -38,7 +39,12 @@ export class History {
     this.cells = new Float64Array(Math.ceil(size / 4) * CELL);
   }
 
-  refine(): void {
+  /** Goes from words to bytes, if this access needs that. */
+  refineFor(offset: number, size: number): void {
+    if (((offset | size) & 3) !== 0 && this.shift !== 0) this.refine();
+  }
+
+  private refine(): void {
     const words = this.cells;
     this.cells = Float64Array.from(
       { length: words.length * 4 },
@@ -94,15 +100,15 @@ export class RaceDetector {
 
   read(region: Region, offset: number, size: number, position: Position, relaxed: boolean): void {
     const history = region.history!;
-    if (((offset | size) & 3) !== 0 && history.shift !== 0) history.refine();
+    history.refineFor(offset, size);
     const { cells, shift } = history;
     const stamp = relaxed ? this.now + 1 : this.now;
     if (relaxed) this.acquire(history.published.get(offset));
     for (let cell = (offset >> shift) * CELL, end = ((offset + size) >> shift) * CELL; cell < end; cell += CELL) {
-      if (cells[cell + WRITE] >= this.epoch && this.conflicts(cells[cell + WRITE], stamp)) {
+      if (this.conflicts(cells[cell + WRITE], stamp)) {
         throw this.race(region, cell, WRITE, "read", position);
       }
-      if (relaxed && cells[cell + COVERED_WRITE] >= this.epoch && this.conflicts(cells[cell + COVERED_WRITE], stamp)) {
+      if (relaxed && this.conflicts(cells[cell + COVERED_WRITE], stamp)) {
         throw this.race(region, cell, COVERED_WRITE, "read", position);
       }
       if (
@@ -120,13 +126,13 @@ export class RaceDetector {
   /** Returns the race that this write makes unless it repeats the last one's value. */
   write(region: Region, offset: number, size: number, position: Position, relaxed: boolean): Fault | undefined {
     const history = region.history!;
-    if (((offset | size) & 3) !== 0 && history.shift !== 0) history.refine();
+    history.refineFor(offset, size);
     const { cells, shift } = history;
     const stamp = relaxed ? this.now + 1 : this.now;
     let race: Fault | undefined;
     for (let cell = (offset >> shift) * CELL, end = ((offset + size) >> shift) * CELL; cell < end; cell += CELL) {
       for (let access = WRITE; access < CELL; access += 2) {
-        if (cells[cell + access] >= this.epoch && this.conflicts(cells[cell + access], stamp)) {
+        if (this.conflicts(cells[cell + access], stamp)) {
           race ??= this.race(region, cell, access, "write", position);
         }
       }
@@ -154,10 +160,10 @@ export class RaceDetector {
   }
 
   private conflicts(earlier: number, stamp: number): boolean {
+    if (earlier < this.epoch) return false;
     const other = threadOf(earlier);
-    return (
-      other !== this.thread.index && (earlier & stamp & 1) === 0 && !(earlier <= (this.thread.clock?.[other] ?? 0))
-    );
+    if (other === this.thread.index || (isRelaxed(earlier) && isRelaxed(stamp))) return false;
+    return earlier > (this.thread.clock?.[other] ?? 0);
   }
 
   /** Of many readers two are kept: the latest, and the one least likely to be ordered with it. */

@@ -11,6 +11,10 @@ export interface Traffic {
   written: number;
 }
 
+export function littleEndian(bytes: Uint8Array): bigint {
+  return bytes.reduceRight((high, byte) => (high << 8n) | BigInt(byte), 0n);
+}
+
 /** One object in memory: a buffer, a variable, or a function, which has an address and no bytes. */
 export class Region {
   readonly space: RealSpace;
@@ -53,7 +57,7 @@ export class Region {
     let first = offset;
     while (first < offset + size && unknown[first] === 0) first++;
     if (first === offset + size) return undefined;
-    const bits = unknown.subarray(offset, offset + size).reduceRight((high, byte) => (high << 8n) | BigInt(byte), 0n);
+    const bits = littleEndian(unknown.subarray(offset, offset + size));
     const fresh = { bits, what: `an uninitialised value from ${this.name}`, readAt: position, usedAt: undefined };
     return withBits(this.taints?.get(first) ?? fresh, bits);
   }

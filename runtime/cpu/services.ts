@@ -5,10 +5,14 @@ import { offsetPointer, type Pointer, toPointer } from "./addresses.ts";
 import { Fault } from "./fault.ts";
 import type { Machine } from "./machine.ts";
 import { formatPrintf } from "./printf.ts";
+import { littleEndian } from "./region.ts";
 import { useOf } from "./taint.ts";
 
 /** CUDA's default. */
 const HEAP_BYTES = 8 * 2 ** 20;
+
+/** Keeps a full heap within the machine's count of objects. */
+const HEAP_GRANULE = 80;
 
 function decodeUtf8(bytes: string): string {
   return new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
@@ -50,8 +54,7 @@ export class Services {
 
   malloc(size: bigint): Pointer {
     const bytes = Number(BigInt.asUintN(64, size));
-    // The smallest piece keeps a full heap within the machine's count of objects.
-    const taken = alignUp(bytes + 1, 80);
+    const taken = alignUp(bytes + 1, HEAP_GRANULE);
     if (this.heapBytes + taken > HEAP_BYTES) return 0;
     const address = this.machine.memory.create("global", bytes, "a block from malloc");
     this.heap.set(address, taken);
@@ -74,8 +77,7 @@ export class Services {
     const region = memory.read({ space: "generic", size, align: size, relaxed: false, position }, pointer);
     const taint = memory.checks && region.taintAt(memory.offset, size, position);
     if (taint) throw useOf(taint, position);
-    const bytes = region.bytes.subarray(memory.offset, memory.offset + size);
-    return bytes.reduceRight((high, byte) => (high << 8n) | BigInt(byte), 0n);
+    return littleEndian(region.bytes.subarray(memory.offset, memory.offset + size));
   }
 
   private readString(pointer: Pointer, limit: number, position: Position): string {

@@ -1,6 +1,6 @@
 /** A thread, and the places where it can stop to wait for others. */
 import { NO_POSITION, type Position } from "../../support/source.ts";
-import type { Triple } from "../errors.ts";
+import { coordinatesOf, type Triple } from "../shape.ts";
 import type { Clock } from "./races.ts";
 import type { Region } from "./region.ts";
 import type { MaybeTaint } from "./taint.ts";
@@ -66,9 +66,9 @@ export class Thread {
   depth = 0;
   clock: Clock | undefined;
 
-  constructor(index: number, [width, height]: Triple, warpSize: number) {
+  constructor(index: number, blockSize: Triple, warpSize: number) {
     this.index = index;
-    this.id = [index % width, Math.floor(index / width) % height, Math.floor(index / (width * height))];
+    this.id = coordinatesOf(index, blockSize);
     this.lane = index % warpSize;
   }
 }

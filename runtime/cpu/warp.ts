@@ -10,7 +10,7 @@ import { compareProgress, type Thread } from "./thread.ts";
 /** For how many rounds lanes wait for one behind them that polls, which may well be spinning on them. */
 const PATIENCE = 64;
 
-export const isInMask = (mask: bigint, lane: number): boolean => ((mask >> BigInt(lane)) & 1n) === 1n;
+const isInMask = (mask: bigint, lane: number): boolean => ((mask >> BigInt(lane)) & 1n) === 1n;
 
 export class Warp {
   readonly lanes: Thread[];

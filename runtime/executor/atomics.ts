@@ -66,7 +66,8 @@ export function atomicOf(
     const old = load(region.view, memory.offset) as Scalar;
     const value = update(old, operand, second);
     // Locks are made of these two, and seldom with the fence that they should have.
-    if (region.history && (operator === "xchg" || (!operator && old === operand))) memory.races!.fence();
+    const mayBeLock = operator === "xchg" || (instruction.op === "cmpxchg" && old === operand);
+    if (region.history && mayBeLock) memory.races!.fence();
     store(memory.write(access, pointer).view, memory.offset, value);
     memory.wrote(access, region, undefined);
     if (value === old && region.space !== "private") memory.changes--;

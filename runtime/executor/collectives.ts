@@ -26,11 +26,11 @@ export function toAll(result: (threads: Thread[]) => Held): Collective {
   };
 }
 
-const maskOf = (threads: Thread[]): bigint =>
-  BigInt.asIntN(
-    64,
-    threads.reduce((mask, { lane }) => mask | (1n << BigInt(lane)), 0n),
-  );
+function maskOf(threads: Thread[]): bigint {
+  const mask = threads.reduce((bits, { lane }) => bits | (1n << BigInt(lane)), 0n);
+  return BigInt.asIntN(64, mask);
+}
+
 const votes = (thread: Thread): boolean => thread.operands[0] !== 0;
 const all = toAll((threads) => Number(threads.every(votes)));
 const any = toAll((threads) => Number(threads.some(votes)));

@@ -48,7 +48,8 @@ class ControlFlow {
       instruction.op === "call"
         ? linker.mayStop(calleeOf(instruction))
         : linker.stops.get(instruction)?.kind === "gather";
-    for (const loop of linker.gathers ? this.sites.forest.loops : []) {
+    if (!linker.gathers) return;
+    for (const loop of this.sites.forest.loops) {
       if (loop.blocks.some((block) => block.instructions.some(mayGather))) this.inStep.add(loop);
     }
   }

@@ -10,9 +10,8 @@ import type { Site } from "../cpu/thread.ts";
 import { atomicOf } from "./atomics.ts";
 import { type Body, NO_TAINT } from "./body.ts";
 import { nativeOf, POLL, RECONVERGE, type StopRow } from "./collectives.ts";
-import { signatureOf } from "./signatures.ts";
 import { mayDivideByZero, taintRuleOf } from "./taints.ts";
-import { codecOf, widthOf } from "./values.ts";
+import { codecOf, signatureOf, widthOf } from "./values.ts";
 
 const GEOMETRY: Record<string, string> = {
   "thread.id": "thread.id",
@@ -95,8 +94,9 @@ function translateCall(call: Instruction<"call">, site: Site, body: Body): void 
 
 function translateIntrinsic(instruction: Instruction<"intrinsic">, body: Body): void {
   const { detail, operands, position } = instruction;
-  const geometry = GEOMETRY[detail.name.slice(0, -2)];
-  if (geometry) return body.define(instruction, `${geometry}[${"xyz".indexOf(detail.name.at(-1)!)}]`);
+  const [owner, quantity, axis] = detail.name.split(".");
+  const geometry = GEOMETRY[`${owner}.${quantity}`];
+  if (geometry) return body.define(instruction, `${geometry}[${"xyz".indexOf(axis)}]`);
   const services = body.capture(body.linker.image.services);
   const [a, b] = operands.map((operand) => body.use(operand, instruction));
   switch (detail.name) {

@@ -21,8 +21,8 @@ import { stopOf, type StopRow } from "./collectives.ts";
 import { translateFunction } from "./function.ts";
 import { Operations } from "./operations.ts";
 import { Script } from "./script.ts";
-import { signatureOf, sourceName } from "./signatures.ts";
-import type { Held } from "./values.ts";
+import { sourceName } from "./source-name.ts";
+import { type Held, signatureOf } from "./values.ts";
 
 /** IR to run. The executor takes the module over, and may change it. */
 export interface IrProgram {
@@ -74,7 +74,7 @@ export class Linker {
       const { callers, addressTaken } = graph.nodeOf(fn);
       for (const { caller } of callers) this.stopping.add(caller);
       // A call through a pointer cannot know what it calls, so all that it may call must be of one kind.
-      for (const other of addressTaken ? this.functions : []) this.stopping.add(other);
+      if (addressTaken) for (const other of this.functions) this.stopping.add(other);
     }
   }
 
@@ -84,11 +84,8 @@ export class Linker {
       const target = targets.get(pointer);
       if (target?.signature === signature) return target.callee;
       if (pointer === 0) throw new Fault("null", position, "call through a null pointer");
-      throw new Fault(
-        "invalid-access",
-        position,
-        `call through a pointer to ${target ? "a function of another type" : "no function"}`,
-      );
+      const what = target ? "a function of another type" : "no function";
+      throw new Fault("invalid-access", position, `call through a pointer to ${what}`);
     };
     this.script.add(`const resolve = ${this.script.capture(resolve)};`);
     for (const fn of this.functions) this.script.add(translateFunction(fn, this));
@@ -102,6 +99,7 @@ export class Linker {
   }
 
   nameOf(fn: IrFunction): string {
+    // The ids of symbols are negative.
     return `f${-fn.id}`;
   }
 

@@ -2,15 +2,15 @@
 import type { Global, IrFunction } from "../../ir/ir.ts";
 import { sizeOf } from "../../ir/types.ts";
 import type { KernelSignature } from "../../support/signature.ts";
-import type { LoadedCode, Shape } from "../backend.ts";
+import type { LoadedCode } from "../backend.ts";
 import { SHARED_SLOT_BITS } from "../cpu/addresses.ts";
 import type { CpuBackend } from "../cpu/backend.ts";
 import type { RealSpace } from "../cpu/region.ts";
-import { LaunchError } from "../errors.ts";
 import { placeLocalArguments } from "../local-arguments.ts";
-import { checkBlockSize, checkSharedBytes } from "../shape.ts";
+import { checkParameters, lacksKernel } from "../mismatches.ts";
+import { checkBlockSize, checkSharedBytes, type Shape } from "../shape.ts";
 import { type Image, type IrProgram, type LinkedKernel, Linker } from "./link.ts";
-import { sourceName } from "./signatures.ts";
+import { sourceName } from "./source-name.ts";
 import { codecOf } from "./values.ts";
 
 export class LoadedIr implements LoadedCode {
@@ -46,9 +46,9 @@ export class LoadedIr implements LoadedCode {
 
   launch(signature: KernelSignature, shape: Shape, parameters: Uint8Array): void {
     const { module, target, machine } = this.image;
-    const kernel = module.functions.find((fn) => fn.kernel && fn.symbol === signature.symbol);
-    if (!kernel) throw new LaunchError(`the code has no kernel ${signature.symbol}`);
-    this.checkParameters(kernel, signature);
+    const kernel = module.functions.find((fn) => fn.kernel && fn.symbol === signature.symbol) ?? lacksKernel(signature);
+    const sizes = kernel.parameters.map(({ inPlace, type }) => inPlace ?? { size: sizeOf(type, target) });
+    checkParameters(signature, sizes);
     if (!this.linked.has(kernel)) this.linked.set(kernel, new Linker(this.image, kernel).link());
     const { start, shared: variables } = this.linked.get(kernel)!;
     const shared = [...variables];
@@ -58,12 +58,8 @@ export class LoadedIr implements LoadedCode {
     });
     checkBlockSize(shape, kernel.kernel!.maxThreads ?? target.maxBlockThreads, "the kernel's launch bounds allow");
     const staticBytes = shared.reduce((sum, { size = 0 }) => sum + size, 0);
-    checkSharedBytes(
-      shape,
-      staticBytes,
-      target.occupancy.sharedBytes - target.occupancy.reservedSharedBytes,
-      target.arch,
-    );
+    const { sharedBytes, reservedSharedBytes } = target.occupancy;
+    checkSharedBytes(shape, staticBytes, sharedBytes - reservedSharedBytes, target.arch);
 
     const values = kernel.parameters.map(({ inPlace, type }, index) => {
       const { offset, size, name } = signature.parameters[index];
@@ -92,17 +88,5 @@ export class LoadedIr implements LoadedCode {
     for (const { offset, target, addend } of global.initializer.relocations) {
       view.setBigInt64(offset, BigInt(addresses.get(target)! + addend), true);
     }
-  }
-
-  /** Code from elsewhere may have been compiled from another version of the source. */
-  private checkParameters(kernel: IrFunction, signature: KernelSignature): void {
-    const found = kernel.parameters
-      .map(({ inPlace, type }) => inPlace?.size ?? sizeOf(type, this.image.target))
-      .join(", ");
-    const wanted = signature.parameters.map(({ size }) => size).join(", ");
-    if (found === wanted) return;
-    throw new LaunchError(
-      `the code's ${signature.name} has parameters of (${found}) bytes, but the source's has (${wanted})`,
-    );
   }
 }

@@ -1,5 +1,5 @@
 /** The JavaScript expression for each instruction that is a function of its operands. */
-import { type Instruction, spaceOf, Flag } from "../../ir/ir.ts";
+import { Flag, type Instruction, spaceOf } from "../../ir/ir.ts";
 import { type Meaning, meaningOf, withFlushing } from "../../ir/meanings.ts";
 import type { Type } from "../../ir/types.ts";
 import {
@@ -62,8 +62,10 @@ export class Operations {
         return this.onFloats(instruction, floatOperation(instruction), operands);
       case "fneg":
         return `${a} ^ ${this.signBit(type)}`;
-      case "fcmp":
-        return `${this.onFloats(instruction, withFlushing(instruction, FLOAT_COMPARISONS[instruction.detail] as never), operands)} ? 1 : 0`;
+      case "fcmp": {
+        const comparison = withFlushing(instruction, FLOAT_COMPARISONS[instruction.detail] as never);
+        return `${this.onFloats(instruction, comparison, operands)} ? 1 : 0`;
+      }
       case "icmp": {
         const [x, y] = [a, b].map((operand) => this.ordered(instruction.detail[0], from, operand));
         return `${x} ${RELATIONS[instruction.detail.slice(-2)]} ${y} ? 1 : 0`;
@@ -117,14 +119,7 @@ export class Operations {
   private onIntegers(instruction: Instruction, a: string, b: string): string {
     const operator = instruction.op as IntegerOperator;
     const kind = instruction.type.name as IntegerKind;
-    // The bitwise operators keep a narrow integer in its form, as they are.
-    const isPlain = kind === "i32" || operator === "and" || operator === "or" || operator === "xor";
-    const narrow = (x: number, y: number): Scalar => evaluateBinary(operator, kind, x, y);
-    const result = this.call(
-      kind === "i64" ? INT64_OPERATIONS[operator] : isPlain ? INT32_OPERATIONS[operator] : narrow,
-      a,
-      b,
-    );
+    const result = this.call(integerOperation(operator, kind), a, b);
     return isDivision(instruction) ? `${b} ? ${result} : ${literal(wrap(kind, -1))}` : result;
   }
 
@@ -167,7 +162,7 @@ export class Operations {
   /** The value in a form that JavaScript's relations order as the predicate does, by its first letter. */
   private ordered(signedness: string, type: Type, value: string): string {
     const isWide = type.name === "i64" || (type.kind === "pointer" && !this.isNarrow(type));
-    if (signedness === "s") return isWide ? value : type.name === "i1" ? `-${value}` : `(${value} | 0)`;
+    if (signedness === "s" && !isWide) return type.name === "i1" ? `-${value}` : `(${value} | 0)`;
     if (signedness !== "u") return value;
     if (type.name === "i64") return `BigInt.asUintN(64, ${value})`;
     return isWide ? this.call(unsignedPointer, value) : `${value} >>> 0`;
@@ -179,7 +174,9 @@ export class Operations {
     if (from === "i1" && signed) word = `(0 - ${word})`;
     else if (BITS[from] < 32 && !signed) word = `(${word} & ${2 ** BITS[from] - 1})`;
     if (to === "i64") return this.call(joinWords, word, signed ? `${word} >> 31` : 0);
-    return to === "i32" ? word : to === "i1" ? `(${word} & 1)` : `(${word} << ${32 - BITS[to]} >> ${32 - BITS[to]})`;
+    if (to === "i32") return word;
+    const spare = 32 - BITS[to];
+    return to === "i1" ? `(${word} & 1)` : `(${word} << ${spare} >> ${spare})`;
   }
 
   private isNarrow(type: Type): boolean {
@@ -188,17 +185,15 @@ export class Operations {
 
   private offset({ type, operands, detail }: Instruction<"gep">, base: string, index: string): string {
     const [, step] = operands;
-    if (this.isNarrow(type)) {
-      if (step.op === "constant")
-        return `(${base} + ${literal(wrap("i32", BigInt(step.value) * BigInt(detail.stride)))}) >>> 0`;
-      return `(${base} + Math.imul(${this.resize(index, step.type.name as IntegerKind, "i32", true)}, ${detail.stride})) >>> 0`;
+    if (!this.isNarrow(type)) {
+      const count = step.type.name === "i64" ? this.call(toPointer, index) : index;
+      return this.call(offsetPointer, base, count, detail.stride);
     }
-    return this.call(
-      offsetPointer,
-      base,
-      step.type.name === "i64" ? this.call(toPointer, index) : index,
-      detail.stride,
-    );
+    const distance =
+      step.op === "constant"
+        ? literal(wrap("i32", BigInt(step.value) * BigInt(detail.stride)))
+        : `Math.imul(${this.resize(index, step.type.name as IntegerKind, "i32", true)}, ${detail.stride})`;
+    return `(${base} + ${distance}) >>> 0`;
   }
 
   private castSpace(pointer: string, from: AddressSpace, to: AddressSpace, flags: number): string {
@@ -213,6 +208,14 @@ export class Operations {
 
 const unsignedPointer = (pointer: Pointer): Scalar => (pointer < 0 ? BigInt.asUintN(64, BigInt(pointer)) : pointer);
 const isGlobal = (pointer: Pointer): boolean => !isInWindow("shared", pointer) && !isInWindow("private", pointer);
+
+function integerOperation(operator: IntegerOperator, kind: IntegerKind): (a: never, b: never) => Scalar {
+  if (kind === "i64") return INT64_OPERATIONS[operator];
+  // The bitwise operators keep a narrow integer in its form, as they are.
+  if (kind === "i32" || operator === "and" || operator === "or" || operator === "xor")
+    return INT32_OPERATIONS[operator];
+  return (a, b) => evaluateBinary(operator, kind, a, b);
+}
 
 function floatOperation(instruction: Instruction): Meaning {
   const operation = FLOAT_OPERATIONS[instruction.op as FloatOperator];

@@ -3,6 +3,7 @@
  * because JavaScript does not promise to keep a NaN's; it is a number only inside an operation. A pointer is as
  * addresses.ts has it, and unsigned if 32 bits wide. A vector or an aggregate is an array that is never changed.
  */
+import type { Value } from "../../ir/ir.ts";
 import { isComposite, membersOf } from "../../ir/leaves.ts";
 import { sizeOf, type Type } from "../../ir/types.ts";
 import { BITS, convert, type FloatKind, type IntegerKind, type Scalar } from "../../support/arithmetic.ts";
@@ -86,4 +87,9 @@ export function widthOf(type: Type, target: Target): number {
 export function literal(value: Scalar): string {
   const text = typeof value === "bigint" ? `${value}n` : String(value);
   return value < 0 ? `(${text})` : text;
+}
+
+/** Equal for a function and a call that fits it. */
+export function signatureOf(result: Type, parameters: Value[]): string {
+  return `${result.name}(${parameters.map(({ type }) => type.name).join(", ")})`;
 }

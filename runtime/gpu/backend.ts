@@ -1,10 +1,9 @@
 import type { Backend } from "../backend.ts";
 import { LaunchError } from "../errors.ts";
-import { Driver, Status } from "./driver.ts";
+import { DEFAULT_STREAM, Driver, Status } from "./driver.ts";
 
 /** From `CUdevice_attribute`. */
 const Attribute = { CapabilityMajor: 75, CapabilityMinor: 76, MostSharedBytes: 97 };
-const DEFAULT_STREAM = 0n;
 
 export const textOf = (bytes: Uint8Array): string => new TextDecoder().decode(bytes).split("\0")[0];
 

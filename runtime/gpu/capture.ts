@@ -10,7 +10,10 @@ const STANDARD_OUTPUT = 1;
  * it goes to the console instead.
  */
 export function capturePrinted(action: () => void): string {
-  if (process.platform !== "linux") return (action(), "");
+  if (process.platform !== "linux") {
+    action();
+    return "";
+  }
   const libc = loadKoffi().load("libc.so.6");
   const redirect = libc.func("int dup2(int, int)");
   const flush = libc.func("int fflush(void*)");

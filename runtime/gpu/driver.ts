@@ -40,6 +40,8 @@ const FUNCTIONS = {
 
 export type DriverFunction = keyof typeof FUNCTIONS;
 
+export const DEFAULT_STREAM = 0n;
+
 export const Status = { OutOfMemory: 2, StubLibrary: 34, NoDevice: 100, NewerPtx: 222, NotFound: 500 };
 
 /** The statuses after which the context is lost, by what the kernel did. */

@@ -1,14 +1,14 @@
 import type { KernelSignature } from "../../support/signature.ts";
-import type { LoadedCode, Shape } from "../backend.ts";
+import type { LoadedCode } from "../backend.ts";
 import { LaunchError } from "../errors.ts";
-import { checkBlockSize, checkSharedBytes } from "../shape.ts";
+import { lacksKernel } from "../mismatches.ts";
+import { checkBlockSize, checkSharedBytes, type Shape } from "../shape.ts";
 import { type GpuBackend, textOf } from "./backend.ts";
-import { Status } from "./driver.ts";
+import { DEFAULT_STREAM, Status } from "./driver.ts";
 
 /** From `CUfunction_attribute` and `CUjit_option`. */
 const Attribute = { MostThreads: 0, StaticSharedBytes: 1, MostDynamicSharedBytes: 8 };
 const JitOption = { ErrorLog: 5, ErrorLogBytes: 6 };
-const DEFAULT_STREAM = 0n;
 
 interface GpuKernel {
   handle: bigint;
@@ -30,14 +30,8 @@ export class GpuModule implements LoadedCode {
     const log = new Uint8Array(4096);
     const status = driver.withAddressOf(log, (address) => {
       const options = Int32Array.of(JitOption.ErrorLog, JitOption.ErrorLogBytes);
-      return driver.attempt(
-        "loadModule",
-        handle,
-        ptx,
-        options.length,
-        options,
-        BigUint64Array.of(address, BigInt(log.length)),
-      );
+      const values = BigUint64Array.of(address, BigInt(log.length));
+      return driver.attempt("loadModule", handle, ptx, options.length, options, values);
     });
     if (status === Status.NewerPtx) {
       const version = driver.integer("driverVersion");
@@ -59,7 +53,7 @@ export class GpuModule implements LoadedCode {
   launch(signature: KernelSignature, shape: Shape, parameters: Uint8Array): void {
     const { driver, mostSharedBytes, name } = this.backend;
     const { grid, block, sharedBytes } = shape;
-    const kernel = this.kernels.get(signature.symbol) ?? this.findKernel(signature.symbol);
+    const kernel = this.kernels.get(signature.symbol) ?? this.findKernel(signature);
     checkBlockSize(shape, kernel.mostThreads, "the kernel's launch bounds and registers allow");
     checkSharedBytes(shape, kernel.staticSharedBytes, mostSharedBytes, `the ${name}`);
     if (sharedBytes > kernel.mostDynamicSharedBytes) {
@@ -78,9 +72,8 @@ export class GpuModule implements LoadedCode {
     this.backend.driver.attempt("unloadModule", this.handle);
   }
 
-  private findKernel(symbol: string): GpuKernel {
-    const handle = this.find("findFunction", this.handle, symbol);
-    if (handle === undefined) throw new LaunchError(`the code has no kernel ${symbol}`);
+  private findKernel(signature: KernelSignature): GpuKernel {
+    const handle = this.find("findFunction", this.handle, signature.symbol) ?? lacksKernel(signature);
     const attribute = (which: number): number => this.backend.driver.integer("functionAttribute", which, handle);
     const kernel = {
       handle,
@@ -88,7 +81,7 @@ export class GpuModule implements LoadedCode {
       staticSharedBytes: attribute(Attribute.StaticSharedBytes),
       mostDynamicSharedBytes: attribute(Attribute.MostDynamicSharedBytes),
     };
-    this.kernels.set(symbol, kernel);
+    this.kernels.set(signature.symbol, kernel);
     return kernel;
   }
 

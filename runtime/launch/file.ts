@@ -1,6 +1,5 @@
 /** Launch files, which users store: docs/running.md has the format, and every later release must still read it. */
 import { isFloatKind, type Scalar } from "../../support/arithmetic.ts";
-import type { Shape } from "../backend.ts";
 import {
   ARRAY_TYPES,
   ELEMENT_TYPES,
@@ -12,7 +11,7 @@ import {
   type TypedArray,
 } from "../elements.ts";
 import { mistake, quote } from "../errors.ts";
-import { toCount, toShape } from "../shape.ts";
+import { type Shape, toCount, toShape } from "../shape.ts";
 import { parseJson, toList, toObject, toText } from "./json.ts";
 import { readNpy } from "./npy.ts";
 import { fillRandomly } from "./random.ts";

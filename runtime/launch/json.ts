@@ -1,7 +1,7 @@
 /** JSON that keeps 64-bit integers, NaN, infinities and the sign of zero. */
 import { parse } from "lossless-json";
 import type { Scalar } from "../../support/arithmetic.ts";
-import { mistake, quote } from "../errors.ts";
+import { isPlainObject, mistake, quote } from "../errors.ts";
 
 function toNumber(digits: string): Scalar {
   const value = Number(digits);
@@ -10,7 +10,7 @@ function toNumber(digits: string): Scalar {
 
 export function parseJson(text: string): unknown {
   if (text.includes("\0")) mistake("", "the file is in UTF-16, or is not text; save it as UTF-8");
-  // Python writes NaN and the infinities without quotes.
+  // Drops a byte order mark, and quotes NaN and the infinities, which Python writes bare. Strings stay as they are.
   const quoted = text.replace(/^\uFEFF|("(?:\\.|[^"\\])*")|(-?Infinity|NaN)/g, (_, string = "", word) =>
     word ? `"${word}"` : string,
   );
@@ -26,10 +26,10 @@ export function parseJson(text: string): unknown {
 
 /** With `known`, any other key is a mistake. `key` is empty at the top. */
 export function toObject(value: unknown, key: string, known?: readonly string[]): Record<string, unknown> {
-  if (quote(value) !== "an object") mistake(key, `expected an object, found ${quote(value)}`);
-  const stray = known && Object.keys(value as object).find((name) => !known.includes(name));
+  if (!isPlainObject(value)) mistake(key, `expected an object, found ${quote(value)}`);
+  const stray = known && Object.keys(value).find((name) => !known.includes(name));
   if (stray !== undefined) mistake(key ? `${key}.${stray}` : stray, `unknown key; the keys are ${known?.join(", ")}`);
-  return value as Record<string, unknown>;
+  return value;
 }
 
 export function toList(value: unknown, key: string): unknown[] {

@@ -5,16 +5,24 @@ import { mistake } from "../errors.ts";
 
 const MAGIC = "\x93NUMPY";
 
+/** The magic word, two bytes of version, and the header's length: in two bytes, or from version 2 on in four. */
+const [VERSION_AT, LENGTH_AT, HEADER_AT, LATER_HEADER_AT] = [6, 8, 10, 12];
+const DATA_ALIGNMENT = 64;
+
 /** Buffers have no booleans or halves; their bits are taken as they are. */
 const RAW_TYPES: Record<string, ElementType | undefined> = { b1: "u8", f2: "u16" };
 
 const codeOf = (type: ElementType): string => type[0] + ARRAY_TYPES[type].BYTES_PER_ELEMENT;
 
 export function readNpy(bytes: Uint8Array, key: string): { data: TypedArray; shape: number[] } {
-  if (bytes.length < 12 || String.fromCharCode(...bytes.subarray(0, 6)) !== MAGIC) mistake(key, "not a .npy file");
+  const magic = String.fromCharCode(...bytes.subarray(0, MAGIC.length));
+  if (bytes.length < LATER_HEADER_AT || magic !== MAGIC) mistake(key, "not a .npy file");
   const view = new DataView(bytes.buffer, bytes.byteOffset);
-  const start = bytes[6] === 1 ? 10 + view.getUint16(8, true) : 12 + view.getUint32(8, true);
-  const header = new TextDecoder().decode(bytes.subarray(10, start));
+  const start =
+    bytes[VERSION_AT] === 1
+      ? HEADER_AT + view.getUint16(LENGTH_AT, true)
+      : LATER_HEADER_AT + view.getUint32(LENGTH_AT, true);
+  const header = new TextDecoder().decode(bytes.subarray(HEADER_AT, start));
   const [, order, code] = /'descr':\s*'(.)(\w+)'/.exec(header) ?? [];
   const type = ELEMENT_TYPES.find((each) => codeOf(each) === code) ?? RAW_TYPES[code];
   if (!type || order === ">") mistake(key, "only arrays of little-endian integers and real numbers can be read");
@@ -32,7 +40,8 @@ export function writeNpy(data: TypedArray, shape = [data.length]): Uint8Array {
   const type = `${data.BYTES_PER_ELEMENT === 1 ? "|" : "<"}${codeOf(elementTypeOf(data)!)}`;
   const sizes = shape.length === 1 ? `${shape[0]},` : shape.join(", ");
   const description = `{'descr': '${type}', 'fortran_order': False, 'shape': (${sizes}), }`;
-  const header = `${description.padEnd(alignUp(description.length + 11, 64) - 11)}\n`;
+  const start = alignUp(HEADER_AT + description.length + 1, DATA_ALIGNMENT);
+  const header = `${description.padEnd(start - HEADER_AT - 1)}\n`;
   const head = `${MAGIC}\x01\x00${String.fromCharCode(header.length & 0xff, header.length >> 8)}${header}`;
   const bytes = new Uint8Array(head.length + data.byteLength);
   bytes.set(Array.from(head, (character) => character.charCodeAt(0)));

@@ -1,5 +1,5 @@
 /** What a launch gave: as stored, and against what was expected. */
-import { bytesOf, elementTypeOf, toArray, type TypedArray } from "../elements.ts";
+import { bytesOf, elementTypeOf, NOT_FINITE, toArray, type TypedArray } from "../elements.ts";
 import { mistake, quote } from "../errors.ts";
 import type { Launch } from "./file.ts";
 import { formatElement, parseJson, toList, toObject, toText } from "./json.ts";
@@ -27,7 +27,7 @@ export function formatElements(array: TypedArray): string[] {
 
 export function formatResult({ buffers, stdout }: Result): string {
   const lists = Array.from(buffers, ([name, array]) => {
-    const elements = formatElements(array).map((text) => (/[NI]/.test(text) ? `"${text}"` : text));
+    const elements = formatElements(array).map((text) => (NOT_FINITE.has(text) ? `"${text}"` : text));
     return `\n    ${JSON.stringify(name)}: [${elements.join(", ")}]`;
   });
   return `{\n  "buffers": {${lists.join(",")}\n  },\n  "stdout": ${JSON.stringify(stdout)}\n}\n`;

@@ -169,11 +169,8 @@ export class FunctionReader {
       this.context.readInstruction(syntax, this);
     } catch (thrown) {
       if (!(thrown instanceof SourceError)) throw thrown;
-      const fault = new Fault(
-        "unsupported",
-        this.builder.position,
-        `cannot run '${syntax.name}' on the CPU: ${thrown.message}`,
-      );
+      const message = `cannot run '${syntax.name}' on the CPU: ${thrown.message}`;
+      const fault = new Fault("unsupported", this.builder.position, message);
       const compute = (): never => {
         throw fault;
       };
@@ -196,14 +193,7 @@ export class FunctionReader {
   }
 
   private createAlloca(size: number, align: number, name: string): Instruction {
-    return createInstruction(
-      this.fn,
-      this.fn.blocks[0],
-      "alloca",
-      POINTER.private,
-      [],
-      { size, align, name },
-      NO_POSITION,
-    );
+    const { fn } = this;
+    return createInstruction(fn, fn.blocks[0], "alloca", POINTER.private, [], { size, align, name }, NO_POSITION);
   }
 }

@@ -21,6 +21,9 @@ import { Parser } from "./parse.ts";
 
 const REGISTER_BITS: Record<string, number | undefined> = { b: 1, c: 16, h: 16, r: 32, f: 32, l: 64, d: 64 };
 
+/** In LLVM's form of the text: an operand as `$0` or `${0:modifier}`, a dollar, or a number unique to the statement. */
+const PLACEHOLDER = /\$(?:(\d+)|\{(\d+)(?::\w*)?\}|\$|\{:uid\})/g;
+
 export function expandInlinePtx(module: Module, target: Target): void {
   const symbols = new Map<string, Value>([...module.globals, ...module.functions].map((each) => [each.symbol, each]));
   const context: ModuleContext = {
@@ -62,11 +65,12 @@ function expand(asm: Instruction<"asm">, reader: FunctionReader): void {
   );
   const { builder } = op;
   builder.position = position;
+  // Clobbers start with `~`, and are not operands.
   const letters = detail.constraints
     .split(",")
     .filter((each) => /^[^~]/.test(each))
     .map((each) => each.replace(/^[=&]+/, ""));
-  const outputTypes = type.kind === "struct" ? type.fields : type.kind === "void" ? [] : [type];
+  const outputTypes = type.kind === "struct" ? type.fields : [type].filter(({ kind }) => kind !== "void");
   const registers: Register[] = [];
 
   const spellings = letters.map((letter, index) => {
@@ -82,9 +86,10 @@ function expand(asm: Instruction<"asm">, reader: FunctionReader): void {
     if (input) op.result(input, { kind: "name", name, offset: 0n, negated: false });
     return name;
   });
-  const text = detail.text.replace(/\$(?:(\d+)|\{(\d+)(?::\w*)?\}|(\$)|\{:uid\})/g, (_, plain, braced, dollar) =>
-    (plain ?? braced) === undefined ? (dollar ?? String(asm.id)) : spellings[Number(plain ?? braced)],
-  );
+  const text = detail.text.replace(PLACEHOLDER, (placeholder, plain, braced) => {
+    if (placeholder === "$$") return "$";
+    return placeholder === "${:uid}" ? String(asm.id) : spellings[Number(plain ?? braced)];
+  });
   reader.readStatements(new Parser(text, () => position).parseStatements());
 
   const outputs = outputTypes.map((output, index) => fromRegister(op, reader.read(registers[index]), output));
@@ -94,9 +99,8 @@ function expand(asm: Instruction<"asm">, reader: FunctionReader): void {
 
 function spell({ kind }: ScalarType, value: number | bigint): string {
   if (kind === "integer") return String(value);
-  return `0d${asUnsigned("i64", convert("bitcast", "f64", "i64", value))
-    .toString(16)
-    .padStart(16, "0")}`;
+  const bits = asUnsigned("i64", convert("bitcast", "f64", "i64", value));
+  return `0d${bits.toString(16).padStart(16, "0")}`;
 }
 
 function fromRegister(op: Operation, bits: Value, type: Type): Value {

@@ -30,5 +30,6 @@ export function readInstruction(syntax: InstructionSyntax, reader: FunctionReade
   const semantics = (op.types.length > 0 && isFloat(op.type) ? ON_FLOATS : ON_INTEGERS).get(op.opcode);
   if (!semantics) op.refuse("the emulator does not have this instruction");
   semantics(op);
-  for (const modifier of op.modifiers) op.refuse(`the emulator does not have its modifier .${modifier}`);
+  const [modifier] = op.modifiers;
+  if (modifier !== undefined) op.refuse(`the emulator does not have its modifier .${modifier}`);
 }

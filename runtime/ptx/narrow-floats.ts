@@ -29,8 +29,10 @@ export function decodeByte(format: "e4m3" | "e5m2", bits: number): number {
 
 /** From a float, or from an integer. */
 export function narrowing(format: NarrowFormat, rounding: Rounding, from: ScalarType, signed = true): Native {
-  const read = (bits: Scalar): Scalar =>
-    from.kind === "float" ? FROM_BITS[from.name](bits) : signed ? bits : asUnsigned(from.name, bits);
+  const read = (bits: Scalar): Scalar => {
+    if (from.kind === "float") return FROM_BITS[from.name](bits);
+    return signed ? bits : asUnsigned(from.name, bits);
+  };
   return { compute: (bits: Scalar) => encode(format, roundTo(format, rounding, read(bits))) };
 }
 

@@ -48,14 +48,15 @@ export class Operation {
     throw new SourceError(this.builder.position, why);
   }
 
-  has(modifier: string): boolean {
+  /** Whether the instruction has this modifier, which is then understood. */
+  take(modifier: string): boolean {
     return this.modifiers.delete(modifier);
   }
 
   /** The entry of the table that a modifier names. */
   pick<T>(table: Record<string, T>): T | undefined {
     const found = [...this.modifiers].find((modifier) => Object.hasOwn(table, modifier));
-    return found !== undefined && this.has(found) ? table[found] : undefined;
+    return found !== undefined && this.take(found) ? table[found] : undefined;
   }
 
   /** Drops the modifiers that make no difference on this machine. */
@@ -155,13 +156,8 @@ export class Operation {
   /** An intrinsic whose result has the type of its first operand. */
   call(name: IntrinsicName, operands: [Value, ...Input[]], flags = 0, rounding?: Rounding): Value {
     const [first] = operands;
-    return this.builder.intrinsic(
-      name,
-      first.type,
-      operands.map((operand) => this.like(first, operand)),
-      flags,
-      rounding,
-    );
+    const values = operands.map((operand) => this.like(first, operand));
+    return this.builder.intrinsic(name, first.type, values, flags, rounding);
   }
 
   native(type: Type, operands: Value[], native: Native): Value {

@@ -4,18 +4,19 @@ import { SourceError } from "../../support/diagnostics.ts";
 import type { Position } from "../../support/source.ts";
 import type { Declaration, FunctionSyntax, ModuleSyntax, Operand, SourceLine, Statement } from "./syntax.ts";
 
+/** A comment, or else a token in the first group. */
 const TOKEN =
   /\/\/[^\r\n]*|\/\*[^]*?\*\/|("(?:\\.|[^"\\])*"|\d+\.\d*(?:e[-+]?\d+)?|\d+e[-+]?\d+|[\w$%.](?:[\w$.]|::)*|<<|>>|\S)/gi;
 const SPACES = new Set([".reg", ".param", ".local", ".shared", ".global", ".const"]);
 const LINKAGES = new Set([".visible", ".extern", ".weak", ".common"]);
 
-const OPERATORS: Record<string, [precedence: number, apply: (a: bigint, b: bigint) => bigint] | undefined> = {
-  "&": [1, (a, b) => a & b],
-  "<<": [2, (a, b) => a << (b & 63n)],
-  ">>": [2, (a, b) => a >> (b & 63n)],
-  "+": [3, (a, b) => a + b],
-  "-": [3, (a, b) => a - b],
-  "*": [4, (a, b) => a * b],
+const OPERATORS: Record<string, { precedence: number; apply(a: bigint, b: bigint): bigint } | undefined> = {
+  "&": { precedence: 1, apply: (a, b) => a & b },
+  "<<": { precedence: 2, apply: (a, b) => a << (b & 63n) },
+  ">>": { precedence: 2, apply: (a, b) => a >> (b & 63n) },
+  "+": { precedence: 3, apply: (a, b) => a + b },
+  "-": { precedence: 3, apply: (a, b) => a - b },
+  "*": { precedence: 4, apply: (a, b) => a * b },
 };
 
 /** `positionOf` turns an offset in the text into a position. */
@@ -33,8 +34,10 @@ export class Parser {
 
   constructor(text: string, positionOf: (offset: number) => Position) {
     for (const match of text.matchAll(TOKEN)) {
+      const [, token] = match;
+      if (token === undefined) continue;
       // nvcc's headers write `.reg.b32`.
-      const words = match[1]?.startsWith(".") ? match[1].split(/(?=\.)/) : match[1] ? [match[1]] : [];
+      const words = token.startsWith(".") ? token.split(/(?=\.)/) : [token];
       for (const word of words) this.tokens.push({ text: word, position: positionOf(match.index) });
     }
     this.tokens.push({ text: "", position: positionOf(text.length) });
@@ -65,8 +68,8 @@ export class Parser {
 
   private directive(): void {
     const word = this.peek();
-    if (this.accept(";") || (LINKAGES.has(word) && this.take())) return;
-    if (this.accept(".version") || this.accept(".address_size")) this.take();
+    if (word === ";" || LINKAGES.has(word)) this.take();
+    else if (this.accept(".version") || this.accept(".address_size")) this.take();
     else if (this.accept(".target")) [this.module.arch] = this.separated(() => this.take());
     else if (this.accept(".pragma") || this.accept(".alias")) this.skipPast(";");
     else if (this.accept(".section")) this.skipPast("}");
@@ -88,14 +91,24 @@ export class Parser {
     const list = (): Declaration[] =>
       this.accept("(") ? this.list(")", () => this.declarator(this.attributes())) : [];
     const [results, name, parameters] = [list(), this.take(), list()];
+    const maxThreads = this.launchBound();
+    this.lines = undefined;
+    return { name, isKernel, results, parameters, maxThreads, body: this.accept(";") ? undefined : this.body() };
+  }
+
+  /** Passes the directives after a function's parameters, of which only this one matters here. */
+  private launchBound(): number | undefined {
     let maxThreads;
     while (this.peek().startsWith(".")) {
       if (this.peek() === ".pragma") this.directive();
-      else if (!/^\.(max|req)ntid$/.test(this.take())) while (/^[\d,]/.test(this.peek())) this.take();
-      else maxThreads = this.separated(() => this.count()).reduce((product, size) => product * size);
+      else if (this.accept(".maxntid") || this.accept(".reqntid")) {
+        maxThreads = this.separated(() => this.count()).reduce((product, size) => product * size);
+      } else {
+        do this.take();
+        while (/^[\d,]/.test(this.peek()));
+      }
     }
-    this.lines = undefined;
-    return { name, isKernel, results, parameters, maxThreads, body: this.accept(";") ? undefined : this.body() };
+    return maxThreads;
   }
 
   private body(): Statement[] {
@@ -118,7 +131,9 @@ export class Parser {
     while (this.peek().startsWith(".")) {
       const word = this.take().slice(1);
       const align = word === "align" ? this.count() : undefined;
-      if ((ofPointee ||= word === "ptr")) continue;
+      // What follows `.ptr` describes the memory that a parameter points to.
+      ofPointee ||= word === "ptr";
+      if (ofPointee) continue;
       if (align) attributes.align = align;
       else if (word === "attribute") this.skipPast(")");
       else if (/^v\d$/.test(word)) attributes.elements = Number(word[1]);
@@ -206,27 +221,31 @@ export class Parser {
     return { kind: "float", width, bits: negative ? bits ^ (1n << BigInt(width - 1)) : bits };
   }
 
+  /** A constant expression, of the operators whose precedence is above this one. */
   private integer(above = 0): bigint {
-    let value: bigint;
-    if (this.accept("-")) value = -this.integer(Infinity);
-    else if (this.accept("~")) value = ~this.integer(Infinity);
-    else if (this.accept("(")) [value] = this.list(")", () => this.integer());
-    else if (!/^(0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)u?$/i.test(this.peek())) return this.fail("a number");
-    else
-      value = BigInt(
-        this.take()
-          .replace(/u$/i, "")
-          .replace(/^0(?=\d)/, "0o"),
-      );
-    for (let row = OPERATORS[this.peek()]; row && row[0] > above; row = OPERATORS[this.peek()]) {
+    let value = this.unary();
+    for (let row = OPERATORS[this.peek()]; row && row.precedence > above; row = OPERATORS[this.peek()]) {
       this.take();
-      value = row[1](value, this.integer(row[0]));
+      value = row.apply(value, this.integer(row.precedence));
     }
     return value;
   }
 
+  private unary(): bigint {
+    if (this.accept("-")) return -this.unary();
+    if (this.accept("~")) return ~this.unary();
+    if (this.accept("(")) {
+      const value = this.integer();
+      this.expect(")");
+      return value;
+    }
+    if (!/^(0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)u?$/i.test(this.peek())) this.fail("a number");
+    const digits = this.take().replace(/u$/i, "");
+    return BigInt(digits.replace(/^0(?=\d)/, "0o"));
+  }
+
   private count(): number {
-    return Number(this.integer(Infinity));
+    return Number(this.unary());
   }
 
   private separated<T>(item: () => T): T[] {

@@ -27,7 +27,7 @@ export const PTX_TYPES: ReadonlyMap<string, PtxType> = new Map([
   row("e5m2x2", "other", 8, 2),
 ]);
 
-export const [PRED, B16, B32, B64, U32] = ["pred", "b16", "b32", "b64", "u32"].map((name) => PTX_TYPES.get(name)!);
+export const [PRED, B32, B64, U32] = ["pred", "b32", "b64", "u32"].map((name) => PTX_TYPES.get(name)!);
 
 export const isFloat = ({ kind }: PtxType): boolean => kind === "f" || kind === "bf";
 
@@ -36,5 +36,6 @@ export const storageOf = ({ bits, lanes }: PtxType): IntegerType => integerType(
 
 /** The type in which one lane is computed. A float holds every bfloat16, and has digits enough to round twice. */
 export function laneTypeOf({ kind, bits }: PtxType): ScalarType {
-  return kind === "bf" ? F32 : kind === "f" ? SCALAR[`f${bits}` as "f32"] : integerType(bits);
+  if (kind === "bf") return F32;
+  return kind === "f" ? SCALAR[`f${bits}` as "f32"] : integerType(bits);
 }

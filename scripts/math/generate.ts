@@ -1,7 +1,15 @@
 /** Writes frontend/library/math/fitted/: the math library's constants and polynomials, as C++. */
 import { writeFileSync } from "node:fs";
-import { BESSEL, BESSEL_PIECES, type Constant, CONSTANTS, ELEMENTARY, SPECIAL } from "./curves.ts";
-import type { Piecewise, Polynomial } from "./curves.ts";
+import {
+  BESSEL,
+  BESSEL_PIECES,
+  type Constant,
+  CONSTANTS,
+  ELEMENTARY,
+  type Piecewise,
+  type Polynomial,
+  SPECIAL,
+} from "./curves.ts";
 import { fit } from "./fit.ts";
 import { type Format, pi, type Real, real, ROUND_TO, solve, withReals } from "./real.ts";
 
@@ -21,7 +29,10 @@ function lines(items: string[], perLine: number, indent: string): string {
   return Array.from({ length: count }, (_, index) => `${indent}${line(index)},`).join("\n");
 }
 
-function forEachFormat<Value>(values: Partial<Record<Format, Value>>, print: (format: Format, value: Value) => string) {
+function forEachFormat<Value>(
+  values: Partial<Record<Format, Value>>,
+  print: (format: Format, value: Value) => string,
+): string[] {
   return Object.entries(values).map(([format, value]) => withReals(FIT_BITS, () => print(format as Format, value)));
 }
 

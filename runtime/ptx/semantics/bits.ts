@@ -35,7 +35,7 @@ function findTopBit(op: Operation): void {
   const value = op.bits(1);
   const magnitude = op.type.kind === "s" ? op.binary("xor", value, op.binary("ashr", value, 63)) : value;
   const zeros = op.resize(op.call("ctlz", [magnitude]), I32);
-  const found = op.has("shiftamt") ? zeros : op.binary("xor", zeros, op.type.bits - 1);
+  const found = op.take("shiftamt") ? zeros : op.binary("xor", zeros, op.type.bits - 1);
   op.result(op.select(op.compare("eq", magnitude, 0), -1, found));
 }
 

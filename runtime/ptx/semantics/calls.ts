@@ -8,10 +8,11 @@ import type { Value } from "../../../ir/ir.ts";
 import { I32, I64, POINTER, type Type, VOID } from "../../../ir/types.ts";
 import type { FunctionReader, Named } from "../function-reader.ts";
 import type { Operation } from "../operation.ts";
-import type { FunctionSyntax, Operand } from "../syntax.ts";
+import type { Declaration, FunctionSyntax, Operand } from "../syntax.ts";
 import { B64 } from "../types.ts";
 import { shapeOf } from "../variables.ts";
 
+const MAX_SMALL_BYTES = 8;
 const ADDRESS = POINTER.generic;
 const NOTHING = constant(I64, 0);
 
@@ -23,7 +24,7 @@ const SYSTEM_CALLS = new Map<string, [IntrinsicName, Type, ...Type[]]>([
   ["free", ["free", VOID, ADDRESS]],
 ]);
 
-const isLarge = (holder: Named): boolean => holder.op === "alloca" && holder.detail.size > 8;
+const isLarge = (holder: Named): boolean => holder.op === "alloca" && holder.detail.size > MAX_SMALL_BYTES;
 
 function send(holder: Named, reader: FunctionReader): Value {
   const { builder } = reader;
@@ -41,20 +42,32 @@ function receive(holder: Named, bits: Value, reader: FunctionReader): void {
 
 /** Gives a function its parameters, and the reader the names for them. */
 export function enter({ isKernel, results: [result], parameters }: FunctionSyntax, reader: FunctionReader): void {
-  const { fn, builder } = reader;
-  for (const declaration of isKernel ? parameters : [result, ...parameters]) {
-    const parameter = addParameter(fn, isKernel ? POINTER.parameter : I64, "");
-    if (!declaration) continue;
-    const { name } = declaration;
-    if (isKernel) parameter.inPlace = shapeOf(declaration);
-    if (isKernel || shapeOf(declaration).size > 8) {
-      reader.bind(name, builder.cast("inttoptr", parameter, isKernel ? POINTER.parameter : POINTER.private));
-      continue;
+  const { fn } = reader;
+  if (isKernel) {
+    for (const declaration of parameters) {
+      const parameter = addParameter(fn, POINTER.parameter, "");
+      parameter.inPlace = shapeOf(declaration);
+      reader.bind(declaration.name, parameter);
     }
-    reader.readStatements([declaration]);
-    if (declaration === result) reader.result = reader.find(name);
-    else receive(reader.find(name)!, parameter, reader);
+    return;
   }
+  const resultPlace = addParameter(fn, I64, "");
+  if (result) reader.result = declare(result, resultPlace, reader);
+  for (const declaration of parameters) {
+    const bits = addParameter(fn, I64, "");
+    const holder = declare(declaration, bits, reader);
+    if (holder) receive(holder, bits, reader);
+  }
+}
+
+/** Gives what holds a small value. A large one stays at the address that `bits` are. */
+function declare(declaration: Declaration, bits: Value, reader: FunctionReader): Named | undefined {
+  if (shapeOf(declaration).size > MAX_SMALL_BYTES) {
+    reader.bind(declaration.name, reader.builder.cast("inttoptr", bits, POINTER.private));
+    return undefined;
+  }
+  reader.readStatements([declaration]);
+  return reader.find(declaration.name);
 }
 
 export function returnedValues(reader: FunctionReader): Value[] {
@@ -63,7 +76,7 @@ export function returnedValues(reader: FunctionReader): Value[] {
 
 export function call(op: Operation): void {
   const { builder, reader } = op;
-  op.has("uni");
+  op.take("uni");
   if (reader.isInline) op.refuse("a call in inline PTX runs only --on emulator");
   const calleeAt = op.operand(0).kind === "arguments" ? 1 : 0;
   const listAt = (at: number): Operand[] => (op.operands[at]?.kind === "arguments" ? op.parts(at) : []);

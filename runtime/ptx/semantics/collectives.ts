@@ -11,16 +11,16 @@ export const ALL_LANES = constant(I64, -1);
 
 /** The mask is the last operand. */
 function maskOf(op: Operation): Value {
-  if (!op.has("sync")) op.refuse();
+  if (!op.take("sync")) op.refuse();
   return op.resize(op.bits(op.operands.length - 1, B32), I64);
 }
 
 function barrier(op: Operation): void {
   const { builder } = op;
-  if (op.has("warp")) return void builder.intrinsic("warp.barrier", VOID, [maskOf(op)]);
-  op.has("cta");
-  const isAligned = op.has("aligned") || op.opcode === "bar";
-  if (op.has("red")) {
+  if (op.take("warp")) return void builder.intrinsic("warp.barrier", VOID, [maskOf(op)]);
+  op.take("cta");
+  const isAligned = op.take("aligned") || op.opcode === "bar";
+  if (op.take("red")) {
     const name = op.pick({ popc: "barrier.count", and: "barrier.and", or: "barrier.or" } as const);
     if (!name || op.operands.length !== 3) op.refuse();
     return op.result(builder.intrinsic(name, name === "barrier.count" ? I32 : I1, [op.bits(2, PRED)]));
@@ -48,9 +48,9 @@ function shuffle(op: Operation): void {
 
 function vote(op: Operation): void {
   const operands = [maskOf(op), op.bits(1, PRED)];
-  if (op.has("ballot")) return op.result(op.builder.intrinsic("warp.ballot", I64, operands));
+  if (op.take("ballot")) return op.result(op.builder.intrinsic("warp.ballot", I64, operands));
   const ask = (name: "warp.all" | "warp.any"): Value => op.builder.intrinsic(name, I1, operands);
-  if (op.has("uni")) return op.result(op.compare("eq", ask("warp.all"), ask("warp.any")));
+  if (op.take("uni")) return op.result(op.compare("eq", ask("warp.all"), ask("warp.any")));
   op.result(ask(op.pick({ all: "warp.all", any: "warp.any" } as const) ?? op.refuse()));
 }
 

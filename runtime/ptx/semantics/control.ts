@@ -19,13 +19,13 @@ function terminate(
   operands: Value[] = [],
   targets?: Block[],
 ): void {
-  op.has("uni");
+  op.take("uni");
   op.builder.emit(terminator, VOID, operands, undefined, 0, targets);
   op.builder.block = op.reader.addBlock();
 }
 
 function branchByIndex(op: Operation): void {
-  op.has("idx");
+  op.take("idx");
   const blocks = (labelOf(op, 1).targets ?? op.refuse()).map((target) => labelOf(op, target).block);
   terminate(op, "switch", [op.bits(0, U32), ...blocks.map((_, index) => constant(I32, index))], [blocks[0], ...blocks]);
 }

@@ -20,14 +20,14 @@ const formatOf = ({ name }: PtxType): FloatFormat => name.replace("x2", "") as F
 
 function betweenIntegers(op: Operation, to: PtxType, from: PtxType): Value {
   const value = op.bits(1, from);
-  if (!op.has("sat")) return op.resize(value, storageOf(to), from.kind === "s");
+  if (!op.take("sat")) return op.resize(value, storageOf(to), from.kind === "s");
   const wide = op.resize(value, I64, from.kind === "s");
   if (from.name !== "u64") return op.resize(clamp(op, wide, to), storageOf(to));
   return op.resize(op.call("umin", [wide, (1n << BigInt(to.bits - (to.kind === "s" ? 1 : 0))) - 1n]), storageOf(to));
 }
 
 function toInteger(op: Operation, to: PtxType, from: PtxType): Value {
-  op.has("sat");
+  op.take("sat");
   const rounding = op.pick(WHOLE_ROUNDINGS) ?? op.refuse();
   const whole = op.builder.intrinsic(
     converter(to),
@@ -42,7 +42,7 @@ function toInteger(op: Operation, to: PtxType, from: PtxType): Value {
 /** Gives the function that converts one lane. */
 function toFloat(op: Operation, to: PtxType, from: PtxType): (value: Value) => Value {
   const [whole, rounding = "nearest"] = [op.pick(WHOLE_ROUNDINGS), op.pick(ROUNDINGS)];
-  const [flags, limit, staysFinite] = [flushFlag(op), limiter(op), op.has("satfinite")];
+  const [flags, limit, staysFinite] = [flushFlag(op), limiter(op), op.take("satfinite")];
   const format = formatOf(to);
   return (source) => {
     let value = whole ? op.call(TO_WHOLE[whole], [source], flags) : source;
@@ -58,9 +58,9 @@ function toFloat(op: Operation, to: PtxType, from: PtxType): (value: Value) => V
     const type = laneTypeOf(to);
     if (rounding !== "nearest" || flags)
       return limit(op.builder.intrinsic(converter(from), type, [value], flags, rounding));
+    if (from.kind === "s" || from.kind === "u") return limit(op.builder.cast(`${from.kind}itofp`, value, type));
     const widens = (value.type as ScalarType).bits < type.bits;
-    const cast = from.kind === "s" ? "sitofp" : from.kind === "u" ? "uitofp" : widens ? "fpext" : "fptrunc";
-    return limit(op.builder.cast(cast, value, type));
+    return limit(op.builder.cast(widens ? "fpext" : "fptrunc", value, type));
   };
 }
 
@@ -74,7 +74,7 @@ function toTensorFloat(op: Operation, from: PtxType): Value {
 }
 
 function pack(op: Operation, to: PtxType, from: PtxType): Value {
-  op.has("sat");
+  op.take("sat");
   const parts = [2, 1].map((place) =>
     op.resize(clamp(op, op.resize(op.bits(place, from), I64, true), to), storageOf(to)),
   );
@@ -83,10 +83,10 @@ function pack(op: Operation, to: PtxType, from: PtxType): Value {
 
 function convert(op: Operation): Value {
   const [to, from = op.refuse()] = op.types;
-  if (op.has("pack")) return pack(op, to, from);
+  if (op.take("pack")) return pack(op, to, from);
   if (to.name === "tf32") return toTensorFloat(op, from);
   if (from.kind === "other") {
-    op.has("rn");
+    op.take("rn");
     const compute = (bits: number): number => TO_BITS.f16(decodeByte(formatOf(from) as "e4m3", bits)) as number;
     return op.join(op.lanes(1, from).map((lane) => op.native(F16, [lane], { compute })));
   }

@@ -13,7 +13,7 @@ export const ROUNDINGS: Record<string, Rounding> = { rn: "nearest", rz: "zero", 
 
 /** Gives the function that applies `.sat` and `.relu`, if they are there. */
 export function limiter(op: Operation): (value: Value) => Value {
-  const [saturates, rectifies] = [op.has("sat"), op.has("relu")];
+  const [saturates, rectifies] = [op.take("sat"), op.take("relu")];
   return (value) => {
     if (saturates) return op.call("minnum", [op.call("maxnum", [value, 0]), 1]);
     return rectifies ? op.select(op.builder.fcmp("ole", value, constant(value.type, 0)), 0, value) : value;
@@ -22,7 +22,7 @@ export function limiter(op: Operation): (value: Value) => Value {
 
 /** The IR flushes only single precision. */
 export function flushFlag(op: Operation): number {
-  return op.has("ftz") ? Flag.FlushDenormals : 0;
+  return op.take("ftz") ? Flag.FlushDenormals : 0;
 }
 
 /** Applies an intrinsic, with the instruction's rounding and flushing. */
@@ -45,14 +45,14 @@ const fused = arithmetic(
 
 function approximate(name: IntrinsicName): (op: Operation) => void {
   return arithmetic((op, apply) => {
-    op.has("approx");
+    op.take("approx");
     return (a) => op.builder.cast("fptrunc", apply(name, op.builder.cast("fpext", a, F32)), a.type);
   });
 }
 
 function extreme(name: "minnum" | "maxnum"): (op: Operation) => void {
   return arithmetic((op, apply) => {
-    const keepsNan = op.has("NaN");
+    const keepsNan = op.take("NaN");
     return (a, b) =>
       keepsNan
         ? op.select(op.builder.fcmp("uno", a, b), apply("rounded.add", a, b), apply(name, a, b))
@@ -89,13 +89,13 @@ export const FLOATS: Semantics = {
     return (a, b) => apply(name, a, b);
   }),
   rcp: arithmetic((op, apply) =>
-    op.has("approx") ? (a) => apply("approx.rcp", a) : (a) => apply("rounded.div", constant(a.type, 1), a),
+    op.take("approx") ? (a) => apply("approx.rcp", a) : (a) => apply("rounded.div", constant(a.type, 1), a),
   ),
-  sqrt: arithmetic((op, apply) => (op.has("approx") ? (a) => apply("approx.sqrt", a) : (a) => apply("sqrt", a))),
+  sqrt: arithmetic((op, apply) => (op.take("approx") ? (a) => apply("approx.sqrt", a) : (a) => apply("sqrt", a))),
   rsqrt: (op) => {
     // For a double, only the form with `.ftz` is a first guess. The other is refined to the full precision.
     const isGuess = op.type.bits === 32 || op.modifiers.has("ftz");
-    op.has("approx");
+    op.take("approx");
     arithmetic(
       (_, apply) => (a) =>
         isGuess ? apply("approx.rsqrt", a) : apply("rounded.div", constant(F64, 1), apply("sqrt", a)),

@@ -16,14 +16,16 @@ export function clamp(op: Operation, wide: Value, { kind, bits }: Pick<PtxType, 
 
 /** `a + b` or `a - b`, with the carry flag taken and set as the instruction asks. */
 function sum(op: Operation, operator: "add" | "sub", a: Value, b: Value): Value {
-  if (op.has("sat"))
-    return op.resize(clamp(op, op.binary(operator, op.resize(a, I64, true), op.resize(b, I64, true)), op.type), I32);
+  if (op.take("sat")) {
+    const exact = op.binary(operator, op.resize(a, I64, true), op.resize(b, I64, true));
+    return op.resize(clamp(op, exact, op.type), I32);
+  }
   const { reader } = op;
   const plain = op.binary(operator, a, b);
   const result = op.opcode.endsWith("c")
     ? op.binary(operator, plain, op.resize(reader.read(reader.carry), a.type))
     : plain;
-  if (op.has("cc")) {
+  if (op.take("cc")) {
     const wrapped = operator === "add" ? "ult" : "ugt";
     reader.write(reader.carry, op.binary("or", op.compare(wrapped, plain, a), op.compare(wrapped, result, plain)));
   }
@@ -33,11 +35,12 @@ function sum(op: Operation, operator: "add" | "sub", a: Value, b: Value): Value 
 function product(op: Operation): Value {
   const [a, b] = [op.bits(1), op.bits(2)];
   const { bits } = op.type;
-  if (op.has("lo")) return op.binary("mul", a, b);
-  if (bits === 64 && op.has("hi")) return op.call(isSigned(op) ? "smulhi" : "umulhi", [a, b]);
+  if (op.take("lo")) return op.binary("mul", a, b);
+  if (bits === 64 && op.take("hi")) return op.call(isSigned(op) ? "smulhi" : "umulhi", [a, b]);
   const double = integerType(2 * bits) ?? op.refuse();
   const whole = op.binary("mul", op.resize(a, double, isSigned(op)), op.resize(b, double, isSigned(op)));
-  return op.has("hi") ? op.split(whole, 2)[1] : op.has("wide") ? whole : op.refuse();
+  if (op.take("hi")) return op.split(whole, 2)[1];
+  return op.take("wide") ? whole : op.refuse();
 }
 
 function product24(op: Operation): Value {
@@ -52,7 +55,7 @@ function multiplyAdd(op: Operation, multiplied: Value): void {
 }
 
 function extreme(op: Operation, relation: "lt" | "gt"): void {
-  const relu = op.has("relu");
+  const relu = op.take("relu");
   op.map((a, b) => {
     const chosen = op.select(op.compare(`${isSigned(op) ? "s" : "u"}${relation}`, a, b), a, b);
     return relu ? op.select(op.compare("slt", chosen, 0), 0, chosen) : chosen;
@@ -62,6 +65,14 @@ function extreme(op: Operation, relation: "lt" | "gt"): void {
 const negate = (op: Operation, value: Value): Value => op.binary("sub", constant(value.type, 0), value);
 const absolute = (op: Operation, value: Value): Value =>
   op.select(op.compare("slt", value, 0), negate(op, value), value);
+
+function sumOfDifference(op: Operation): void {
+  op.map((a, b, c) => {
+    const difference = op.binary("sub", a, b);
+    const isLess = op.compare(isSigned(op) ? "slt" : "ult", a, b);
+    return op.binary("add", c, op.select(isLess, negate(op, difference), difference));
+  });
+}
 
 /** An operand's parts, each widened to 32 bits. */
 function widenedParts(op: Operation, place: number, count: number, type: PtxType): Value[] {
@@ -81,9 +92,9 @@ function video(count: number, combine: (op: Operation, a: Value, b: Value) => Va
     const [result, left, right] = op.types;
     const others = widenedParts(op, 2, count, right ?? op.refuse());
     const parts = widenedParts(op, 1, count, left).map((part, index) => combine(op, part, others[index]));
-    if (op.has("add")) return op.result(parts.reduce((total, part) => op.binary("add", total, part), op.bits(3)));
+    if (op.take("add")) return op.result(parts.reduce((total, part) => op.binary("add", total, part), op.bits(3)));
     const lane = { kind: result.kind, bits: 32 / count };
-    const kept = op.has("sat") ? parts.map((part) => clamp(op, op.resize(part, I64, true), lane)) : parts;
+    const kept = op.take("sat") ? parts.map((part) => clamp(op, op.resize(part, I64, true), lane)) : parts;
     op.result(op.join(kept.map((part) => op.resize(part, integerType(lane.bits)))));
   };
 }
@@ -117,15 +128,7 @@ export const INTEGERS: Semantics = {
   abs: (op) => op.map((a) => absolute(op, a)),
   min: (op) => extreme(op, "lt"),
   max: (op) => extreme(op, "gt"),
-  sad: (op) =>
-    op.map((a, b, c) => {
-      const difference = op.binary("sub", a, b);
-      return op.binary(
-        "add",
-        c,
-        op.select(op.compare(isSigned(op) ? "slt" : "ult", a, b), negate(op, difference), difference),
-      );
-    }),
+  sad: sumOfDifference,
   dp4a: (op) => dotProduct(op, 4),
   dp2a: (op) => dotProduct(op, 2),
   ...Object.fromEntries(

@@ -7,7 +7,7 @@
  * operands. Products are summed exactly and rounded once, where the hardware's last bit is not specified.
  */
 import { constant } from "../../../ir/create.ts";
-import type { Value } from "../../../ir/ir.ts";
+import { spaceOf, type Value } from "../../../ir/ir.ts";
 import { arrayType, I32, integerType, VOID } from "../../../ir/types.ts";
 import { type Scalar, wrap } from "../../../support/arithmetic.ts";
 import type { Thread } from "../../cpu/thread.ts";
@@ -83,7 +83,8 @@ function laneInTile(op: Operation): [Value, Value] {
 
 const meet = (op: Operation): void => void op.builder.intrinsic("warp.barrier", VOID, [ALL_LANES]);
 
-function loadOrStore(op: Operation, stores: boolean): void {
+function loadOrStore(op: Operation): void {
+  const stores = op.pick({ load: false, store: true }) ?? op.refuse();
   const matrix = op.pick({ a: "a", b: "b", c: "c", d: "d" }) ?? op.refuse();
   const fragment = shapeOf(op)(matrix, op.type);
   const byRows = op.pick({ row: true, col: false }) !== (matrix === "b");
@@ -112,7 +113,7 @@ function multiply(op: Operation): void {
   const [d, a, b, c] = [..."dabc"].map((matrix, index) => fragmentOf(matrix, types[index]));
   const sources = [a, b, c].map((fragment, index) => elementsOf(op, index + 1, fragment));
   const count = op.parts(0).length * perRegister(d.type);
-  const saturates = op.has("satfinite");
+  const saturates = op.take("satfinite");
   const encode = (sum: number): Scalar =>
     d.type.kind === "f"
       ? TO_BITS[d.type.name as "f32"](sum)
@@ -144,26 +145,21 @@ function multiply(op: Operation): void {
 }
 
 /** Each matrix is 8 by 8 halves, and eight lanes give the addresses of its rows. */
-function moveMatrices(op: Operation, stores: boolean): void {
+function moveMatrices(op: Operation): void {
+  const stores = op.opcode === "stmatrix";
   const { builder } = op;
   op.ignore(/^(sync|aligned|m8n8|x[124])$/);
-  const transposes = op.has("trans");
+  const transposes = op.take("trans");
   const given = op.address(stores ? 0 : 1, op.space());
-  const offset = builder.cast(
-    "ptrtoint",
-    given.type.name === "generic*" ? builder.addressIn("shared", given) : given,
-    I32,
-  );
+  const shared = spaceOf(given) === "generic" ? builder.addressIn("shared", given) : given;
+  const offset = builder.cast("ptrtoint", shared, I32);
   const [group, quarter] = laneInTile(op);
   const addressOf = (element: number): Value => {
     const place = [group, op.binary("add", op.binary("shl", quarter, 1), element % 2)];
     const [row, column] = transposes ? place.toReversed() : place;
     const lane = op.binary("add", row, 8 * (element >> 1));
-    return builder.gep(
-      op.toPointer(builder.intrinsic("shuffle.index", I32, [ALL_LANES, offset, lane, constant(I32, 32)]), "shared"),
-      column,
-      2,
-    );
+    const rowAddress = builder.intrinsic("shuffle.index", I32, [ALL_LANES, offset, lane, constant(I32, 32)]);
+    return builder.gep(op.toPointer(rowAddress, "shared"), column, 2);
   };
   const fragment = { type: op.type, rows: 8, columns: 8, run: 2 };
   if (stores) elementsOf(op, 1, fragment).forEach((value, element) => builder.store(addressOf(element), value, 2));
@@ -172,8 +168,8 @@ function moveMatrices(op: Operation, stores: boolean): void {
 }
 
 export const MATRICES: Semantics = {
-  wmma: (op) => (op.has("mma") ? multiply(op) : loadOrStore(op, op.pick({ load: false, store: true }) ?? op.refuse())),
+  wmma: (op) => (op.take("mma") ? multiply(op) : loadOrStore(op)),
   mma: multiply,
-  ldmatrix: (op) => moveMatrices(op, false),
-  stmatrix: (op) => moveMatrices(op, true),
+  ldmatrix: moveMatrices,
+  stmatrix: moveMatrices,
 };

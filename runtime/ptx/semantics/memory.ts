@@ -1,11 +1,11 @@
 /** Moving data: between registers, and to and from memory. */
 import { constant, undef } from "../../../ir/create.ts";
 import { type AtomicOperator, Flag, type Value } from "../../../ir/ir.ts";
-import { I1, I32, I64, I8, POINTER, type Type, vectorType, VOID } from "../../../ir/types.ts";
+import { I1, I8, I32, I64, POINTER, type Type, vectorType, VOID } from "../../../ir/types.ts";
 import type { AddressSpace } from "../../../support/target.ts";
+import { narrowSum } from "../narrow-floats.ts";
 import type { Operation, Semantics } from "../operation.ts";
 import { B64, isFloat, PTX_TYPES, type PtxType, storageOf, U32 } from "../types.ts";
-import { narrowSum } from "../narrow-floats.ts";
 
 const HINTS = /^(weak|nc|ca|cg|cs|lu|cv|wb|wt|L[12]::.*|v\d|noftz|cta|cluster|gpu|sys|relaxed|acquire)$/;
 
@@ -15,9 +15,9 @@ const fence = (op: Operation): void => void op.builder.emit("fence", VOID, [], {
 /** The address, with the flags that the access's ordering calls for. */
 function accessOf(op: Operation, place: number): { pointer: Value; flags: number } {
   // Through a register, a function's plain `.param` is its own stack, as `ptxas` has it, and never the kernel's.
-  const space = !op.reader.fn.kernel && op.has("param") ? "private" : op.space();
+  const space = !op.reader.fn.kernel && op.take("param") ? "private" : op.space();
   const releases = op.pick({ release: true, acq_rel: true });
-  const isStrong = releases || op.has("volatile") || op.modifiers.has("relaxed") || op.modifiers.has("acquire");
+  const isStrong = releases || op.take("volatile") || op.modifiers.has("relaxed") || op.modifiers.has("acquire");
   op.ignore(HINTS);
   if (releases) fence(op);
   return { pointer: op.address(place, space), flags: isStrong ? Flag.Volatile : 0 };
@@ -40,12 +40,8 @@ function store(op: Operation): void {
   const type: Type = vectorType(values[0].type, values.length);
   const insert = (vector: Value, value: Value, index: number): Value =>
     op.builder.emit("insertelement", type, [vector, value, constant(I32, index)], undefined);
-  op.builder.store(
-    pointer,
-    values.length === 1 ? values[0] : values.reduce(insert, undef(type)),
-    values.length * sizeOf(op.type),
-    flags,
-  );
+  const whole = values.length === 1 ? values[0] : values.reduce(insert, undef(type));
+  op.builder.store(pointer, whole, values.length * sizeOf(op.type), flags);
 }
 
 function move(op: Operation): void {
@@ -59,11 +55,12 @@ function move(op: Operation): void {
 /** Like the hardware, it does not look for null: shared address 0 is an object's. */
 function convertAddress(op: Operation): void {
   const spaces: AddressSpace[] = [op.space(), "generic"];
-  const [from, to] = op.has("to") ? spaces.toReversed() : spaces;
+  const [from, to] = op.take("to") ? spaces.toReversed() : spaces;
   op.result(op.builder.cast("addrspacecast", op.toPointer(op.bits(1), from), POINTER[to], Flag.NonNull));
 }
 
-function atomic(op: Operation, returnsOld: boolean): void {
+function atomic(op: Operation): void {
+  const returnsOld = op.opcode === "atom";
   const { builder, type } = op;
   const place = returnsOld ? 1 : 0;
   const { pointer } = accessOf(op, place);
@@ -79,7 +76,7 @@ function atomic(op: Operation, returnsOld: boolean): void {
     xor: "xor",
     exch: "xchg",
   };
-  const operator = op.has("cas") ? undefined : (op.pick(operators) ?? op.refuse());
+  const operator = op.take("cas") ? undefined : (op.pick(operators) ?? op.refuse());
   if (isFloat(type) && operator !== "fadd") op.refuse();
   const isNarrow = isFloat(type) && type.bits === 16;
   const detail = { operator: operator!, scope: "device", update: isNarrow ? narrowSum(type) : undefined } as const;
@@ -96,7 +93,7 @@ function atomic(op: Operation, returnsOld: boolean): void {
 
 /** Copies at once, so a missing wait goes unnoticed. */
 function copyAsynchronously(op: Operation): void {
-  if (!op.has("async")) op.refuse();
+  if (!op.take("async")) op.refuse();
   if (op.pick({ commit_group: true, wait_group: true, wait_all: true })) return;
   op.ignore(HINTS);
   const [to, from] = [op.address(0, op.space()), op.address(1, op.space())];
@@ -121,7 +118,11 @@ function testSpace(op: Operation): void {
   op.result(op.builder.intrinsic(name ?? op.refuse(), I1, [op.toPointer(op.bits(1, B64), "generic")]));
 }
 
-const orderMemory = (op: Operation): void => (op.ignore(/./), fence(op));
+function orderMemory(op: Operation): void {
+  op.ignore(/./);
+  fence(op);
+}
+
 const doNothing = (op: Operation): void => op.ignore(/./);
 
 export const MEMORY: Semantics = {
@@ -131,8 +132,8 @@ export const MEMORY: Semantics = {
   st: store,
   cvta: convertAddress,
   isspacep: testSpace,
-  atom: (op) => atomic(op, true),
-  red: (op) => atomic(op, false),
+  atom: atomic,
+  red: atomic,
   cp: copyAsynchronously,
   membar: orderMemory,
   fence: orderMemory,

@@ -1,6 +1,3 @@
-import type { Value } from "../../ir/ir.ts";
-import type { Type } from "../../ir/types.ts";
-
 /** A mangled symbol's last name is the one that the user wrote. */
 export function sourceName(symbol: string): string {
   if (!symbol.includes("_Z")) return symbol;
@@ -13,9 +10,4 @@ export function sourceName(symbol: string): string {
     length.lastIndex = end;
   }
   return name;
-}
-
-/** Equal for a function and a call that fits it. */
-export function signatureOf(result: Type, parameters: Value[]): string {
-  return `${result.name}(${parameters.map(({ type }) => type.name).join(", ")})`;
 }
