@@ -20,6 +20,7 @@ export function refine(chip: Chip, instructions: MachineInstruction[]): MachineI
   const out: MachineInstruction[] = [];
   for (const next of instructions) {
     const { mnemonic, uses: slots } = next.opcode;
+    if (mnemonic === "p_undefined") continue;
     const joined = out.length > 0 && joinMoves(chip, out[out.length - 1], next);
     if (joined) out[out.length - 1] = joined;
     else if (mnemonic === "p_extract" || mnemonic === "p_insert") out.push(...moveByIndex(chip, next));

@@ -5,6 +5,7 @@ import { exactLog2, hasConstant, isNumber } from "../../../ir/patterns.ts";
 import { I1, I32, I64, sizeOf } from "../../../ir/types.ts";
 import { constant, sgpr, Special } from "../isa/machine.ts";
 import type { Mnemonic } from "../isa/opcodes.ts";
+import { wordsOf } from "../virtual-code.ts";
 import { asMask, choose, combineMasks, compareWords } from "./conditions.ts";
 import type { Selection } from "./selection.ts";
 import {
@@ -83,6 +84,7 @@ function fuse(s: Selection, { op, operands }: Arithmetic): Word | undefined {
     const biased = op === "add" && addBias(s, inner, other);
     if (biased) return biased;
     const short = op === "add" && inner.op === "mul" && shortProductOf(s, inner.operands);
+    if (op === "add" && inner.op === "mul" && !short && isWholeProduct(s, inner)) return multiplyAdd(s, inner, other);
     const mnemonic = short ? (`v_mad_${short}` as const) : FUSED[op]?.[inner.op];
     if (!mnemonic || !out.has(mnemonic)) continue;
     const sources = [...inner.operands.map((operand) => s.word(operand)), other];
@@ -92,6 +94,22 @@ function fuse(s: Selection, { op, operands }: Arithmetic): Word | undefined {
     return result;
   }
   return undefined;
+}
+
+/** Not one that a shift can do. */
+function isWholeProduct(s: Selection, { operands: [, factor] }: Instruction): boolean {
+  const word = s.word(factor);
+  return word.kind !== "constant" || (log2Of(word) ?? log2Of(constant(word.low - 1))) === undefined;
+}
+
+/** Only the multiplication with a 64-bit result can add as well, and it takes no longer. */
+function multiplyAdd(s: Selection, { operands }: Instruction, plus: Word): Word | undefined {
+  const { out } = s;
+  if (!out.isVector(plus) && out.usesBus(plus)) return undefined;
+  const addend = plus.kind === "constant" ? plus : [plus, out.op("p_undefined")];
+  const [low] = wordsOf(out.op("v_mad_u64_u32", s.word(operands[0]), s.word(operands[1]), addend));
+  s.fused.add(low);
+  return low;
 }
 
 /** A signed division by a power of two starts by adding `(x >> 31) >>> n`, which is the sign bit times a constant. */

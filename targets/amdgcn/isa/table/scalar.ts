@@ -157,6 +157,8 @@ export const scalarRows = () => ({
   pseudo: rows({
     /** The address of a symbol. */
     p_address: ["s:b64 = immediate | >scc", 0, 0],
+    /** A word whose value does not matter. */
+    p_undefined: ["b32 =", 0, 0],
     /** Reads or writes the register of an array that an SGPR chooses. */
     p_extract: ["b32 = s:b32 array", 0, 0],
     p_insert: ["array = s:b32 b32 tied:array", 0, 0],
