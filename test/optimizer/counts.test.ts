@@ -39,3 +39,8 @@ test.each(HEADS)("%s", (head) => {
   expect(actual).toEqual(expected);
   expect(compile(source).code.match(/ld\.global/g)).toHaveLength(1 + 4 + 1);
 });
+
+test("a walk to the end of a string literal is unrolled", () => {
+  const source = `__global__ void k(unsigned* out) { for (const char* s = "walk"; *s; s++) *out = *out * 33 + *s; }`;
+  expect(compile(source).code).not.toMatch(/\bbra\b|\.u8/);
+});

@@ -3,6 +3,7 @@
  * every way of counting that `simplify` will later fold in the unrolled copies: `d /= 2`, `p != end`, `i < start + 4`.
  */
 import type { Target } from "../../../support/target.ts";
+import { underlyingObject } from "../../analysis/address.ts";
 import type { Loop } from "../../analysis/loops.ts";
 import { Cloner } from "../../clone.ts";
 import { createBlock, FALSE, TRUE } from "../../create.ts";
@@ -77,17 +78,29 @@ export class TripCounter {
     return tests;
   }
 
-  /** Adds all that the value depends on, unless that includes memory or a branch within the loop. */
+  /** Adds all that the value depends on, unless that includes memory that may change, or a branch within the loop. */
   private extendSlice(slice: Set<Value>, loop: Loop, root: Value): boolean {
     const needed = new Set([root]);
     for (const value of needed) {
       if (this.loops.forest.isInvariant(loop, value)) continue;
       const instruction = value as Instruction;
-      const isComputable = instruction.op === "phi" ? instruction.block === loop.header : isPure(instruction);
+      const isComputable =
+        instruction.op === "phi"
+          ? instruction.block === loop.header
+          : isPure(instruction) || readsTable(instruction, loop);
       if (!isComputable || needed.size > MAX_SLICE) return false;
       for (const operand of instruction.operands) needed.add(operand);
     }
     for (const value of needed) slice.add(value);
     return true;
   }
+}
+
+/** As a walk to the end of a string literal does. */
+function readsTable({ op, operands }: Instruction, loop: Loop): boolean {
+  if (op !== "load") return false;
+  let object = underlyingObject(operands[0]);
+  if (object.op === "phi" && object.block === loop.header)
+    object = underlyingObject(incomingValue(object, preheaderOf(loop)));
+  return object.op === "global" && object.immutable;
 }
