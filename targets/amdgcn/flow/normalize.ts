@@ -9,9 +9,17 @@ import { Builder } from "../../../ir/builder.ts";
 import { constant, TRUE, undef } from "../../../ir/create.ts";
 import { addIncoming, incomingValue, phisOf, splitEdge, splitPredecessors } from "../../../ir/edges.ts";
 import { applyReplacements, replace } from "../../../ir/edit.ts";
-import { type Block, type Constant, type IrFunction, successorsOf, terminatorOf, type Value } from "../../../ir/ir.ts";
+import {
+  type Block,
+  type Constant,
+  type Instruction,
+  type IrFunction,
+  successorsOf,
+  terminatorOf,
+  type Value,
+} from "../../../ir/ir.ts";
 import { addBlock } from "../../../ir/passes/lowering/expand.ts";
-import { I32, VOID } from "../../../ir/types.ts";
+import { I32, type Type, VOID } from "../../../ir/types.ts";
 
 export function normalizeFlow(fn: IrFunction): void {
   const switches = fn.blocks.filter((block) => terminatorOf(block).op === "switch");
@@ -117,20 +125,35 @@ function mergeEntries(fn: IrFunction, entries: Block[]): void {
   const builder = new Builder(fn);
   const header = (builder.block = addBlock(builder, "entries"));
   const edges = entries.flatMap((entry, index) =>
-    entry.predecessors.map((from) => ({ entry, index, block: splitEdge(fn, from, entry) })),
+    entry.predecessors.map((from) => ({ index, block: splitEdge(fn, from, entry) })),
   );
-  const merge = (values: Value[]): Value =>
+  const sources = edges.map(({ block }) => block);
+  const merge = (type: Type): Instruction =>
     builder.phi(
-      values[0].type,
-      values,
-      edges.map(({ block }) => block),
+      type,
+      sources.map(() => undef(type)),
+      [...sources],
     );
-  for (const phi of entries.flatMap(phisOf))
-    replace(
-      phi,
-      merge(edges.map(({ entry, block }) => (entry === phi.block ? incomingValue(phi, block) : undef(phi.type)))),
-    );
-  const choice = merge(edges.map(({ index }) => constant(I32, index)));
+  // Control goes on to one entry, so the entries can all use the same few phis.
+  const merged = new Map<Type, Instruction[]>();
+  const places = new Map(sources.map((block, place) => [block, place]));
+  for (const entry of entries) {
+    const taken = new Map<Type, number>();
+    for (const phi of phisOf(entry)) {
+      const { type, operands, targets } = phi;
+      const [ofType, index] = [merged.get(type) ?? [], taken.get(type) ?? 0];
+      const shared = (ofType[index] ??= merge(type));
+      merged.set(type, ofType);
+      taken.set(type, index + 1);
+      targets.forEach((source, at) => (shared.operands[places.get(source)!] = operands[at]));
+      replace(phi, shared);
+    }
+  }
+  const choice = builder.phi(
+    I32,
+    edges.map(({ index }) => constant(I32, index)),
+    sources,
+  );
   for (const { block } of edges) successorsOf(block)[0] = header;
   const cases = entries.map((target, index) => ({ value: constant(I32, index), target }));
   branchByCases(builder, choice, cases.slice(1), entries[0]);
