@@ -143,7 +143,7 @@ class Evaluator {
   private difference({ left, right, position }: ExpressionOf<"difference">): Value {
     const [a, b] = [this.pointer(left), this.pointer(right)];
     if (a.target !== b.target) throw new NotConstant(position, "subtracted pointers are not in the same object");
-    return BigInt((a.offset - b.offset) / strideOf(left.type));
+    return BigInt(Math.trunc((a.offset - b.offset) / (strideOf(left.type) || 1)));
   }
 
   private intrinsic(expression: ExpressionOf<"intrinsic">): Value {
@@ -334,7 +334,8 @@ class Evaluator {
     { callee, arguments: list, isRightFirst, position }: ExpressionOf<"call">,
     resultPlace: Pointer | undefined,
   ): Value {
-    const routine = "category" in callee ? (this.pointer(callee).target as Routine) : callee;
+    const routine = "category" in callee ? this.pointer(callee).target : callee;
+    if (!("kind" in routine) || routine.kind !== "routine") throw new NotConstant(position, "this is not a function");
     const values = isRightFirst ? this.evaluateArguments(list.toReversed()).toReversed() : this.evaluateArguments(list);
     return this.invoke(routine, values, resultPlace, position);
   }

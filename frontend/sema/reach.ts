@@ -84,7 +84,9 @@ export class Reach {
         });
     }
     const placed: Position =
-      error.position >= 0 ? error.position : (notes.find((note) => note.position >= 0)?.position ?? NO_POSITION);
+      error.position >= 0
+        ? error.position
+        : (notes.find((note) => note.position >= 0)?.position ?? path?.position ?? NO_POSITION);
     this.sema.errors.push(
       new SourceError(
         placed,
@@ -128,9 +130,11 @@ function checkVariable(variable: Variable, { position, from }: Path): Use[] {
   return value ? pointedTo(value, variable) : [];
 }
 
-function pointedTo(object: MemoryObject, holder: Variable): Use[] {
+function pointedTo(object: MemoryObject, holder: Variable, seen = new Set<MemoryObject>()): Use[] {
+  if (seen.has(object)) return [];
+  seen.add(object);
   return [...object.pointers.values()].flatMap(({ target }) => {
-    if (!("kind" in target)) return pointedTo(target, holder);
+    if (!("kind" in target)) return pointedTo(target, holder, seen);
     if (target.kind === "variable" && (target.storage === "local" || target.storage === "shared")) {
       fail(
         holder.position,

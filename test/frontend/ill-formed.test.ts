@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { testWith } from "../support/tools.ts";
-import { askClang, diagnose, FILES, FOLDER, programsIn } from "./ill-formed.ts";
+import { askClang, diagnose, FILES, FOLDER, ODD_PROGRAMS, programsIn } from "./ill-formed.ts";
 
 describe.each(FILES)("%s", (file) => {
   const programs = programsIn(file);
@@ -23,4 +23,13 @@ describe.each(FILES)("%s", (file) => {
     });
     expect(differing).toEqual(programs.filter(({ excuse }) => excuse).map(({ text }) => text));
   });
+});
+
+test("an odd program ends in output, or in an error that has a position", () => {
+  expect(
+    ODD_PROGRAMS.filter((program) => {
+      const found = diagnose(program);
+      return found && !found.location;
+    }),
+  ).toEqual([]);
 });

@@ -35,11 +35,14 @@ export function programsIn(file: string): Program[] {
     .filter((line) => line && !line.startsWith("//"))
     .map((line) => {
       const [text, excuse] = line.split(" // ");
-      const isWhole = /_global|__device__ .*[({=]|__device__ int x;/.test(text);
+      const isWhole =
+        text.includes("_global") || (/__device__ .*[({=]|__device__ int x;/.test(text) && !/\} s;/.test(text));
       const [before, after] = isWhole ? ["", ""] : ["__global__ void k(float* out, const float* in, int n) {", "}"];
       return { text, excuse, source: `${PRELUDE} ${before}\n#line 1\n${text}\n${after}\n` };
     });
 }
+
+export const ODD_PROGRAMS = programsIn("../odd-programs.txt");
 
 /** The first error, or else the first warning. */
 export function diagnose({ source }: Program): Diagnostic | undefined {

@@ -5,14 +5,14 @@ import { compile, CompileError, type CompileOptions, OptionError } from "../../d
 import { runOnCpu } from "../../driver/run.ts";
 import { LaunchError } from "../../runtime/errors.ts";
 import { parseLaunch } from "../../runtime/launch/file.ts";
-import { FILES, programsIn } from "../frontend/ill-formed.ts";
+import { FILES, ODD_PROGRAMS, programsIn } from "../frontend/ill-formed.ts";
 import { PROGRAMS } from "../frontend/programs.ts";
 import { type Case, casesIn } from "../support/cases.ts";
 import { Random } from "./random.ts";
 import { type Outcome, type Search, withDeadline } from "./search.ts";
 
 const CASES = [...casesIn("samples"), ...casesIn("test/cases")];
-const ILL_FORMED = FILES.flatMap(programsIn);
+const ILL_FORMED = [...FILES.flatMap(programsIn), ...ODD_PROGRAMS];
 
 const NUMBERS = "0 1 -1 2 3 7 33 64 255 1025 65536 2147483647 4294967296 18446744073709551615 0.5 1e400".split(" ");
 const SOURCE_WORDS = `const volatile static extern auto void bool double struct union enum template typename operator

@@ -85,7 +85,7 @@ export function makeRoutine(
       reference: (["&", "&&"] as const).find((sigil) => suffix?.keywords.includes(sigil)),
     };
   }
-  if (side !== "host" && !routine.isLibrary) checkSignature(routine, specifiers, suffix?.keywords ?? []);
+  if (!routine.isLibrary) checkSignature(routine, specifiers, suffix?.keywords ?? []);
   routine.special = tail && outer.sema.parse(tail, scope).special;
   routine.side = routine.special ? "both" : side;
   routine.isConstexpr = keywords.includes("constexpr");

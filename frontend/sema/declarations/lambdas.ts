@@ -156,14 +156,11 @@ function addCapture(
     return localsOf(entity).forEach((variable) => captures.add(variable, sigil, position));
   }
   const initializer = checkInitializer(syntax, position, outer);
-  const [first] = initializer.operands;
+  const [written] = initializer.operands;
+  const first =
+    (written?.kind === "list" ? written.elements[0] : written) ?? fail(position, `the capture '${name}' needs a value`);
   const pattern: Type = sigil ? referenceTo(placeholderType(AUTO)) : placeholderType(AUTO);
-  const variable = createVariable(
-    name,
-    deduceAuto(pattern, first.kind === "list" ? first.elements[0] : first),
-    position,
-    captures.record,
-  );
+  const variable = createVariable(name, deduceAuto(pattern, first), position, captures.record);
   captures.hold(variable, applyInitializer(variable.type, initializer, outer));
   bind(scope, name, variable);
 }

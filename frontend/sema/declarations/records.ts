@@ -134,7 +134,7 @@ function readDefinition(
     fail(position, `'${spell(record.type)}' is larger than the limit of ${MAX_OBJECT_BYTES} bytes`);
   // An unnamed bit-field is only padding.
   record.fields.splice(0, Infinity, ...record.fields.filter((field) => field.name || !field.bits));
-  record.traits.isVector = findAttribute(attributes, "vector_type") !== undefined;
+  record.traits.isVector = scope.horizon < 0 && findAttribute(attributes, "vector_type") !== undefined;
 }
 
 /** The library keeps nothing from the user. */

@@ -14,6 +14,9 @@ const MEMBER_OPERATORS = new Set(["=", "[]", "()", "->"]);
 /** `qualifiers` are those that follow the parameters. */
 export function checkSignature(routine: Routine, { type: result }: S.Specifiers, qualifiers: string[]): void {
   const { name, position, parent, object, parameters } = routine;
+  if (!object && parent.kind === "record" && [S.CONSTRUCTOR, S.DESTRUCTOR, S.CONVERSION].includes(name))
+    fail(position, "a constructor, destructor or conversion function cannot be static");
+  if (routine.side === "host") return;
   if (!object && qualifiers.includes("const"))
     fail(position, `a ${parent.kind === "record" ? "static member" : "non-member"} function cannot be 'const'`);
   if (result && parent.kind === "record" && name === parent.name)

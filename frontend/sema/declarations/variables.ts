@@ -74,7 +74,7 @@ export function makeVariable(
   if (attributes.length > 0) {
     variable.align = requestedAlignment(attributes, scope);
     const intrinsic = findAttribute(attributes, "intrinsic");
-    variable.intrinsic = intrinsic && stringArguments(intrinsic, scope)[0];
+    if (intrinsic && scope.horizon < 0) [variable.intrinsic] = stringArguments(intrinsic, scope);
   }
   return variable;
 }
@@ -222,6 +222,9 @@ function evaluateStatic(
     variable.error = new SourceError(variable.position, message, [result]);
   } else if (result instanceof SourceError) variable.error = result;
   else variable.value = result;
+  // `this` was the object while it had no name.
+  for (const [at, { target, offset }] of variable.value?.pointers ?? [])
+    if (target === result) variable.value!.pointers.set(at, { target: variable, offset });
 }
 
 function rulesFor({ isConstexpr, storage }: Variable): Rules {

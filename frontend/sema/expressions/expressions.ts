@@ -15,7 +15,7 @@ import { spend } from "../limits.ts";
 import { lookUp } from "../names/lookup.ts";
 import { DEPENDENT, fail, ifValid, type Scope, unevaluated } from "../scope.ts";
 import { isAuto } from "../templates/deduction.ts";
-import { expand, expandAll } from "../templates/packs.ts";
+import { expand, expandAll, unexpanded } from "../templates/packs.ts";
 import { checkDelete, checkNew } from "./allocation.ts";
 import { asCondition } from "./builtin-operators.ts";
 import { call, callDestructor, findCallee } from "./calls.ts";
@@ -222,14 +222,14 @@ function packSize(name: string, position: Position, scope: Scope): number {
     pack.kind === "pack"
       ? pack.elements.every(({ kind }) => kind !== "expansion")
       : pack.kind === "variables" && !pack.isPattern;
-  if (!isKnown) throw DEPENDENT;
+  if (!isKnown) throw unexpanded(scope);
   return (pack as { elements: unknown[] }).elements.length;
 }
 
 function checkFold({ operator, before, after, position }: S.Fold, scope: Scope): Operand {
   // The side that names a pack is the pattern. The other side, if any, is the first or the last operand.
   const [left, right] = [before, after].map((side) => side && expand(scope, (inner) => check(side, inner)));
-  if ((left?.isPattern ?? true) && (right?.isPattern ?? true)) throw DEPENDENT;
+  if ((left?.isPattern ?? true) && (right?.isPattern ?? true)) throw unexpanded(scope);
   const operands = [...(left?.elements ?? []), ...(right?.elements ?? [])];
   if (operands.length === 0) {
     if (operator === ",") return nothing(position);

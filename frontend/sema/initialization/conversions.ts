@@ -148,7 +148,8 @@ function isMisaligned(place: Expression): boolean {
 export function initializerListElement(type: Type): Type | undefined {
   const target = withoutReference(type);
   const instance = target.kind === "specialization" ? target : recordOf(target)?.instance;
-  const [element] = instance?.template.name === "initializer_list" ? instance.arguments : [];
+  const [element] =
+    instance?.template.name === "initializer_list" && instance.template.parent.name === "std" ? instance.arguments : [];
   return element?.kind === "type" ? element.type : undefined;
 }
 

@@ -14,6 +14,7 @@ import {
   CONST,
   innermostElement,
   isAggregate,
+  isIntegral,
   isNumeric,
   pointerTo,
   recordOf,
@@ -317,6 +318,8 @@ function constructFromList(record: Record, list: BracedList, isDirect: boolean, 
       scope,
     );
     const [start, length] = record.fields;
+    if (start?.type.kind !== "pointer" || !length || !isIntegral(length.type))
+      fail(position, `'${spell(record.type)}' must hold a pointer and a length`);
     return aggregate(
       record.type,
       [fieldPart(start, decay(array)), fieldPart(length, constant(SIZE, elements.length, position))],

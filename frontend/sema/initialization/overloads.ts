@@ -95,7 +95,7 @@ function tryCandidate(candidate: Routine | Template, call: Call): Match | Reject
 }
 
 function ellipsisConversion(operand: Operand, scope: Scope): Conversion | undefined {
-  return isExpression(operand)
+  return isExpression(operand) && operand.type.kind !== "void"
     ? { rank: Rank.Ellipsis, distance: 0, apply: () => promoteVariadic(rvalue(operand, scope)) }
     : undefined;
 }

@@ -12,15 +12,7 @@ import { rvalue } from "../initialization/values.ts";
 import { fail, type Scope } from "../scope.ts";
 
 /** The sizes that each constraint letter takes: PTX's, then AMD's vector and scalar registers. */
-const REGISTER_BYTES: Record<string, number[] | undefined> = {
-  h: [2],
-  r: [4],
-  f: [4],
-  l: [8],
-  d: [8],
-  v: [2, 4, 8],
-  s: [2, 4, 8],
-};
+const REGISTER_BYTES = new Map(Object.entries({ h: [2], r: [4], f: [4], l: [8], d: [8], v: [2, 4, 8], s: [2, 4, 8] }));
 
 /** People often leave `volatile` off instructions that touch memory or other lanes, and nvcc happens not to move them. */
 const IMPURE =
@@ -60,7 +52,7 @@ function checkOperand(
     return { constraint: "n", value: constant(type, value, position) };
   }
   const sizes =
-    (isOutput === /^[=+]/.test(constraint) && REGISTER_BYTES[constraint.slice(Number(isOutput))]) ||
+    (isOutput === /^[=+]/.test(constraint) && REGISTER_BYTES.get(constraint.slice(Number(isOutput)))) ||
     fail(position, `the asm constraint '${constraint}' is not supported`);
   const value = isOutput ? checkExpression(syntax, scope) : rvalue(checkExpression(syntax, scope), scope);
   if (isOutput) requireModifiable(value, syntax.position);

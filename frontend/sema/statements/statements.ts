@@ -171,11 +171,16 @@ function checkIf(syntax: S.StatementOf<"if">, first: number, scope: Scope): void
     checkSimple(arm.init, scope);
     if (!arm.isConstexpr)
       arms.push({ condition: checkCondition(arm.condition!, scope), body: checkBody(arm.body, scope) });
-    else if (checkConstantCondition(parse(arm.condition!, scope) as S.Expression, scope))
-      otherwise = checkBody(arm.body, scope);
+    else if (isConstantlyTrue(arm.condition!, scope)) otherwise = checkBody(arm.body, scope);
   }
   otherwise ??= syntax.otherwise && checkBody(syntax.otherwise, scope);
   flow.emit({ kind: "if", position: syntax.position, arms, otherwise });
+}
+
+function isConstantlyTrue(later: Later<S.Condition>, scope: Scope): boolean {
+  const syntax = parse(later, scope);
+  if (syntax.kind !== "condition") return checkConstantCondition(syntax, scope);
+  return Boolean(evaluateScalar(asCondition(asExpression(conditionValue(later, scope), scope), scope)));
 }
 
 function parsesAsDeclaration(condition: Later<S.Condition>, scope: Scope): boolean {
@@ -248,7 +253,9 @@ function checkLoop({ position, head, body: syntax, unroll: pragma }: S.Loop, sco
     (pragma.count
       ? recovering(scope, () => Math.max(Number(checkInteger(parse(pragma.count!, scope), scope).value), 1))
       : "full");
-  flow.exits = { break: { live: flow.live }, continue: { live: flow.live } };
+  const exit = { live: flow.live };
+  // Compilers disagree on which loop a `break` in the head leaves.
+  flow.exits = {};
 
   // A variable declared in the condition is made afresh each time round, so it and its test join the body.
   const test = plain?.condition;
@@ -259,7 +266,7 @@ function checkLoop({ position, head, body: syntax, unroll: pragma }: S.Loop, sco
     range?.declareElement(inner);
     if (declares) {
       const passes = checkCondition(test, inner);
-      const leave: Statement = { kind: "break", position, cleanups: flow.cleanupsUntil(flow.exits.break!.live) };
+      const leave: Statement = { kind: "break", position, cleanups: flow.cleanupsUntil(exit.live) };
       flow.emit({
         kind: "if",
         position,
@@ -269,6 +276,7 @@ function checkLoop({ position, head, body: syntax, unroll: pragma }: S.Loop, sco
     }
     if (plain?.step)
       step = recovering(inner, () => discarded(checkExpression(parse(plain.step!, inner), inner), inner));
+    flow.exits = { break: exit, continue: exit };
     // The body stands directly in the scope that has the head's names.
     if (range || plain) flow.emit(checkBody(syntax, range || declares ? inner : scope));
     // In host code, a range that is unknown does not hide the launches inside.

@@ -40,10 +40,15 @@ export function expandAll<Item extends { expands: boolean }, T>(
       continue;
     }
     const { elements, isPattern } = expand(scope, (inner) => check(item, inner));
-    if (isPattern) throw DEPENDENT;
+    if (isPattern) throw unexpanded(scope);
     for (const element of elements) results.push(element);
   }
   return results;
+}
+
+/** For `...` after something whose packs are not known: outside a template, there are none. */
+export function unexpanded({ isInTemplate, isHost, sema }: Scope): SourceError {
+  return isInTemplate || isHost ? DEPENDENT : new SourceError(sema.position, "'...' has no parameter pack to expand");
 }
 
 /** What a name means in the element being checked. */

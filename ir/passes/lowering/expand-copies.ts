@@ -64,7 +64,8 @@ function expandCopy(builder: Builder, copy: Copy, target: Target): void {
     return mover.loop(whole, length, 1);
   }
 
-  const bytes = Number(length.value);
+  // A longer copy would run out of memory to touch first, and its length would not be exact as a number.
+  const bytes = Math.min(Number(BigInt.asUintN(64, BigInt(length.value))), 2 ** 48);
   let offset = 0;
   if (bytes > width * MAX_UNROLLED_CHUNKS) {
     offset = bytes - (bytes % (width * BATCH));

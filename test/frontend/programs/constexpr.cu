@@ -39,6 +39,12 @@ constexpr int sum_of_range() {
   return [sum](int more) { return sum + more; }(items[2]);
 }
 
+struct Ring {
+  int value = 5;
+  Ring* next = this;
+};
+__device__ Ring ring;
+
 __global__ void test(int* passed, int one) {
   CHECK(known<fibonacci(15)> == 610);
   CHECK(known<classify(0) * 100 + classify(1) * 10 + classify(2)> == 729);
@@ -47,4 +53,6 @@ __global__ void test(int* passed, int one) {
   CHECK(known<(0u - 1) / 2> == 2147483647 && known<int(-7.9)> == -7 && known<(unsigned char)300> == 44);
   constexpr Text text("abc");
   CHECK(text.start[one] == 'b');
+  CHECK(ring.next == &ring && ring.next->value == 5);
+  if constexpr (constexpr int found = fibonacci(5)) CHECK(found == 5);
 }
