@@ -74,6 +74,8 @@ interface Damage {
   words: string[];
   /** What else it takes to repeat the run. */
   context: string;
+  /** The file, if `text` is only a part of it. */
+  whole?(text: string): string;
   use(text: string): unknown;
 }
 
@@ -119,8 +121,12 @@ function source(random: Random, sample: Case): Damage {
 
 /** These are tiny, and already one step from every rule of the language. */
 function illFormed(random: Random): Damage {
-  const text = random.pick(...ILL_FORMED).source.replace("#line 1", "");
-  return compiling("program.cu", text, SOURCE_WORDS, optionsFor(random, ["sm_90", "gfx1100"]));
+  const { text, source } = random.pick(...ILL_FORMED);
+  const options = { ...optionsFor(random, ["sm_90", "gfx1100"]), fileName: "program.cu" };
+  const words = [...SOURCE_WORDS, ..."Point Opaque Mode Colour::Red twice out in n k".split(" ")];
+  // Only the program's own line is damaged, not what stands around every one.
+  const whole = (damaged: string) => source.replace(`#line 1\n${text}`, () => damaged);
+  return { ...compiling(options.fileName, text, words, options), whole };
 }
 
 /** These use far more of C++ than the cases do. */
@@ -140,14 +146,24 @@ function launchFile(_: Random, sample: Case): Damage {
   return { fileName: "launch.json", text: launchOf(sample), words: JSON_WORDS, context: path, use };
 }
 
-const KINDS = [source, source, source, source, illFormed, illFormed, program, irText, irText, launchFile];
+const SHARES = [
+  [source, 6],
+  [illFormed, 7],
+  [program, 1],
+  [irText, 4],
+  [launchFile, 2],
+] as const;
+const KINDS = SHARES.flatMap(([kind, share]) => Array.from({ length: share }, () => kind));
 
 function check(seed: number): Outcome {
   const random = new Random(seed);
-  const { fileName, text, words, context, use } = random.pick(...KINDS)(random, random.pick(...CASES));
+  // A short sample costs less, and is no less likely to show a fault.
+  const [sample] = [random.pick(...CASES), random.pick(...CASES)].sort((a, b) => a.source.length - b.source.length);
+  const { fileName, text, words, context, whole, use } = random.pick(...KINDS)(random, sample);
   let damaged = text;
   do damaged = mutate(random, damaged, words);
   while (random.oneIn(3));
+  damaged = whole?.(damaged) ?? damaged;
   try {
     withDeadline(30, () => use(damaged));
   } catch (thrown) {
