@@ -18,6 +18,7 @@ __device__ int twice(int x) { return 2 * x; }`;
 const CLANG_PRELUDE = `#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 ${["global", "device", "host", "shared", "constant", "grid_constant"].map((name) => `#define __${name}__ __attribute__((${name}))`).join("\n")}
 #include <__clang_cuda_builtin_vars.h>
+__device__ int atomicAdd(int*, int);
 __device__ void* operator new(unsigned long); __device__ void* operator new[](unsigned long);`;
 
 export interface Program {
