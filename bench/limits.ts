@@ -2,9 +2,9 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { withScratchFolder } from "../driver/cli/scratch-folder.ts";
 import { ROOT } from "../scripts/bundle.ts";
 import { EXTREMES, LAUNCH } from "../test/frontend/extremes.ts";
-import { withScratchFolder } from "../test/support/tools.ts";
 
 const MAX_SECONDS = 15;
 

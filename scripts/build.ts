@@ -1,9 +1,9 @@
 /** `npm run build`: the package, in dist/ or the folder given. `--quick` makes only the compiler, and keeps its names. */
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { withScratchFolder } from "../driver/cli/scratch-folder.ts";
 import { API_ENTRIES, bundle, ROOT } from "./bundle.ts";
 import generate from "./generate.ts";
 import { writeLicences } from "./licences.ts";
@@ -22,10 +22,10 @@ async function build(outdir: string): Promise<void> {
   const bundled = bundle(outdir, { keepNames: values.quick });
   if (values.quick) return;
   writeLicences(outdir, [bundled, ...(await bundlePlayground(outdir))]);
-  const scratch = mkdtempSync(join(tmpdir(), "hiplet-"));
-  saveBytecode(outdir, scratch);
-  writeTypes(outdir, scratch);
-  rmSync(scratch, { recursive: true });
+  withScratchFolder((scratch) => {
+    saveBytecode(outdir, scratch);
+    writeTypes(outdir, scratch);
+  });
 }
 
 /** The command saves its bytecode when it first runs, so a checkout's first real compile is as quick as the rest. */
@@ -39,17 +39,8 @@ function saveBytecode(outdir: string, scratch: string): void {
 /** Keeps only the declarations that the public ones lead to. If tsc could not write one of those, reading it fails. */
 function writeTypes(outdir: string, scratch: string): void {
   const tsc = join(ROOT, "node_modules/typescript/bin/tsc");
-  const options = [
-    "--noEmit",
-    "false",
-    "--noCheck",
-    "--declaration",
-    "--emitDeclarationOnly",
-    "--stripInternal",
-    "--outDir",
-    scratch,
-  ];
-  spawnSync(process.execPath, [tsc, ...options], { cwd: ROOT });
+  const options = "--noEmit false --noCheck --declaration --emitDeclarationOnly --stripInternal".split(" ");
+  spawnSync(process.execPath, [tsc, ...options, "--outDir", scratch], { cwd: ROOT });
   const needed = new Set(Object.values(API_ENTRIES));
   for (const source of needed) {
     const file = source.replace(/\.ts$/, ".d.ts");

@@ -1,9 +1,9 @@
 /** nvcc's and the assemblers' answers, kept on disk, since they take far longer than all else. */
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { withScratchFolder } from "../../driver/cli/scratch-folder.ts";
 import { ROOT } from "../../scripts/bundle.ts";
 
 export type Answer = { ok: true; output: string } | { ok: false; error: string };
@@ -89,14 +89,11 @@ function outputOf(answer: Answer): string {
 
 function remember(entry: string, ask: (scratchFolder: string) => Answer): Answer {
   if (existsSync(entry)) return JSON.parse(readFileSync(entry, "utf8")) as Answer;
-  const folder = mkdtempSync(join(tmpdir(), "hiplet-"));
-  try {
+  return withScratchFolder((folder) => {
     const answer = ask(folder);
     // Several runs may share a cache, and none must see half an entry.
     writeFileSync(`${entry}.${process.pid}`, JSON.stringify(answer));
     renameSync(`${entry}.${process.pid}`, entry);
     return answer;
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  });
 }

@@ -1,9 +1,8 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect } from "vitest";
+import { nvccPtxOf } from "../../bench/nvcc-ptx.ts";
 import { kernelsOfPtx } from "../../bench/ptx-kernels.ts";
 import { compile } from "../../driver/api.ts";
-import { ROOT } from "../../scripts/bundle.ts";
 import { kernelsOfAmdAssembly } from "../support/amd-kernels.ts";
 import { runTool, scratchFolder, testWith } from "../support/tools.ts";
 
@@ -27,9 +26,7 @@ function described(arch: string): Map<string, string> {
 }
 
 testWith("nvcc")("symbols and layouts on NVIDIA are nvcc's", () => {
-  const folder = scratchFolder({ "a.cu": source });
-  runTool("nvcc", ["-ptx", `-I${join(ROOT, "bench/hip-on-cuda")}`, "a.cu"], undefined, folder);
-  const expected = kernelsOfPtx(readFileSync(join(folder, "a.ptx"), "utf8"));
+  const expected = kernelsOfPtx(nvccPtxOf(source));
   expect(described("sm_75")).toEqual(expected);
   expect(kernelsOfPtx(compile(source).code)).toEqual(expected);
 });

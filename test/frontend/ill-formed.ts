@@ -6,8 +6,8 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { compile, CompileError, type Diagnostic } from "../../driver/api.ts";
+import { withScratchFolder } from "../../driver/cli/scratch-folder.ts";
 import { ROOT } from "../../scripts/bundle.ts";
-import { withScratchFolder } from "../support/tools.ts";
 
 export const FOLDER = join(ROOT, "test/frontend/ill-formed");
 

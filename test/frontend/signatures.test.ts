@@ -1,24 +1,14 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect } from "vitest";
+import { nvccPtxOf } from "../../bench/nvcc-ptx.ts";
+import { kernelsOfPtx } from "../../bench/ptx-kernels.ts";
 import { compile } from "../../driver/api.ts";
-import { runTool, scratchFolder, testWith } from "../support/tools.ts";
+import { runTool, testWith } from "../support/tools.ts";
 
-const path = join(import.meta.dirname, "signatures.cu");
-const source = readFileSync(path, "utf8");
+const source = readFileSync(new URL("signatures.cu", import.meta.url), "utf8");
 
-const SIZES = { 8: 1, 16: 2, 32: 4, 64: 8 };
-
-testWith("nvcc")("symbols and parameter sizes are nvcc's", () => {
-  const output = join(scratchFolder(), "out.ptx");
-  runTool("nvcc", ["-w", "-ptx", path, "-o", output]);
-  const ptx = readFileSync(output, "utf8");
-  const theirs = [...ptx.matchAll(/\.entry (\w+)\(([^)]*)\)/g)].map(([, symbol, parameters]) => [
-    symbol,
-    [...parameters.matchAll(/\.[usfb](\d+) [^[,\n]*(?:\[(\d+)\])?/g)].map(([, bits, count = 1]) => SIZES[bits] * count),
-  ]);
-  const ours = compile(source).kernels.map(({ symbol, parameters }) => [symbol, parameters.map(({ size }) => size)]);
-  expect(ours.toSorted()).toEqual(theirs.toSorted());
+testWith("nvcc")("symbols and parameter layouts are nvcc's", () => {
+  expect(kernelsOfPtx(compile(source).code)).toEqual(kernelsOfPtx(nvccPtxOf(source)));
 });
 
 testWith("clang-22")("symbols for AMD are clang's", () => {

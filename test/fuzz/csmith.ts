@@ -1,6 +1,7 @@
 /** Csmith's programs as one-thread kernels that store their checksum. */
 import { readFileSync } from "node:fs";
-import { runTool, withScratchFolder } from "../support/tools.ts";
+import { withScratchFolder } from "../../driver/cli/scratch-folder.ts";
+import { runTool } from "../support/tools.ts";
 import type { Program } from "./host.ts";
 import { Random } from "./random.ts";
 import { optional } from "./shrink.ts";

@@ -1,8 +1,9 @@
 /** The reference: the same source, built by g++ and run on the host. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { withScratchFolder } from "../../driver/cli/scratch-folder.ts";
 import { ROOT } from "../../scripts/bundle.ts";
-import { runTool, withScratchFolder } from "../support/tools.ts";
+import { runTool } from "../support/tools.ts";
 
 /** A launch file whose buffers are all `u32`. */
 export interface SimpleLaunch {

@@ -1,11 +1,10 @@
 /** Random structs and kernel signatures, against nvcc's and clang's sizes, offsets and symbols. */
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { nvccPtxOf } from "../../bench/nvcc-ptx.ts";
 import { kernelsOfPtx } from "../../bench/ptx-kernels.ts";
 import { compile } from "../../driver/api.ts";
 import { Cpu } from "../../driver/cpu.ts";
 import { kernelsOfAmdAssembly } from "../support/amd-kernels.ts";
-import { runTool, withScratchFolder } from "../support/tools.ts";
+import { runTool } from "../support/tools.ts";
 import { Random } from "./random.ts";
 import type { Outcome, Search } from "./search.ts";
 
@@ -98,12 +97,7 @@ const PEERS: Peer[] = [
     name: "nvcc",
     arch: "sm_75",
     mixesPacking: false,
-    kernelsOf: (source) =>
-      withScratchFolder((folder) => {
-        writeFileSync(join(folder, "a.cu"), source);
-        runTool("nvcc", ["-w", "-ptx", "a.cu"], undefined, folder);
-        return kernelsOfPtx(readFileSync(join(folder, "a.ptx"), "utf8"));
-      }),
+    kernelsOf: (source) => kernelsOfPtx(nvccPtxOf(source)),
   },
   {
     name: "clang",

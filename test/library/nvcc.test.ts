@@ -1,18 +1,16 @@
 /** What the CPU cannot run, and what host code depends on, compared with nvcc's output. */
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
+import { nvccPtxOf } from "../../bench/nvcc-ptx.ts";
 import { kernelsOfPtx } from "../../bench/ptx-kernels.ts";
 import { compile } from "../../driver/compile.ts";
-import { assemblePtx, runTool, scratchFolder, testWith } from "../support/tools.ts";
+import { assemblePtx, testWith } from "../support/tools.ts";
 
 function compileWithBoth(fileName) {
   const source = readFileSync(new URL(`nvidia/${fileName}`, import.meta.url), "utf8");
   const own = compile(source, { fileName, arch: "sm_80" }).code;
   assemblePtx(own);
-  const folder = scratchFolder({ "input.cu": source });
-  runTool("nvcc", ["-arch=sm_80", "-ptx", "input.cu"], undefined, folder);
-  return [own, readFileSync(join(folder, "input.ptx"), "utf8")];
+  return [own, nvccPtxOf(source, "-arch=sm_80")];
 }
 
 /** With the shape of each one's operands, and without what does not change its meaning: spaces and offsets. */

@@ -1,5 +1,7 @@
+import { expect } from "vitest";
+import { nvccPtxOf } from "../../bench/nvcc-ptx.ts";
 import * as MACROS from "../../frontend/preprocess/header-macros.ts";
-import { runTool, scratchFolder, testWith } from "../support/tools.ts";
+import { testWith } from "../support/tools.ts";
 import { expand } from "./helpers.ts";
 
 const HEADERS = ["cfloat", "cstdint", "cuda.h", "cub/version.cuh", "thrust/version.h"];
@@ -15,6 +17,6 @@ testWith("nvcc")("every numeric macro has the value and the type that nvcc gives
     .filter(([name, value]) => /^[(\s-]*\d/.test(value) && name !== "__GLIBC_MINOR__")
     .map(([name, value]) => `static_assert(same(${name}, ${value}), "${name}");`);
   const same = "template <class T> constexpr bool same(T a, T b) { return a == b; }";
-  const folder = scratchFolder({ "a.cu": [includes, same, ...checks].join("\n") });
-  runTool("nvcc", ["-ptx", "a.cu"], undefined, folder);
+  expect(checks.length).toBeGreaterThan(100);
+  expect(() => nvccPtxOf([includes, same, ...checks].join("\n"))).not.toThrow();
 });

@@ -1,6 +1,6 @@
 /** Outside tools as oracles. A test that needs a missing one is shown as skipped, and fails under CI. */
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { onTestFinished, test } from "vitest";
@@ -30,16 +30,6 @@ export function scratchFolder(files: Record<string, string | Uint8Array> = {}): 
     writeFileSync(join(folder, name), content);
   }
   return folder;
-}
-
-/** An empty folder that goes when `action` returns, for code that also runs outside tests. */
-export function withScratchFolder<T>(action: (folder: string) => T): T {
-  const folder = mkdtempSync(join(tmpdir(), "hiplet-"));
-  try {
-    return action(folder);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
 }
 
 /** Throws unless ptxas accepts the text, for the chip that it names. */
