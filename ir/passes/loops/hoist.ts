@@ -10,7 +10,7 @@
 import { AliasAnalysis, isPlainAccess, isReadOnly, type Location } from "../../analysis/alias.ts";
 import { analyzeCfg } from "../../analysis/cfg.ts";
 import type { Loop } from "../../analysis/loops.ts";
-import { canSpeculate, isAlwaysReadable } from "../../analysis/speculation.ts";
+import { canSpeculate, costOf, costOfBlocks, isAlwaysReadable } from "../../analysis/speculation.ts";
 import { Builder } from "../../builder.ts";
 import { createInstruction } from "../../create.ts";
 import { splitEdge } from "../../edges.ts";
@@ -29,6 +29,10 @@ const MAX_WRITERS = 256;
 const MAX_PROMOTED_LOCATIONS = 64;
 /** What is loaded early holds registers throughout the loop, and too many would rule out a large block. */
 const MAX_HOISTED_BYTES = 96;
+const FEW_INVARIANTS = 8;
+/** A value is kept in a register if that saves one instruction in so many, or as much as a load does. */
+const COST_OF_LOOP_FOR_A_REGISTER = 64;
+const COST_OF_A_LOAD = 8;
 const MAX_LOOKED_BACK = 32;
 /** Each round promotes out of one more level of loops. */
 const MAX_ROUNDS = 4;
@@ -75,28 +79,43 @@ class Motion {
   hoist(): boolean {
     const { forest } = this.loops;
     const preheader = preheaderOf(this.loop);
-    const hoisted: Instruction[] = [];
+    const blocks = this.loop.blocks.filter((block) => forest.loopOf(block) === this.loop);
+    const invariants = new Set<Instruction>();
+    const isInvariant = (value: Value): boolean =>
+      forest.isInvariant(this.loop, value) || invariants.has(value as Instruction);
     let bytes = 0;
-    for (const block of this.loop.blocks) {
-      if (forest.loopOf(block) !== this.loop) continue;
-      const before = hoisted.length;
-      for (const instruction of block.instructions) {
-        if (!instruction.operands.every((operand) => forest.isInvariant(this.loop, operand))) continue;
-        if (!this.canHoist(instruction)) continue;
-        if (
-          this.holdsRegisters(instruction) &&
-          (bytes += this.aliases.locationOf(instruction).size) > MAX_HOISTED_BYTES
-        )
-          continue;
-        instruction.block = preheader;
-        hoisted.push(instruction);
+    for (const { instructions } of blocks) {
+      for (const instruction of instructions) {
+        if (!instruction.operands.every(isInvariant) || !this.canHoist(instruction)) continue;
+        if (holdsRegisters(instruction)) bytes += this.aliases.locationOf(instruction).size;
+        if (!holdsRegisters(instruction) || bytes <= MAX_HOISTED_BYTES) invariants.add(instruction);
       }
-      if (hoisted.length > before) block.instructions = block.instructions.filter((kept) => kept.block === block);
     }
+    const hoisted = this.worthHoisting([...invariants]);
     if (hoisted.length === 0) return false;
+    for (const instruction of hoisted) instruction.block = preheader;
+    for (const block of blocks) block.instructions = block.instructions.filter((kept) => kept.block === block);
     const terminator = preheader.instructions.pop()!;
     preheader.instructions = preheader.instructions.concat(hoisted, terminator);
     return true;
+  }
+
+  /** In a long loop with many invariants, a register is worth more than the few instructions that it would save. */
+  private worthHoisting(invariants: Instruction[]): Instruction[] {
+    if (invariants.length <= FEW_INVARIANTS) return invariants;
+    const least = Math.min(costOfBlocks(this.loop.blocks) / COST_OF_LOOP_FOR_A_REGISTER, COST_OF_A_LOAD);
+    const savings = new Map<Value, number>();
+    for (const instruction of invariants) {
+      const own = holdsRegisters(instruction) ? COST_OF_A_LOAD : costOf(instruction);
+      savings.set(instruction, instruction.operands.reduce((sum, operand) => sum + (savings.get(operand) ?? 0), own));
+    }
+    // A location is promoted only once its address is outside.
+    const wanted = new Set(this.writers.map(({ operands }) => operands[0]));
+    for (const instruction of invariants.toReversed()) {
+      if (!wanted.has(instruction) && savings.get(instruction)! < least && least > 1) continue;
+      for (const value of [instruction, ...instruction.operands]) wanted.add(value);
+    }
+    return invariants.filter((instruction) => wanted.has(instruction));
   }
 
   /** Gives each promoted location an alloca, which SROA then turns into phis. */
@@ -158,11 +177,6 @@ class Motion {
     );
   }
 
-  /** An argument or a constant can be read again for nothing. */
-  private holdsRegisters({ op, operands }: Instruction): boolean {
-    return op === "load" && spaceOf(operands[0]) !== "parameter" && spaceOf(operands[0]) !== "constant";
-  }
-
   private canLoadEarly(load: Instruction): boolean {
     const { pointer, size, space } = this.aliases.locationOf(load);
     return (
@@ -215,6 +229,11 @@ class Motion {
     const builder = new Builder(this.fn);
     atEndOf(builder, block, () => builder.store(to, builder.load(type, from, align), align));
   }
+}
+
+/** An argument or a constant can be read again for nothing. */
+function holdsRegisters({ op, operands }: Instruction): boolean {
+  return op === "load" && spaceOf(operands[0]) !== "parameter" && spaceOf(operands[0]) !== "constant";
 }
 
 function isAccessOf(access: Instruction, pointer: Value, type: Type): boolean {

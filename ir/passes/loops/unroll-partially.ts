@@ -67,6 +67,8 @@ function keepsThreadsTogether(fn: IrFunction, loop: Loop, limits: Limit[]): bool
 function factorFor({ header, blocks }: Loop, allowed: number): number {
   const cost = costOfBlocks(blocks);
   if (typeof header.unroll === "number") return Math.min(header.unroll, Math.floor(MAX_COST_FOR_PRAGMA / cost));
+  // Nothing overlaps a call, and copies would only keep more values alive across it.
+  if (blocks.some(({ instructions }) => instructions.some(({ op }) => op === "call"))) return 1;
   let factor = MAX_FACTOR;
   while (factor > 1 && factor * cost > allowed) factor /= 2;
   return factor;
