@@ -107,7 +107,10 @@ class Motion {
     const savings = new Map<Value, number>();
     for (const instruction of invariants) {
       const own = holdsRegisters(instruction) ? COST_OF_A_LOAD : costOf(instruction);
-      savings.set(instruction, instruction.operands.reduce((sum, operand) => sum + (savings.get(operand) ?? 0), own));
+      savings.set(
+        instruction,
+        instruction.operands.reduce((sum, operand) => sum + (savings.get(operand) ?? 0), own),
+      );
     }
     // A location is promoted only once its address is outside.
     const wanted = new Set(this.writers.map(({ operands }) => operands[0]));

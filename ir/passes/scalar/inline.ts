@@ -51,7 +51,7 @@ function inlineCalls(context: PassContext, optimizing: boolean): boolean {
       if (calls.some((call) => chosen.has(call.operands[0]))) changed = new Expansion(fn, chosen, context).run();
       if (isInlined && optimizing && !fn.kernel && callers.length > 1) changed = clean(fn, context) || changed;
     }
-    if (!isInlined) continue;
+    if (!isInlined && !(optimizing && callers.some(({ call }) => foldsAway(call)))) continue;
     const size = fn.blocks.reduce((sum, { instructions }) => sum + instructions.length, 0);
     const growth = size * (callers.length - 1);
     const isForced = fn.inline === "always" && size <= MAX_CALLER_SIZE;
@@ -63,6 +63,12 @@ function inlineCalls(context: PassContext, optimizing: boolean): boolean {
 
 function canInline({ fn, recursive, callers }: CallNode): boolean {
   return fn.inline !== "never" && !recursive && callers.length > 0 && fn.blocks.length > 0;
+}
+
+/** The math library keeps its long routines out of line, but `pow(2.0, 23.0)` should leave only a number. */
+function foldsAway({ operands: [callee, ...args] }: Instruction): boolean {
+  const isLibrary = callee.op === "function" && callee.position === NO_POSITION && callee.inline === "never";
+  return isLibrary && args.length > 0 && args.every(({ op, type }) => op === "constant" && type.kind === "float");
 }
 
 function clean(fn: IrFunction, context: PassContext): boolean {
@@ -110,11 +116,13 @@ class Expansion {
   }
 
   /** The callee, if this call is to be inlined. */
-  private admit({ operands, type }: Instruction): IrFunction | undefined {
+  private admit(call: Instruction): IrFunction | undefined {
+    const { operands, type } = call;
     const size = this.chosen.get(operands[0]);
     if (size === undefined || (this.size > MAX_CALLER_SIZE && size > MAX_TINY_SIZE)) return undefined;
     // A call through a pointer that was cast may have become a direct one.
     const callee = operands[0] as IrFunction;
+    if (callee.inline === "never" && !foldsAway(call)) return undefined;
     if (callee.returnType !== type || callee.parameters.length !== operands.length - 1) return undefined;
     if (callee.parameters.some((parameter, index) => parameter.type !== operands[index + 1].type)) return undefined;
     this.size += size;

@@ -26,7 +26,6 @@ const SHARED_ACCESS = { fixed: 2, indexed: 4 };
 const PRIVATE_ACCESS = { read: 4, write: 21 };
 const PRIVATE_ROW = { read: 2, write: 12 };
 const WARP_ROWS = 32;
-const DRIFTING_ROWS = 2;
 /** For each word of a column. A read is a tree of selects; a write compares the index with every row too. */
 const REGISTER_WORD = { read: 1, write: 2 };
 /** The shifts and masks that get at part of a register. */
@@ -48,7 +47,7 @@ export function costsOf(table: Table, loops: LoopForest): Costs {
     const weight = TRIPS ** (loops.loopOf(user.block)?.depth ?? 0);
     const kind = summary.usage & Usage.Writes ? "write" : "read";
     const isIndexed = cursor.row === undefined;
-    const rows = isIndexed ? Math.min(table.rows, rowsReachedBy(user.operands[operand], loops)) : 1;
+    const rows = isIndexed ? Math.min(table.rows, rowsReachedBy(user.operands[operand])) : 1;
     costs.private += weight * chunks.length * (PRIVATE_ACCESS[kind] + (rows - 1) * PRIVATE_ROW[kind]);
     costs.shared += weight * chunks.length * (isIndexed ? SHARED_ACCESS.indexed : SHARED_ACCESS.fixed);
     if (!isIndexed) continue;
@@ -69,23 +68,20 @@ export function slowdown(before: number, after: number, { occupancy }: Target): 
 
 /**
  * A guess at how many rows the lanes of a warp are in. They agree on what is computed only from loop counters, arguments
- * and the block's place in the grid. A count that branches add to, such as the top of a stack, drifts apart slowly.
+ * and the block's place in the grid. A count that branches add to, such as the top of a stack, costs no more:
+ * its lanes drift apart, but few of them are active at a time.
  */
-function rowsReachedBy(pointer: Value, loops: LoopForest): number {
+function rowsReachedBy(pointer: Value): number {
   const sources = new Set([pointer]);
-  let rows = 1;
   for (const value of sources) {
     if (!isInstruction(value)) continue;
     if (sources.size > MAX_TRACED) return WARP_ROWS;
-    const { op, block, operands } = value;
+    const { op, operands } = value;
     if (op === "intrinsic" && /^(?:thread|lane|shuffle)\./.test(value.detail.name)) return WARP_ROWS;
     const isArgument = op === "load" && spaceOf(operands[0]) === "parameter";
     if ((OPCODES[op].group === "memory" && !isArgument) || op === "call" || op === "asm") return WARP_ROWS;
-    if (op === "phi" && loops.loopOf(block)?.header !== block) {
-      if (operands.every((operand) => operand.op === "constant")) return WARP_ROWS;
-      rows = DRIFTING_ROWS;
-    }
+    if (op === "phi" && operands.every((operand) => operand.op === "constant")) return WARP_ROWS;
     for (const operand of operands) sources.add(operand);
   }
-  return rows;
+  return 1;
 }

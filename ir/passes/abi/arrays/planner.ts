@@ -17,8 +17,9 @@ import { WORD, wordsIn, wordsOf } from "./storage.ts";
 const MAX_SELECTS = { registers: 64, auto: 40 };
 /** An array that takes no more goes to registers whatever the model says: that helps other passes too. */
 const FEW_SELECTS = 4;
-/** One that takes no more than this goes there sooner than stay, to spare the kernel a stack and the cache its rows. */
+/** One that takes no more than this goes there at some extra cost, to spare the kernel a stack and the cache its rows. */
 const SELECTS_TO_AVOID_A_FRAME = 16;
+const WORTH_OF_NO_FRAME = 1.5;
 /** Up to this size, a written member of an argument prefers registers to being copied into shared memory. */
 const ARGUMENT_WORDS = 16;
 /** What shared memory may cost for an array whose accesses are out of sight. */
@@ -103,9 +104,9 @@ export class Planner {
 
   private cheapest(table: Table, costs: Costs): Attempt {
     const selects = selectsFor(table);
-    const isCheaper = selects <= SELECTS_TO_AVOID_A_FRAME || costs.registers <= costs.private;
+    const isCheaper = costs.registers <= costs.private * (selects <= SELECTS_TO_AVOID_A_FRAME ? WORTH_OF_NO_FRAME : 1);
     const registers =
-      isCheaper || selects > MAX_SELECTS.auto
+      isCheaper || selects <= FEW_SELECTS || selects > MAX_SELECTS.auto
         ? this.toRegisters(table, MAX_SELECTS.auto)
         : "the lanes of a warp index it together, which costs less there than in registers";
     const isPreferred =
