@@ -82,6 +82,10 @@ test("leaves a launch as much dynamic shared memory as nvcc does", () => {
   const withShared = (bytes: number) => KERNEL.replace("{ ret; }", `\n.shared .align 4 .b8 s[${bytes}];`);
   expect(outcome(withShared(32), source)).toContain("$param_p");
   expect(outcome(withShared(16), source)).toContain("less dynamic shared memory");
+
+  const withoutDynamic = source.replace("d[p[1]]", "1");
+  expect(outcome(withShared(16), withoutDynamic)).toContain("$param_p");
+  expect(outcome(`.extern .shared .align 16 .b8 d[];${withShared(16)}`, withoutDynamic)).toContain("less dynamic");
 });
 
 test("keeps nvcc's kernel in place of a far longer one", () => {

@@ -75,7 +75,7 @@ export function replaceKernels(nvcc: NvccOutput, options: CompileOptions): Repla
     const reason =
       failures.get(name) ??
       differenceBetween(ownKernels.get(symbol), theirs) ??
-      riskToLaunch(own.kernels.get(symbol)!, sharedBytesOf(theirs, nvcc.statements));
+      riskToLaunch(own.kernels.get(symbol)!, theirs, nvcc.statements);
     if (reason !== undefined) kept.set(symbol, reason);
   }
   if (kept.size === nvcc.names.size) return { ptx: printPtx(nvcc.statements), kept };
@@ -145,10 +145,12 @@ function lengthOf({ text }: Statement): number {
 }
 
 /** The host chose its launches, and its limit on the stack, for what nvcc's code needs. */
-function riskToLaunch(own: KernelDescription, theirSharedBytes: number): string | undefined {
+function riskToLaunch(own: KernelDescription, theirs: Statement, module: Statement[]): string | undefined {
   if (own.recursive) return "it recurses, and the stack that serves nvcc's frames may not serve hiplet's";
-  const takesMore = own.sharedBytes > alignUp(theirSharedBytes, DYNAMIC_SHARED_ALIGN);
-  return own.dynamicShared && takesMore ? "hiplet's code would leave less dynamic shared memory" : undefined;
+  // One launcher often serves several kernels, of which only some use what it asks for.
+  const mayAskForShared = own.dynamicShared || module.some(({ head }) => head.startsWith(".extern .shared"));
+  const takesMore = own.sharedBytes > alignUp(sharedBytesOf(theirs, module), DYNAMIC_SHARED_ALIGN);
+  return mayAskForShared && takesMore ? "hiplet's code would leave less dynamic shared memory" : undefined;
 }
 
 /** Each compiler has its own copy of a function's static variables, so kernels of both would not see the same. */
