@@ -1,6 +1,6 @@
 /** The page's few kinds of control, all on the browser's own elements, which brings their keyboard handling. */
 import type { ComponentChildren, JSX } from "preact";
-import { useId } from "preact/hooks";
+import { useEffect, useId, useState } from "preact/hooks";
 
 interface ChoiceProps<Value> {
   label: string;
@@ -10,12 +10,13 @@ interface ChoiceProps<Value> {
   class?: string;
 }
 
-export function Select<Value>({ label, value, choices, onChange, class: name }: ChoiceProps<Value>): JSX.Element {
+export function Select<Value>(props: ChoiceProps<Value> & { title?: string }): JSX.Element {
+  const { label, title = label, value, choices, onChange, class: name } = props;
   return (
     <select
       class={name}
       aria-label={label}
-      title={label}
+      title={title}
       value={String(value)}
       onChange={({ currentTarget }) => onChange(choices[currentTarget.selectedIndex][0])}
     >
@@ -55,6 +56,37 @@ export function Toggle({
       <input type="checkbox" checked={value} onChange={({ currentTarget }) => onChange(currentTarget.checked)} />
       {label}
     </label>
+  );
+}
+
+interface CopyProps {
+  label: string;
+  /** When this changes, what was copied is out of date. */
+  subject: unknown;
+  /** Nothing is copied if it gives undefined. */
+  getText(): Promise<string | undefined> | string;
+  /** What to do by hand instead. */
+  fallback: string;
+}
+
+export function CopyButton({ label, subject, getText, fallback }: CopyProps): JSX.Element {
+  const [outcome, setOutcome] = useState<string>();
+  useEffect(() => setOutcome(undefined), [subject]);
+  const copy = async (): Promise<void> => {
+    const text = await getText();
+    if (text === undefined) return;
+    try {
+      await navigator.clipboard.writeText(text);
+      setOutcome("Copied");
+    } catch {
+      // A page that is not on HTTPS has no clipboard.
+      setOutcome(fallback);
+    }
+  };
+  return (
+    <button onClick={copy} aria-live="polite">
+      {outcome ?? label}
+    </button>
   );
 }
 

@@ -1,28 +1,15 @@
 /** The top of the page: the samples, what to look at in the open one, and sharing. */
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
 import type { StoredState } from "../hooks/use-stored-state.ts";
 import { sampleOf, SAMPLES } from "../samples.ts";
 import type { State } from "../state.ts";
+import { CopyButton } from "./controls.tsx";
 
 const GROUPS = [...new Set(SAMPLES.map(({ group }) => group))];
 
 export function Header({ state, open, save, trouble }: StoredState & { state: State }): JSX.Element {
   const sample = sampleOf(state);
-  const [shared, setShared] = useState<string>();
-  useEffect(() => setShared(undefined), [state]);
-
-  const share = async (): Promise<void> => {
-    if (!(await save())) return;
-    try {
-      await navigator.clipboard.writeText(location.href);
-      setShared("Copied");
-    } catch {
-      // A page that is not on HTTPS has no clipboard.
-      setShared("Copy the address bar");
-    }
-  };
-
+  const link = async (): Promise<string | undefined> => ((await save()) ? location.href : undefined);
   return (
     <header>
       <h1>
@@ -52,9 +39,7 @@ export function Header({ state, open, save, trouble }: StoredState & { state: St
       ) : (
         <p class="hint">{sample?.hint.split("`").map((part, index) => (index % 2 ? <code>{part}</code> : part))}</p>
       )}
-      <button onClick={share} aria-live="polite">
-        {shared ?? "Copy link"}
-      </button>
+      <CopyButton label="Copy link" subject={state} getText={link} fallback="Copy the address bar" />
     </header>
   );
 }

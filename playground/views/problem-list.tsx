@@ -5,6 +5,8 @@ import { placeOf, type Problem } from "../problems.ts";
 import { SideBadge } from "./strategies.tsx";
 
 const MOST_SHOWN = 100;
+/** A browser would break the line at its hyphens. */
+const FLAG = /(?<=^| )(--[a-z][\w-]*)/;
 
 /** Each entry leads to its place in the source. */
 export function ProblemList({ problems, label }: { problems: Problem[]; label: string }): JSX.Element {
@@ -21,7 +23,7 @@ export function ProblemList({ problems, label }: { problems: Problem[]; label: s
               <b class="severity">{severity}</b>
               <span>
                 {side !== undefined && <SideBadge side={side} />}
-                {message}
+                {message.split(FLAG).map((part, index) => (index % 2 ? <code>{part}</code> : part))}
               </span>
               {place && <small>line {place.line}</small>}
             </button>

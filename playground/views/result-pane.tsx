@@ -9,7 +9,7 @@ import type { Runner } from "../hooks/use-run.ts";
 import { type Hunk, onlyChanges, type Space } from "../lines.ts";
 import { isAmd, LEVELS, type State, type Update, VIEWS } from "../state.ts";
 import type { Contents } from "../worker/build.ts";
-import { entriesOf, Radios, Select, Toggle } from "./controls.tsx";
+import { CopyButton, entriesOf, Radios, Select, Toggle } from "./controls.tsx";
 import { OneColumn, TwoColumns } from "./differences.tsx";
 import { Figures } from "./figures.tsx";
 import { PassList } from "./pass-list.tsx";
@@ -90,8 +90,10 @@ function View(props: Props): JSX.Element {
   if (view === "compare" && compare) return <CompareView {...props} {...compare} />;
   if (view === "passes" && passes) return <PassesView {...props} {...passes} />;
   if (view === "output" && output) {
+    const code = (): string => output.lines.map(({ text }) => `${text}\n`).join("");
+    const copy = <CopyButton label="Copy code" subject={output} getText={code} fallback="Select all, and copy" />;
     return (
-      <Frame builder={builder}>
+      <Frame builder={builder} options={copy}>
         <Listing label="Output" lines={output.lines} wraps />
       </Frame>
     );

@@ -12,6 +12,28 @@ const FLAGS: Record<keyof Strategies, string> = {
   addressMap: "address-map",
 };
 
+/** The tooltip of each. */
+const MEANINGS: { [Choice in keyof Strategies]: Record<Strategies[Choice], string> } = {
+  coerce: {
+    none: "a kernel's pointer arguments stay generic",
+    backend: "a pass casts them to global",
+    frontend: "they are global from the start",
+  },
+  structArgs: {
+    direct: "a struct argument arrives as a value",
+    copy: "each thread copies it",
+    "in-place": "it is read where it is, if it is only loaded from",
+    split: "only the fields that are written are copied",
+  },
+  arrays: {
+    memory: "an indexed private array stays in private memory",
+    registers: "it goes to registers",
+    shared: "it goes to shared memory",
+    auto: "whichever should cost least",
+  },
+  addressMap: { "generic-zero": "address space 0 is generic", "private-zero": "address space 0 is private" },
+};
+
 export function SideBadge({ side }: { side: Side }): JSX.Element {
   return (
     <b class="badge" data-side={SIDES[side]}>
@@ -52,6 +74,9 @@ export function StrategyPicker({ state, update, side }: { state: State; update: 
             <span>{flag}</span>
             <Select<string>
               label={flag}
+              title={Object.entries(MEANINGS[choice])
+                .map((entry) => entry.join(": "))
+                .join("\n")}
               value={own[choice]}
               choices={STRATEGIES[choice].map((value) => [value, value])}
               onChange={(value) => choose(choice, value)}

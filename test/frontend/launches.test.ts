@@ -61,7 +61,7 @@ test("a constant that is not known is not taken for zero", () => {
   const { kernels, diagnostics } = compile(`${KERNEL}int main() { const int n = size(); k<int, n><<<1, 1>>>(0, 1); }`);
   expect(kernels).toEqual([]);
   expect(diagnostics.map(({ message }) => message)).toEqual([
-    "cannot work out the template arguments of this launch of 'k'; name each one that you need with --kernel 'k<T, N>'",
+    "cannot work out the template arguments of this launch of 'k'; instantiate each one that you need, or name it with --kernel 'k<T, N>'",
   ]);
 });
 

@@ -119,6 +119,14 @@ describe.skipIf(!process.env.CI && !hasTool("chromium"))("the playground", () =>
     expect([status, stderr]).toEqual([1, expect.stringContaining("address already in use")]);
   });
 
+  test("the output can be copied whole", async () => {
+    await show(KERNEL);
+    await press("Copy code");
+    await eventually(() => page.evaluate(() => navigator.clipboard.readText())).toMatch(
+      /^\/\/ Gen[^]*\.entry[^]*\}\n$/,
+    );
+  });
+
   test.each([
     ["Searching a struct in place", "Private bytes"],
     ["Arrays without bank conflicts", "Bank conflicts"],
