@@ -13,7 +13,7 @@ export function blocksOf(text: string, language: string): string[] {
 }
 
 /** npm's lines build and test this checkout; the others need a card, or serve until they are stopped. */
-const NOT_RUN = /^np[mx] |--on gpu|^hiplet playground$/;
+const NOT_RUN = /^np[mx] |--on gpu|^hiplet playground(?! --)/;
 
 /** Each block of shell commands is one script. */
 export const SCRIPTS = PAGES.flatMap(({ path, text }) =>
