@@ -22,7 +22,7 @@ export interface VirtualRegister {
   readonly count: number;
   readonly role: Role;
   /** Whether it is a mask of lanes, which makes for shorter instructions in VCC. */
-  isMask: boolean;
+  readonly isMask: boolean;
 }
 
 /**
@@ -50,6 +50,9 @@ export interface Call {
   changes?: RegisterCounts;
 }
 
+/** Registers of one sort share their description, of which a long function would have many thousands. */
+const SORTS: Record<Bank, Partial<Record<Role, VirtualRegister[]>>> = { sgpr: {}, vgpr: {} };
+
 export class VirtualCode {
   readonly chip: Chip;
   readonly isKernel: boolean;
@@ -65,7 +68,9 @@ export class VirtualCode {
   }
 
   create(bank: Bank, count = 1, role: Role = "value", isMask = false): Virtual {
-    return { kind: "virtual", id: this.registers.push({ bank, count, role, isMask }) - 1, offset: 0, count };
+    const sorts = (SORTS[bank][role] ??= []);
+    const register = (sorts[2 * count + Number(isMask)] ??= { bank, count, role, isMask });
+    return { kind: "virtual", id: this.registers.push(register) - 1, offset: 0, count };
   }
 
   isVector(operand: Operand): boolean {
@@ -82,8 +87,9 @@ export class VirtualCode {
   }
 }
 
-export function wordOf({ id, offset }: Virtual, index: number, count = 1): Virtual {
-  return { kind: "virtual", id, offset: offset + index, count };
+export function wordOf(whole: Virtual, index: number, count = 1): Virtual {
+  const { id, offset } = whole;
+  return index === 0 && count === whole.count ? whole : { kind: "virtual", id, offset: offset + index, count };
 }
 
 export function wordsOf(register: Virtual): Virtual[] {

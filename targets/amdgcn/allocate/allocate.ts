@@ -41,15 +41,10 @@ export function allocateRegisters(
   const hasConvention = !code.isKernel || code.calls.size > 0;
   const least = hasConvention ? LEAST_WITH_CALLS : LEAST;
   for (;;) {
-    const liveness = new Liveness(code);
-    if (hasConvention) {
-      const { index, count } = RESERVED_FOR_CALLS;
-      for (let at = index; at < index + count; at++) liveness.fixed.sgpr[at] = [0, liveness.end, UNIQUE];
-    }
-    const groups = new Groups(code, liveness);
+    const { groups, fixed } = coalesce(code, hasConvention);
     const spills = (bank: Bank): boolean => {
       const limit = Math.max(availableOf(bank, spiller.holders), least[bank]);
-      const slotCount = assign(code, bank, groups.of(bank), liveness.fixed[bank], limit);
+      const slotCount = assign(code, bank, groups.of(bank), fixed[bank], limit);
       if (slotCount > 0) spiller.spill(bank, groups, slotCount, limit - least[bank]);
       return slotCount > 0;
     };
@@ -57,6 +52,14 @@ export function allocateRegisters(
     if (verify) validateAssignment(code, (word) => groups.registerOf(word));
     return rewrite(code, groups, spiller, { ...changedByCallees });
   }
+}
+
+function coalesce(code: VirtualCode, hasConvention: boolean): { groups: Groups; fixed: Liveness["fixed"] } {
+  const liveness = new Liveness(code);
+  const { fixed, end } = liveness;
+  const { index, count } = RESERVED_FOR_CALLS;
+  if (hasConvention) for (let at = index; at < index + count; at++) fixed.sgpr[at] = [0, end, UNIQUE];
+  return { groups: new Groups(code, liveness), fixed };
 }
 
 function rewrite(code: VirtualCode, groups: Groups, { holders, slots }: Spiller, used: RegisterCounts): Allocation {

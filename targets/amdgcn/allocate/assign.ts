@@ -22,7 +22,7 @@ interface Candidate {
 }
 
 function describe(group: Group): Candidate {
-  let [start, end, length] = [Infinity, 0, 0];
+  let [start, end, length] = [2 ** 30, 0, 0];
   for (const ranges of group.ranges) {
     for (let at = 0; at < ranges.length; at += 3) {
       start = Math.min(start, ranges[at]);

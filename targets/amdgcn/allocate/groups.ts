@@ -23,6 +23,9 @@ export interface Group {
   isSpilled: boolean;
 }
 
+/** By width and number: one operand serves every mention of a register. */
+const PHYSICAL: Record<Bank, Register[][]> = { sgpr: [], vgpr: [] };
+
 export class Groups {
   /** By register: its group, and the word of the group at which it starts. */
   readonly groups: (Group | undefined)[];
@@ -67,7 +70,8 @@ export class Groups {
   /** Once the groups have their places. */
   registerOf(virtual: Virtual): Register {
     const { bank, place } = this.groups[virtual.id]!;
-    return { kind: bank, index: place + this.wordInGroup(virtual), count: virtual.count };
+    const [index, { count }] = [place + this.wordInGroup(virtual), virtual];
+    return ((PHYSICAL[bank][count] ??= [])[index] ??= { kind: bank, index, count });
   }
 
   private join(first: Virtual, second: Virtual): void {
