@@ -14,7 +14,7 @@ enum memory_order {
 #define ORDER ::std::memory_order order = ::std::memory_order_seq_cst
 
 #define FETCH(name)                                                                                                    \
-  T name(T value, ORDER) const { return ordered::name(__cell(), value, order, Scope); }
+  T name(T value, ORDER) const { return ordered::name(__cell(), __Cell(value), order, Scope); }
 
 #define ASSIGN(op, name)                                                                                               \
   T operator op##=(T value) const { return name(value) op value; }
@@ -25,7 +25,9 @@ enum memory_order {
 
 #define COMPARE_EXCHANGE(name)                                                                                         \
   bool name(T& expected, T desired, ORDER, std::memory_order failure_order = std::memory_order_relaxed) const {        \
-    return ordered::compare_exchange(__cell(), &expected, desired, order, failure_order, Scope);                       \
+    __Cell seen = expected;                                                                                            \
+    if (ordered::compare_exchange(__cell(), &seen, __Cell(desired), order, failure_order, Scope)) return true;         \
+    return expected = seen, false;                                                                                     \
   }
 
 namespace __hiplet {
@@ -34,11 +36,14 @@ template <class T, cuda::thread_scope Scope, class Holder> struct atomic_operati
   typedef T value_type;
   static constexpr bool is_always_lock_free = true;
 
-  Holder __held;
-  T* __cell() const { return (T*)&__held; }
+  // libcu++ keeps a value in a whole, aligned word, and takes any bit of that word to make a bool true.
+  typedef std::conditional_t<std::is_same_v<Holder, bool>, unsigned, T> __Cell;
+  alignas(sizeof(Holder) > 4 ? 8 : 4) alignas(Holder)
+    std::conditional_t<std::is_same_v<Holder, bool>, unsigned, Holder> __held;
+  __Cell* __cell() const { return (__Cell*)&__held; }
 
   T load(ORDER) const { return ordered::load(__cell(), order, Scope); }
-  void store(T value, ORDER) const { ordered::store(__cell(), value, order, Scope); }
+  void store(T value, ORDER) const { ordered::store(__cell(), __Cell(value), order, Scope); }
   operator T() const { return load(); }
 
   FETCH(exchange)

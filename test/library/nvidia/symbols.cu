@@ -24,6 +24,10 @@ __global__ void standard(int, std::complex<float>, std::array<short, 3>, std::pa
                          std::tuple<char, char, int>) {}
 __global__ void core(int, cuda::std::complex<float>, cuda::std::array<short, 3>, cuda::std::pair<char, int>,
                      cuda::std::plus<int>) {}
+struct Span { int from, to; };
+struct Flags { cuda::atomic<bool> isDone; cuda::std::atomic<short> count; char tag; cuda::atomic<Span> span; };
+template <int Size> __global__ void sized() {}
+template __global__ void sized<sizeof(Flags)>();
 __global__ void atomics(cuda::atomic<int, cuda::thread_scope_device>*, cuda::std::atomic<float>*, cuda::maximum<int>) {}
 __global__ void of_thrust(int, thrust::complex<double>, thrust::device_ptr<const int>,
                           thrust::tuple<char, int, char, char>) {}
