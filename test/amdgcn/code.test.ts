@@ -104,6 +104,11 @@ describe.each(["gfx1100", "gfx942"])("on %s", (arch) => {
       "a cycle with two ways in",
       "int x = t; if (t & 1) goto b; a: x += n; if (x % 5) goto b; x++; b: x += 2; if (x < 90) goto a; p[t] = x;",
     ],
+    [
+      "a machine that can start in any state",
+      `int x = t, y = n; long z = 1; switch (t % 9) { ${repeat(9, (i) => `case ${i}: goto s${i};`)} }
+        ${repeat(9, (i) => `s${i}: ${["x += y", "y ^= x", "z += z + x"][i % 3]}; if (++n < 40 && x & ${i}) goto s${(5 * i + 2) % 9};`)} p[t] = x + 3 * y + z;`,
+    ],
     ["a loop that never ends, and is not entered", "if (t > 500) for (;;) atomicAdd(p, 1); p[t] = t;"],
     [
       "leaving two loops at once",

@@ -71,8 +71,8 @@ export class Liveness {
     for (let word = 0; word < this.ranges.length; word++) {
       const { bank, role } = code.registers[this.owners[word]];
       const readers = this.readers.get(word);
-      if (bank === "vgpr" ? readers && !this.extendToDefinition(word, readers, visited) : role !== "phi")
-        this.extendThroughout(word, readers);
+      const isSettled = bank === "sgpr" ? role === "phi" : !readers || this.extendToDefinition(word, readers, visited);
+      if (!isSettled) this.extendThroughout(word, readers);
     }
   }
 

@@ -19,6 +19,7 @@ import {
   type Value,
 } from "../../../ir/ir.ts";
 import { addBlock } from "../../../ir/passes/lowering/expand.ts";
+import { filled } from "../../../ir/tables.ts";
 import { I32, type Type, VOID } from "../../../ir/types.ts";
 
 export function normalizeFlow(fn: IrFunction): void {
@@ -128,35 +129,30 @@ function mergeEntries(fn: IrFunction, entries: Block[]): void {
     entry.predecessors.map((from) => ({ index, block: splitEdge(fn, from, entry) })),
   );
   const sources = edges.map(({ block }) => block);
-  const merge = (type: Type): Instruction =>
-    builder.phi(
-      type,
-      sources.map(() => undef(type)),
-      [...sources],
-    );
-  // Control goes on to one entry, so the entries can all use the same few phis.
-  const merged = new Map<Type, Instruction[]>();
+  const choices = edges.map(({ index }) => constant(I32, index));
+  mergePhis(builder, entries, sources);
+  const choice = builder.phi(I32, choices, sources);
+  for (const { block } of edges) successorsOf(block)[0] = header;
+  const cases = entries.map((target, index) => ({ value: constant(I32, index), target }));
+  branchByCases(builder, choice, cases.slice(1), entries[0]);
+}
+
+/** Moves the entries' phis to their header. Control goes on to one entry, so they can all use the same few. */
+function mergePhis(builder: Builder, entries: Block[], sources: Block[]): void {
   const places = new Map(sources.map((block, place) => [block, place]));
+  const merged = new Map<string, Instruction>();
   for (const entry of entries) {
-    const taken = new Map<Type, number>();
+    const counts = new Map<Type, number>();
     for (const phi of phisOf(entry)) {
       const { type, operands, targets } = phi;
-      const [ofType, index] = [merged.get(type) ?? [], taken.get(type) ?? 0];
-      const shared = (ofType[index] ??= merge(type));
-      merged.set(type, ofType);
-      taken.set(type, index + 1);
+      counts.set(type, (counts.get(type) ?? 0) + 1);
+      const key = `${type.name} ${counts.get(type)}`;
+      const shared = merged.get(key) ?? builder.phi(type, filled(sources.length, undef(type)), [...sources]);
+      merged.set(key, shared);
       targets.forEach((source, at) => (shared.operands[places.get(source)!] = operands[at]));
       replace(phi, shared);
     }
   }
-  const choice = builder.phi(
-    I32,
-    edges.map(({ index }) => constant(I32, index)),
-    sources,
-  );
-  for (const { block } of edges) successorsOf(block)[0] = header;
-  const cases = entries.map((target, index) => ({ value: constant(I32, index), target }));
-  branchByCases(builder, choice, cases.slice(1), entries[0]);
 }
 
 /** Returns the latches of the loops that never end. */

@@ -1,35 +1,16 @@
 /** Integer arithmetic, casts and addresses. */
 import { zero } from "../../../ir/create.ts";
-import { type Constant, type Instruction, spaceOf, type Value } from "../../../ir/ir.ts";
-import { exactLog2, hasConstant, isNumber } from "../../../ir/patterns.ts";
+import { type Instruction, spaceOf, type Value } from "../../../ir/ir.ts";
+import { hasConstant } from "../../../ir/patterns.ts";
 import { I1, I32, I64, sizeOf } from "../../../ir/types.ts";
 import { constant, sgpr, Special } from "../isa/machine.ts";
-import type { Mnemonic } from "../isa/opcodes.ts";
-import { wordsOf } from "../virtual-code.ts";
 import { asMask, choose, combineMasks, compareWords } from "./conditions.ts";
+import { fuse } from "./fuse.ts";
 import type { Selection } from "./selection.ts";
-import {
-  addLong,
-  bitField,
-  compute,
-  isShift,
-  log2Of,
-  longConstant,
-  multiplyLong,
-  multiplyWide,
-  shiftLong,
-} from "./words.ts";
+import { addLong, compute, isShift, log2Of, longConstant, multiplyLong, multiplyWide, shiftLong } from "./words.ts";
 import { isConstant, type Word, ZERO } from "./writer.ts";
 
 type Arithmetic = Instruction<"add" | "sub" | "mul" | "and" | "or" | "xor" | "shl" | "lshr" | "ashr">;
-
-/** By the outer operator and the inner: the instruction that does both. */
-const FUSED: Partial<Record<string, Partial<Record<string, Mnemonic>>>> = {
-  add: { add: "v_add3_u32", shl: "v_lshl_add_u32", xor: "v_xad_u32" },
-  or: { or: "v_or3_b32", shl: "v_lshl_or_b32", and: "v_and_or_b32" },
-  xor: { xor: "v_xor3_b32" },
-  shl: { add: "v_add_lshl_u32" },
-};
 
 const MAX_STEPS = 4;
 const NOTHING = [ZERO, ZERO];
@@ -50,79 +31,6 @@ export function selectArithmetic(s: Selection, instruction: Arithmetic): Word[] 
   return [(type === I32 && fuse(s, instruction)) || compute(out, op, s.word(left), s.word(right))];
 }
 
-function fits(s: Selection, value: Value, min: number, max: number): boolean {
-  const fact = s.facts.of(value);
-  return fact.min >= min && fact.max <= max;
-}
-
-/** A product of 24-bit numbers takes a quarter of the time. */
-function shortProductOf(s: Selection, factors: Value[]): "u32_u24" | "i32_i24" | undefined {
-  if (factors.every((factor) => fits(s, factor, 0, 2 ** 24 - 1))) return "u32_u24";
-  return factors.every((factor) => fits(s, factor, -(2 ** 23), 2 ** 23 - 1)) ? "i32_i24" : undefined;
-}
-
-function fuse(s: Selection, { op, operands }: Arithmetic): Word | undefined {
-  const { out } = s;
-  const words = operands.map((operand) => s.word(operand));
-  if (op === "and" && hasConstant(operands[0], "lshr") && s.absorb(operands[0]) && words[1].kind === "constant") {
-    const [source, start] = [operands[0].operands[0], Number(operands[0].operands[1].value)];
-    const width = log2Of(constant((words[1].low + 1) | 0));
-    if (width && start >= 0 && start + width <= 32) return bitField(out, s.word(source), start, width, false);
-  }
-  if (out.isScalar(words)) return undefined;
-  if (op === "mul") {
-    const short = exactLog2(operands[1]) === undefined && shortProductOf(s, operands);
-    return short ? out.op(`v_mul_${short}`, words[1], words[0]) : undefined;
-  }
-  for (let side = 0; side < (op === "shl" ? 1 : 2); side++) {
-    const inner = s.absorb(operands[side]);
-    // One that has taken in another already would let that one out again.
-    if (!inner || s.fused.has(words[side]) || (!out.isVector(words[side]) && inner.op !== "shl")) continue;
-    const other = words[1 - side];
-    if (op === "and" && hasConstant(inner, "xor") && isNumber(inner.operands[1], -1))
-      return out.op("v_bfi_b32", s.word(inner.operands[0]), ZERO, other);
-    const biased = op === "add" && addBias(s, inner, other);
-    if (biased) return biased;
-    const short = op === "add" && inner.op === "mul" && shortProductOf(s, inner.operands);
-    if (op === "add" && inner.op === "mul" && !short && isWholeProduct(s, inner)) return multiplyAdd(s, inner, other);
-    const mnemonic = short ? (`v_mad_${short}` as const) : FUSED[op]?.[inner.op];
-    if (!mnemonic || !out.has(mnemonic)) continue;
-    const sources = [...inner.operands.map((operand) => s.word(operand)), other];
-    if (!out.chip.wideLiterals && sources.filter((word) => out.usesBus(word)).length > 1) continue;
-    const result = out.op(mnemonic, ...sources);
-    s.fused.add(result);
-    return result;
-  }
-  return undefined;
-}
-
-/** Not one that a shift can do. */
-function isWholeProduct(s: Selection, { operands: [, factor] }: Instruction): boolean {
-  const word = s.word(factor);
-  return word.kind !== "constant" || (log2Of(word) ?? log2Of(constant(word.low - 1))) === undefined;
-}
-
-/** Only the multiplication with a 64-bit result can add as well, and it takes no longer. */
-function multiplyAdd(s: Selection, { operands }: Instruction, plus: Word): Word | undefined {
-  const { out } = s;
-  if (!out.isVector(plus) && out.usesBus(plus)) return undefined;
-  const addend = plus.kind === "constant" ? plus : [plus, out.op("p_undefined")];
-  const [low] = wordsOf(out.op("v_mad_u64_u32", s.word(operands[0]), s.word(operands[1]), addend));
-  s.fused.add(low);
-  return low;
-}
-
-/** A signed division by a power of two starts by adding `(x >> 31) >>> n`, which is the sign bit times a constant. */
-function addBias(s: Selection, bias: Instruction, other: Word): Word | undefined {
-  const sign = hasConstant(bias, "lshr") && s.peek(bias.operands[0]);
-  if (!sign || sign.op !== "ashr" || !isNumber(sign.operands[1], 31)) return undefined;
-  const factor = constant(-1 >>> Number((bias.operands[1] as Constant).value));
-  if (factor.low >= 2 ** 24 || (s.out.usesBus(factor) && !s.out.chip.wideLiterals)) return undefined;
-  const result = s.out.op("v_mad_u32_u24", compute(s.out, "lshr", s.word(sign.operands[0]), 31), factor, other);
-  s.fused.add(result);
-  return result;
-}
-
 function selectLong(s: Selection, { op, operands }: Arithmetic): Word[] {
   const { out } = s;
   const [left, right] = operands.map((operand) => s.words(operand));
@@ -136,11 +44,11 @@ function selectLong(s: Selection, { op, operands }: Arithmetic): Word[] {
 
 /** The words of an i64, with a zero on top if that is known. */
 function narrowed(s: Selection, value: Value): readonly Word[] {
-  return fits(s, value, 0, 2 ** 32 - 1) ? [s.word(value), ZERO] : s.words(value);
+  return s.fits(value, 0, 2 ** 32 - 1) ? [s.word(value), ZERO] : s.words(value);
 }
 
 function fitsSignedWord(s: Selection, value: Value): boolean {
-  return fits(s, value, -(2 ** 31), 2 ** 31 - 1);
+  return s.fits(value, -(2 ** 31), 2 ** 31 - 1);
 }
 
 function multiply(s: Selection, [left, right]: Value[], plus: readonly Word[]): Word[] {
@@ -154,7 +62,6 @@ export function selectAddress(s: Selection, gep: Instruction<"gep">): Word[] {
   const [base, index] = [s.words(gep.operands[0]), gep.operands[1]];
   const { stride } = gep.detail;
   const low = s.word(index);
-
   const step = (): Word => s.once(`${index.id} times ${stride}`, () => scale(s, index, stride, ZERO));
 
   if (base.length === 1) {
@@ -162,7 +69,7 @@ export function selectAddress(s: Selection, gep: Instruction<"gep">): Word[] {
     return [isConstant(base[0], 0) ? step() : scale(s, index, stride, base[0])];
   }
   if (index.op === "constant") return addLong(out, "add", base, longConstant(BigInt(index.value) * BigInt(stride)));
-  const isShort = fits(s, index, 0, (2 ** 32 - 1) / stride);
+  const isShort = s.fits(index, 0, (2 ** 32 - 1) / stride);
   if (isShort || ascendsInSmallObject(s, gep)) {
     const offset = step();
     if (out.isScalar(base)) s.splitAddresses[gep.id] = { base, offset };
@@ -184,10 +91,11 @@ function ascendsInSmallObject(s: Selection, pointer: Value): boolean {
 /** The low word of `index * stride + plus`. */
 function scale(s: Selection, index: Value, stride: number, plus: Word): Word {
   const { out } = s;
-  const inner = index.type === I32 ? s.absorb(index) : undefined;
+  let inner = index.type === I32 ? s.absorb(index) : undefined;
   if (inner && (hasConstant(inner, "shl") || hasConstant(inner, "mul"))) {
     const factor = Number(inner.operands[1].value);
-    return scale(s, inner.operands[0], inner.op === "shl" ? stride << factor : Math.imul(stride, factor), plus);
+    [index, stride] = [inner.operands[0], inner.op === "shl" ? stride << factor : Math.imul(stride, factor)];
+    inner = s.absorb(index);
   }
   const [low, shift, isAlone] = [s.word(index), log2Of(constant(stride)), isConstant(plus, 0)];
   if (out.isVector(low)) {
@@ -197,7 +105,7 @@ function scale(s: Selection, index: Value, stride: number, plus: Word): Word {
       if (out.chip.wideLiterals || terms.every((term) => term.kind === "virtual" || !out.usesBus(term)))
         return out.op("v_add_lshl_u32", ...terms, constant(shift));
     }
-    if (shift === undefined && Math.abs(stride) < 2 ** 23 && fits(s, index, -(2 ** 23), 2 ** 23 - 1))
+    if (shift === undefined && Math.abs(stride) < 2 ** 23 && s.fits(index, -(2 ** 23), 2 ** 23 - 1))
       return isAlone
         ? out.op("v_mul_i32_i24", constant(stride), low)
         : out.op("v_mad_i32_i24", low, constant(stride), plus);

@@ -166,6 +166,11 @@ export class Selection {
     return isAlone ? value : undefined;
   }
 
+  fits(value: Value, min: number, max: number): boolean {
+    const fact = this.facts.of(value);
+    return fact.min >= min && fact.max <= max;
+  }
+
   isUniform(value: Value): boolean {
     return this.plan.uniformity.isUniform(value) && !(isInstruction(value) && this.plan.runsApart(value, this.block));
   }
