@@ -1,7 +1,7 @@
 /** The pipeline, in steps that the commands can run one by one: translate, optimize, describe, emit. */
 import { generate } from "../codegen/codegen.ts";
 import { analyze } from "../frontend/frontend.ts";
-import { type Preprocessed, preprocess } from "../frontend/preprocess/preprocess.ts";
+import { preprocess, type Preprocessed } from "../frontend/preprocess/preprocess.ts";
 import type { Module } from "../ir/ir.ts";
 import type { Pass } from "../ir/passes/pass.ts";
 import { pipelineFor } from "../ir/passes/pipeline.ts";
@@ -18,6 +18,7 @@ import { printAssembly } from "../targets/amdgcn/object/assembly.ts";
 import { writeCodeObject } from "../targets/amdgcn/object/write.ts";
 import { dumpLlvm, printLlvm } from "../targets/llvm.ts";
 import { emitPtx } from "../targets/nvptx/emit.ts";
+import { ptxSymbol } from "../targets/nvptx/names.ts";
 import { describeTarget } from "../targets/targets.ts";
 import { type MachineUse, machineUsesOf, runtimeLinker, withoutInference } from "./amdgcn.ts";
 import { readIr } from "./ir-input.ts";
@@ -80,18 +81,13 @@ export class Compilation {
   }
 
   /** An optimised module as LLVM IR if the settings say so, or else as assembly. AMD's back end uses the module up. */
-  emit(module: Module, marksOrigins = false): string {
-    const { settings, target, diagnostics } = this;
-    return this.stage("emit", () => {
-      if (settings.emit === "llvm") return printLlvm(module, target, marksOrigins);
-      if (target.family === "amdgcn") return printAssembly(this.toMachineCode(module), marksOrigins);
-      return emitPtx(module, target, diagnostics, { ...settings, marksOrigins });
-    });
+  emit(module: Module): string {
+    return this.print(module, { marksOrigins: false });
   }
 
   /** What `emit` gives, with the origin of each line. */
   list(module: Module): Listing {
-    return takeOrigins(this.emit(module, true), this.diagnostics.sources);
+    return takeOrigins(this.print(module, { marksOrigins: true }), this.diagnostics.sources);
   }
 
   /** The code object of an optimised module, which is used up. */
@@ -103,24 +99,37 @@ export class Compilation {
     });
   }
 
+  /** A kernel or a variable, with its symbol as the output spells it. */
+  asInOutput<Named extends { symbol: string }>(named: Named): Named {
+    const isPtx = this.settings.emit === "asm" && this.target.family === "nvptx";
+    return isPtx ? { ...named, symbol: ptxSymbol(named.symbol) } : named;
+  }
+
   /** Known once AMDGCN has been emitted. */
   machineUse(kernel: string): MachineUse | undefined {
     return this.machineCode && (this.machineUses ??= machineUsesOf(this.machineCode, this.target)).get(kernel);
   }
 
+  private print(module: Module, { marksOrigins }: { marksOrigins: boolean }): string {
+    const { settings, target, diagnostics } = this;
+    return this.stage("emit", () => {
+      if (settings.emit === "llvm") return printLlvm(module, target, marksOrigins);
+      if (target.family === "amdgcn") return printAssembly(this.toMachineCode(module), marksOrigins);
+      return emitPtx(module, target, diagnostics, { ...settings, marksOrigins });
+    });
+  }
+
   private toMachineCode(module: Module): MachineModule {
     const { settings, target, diagnostics } = this;
+    const { arch, addressMap } = settings;
     const link = runtimeLinker(module, (source) => {
-      const library = new Compilation(source, {
-        arch: settings.arch,
-        addressMap: settings.addressMap,
-        language: "hip",
-      });
+      const library = new Compilation(source, { arch, addressMap, language: "hip" });
       const unit = library.translate();
       library.optimize(unit.module, withoutInference(pipelineFor(library.settings)));
       return unit.module;
     });
-    return (this.machineCode = compileForAmdgcn(module, target, diagnostics, { ...settings, link }));
+    this.machineCode = compileForAmdgcn(module, target, diagnostics, { ...settings, link });
+    return this.machineCode;
   }
 
   private translateSource(forCpu: boolean): Unit {

@@ -1,8 +1,8 @@
+import type { Module } from "../ir/ir.ts";
 import type { Diagnostic } from "../support/diagnostics.ts";
-import type { Origin } from "../support/origins.ts";
+import type { Listing, Origin } from "../support/origins.ts";
 import type { VariableSignature } from "../support/signature.ts";
 import { NO_POSITION } from "../support/source.ts";
-import { ptxSymbol } from "../targets/nvptx/names.ts";
 import { Compilation } from "./compilation.ts";
 import { describeKernels, type KernelDescription } from "./describe.ts";
 import type { CompileOptions } from "./options.ts";
@@ -35,22 +35,22 @@ export function compile(source: string, options: CompileOptions = {}): CompileRe
   const { module, kernels, variables, dependencies } = compilation.translate();
   compilation.optimize(module);
   const described = describeKernels(module, kernels);
-  const output =
-    settings.emit === "hsaco"
-      ? { code: compilation.emitCodeObject(module) }
-      : settings.origins
-        ? compilation.list(module)
-        : { code: compilation.emit(module) };
+  const output = outputOf(compilation, module);
   if (compilation.machineCode) for (const kernel of described) kernel.machine = compilation.machineUse(kernel.symbol);
   const { list } = compilation.diagnostics;
-  const asInCode = <T extends { symbol: string }>(item: T): T =>
-    settings.emit === "asm" && target.family === "nvptx" ? { ...item, symbol: ptxSymbol(item.symbol) } : item;
+
   return {
     ...output,
-    kernels: described.map(asInCode),
-    variables: variables.map(asInCode),
+    kernels: described.map((kernel) => compilation.asInOutput(kernel)),
+    variables: variables.map((variable) => compilation.asInOutput(variable)),
     diagnostics: list.filter(({ severity }) => severity !== "remark"),
     remarks: list.filter(({ severity }) => severity === "remark"),
     dependencies,
   };
+}
+
+function outputOf(compilation: Compilation, module: Module): Listing | { code: string | Uint8Array } {
+  const { emit, origins } = compilation.settings;
+  if (emit === "hsaco") return { code: compilation.emitCodeObject(module) };
+  return origins ? compilation.list(module) : { code: compilation.emit(module) };
 }

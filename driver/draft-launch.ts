@@ -1,4 +1,5 @@
 /** A first launch file for a kernel, from its signature alone. It is small, and a guess that the user can mend. */
+import { isFloatKind } from "../support/arithmetic.ts";
 import type { Layout } from "../support/signature.ts";
 import type { KernelDescription } from "./describe.ts";
 
@@ -43,7 +44,8 @@ export function draftLaunch(kernel: KernelDescription, kernels: KernelDescriptio
         return layout.space === "shared" ? 4 * BUFFER_LENGTH : addBuffer(path, type);
       case "scalar":
         if (layout.scalar === "i1") return true;
-        return layout.scalar.startsWith("i") ? (type ? SIZE : FIELD_SIZE) : 2;
+        if (isFloatKind(layout.scalar)) return 2;
+        return type ? SIZE : FIELD_SIZE;
       case "array":
         return Array.from({ length: Math.min(layout.length, FIELD_SIZE) }, (_, index) =>
           valueOf(layout.element, `${path}[${index}]`),

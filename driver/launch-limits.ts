@@ -25,7 +25,7 @@ export function applyLaunchLimits(
 }
 
 /** A kernel answers to its symbol and its name. A template's name alone stands for all its specialisations. */
-export function isCalled({ name, symbol }: KernelSignature, wanted: string): boolean {
+function isCalled({ name, symbol }: KernelSignature, wanted: string): boolean {
   const compact = name.replaceAll(" ", "");
   return [symbol, compact, compact.replace(/<.*>$/, "")].includes(wanted.replaceAll(" ", ""));
 }

@@ -3,7 +3,6 @@ import { mistake } from "../runtime/errors.ts";
 import type { Launch } from "../runtime/launch/file.ts";
 import type { Program, Signatures } from "../runtime/program.ts";
 import { CompileError, type Diagnostic } from "../support/diagnostics.ts";
-import { ptxSymbol } from "../targets/nvptx/names.ts";
 import { Compilation } from "./compilation.ts";
 import { type CompileOptions, OptionError } from "./options.ts";
 
@@ -22,7 +21,8 @@ export function withCompilation<T>(
   { code, codeFileName = "<ptx>", onDiagnostic, ...options }: LoadOptions,
   action: (compilation: Compilation, code: LoadOptions["code"], codeFileName: string) => T,
 ): T {
-  const compilation = new Compilation(source, options);
+  // A device runs its own kind of code, whatever else the options were made for.
+  const compilation = new Compilation(source, { ...options, emit: undefined });
   const result = action(compilation, code, codeFileName);
   for (const diagnostic of compilation.diagnostics.list) onDiagnostic?.(diagnostic);
   return result;
@@ -35,8 +35,11 @@ export function ptxOf(compilation: Compilation, code: LoadOptions["code"]): Sign
   if (code instanceof Uint8Array) throw new OptionError(`a code object needs an AMD chip for --arch, not ${arch}`);
   const { module, kernels, variables } = compilation.translate();
   if (code === undefined) compilation.optimize(module);
-  const spell = <T extends { symbol: string }>(item: T): T => ({ ...item, symbol: ptxSymbol(item.symbol) });
-  return { code: code ?? compilation.emit(module), kernels: kernels.map(spell), variables: variables.map(spell) };
+  return {
+    code: code ?? compilation.emit(module),
+    kernels: kernels.map((kernel) => compilation.asInOutput(kernel)),
+    variables: variables.map((variable) => compilation.asInOutput(variable)),
+  };
 }
 
 /** The code object of a compilation, or `code` in its place. */

@@ -1,8 +1,9 @@
 /** The options that every command takes that compiles a file. */
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Diagnostic } from "../../support/diagnostics.ts";
 import { DEFAULT_STRATEGIES, STRATEGIES, type Strategies } from "../../support/options.ts";
 import { ARCHITECTURES, DEFAULT_ARCH } from "../../targets/targets.ts";
-import { flagOf } from "../compare/choices.ts";
+import { CHOICES, flagOf } from "../compare/choices.ts";
 import { type CompileOptions, LANGUAGES } from "../options.ts";
 import { readInclude } from "./io.ts";
 
@@ -25,6 +26,7 @@ export interface CompileFlags extends Partial<Strategies> {
   lineInfo?: boolean;
   remarks?: boolean;
   verify?: boolean;
+  warnings: boolean;
 }
 
 const STANDARDS = { "c++11": 201103, "c++14": 201402, "c++17": 201703, "c++20": 202002 };
@@ -71,9 +73,10 @@ export function addCompileOptions(command: Command, { strategies = true } = {}):
     .option("--max-registers <n>", "limit the registers of kernels that have no launch bounds", wholeNumber)
     .option("--line-info", "record source lines, for profilers")
     .option("--remarks", "explain each copy, private array and generic access that stays")
+    .option("--no-warnings", "print no warnings (also -w)")
     .option("--verify", "check the IR after every pass")
     .optionsGroup("Strategies:");
-  for (const name of strategies ? (Object.keys(STRATEGIES) as (keyof Strategies)[]) : []) {
+  for (const name of strategies ? CHOICES : []) {
     const help = `${STRATEGY_HELP[name]}; ${DEFAULT_STRATEGIES[name]} by default`;
     command.addOption(new Option(`${flagOf(name)} <how>`, help).choices(STRATEGIES[name]));
   }
@@ -108,4 +111,9 @@ export function toCompileOptions(flags: CompileFlags, path: string): CompileOpti
     maxThreads,
     maxRegisters,
   };
+}
+
+/** Without the warnings, if the flags ask for none. */
+export function toShow(diagnostics: readonly Diagnostic[], { warnings }: Pick<CompileFlags, "warnings">): Diagnostic[] {
+  return diagnostics.filter(({ severity }) => warnings || severity !== "warning");
 }

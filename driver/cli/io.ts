@@ -1,5 +1,5 @@
 /** The command line's files and streams. */
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, type Stats, statSync, writeFileSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import { CompileError, type Diagnostic, formatDiagnostic } from "../../support/diagnostics.ts";
 
@@ -30,14 +30,17 @@ export function writeBytes(path: string, bytes: Uint8Array): void {
   withFile("write", path, () => writeFileSync(path, bytes));
 }
 
-export function readInclude(path: string): string | undefined {
+export function statOf(path: string): Stats | undefined {
   try {
-    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
+    return statSync(path, { throwIfNoEntry: false });
   } catch {
-    // Part of the path is not a folder, or may not be searched: so the file is not there.
+    // Part of the path is not a folder, or may not be searched: so nothing is there.
     return undefined;
   }
-  return readInput(path);
+}
+
+export function readInclude(path: string): string | undefined {
+  return statOf(path)?.isFile() ? readInput(path) : undefined;
 }
 
 /** No path, or `-`, is standard output. */

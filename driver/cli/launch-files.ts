@@ -7,6 +7,10 @@ import { parseResult, type Result } from "../../runtime/launch/result.ts";
 import { CompileError } from "../../support/diagnostics.ts";
 import { inputError, readBytes, readInput, writeBytes } from "./io.ts";
 
+/** Where a launch can be made, as `--on` names it. */
+export const PLACES = ["ir", "emulator", "gpu"] as const;
+export type Place = (typeof PLACES)[number];
+
 /** Puts the file's name before a mistake that `action` finds in it. */
 export function blaming<T>(path: string, action: () => T): T {
   try {

@@ -6,10 +6,9 @@ import type { Measurements } from "../compare/verdict.ts";
 import type { CompileOptions } from "../options.ts";
 import { runOnGpu } from "../run-on-gpu.ts";
 import { runOnCpu } from "../run.ts";
+import type { Place } from "./launch-files.ts";
 import { runPtxas } from "./ptxas.ts";
 import { withProgress } from "./run-report.ts";
-
-export type Place = "ir" | "emulator" | "gpu";
 
 /** For each kernel's symbol. */
 type Measure = (output: Output) => (symbol: string) => Measurements | undefined;
@@ -42,7 +41,7 @@ export function assembling(mayRunPtxas: boolean, unknowns: Set<string>): Measure
 /** For a comparison of the launch's kernel alone. */
 export function launching(source: string, launch: Launch, common: CompileOptions, on: Place): Measure {
   return oncePerCode((output) => {
-    const options = { ...common, ...output.options, emit: undefined };
+    const options = { ...common, ...output.options };
     const measured: Measurements =
       on === "gpu"
         ? { gpuMilliseconds: runOnGpu(source, launch, options, GPU_REPEATS).milliseconds }

@@ -15,15 +15,19 @@ export function addStepOptions(command: Command): Command {
     .option("--time-passes", "print the time that each stage and pass takes");
 }
 
+/** `others` are names that will do as well. */
+export function checkPassName(name: string, ...others: string[]): void {
+  const known = [...others, ...PASSES.keys()];
+  if (!known.includes(name)) throw new OptionError(`no pass is called '${name}'; choose from ${known.join(", ")}`);
+}
+
 /** Runs `action`, which passes the listener on as the `onStep` option. */
 export function watchSteps<T>(
   { printAfter = [], timePasses }: StepFlags,
   action: (onStep?: (step: Step) => void) => T,
 ): T {
   if (printAfter.length === 0 && !timePasses) return action();
-  const known = ["all", "codegen", ...PASSES.keys()];
-  const unknown = printAfter.find((name) => !known.includes(name));
-  if (unknown !== undefined) throw new OptionError(`no pass is called '${unknown}'; choose from ${known.join(", ")}`);
+  for (const name of printAfter) checkPassName(name, "all", "codegen");
 
   const times = new Map<string, number>();
   const result = action(({ name, changed, milliseconds, printIr }) => {

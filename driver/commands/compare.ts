@@ -2,10 +2,16 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { DEFAULT_STRATEGIES, STRATEGIES } from "../../support/options.ts";
 import { formatComparison, formatDifference } from "../cli/comparison-report.ts";
-import { addCompileOptions, type CompileFlags, STRATEGY_HELP, toCompileOptions } from "../cli/compile-options.ts";
+import {
+  addCompileOptions,
+  type CompileFlags,
+  STRATEGY_HELP,
+  toCompileOptions,
+  toShow,
+} from "../cli/compile-options.ts";
 import { inputError, printDiagnostics, readInput, writeOutput } from "../cli/io.ts";
-import { blaming, readLaunch } from "../cli/launch-files.ts";
-import { assembling, launching, type Place } from "../cli/measurements.ts";
+import { blaming, type Place, PLACES, readLaunch } from "../cli/launch-files.ts";
+import { assembling, launching } from "../cli/measurements.ts";
 import { type Choice, CHOICES, flagOf, type Picks } from "../compare/choices.ts";
 import { compare, type CompareOptions } from "../compare/compare.ts";
 import { Gpu } from "../gpu.ts";
@@ -43,11 +49,9 @@ export function define(command: Command): void {
       new Option("--launch <file>", "run this launch under each strategy, and add what it took").conflicts("diff"),
     )
     .addOption(
-      new Option("--on <where>", "count on the CPU, in the IR (default) or the emitted code; or time a GPU").choices([
-        "ir",
-        "emulator",
-        "gpu",
-      ]),
+      new Option("--on <where>", "count on the CPU, in the IR (default) or the emitted code; or time a GPU").choices(
+        PLACES,
+      ),
     );
   addCompileOptions(command, { strategies: false }).optionsGroup("Strategies:");
   for (const choice of CHOICES) {
@@ -84,7 +88,7 @@ function compareFile(path: string, flags: Flags): void {
     Object.assign({}, ...measures.map((each) => each(output)(symbol)));
   const picks = { coerce, structArgs, arrays, addressMap };
   const comparison = blaming(flags.launch ?? path, () => compare(source, { ...common, ...picks, measure }));
-  printDiagnostics(comparison.diagnostics);
+  printDiagnostics(toShow(comparison.diagnostics, flags));
 
   const rows = comparison.kernels.flatMap((kernel) => kernel.rows);
   if (flags.json) return writeOutput("-", `${JSON.stringify(rows, undefined, 2)}\n`);

@@ -2,11 +2,10 @@
 import type { Command } from "commander";
 import type { Pass } from "../../ir/passes/pass.ts";
 import { PASSES } from "../../ir/passes/pipeline.ts";
-import { addCompileOptions, type CompileFlags, toCompileOptions } from "../cli/compile-options.ts";
+import { addCompileOptions, type CompileFlags, toCompileOptions, toShow } from "../cli/compile-options.ts";
 import { printDiagnostics, readInput, writeOutput } from "../cli/io.ts";
-import { addStepOptions, type StepFlags, watchSteps } from "../cli/steps.ts";
+import { addStepOptions, checkPassName, type StepFlags, watchSteps } from "../cli/steps.ts";
 import { Compilation } from "../compilation.ts";
-import { OptionError } from "../options.ts";
 
 interface Flags extends CompileFlags, StepFlags {
   passes?: string[];
@@ -25,26 +24,20 @@ export function define(command: Command): void {
     .optionsGroup("Output:")
     .option("--passes <a,b>", "the passes to run, in this order; none by default", collectNames)
     .option("-o <file>", "the output file; standard output by default");
-  addStepOptions(addCompileOptions(command))
-    .addHelpText(
-      "after",
-      `\nPasses:\n${command.createHelp().boxWrap(passNames(), 78).replace(/^/gm, "  ")}\n${EXAMPLES}`,
-    )
-    .action(optimize);
+  const passes = command
+    .createHelp()
+    .boxWrap([...PASSES.keys()].join(", "), 78)
+    .replace(/^/gm, "  ");
+  addStepOptions(addCompileOptions(command)).addHelpText("after", `\nPasses:\n${passes}\n${EXAMPLES}`).action(optimize);
 }
 
 function collectNames(list: string, earlier: string[] = []): string[] {
   return [...earlier, ...(list.match(/[^\s,]+/g) ?? [])];
 }
 
-function passNames(): string {
-  return [...PASSES.keys()].join(", ");
-}
-
 function passNamed(name: string): Pass {
-  const pass = PASSES.get(name);
-  if (!pass) throw new OptionError(`no pass is called '${name}'; choose from ${passNames()}`);
-  return pass;
+  checkPassName(name);
+  return PASSES.get(name)!;
 }
 
 function optimize(path: string, flags: Flags): void {
@@ -55,7 +48,7 @@ function optimize(path: string, flags: Flags): void {
     const compilation = new Compilation(source, { ...toCompileOptions(flags, path), language, emit: "llvm", onStep });
     const { module } = compilation.translate();
     compilation.optimize(module, passes);
-    printDiagnostics(compilation.diagnostics.list);
+    printDiagnostics(toShow(compilation.diagnostics.list, flags));
     return compilation.emit(module);
   });
   writeOutput(flags.o, text);

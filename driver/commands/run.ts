@@ -3,21 +3,21 @@ import { type Command, Option } from "commander";
 import { DEFAULT_MAX_STEPS } from "../../runtime/cpu/machine.ts";
 import type { Launch } from "../../runtime/launch/file.ts";
 import { changedBuffers, findMismatches, formatResult, type Result } from "../../runtime/launch/result.ts";
-import { addCompileOptions, type CompileFlags, toCompileOptions, wholeNumber } from "../cli/compile-options.ts";
+import { addCompileOptions, type CompileFlags, toCompileOptions, toShow, wholeNumber } from "../cli/compile-options.ts";
 import { inputError, printDiagnostics, readBytes, readInput, writeOutput } from "../cli/io.ts";
-import { blaming, readLaunch, readResult, saveBuffers } from "../cli/launch-files.ts";
+import { blaming, type Place, PLACES, readLaunch, readResult, saveBuffers } from "../cli/launch-files.ts";
 import { formatCount, formatCounts, formatSummary, withProgress } from "../cli/run-report.ts";
 import { addStepOptions, type StepFlags, watchSteps } from "../cli/steps.ts";
 import { compile } from "../compile.ts";
 import { draftLaunch } from "../draft-launch.ts";
-import { runOnGpu } from "../run-on-gpu.ts";
 import type { LoadOptions } from "../loadable.ts";
 import { OptionError } from "../options.ts";
+import { runOnGpu } from "../run-on-gpu.ts";
 import { runOnCpu } from "../run.ts";
 
 interface Flags extends CompileFlags, StepFlags {
   draft?: boolean;
-  on?: "ir" | "emulator" | "gpu";
+  on?: Place;
   code?: string;
   json?: boolean;
   trace?: boolean;
@@ -25,7 +25,6 @@ interface Flags extends CompileFlags, StepFlags {
   update?: boolean;
   checks: boolean;
   maxSteps?: number;
-  warnings: boolean;
 }
 
 const EXAMPLES = `
@@ -43,13 +42,12 @@ A launch file:
 Exit status: 0 success, 1 bad input, a fault in the kernel or a mismatch, 2 bad usage, 3 a bug in hiplet.`;
 
 export function define(command: Command): void {
-  const places = ["ir", "emulator", "gpu"];
   command
     .argument("<file>", "CUDA, HIP or LLVM IR; - is standard input")
     .argument("[launch]", "a JSON file with the kernel's name, the launch's size, the buffers and the arguments")
     .optionsGroup("Running:")
     .option("--draft", "print a first launch file for the kernel, and run nothing")
-    .addOption(new Option("--on <where>", "the IR (default) or the emitted code on the CPU, or a GPU").choices(places))
+    .addOption(new Option("--on <where>", "the IR (default) or the emitted code on the CPU, or a GPU").choices(PLACES))
     .option("--code <file>", "run this PTX or .hsaco; the source gives only the signature")
     .option("--json", "print every buffer, and what the kernel printed")
     .option("--expect <file>", "compare the result with this one")
@@ -60,8 +58,7 @@ export function define(command: Command): void {
       "--max-steps <n>",
       `how many instructions may run without a block ending; ${formatCount(DEFAULT_MAX_STEPS)} by default`,
       wholeNumber,
-    )
-    .option("--no-warnings", "print no warnings (also -w)");
+    );
   addStepOptions(addCompileOptions(command)).addHelpText("after", EXAMPLES).action(run);
 }
 
@@ -82,8 +79,7 @@ function run(path: string, launchPath: string | undefined, flags: Flags): void {
     ...toCompileOptions(flags, path),
     code: flags.code === undefined ? undefined : readCode(flags.code),
     codeFileName: flags.code,
-    onDiagnostic: (diagnostic) =>
-      (flags.warnings || diagnostic.severity !== "warning") && printDiagnostics([diagnostic]),
+    onDiagnostic: (diagnostic) => printDiagnostics(toShow([diagnostic], flags)),
   };
   const { result, place, measures } = watchSteps(flags, (onStep) =>
     blaming(launchPath, () => execute(source, launch, { ...options, onStep }, flags)),
@@ -99,7 +95,7 @@ function run(path: string, launchPath: string | undefined, flags: Flags): void {
 
 function printDraft(path: string, flags: Flags): void {
   const { kernels, diagnostics } = compile(readInput(path), toCompileOptions(flags, path));
-  if (flags.warnings) printDiagnostics(diagnostics);
+  printDiagnostics(toShow(diagnostics, flags));
   if (kernels.length === 0) throw inputError(`${path} has no kernel to launch`);
   const names = new Set(kernels.map(({ name }) => `'${name}'`));
   if (names.size > 1) throw new OptionError(`choose one with --kernel: ${[...names].join(", ")}`);

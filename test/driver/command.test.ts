@@ -116,6 +116,28 @@ test("hiplet nvcc says so if nvcc is missing, or is a script that calls it", () 
   expect([status, stderr]).toEqual([1, expect.stringContaining("leads back to hiplet")]);
 });
 
+test("-MT's target is written as it is given", () => {
+  const cwd = scratchFolder({ "k.cu": KERNEL });
+  hiplet(["k.cu", "-o", "k.ptx", "-MD", "-MT", "k.ptx $(STAMP)"], { cwd });
+  expect(read(cwd, "k.d")).toBe("k.ptx $(STAMP): k.cu\n");
+});
+
+test.each([
+  [["-MF", "k.cu"], 2, "'k.cu' would overwrite an input"],
+  [["-MD", "-o", "k.d"], 2, "'k.d' would overwrite an input or another output"],
+  [["-o", "k.cu/k.ptx"], 1, "cannot write 'k.cu/k.ptx': not a directory"],
+])("%j is refused, and the source is kept", (options, status, message) => {
+  const cwd = scratchFolder({ "k.cu": KERNEL });
+  expect(hiplet(["k.cu", ...options], { cwd })).toMatchObject({ status, stderr: expect.stringContaining(message) });
+  expect(read(cwd, "k.cu")).toBe(KERNEL);
+});
+
+test.each(["compile", "opt", "compare"])("-w silences the warnings of %s", (subcommand) => {
+  const cwd = scratchFolder({ "k.cu": `#warning careful\n${KERNEL}` });
+  expect(hiplet([subcommand, "k.cu"], { cwd }).stderr).toContain("careful");
+  expect(hiplet([subcommand, "k.cu", "-w"], { cwd })).toMatchObject({ status: 0, stderr: "" });
+});
+
 const BUILD_FILES = {
   make: { Makefile: "k.ptx: k.cu\n\t@echo rebuilt\n-include k.d\n" },
   ninja: {

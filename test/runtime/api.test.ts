@@ -161,3 +161,10 @@ test.each(["ir", "emulator"] as const)("a __local pointer is given as its size, 
   expect(() => kernel.launch(shape, 8, out, 4)).toThrow("of __local argument 'b', which has 4 bytes");
   expect(() => kernel.launch(shape, out, out, 8)).toThrow("args[0]: a __local pointer is given as a size in bytes");
 });
+
+test("the emulator runs PTX, whatever output the options ask for", () => {
+  const program = new Cpu({ on: "emulator" }).compile("__global__ void k(int* p) { *p = 7; }", { emit: "llvm" });
+  const result = new Int32Array(1);
+  program.kernel("k").launch({ grid: 1, block: 1 }, result);
+  expect(result[0]).toBe(7);
+});

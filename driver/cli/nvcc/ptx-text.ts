@@ -1,5 +1,5 @@
 /** Any compiler's PTX as a list of its outermost statements, each with its exact text. */
-import { alignUp } from "../../../support/arithmetic.ts";
+import { layOut } from "../../../support/signature.ts";
 
 export interface Statement {
   /** Its directive without the dot: `entry`, `func`, `global`, `const`, `shared`, `file`, `version` and so on. */
@@ -53,12 +53,12 @@ export function kernelsOf(statements: readonly Statement[]): Map<string, Stateme
 
 /** Each parameter's `offset+size`. */
 export function parametersOf({ head }: Statement): string {
-  let end = 0;
-  return Array.from(head.matchAll(PARAMETER), ([, align, bits, length = "1"]) => {
-    const offset = alignUp(end, Number(align ?? Number(bits) / 8));
-    end = offset + (Number(bits) / 8) * Number(length);
-    return `${offset}+${end - offset}`;
-  }).join(" ");
+  const parameters = Array.from(head.matchAll(PARAMETER), ([, align, bits, length = "1"]) => {
+    const elementBytes = Number(bits) / 8;
+    return { size: elementBytes * Number(length), align: Number(align ?? elementBytes) };
+  });
+  const { offsets } = layOut(parameters);
+  return parameters.map(({ size }, index) => `${offsets[index]}+${size}`).join(" ");
 }
 
 /** What a kernel says of its launches, such as `.maxntid 128`. */
