@@ -4,6 +4,7 @@ import { effectsOf } from "../../ir/opcodes.ts";
 import { bug, unreachable } from "../../support/diagnostics.ts";
 import { NO_POSITION } from "../../support/source.ts";
 import type { ModuleContext } from "./context.ts";
+import { registerHint } from "./register-hint.ts";
 import { selectAssembly } from "./select/assembly.ts";
 import { receiveParameters, selectCall, selectReturn } from "./select/calls.ts";
 import { selectCast } from "./select/casts.ts";
@@ -44,11 +45,12 @@ export function emitFunction(fn: IrFunction, context: ModuleContext): string {
   });
 
   const declarations = writer.declareRegisters() + variables;
-  const bounds = fn.kernel ? declareBounds(fn.kernel) : "";
+  const bounds = fn.kernel ? declareBounds(fn.kernel, registerHint(fn, context.target)) : "";
   return `${signature.text}\n${bounds}{\n${declarations}${declarations && "\n"}${writer.prologue}${writer.body}}\n`;
 }
 
-function declareBounds({ maxThreads, minBlocks, maxRegisters }: LaunchBounds): string {
+function declareBounds(bounds: LaunchBounds, hint: number | undefined): string {
+  const { maxThreads, minBlocks, maxRegisters = hint } = bounds;
   return (
     (maxThreads ? `.maxntid ${maxThreads}\n` : "") +
     (minBlocks ? `.minnctapersm ${minBlocks}\n` : "") +

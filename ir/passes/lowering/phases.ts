@@ -1,4 +1,5 @@
 /** Where the lowering passes stand in the pipeline. They know a chip only by its description. */
+import { groupLoads } from "../loops/group-loads.ts";
 import type { Pass } from "../pass.ts";
 import { deadCode } from "../scalar/dead-code.ts";
 import { sink } from "../scalar/sink.ts";
@@ -30,6 +31,7 @@ export const OPTIMIZED_LOWERING: readonly Pass[] = [
   sink,
   shareAddresses,
   vectorize,
+  groupLoads,
   permuteBytes,
   guardCasts,
   shortenDivisions,

@@ -86,6 +86,11 @@ export class RegisterBudget {
   }
 }
 
+/** The most words that are live at once, or infinity if there is a call. */
+export function peakPressure(fn: IrFunction, target: Target): number {
+  return highest(pressureIn(fn, target, Infinity));
+}
+
 function highest(numbers: number[]): number {
   return numbers.reduce((most, number) => Math.max(most, number), 0);
 }
