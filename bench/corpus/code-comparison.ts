@@ -9,11 +9,14 @@ interface Frames {
   file: string;
   ours: number;
   theirs: number;
+  /** Whether a kernel takes a struct that is long enough to hold a table. */
+  takesStruct: boolean;
 }
 
 /** Without a bound, a kernel with fewer lines of PTX than this is taken not to spill. */
 const LINES_TO_SPILL = 1500;
 const LINES_TO_SPILL_WITH_BOUND = 300;
+const MAX_VECTOR_BYTES = 16;
 const SHOWN_SYMBOL_LENGTH = 32;
 
 export class CodeComparison {
@@ -32,7 +35,8 @@ export class CodeComparison {
       const shared = kernels.filter(([symbol]) => symbols.every((known) => known.has(symbol)));
       return Math.max(0, ...shared.map(([, { frame }]) => frame));
     });
-    this.frames.push({ file, ours, theirs });
+    const sizes = [...symbols[0].values()].flatMap((layout) => layout.match(/(?<=\+)\d+/g) ?? []);
+    this.frames.push({ file, ours, theirs, takesStruct: sizes.some((size) => Number(size) > MAX_VECTOR_BYTES) });
   }
 
   addCode(file: string, ...both: [ours: string, theirs: string]): void {
@@ -50,6 +54,12 @@ export class CodeComparison {
     const smaller = framed.filter(({ ours, theirs }) => ours > 0 && ours < theirs);
     console.log(`\nOf ${this.frames.length} files, ${framed.length} have a stack frame under nvcc.`);
     console.log(`Under hiplet it is gone in ${gone.length}, and smaller in ${smaller.length}.`);
+    const [takers, gainers] = [this.frames, [...gone, ...smaller]].map((some) =>
+      some.filter((each) => each.takesStruct),
+    );
+    console.log(
+      `${takers.length} files pass a struct of over ${MAX_VECTOR_BYTES} bytes; ${gainers.length} of them are among those.`,
+    );
     console.log(`${larger.length} files have a larger frame than under nvcc.`);
     for (const { file, ours, theirs } of larger) console.log(`  ${file}: ${ours} bytes, not ${theirs}`);
     const same = framed.filter(({ ours, theirs }) => ours === theirs);
