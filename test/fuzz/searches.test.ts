@@ -11,7 +11,7 @@ function expectAgreement(name: string, count: number) {
   expect(outcomes).toEqual(seeds.map((seed) => `${seed}: agreed`));
 }
 
-testWith("g++")("random kernels give g++'s results", () => expectAgreement("kernels", 4));
+testWith("g++")("random kernels give g++'s results", () => expectAgreement("kernels", 10));
 testWith("g++", "csmith")("Csmith's programs give g++'s checksums", () => expectAgreement("csmith", 2));
 testWith("nvcc", "clang-22")("random structs and signatures are nvcc's and clang's", () =>
   expectAgreement("signatures", 12),

@@ -123,6 +123,21 @@ function indirectCall(scope: Scope): string {
   return `{ u32 got = ${callee}(${words(scope, true)}, ${number(scope)}); sum += got; }`;
 }
 
+/** Like operations on floats that are loaded together, which AMD does in pairs. They are small, so all is exact. */
+function floatLanes(scope: Scope): string {
+  const { random } = scope;
+  const formula = random.pick("a * a + b", "a * b - a", "a + b", "a * b");
+  const operand = (at: number) =>
+    random.pick(`f[${at}]`, `f[${at}]`, `f[${at}]`, `-f[${at ^ 1}]`, `f[${random.below(4)}]`, "scale");
+  const result = (at: number) => formula.replace(/a|b/g, (name) => operand(name === "a" ? at : at ^ 2));
+  const lanes = [0, 1, 2, 3];
+  return `{ float *f = reals[I], scale = ${cast("i8", scope)};
+for (int at = 0; at < 4; at++) f[at] = (i8)(x >> 5 * at);
+__threadfence();
+float ${lanes.map((at) => `r${at} = ${result(at)}`).join(", ")};
+${lanes.map((at) => optional(`sum = sum * 3 + (i32)r${at};`)).join(" ")} }`;
+}
+
 /** Reads around one place, each under its own test. */
 function stencil(scope: Scope): string | undefined {
   if (!scope.inKernel) return undefined;
@@ -179,4 +194,5 @@ export const ACTIONS: Form[] = [
   indirectCall,
   neighbours,
   stencil,
+  floatLanes,
 ];

@@ -28,6 +28,7 @@ typedef signed char i8; typedef short i16; typedef int i32; typedef long long i6
 typedef unsigned char u8; typedef unsigned short u16; typedef unsigned u32; typedef unsigned long long u64;
 #define I (blockIdx.x * ${threads} + T)
 ${optional(`__device__ u32 heap[${blocks * threads}][4] ${alignment(random)};`)}
+${optional(`__device__ float reals[${blocks * threads}][4] __attribute__((aligned(16)));`)}
 ${optional(`__device__ u32* slots[${blocks * threads}];`)}
 ${optional("__device__ u32 fold(u64 value) { return value ^ value >> 32; }")}
 ${optional(`__device__ ${inlining(random)} u32* either(u32* p, u32* q, u32 x) { return x & 1 ? p : q; }`)}
