@@ -37,6 +37,9 @@ async function launch(args: string[]): Promise<void> {
   });
 }
 
-// Taking the heap apart would only delay the end.
-process.once("beforeExit", () => process.exit());
-void launch(process.argv.slice(2));
+/** A natural end waits for machine code that will never run, then takes the heap apart. Only open streams may be left. */
+function exitIfIdle(): void {
+  if (process.getActiveResourcesInfo().every((name) => name === "PipeWrap" || name === "TTYWrap")) process.exit();
+}
+
+void launch(process.argv.slice(2)).then(exitIfIdle);

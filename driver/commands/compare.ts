@@ -87,7 +87,8 @@ function compareFile(path: string, flags: Flags): void {
   const measure: CompareOptions["measure"] = (output, symbol) =>
     Object.assign({}, ...measures.map((each) => each(output)(symbol)));
   const picks = { coerce, structArgs, arrays, addressMap };
-  const comparison = blaming(flags.launch ?? path, () => compare(source, { ...common, ...picks, measure }));
+  const timed = !flags.diff;
+  const comparison = blaming(flags.launch ?? path, () => compare(source, { ...common, ...picks, measure, timed }));
   printDiagnostics(toShow(comparison.diagnostics, flags));
 
   const rows = comparison.kernels.flatMap((kernel) => kernel.rows);
@@ -97,7 +98,7 @@ function compareFile(path: string, flags: Flags): void {
   const [first, ...others] =
     comparison.outputs.length > 1
       ? comparison.outputs
-      : [...compare(source, { ...common, ...DEFAULT_STRATEGIES }).outputs, ...comparison.outputs];
+      : [...compare(source, { ...common, ...DEFAULT_STRATEGIES, timed }).outputs, ...comparison.outputs];
   for (const output of others) writeOutput("-", formatDifference(first, output));
 }
 

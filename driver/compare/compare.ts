@@ -43,7 +43,7 @@ export interface Comparison {
 }
 
 /** Timings settle as the compiler warms up, so small files are compiled again until about this long has passed. */
-const TIMING_MILLISECONDS = 400;
+const TIMING_MILLISECONDS = 100;
 const MAX_TIMING_ROUNDS = 10;
 
 export function compare(source: string, options: CompareOptions = {}): Comparison {

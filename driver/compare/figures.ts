@@ -1,6 +1,6 @@
 /** One compile, watched closely enough to give each kernel's figures. A kernel's figures include its callees. */
 import { CallGraph } from "../../ir/analysis/call-graph.ts";
-import { type Instruction, type IrFunction, type Module, spaceOf } from "../../ir/ir.ts";
+import { type Instruction, instructionsOf, type IrFunction, type Module, spaceOf } from "../../ir/ir.ts";
 import { OPCODES } from "../../ir/opcodes.ts";
 import { type Diagnostic, Diagnostics } from "../../support/diagnostics.ts";
 import { SourceMap } from "../../support/source.ts";
@@ -58,7 +58,7 @@ export function build(source: string, options: CompileOptions): Build {
   // The IR is counted first, because AMD's back end changes it.
   const reached = functionsByKernel(module);
   const figures = describeKernels(module, kernels).map(({ name, symbol, privateBytes, sharedBytes }): Figures => {
-    const instructions = instructionsOf(reached.get(symbol) ?? []);
+    const instructions = instructionsIn(reached.get(symbol) ?? []);
     const spaces = instructions
       .filter(({ op }) => OPCODES[op].group === "memory")
       .map(({ operands }) => spaceOf(operands[0]));
@@ -115,7 +115,7 @@ class History {
   constructor(module: Module) {
     this.module = module;
     for (const [symbol, functions] of functionsByKernel(module)) {
-      const instructions = instructionsOf(functions);
+      const instructions = instructionsIn(functions);
       this.kernels.set(symbol, { state: stateOf(instructions), casts: countCasts(instructions), passes: new Set() });
     }
   }
@@ -125,7 +125,7 @@ class History {
     if (kind !== "pass" || !changed) return;
     const reached = functionsByKernel(this.module);
     for (const [symbol, kernel] of this.kernels) {
-      const instructions = instructionsOf(reached.get(symbol) ?? []);
+      const instructions = instructionsIn(reached.get(symbol) ?? []);
       const state = stateOf(instructions);
       if (state.length !== kernel.state.length || state.some((part, index) => part !== kernel.state[index]))
         kernel.passes.add(name);
@@ -147,8 +147,9 @@ class History {
 /** All that a pass can change, to be compared by identity. */
 function stateOf(instructions: Instruction[]): unknown[] {
   const state: unknown[] = [];
-  for (const { id, op, type, flags, detail, block, operands, targets } of instructions) {
-    state.push(id, op, type, flags, detail, block);
+  for (const instruction of instructions) {
+    const { op, type, flags, detail, block, operands, targets } = instruction;
+    state.push(instruction, op, type, flags, detail, block);
     for (const operand of operands) state.push(operand);
     for (const target of targets) state.push(target);
   }
@@ -160,8 +161,8 @@ function functionsByKernel(module: Module): Map<string, IrFunction[]> {
   return new Map(module.functions.filter((fn) => fn.kernel).map((fn) => [fn.symbol, graph.reachableFrom(fn)]));
 }
 
-function instructionsOf(functions: IrFunction[]): Instruction[] {
-  return functions.flatMap((fn) => fn.blocks).flatMap((block) => block.instructions);
+function instructionsIn(functions: IrFunction[]): Instruction[] {
+  return instructionsOf({ blocks: functions.flatMap((fn) => fn.blocks) });
 }
 
 function countCasts(instructions: Instruction[]): number {
