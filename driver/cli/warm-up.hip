@@ -14,8 +14,9 @@
 
 #define TILE 16
 #define JOIN(a, b) a##b
-#define CHECK(call, ...) do { if ((call) != 0) printf("%s:%d: %s\n", __FILE__, __LINE__, #call, ##__VA_ARGS__); } while (0)
-#if defined(TILE) && TILE * 2 > 8 && !defined(OTHER)
+#define CHECK(call, ...) \
+  do { if ((call) != 0) printf("%s:%d: %s\n", __FILE__, __LINE__, #call, ##__VA_ARGS__); } while (0)
+#if defined(TILE) && TILE * 2 >= 8 && (!defined(OTHER) || OTHER == 1 || OTHER < 0)
 typedef float Real;
 #elif 0
 #else
@@ -42,11 +43,12 @@ struct Vector {
   __device__ Vector operator+(const Vector& o) const { return Vector(x + o.x, y + o.y, z + o.z); }
   __device__ Vector& operator*=(float s) { x *= s, y *= s, z *= s; return *this; }
   __device__ float operator[](int i) const { return (&x)[i]; }
-  __device__ operator bool() const { return x != 0; }
+  __device__ operator bool() const { return this->x != 0; }
 };
 class Sphere : public Vector {
  public:
   static constexpr double SCALE = 0.5;
+  int id = 0;
   union { int bits; float radius; };
 };
 template <typename T, int N> struct alignas(16) Pack { using Item = T; T items[N]; };
@@ -108,7 +110,7 @@ extern "C" __global__ void product(const Real* a, const Real* b, Real* c, int n,
 }
 
 __global__ void gather(Job job, float* out, uint64_t seed, volatile int* flag, unsigned short n) {
-  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  const unsigned i = (blockIdx.x * blockDim.x + threadIdx.x) % gridDim.x;
   float best[8] = {0}, JOIN(st, ack)[64];
   int bins[16] = {}, depth = 0;
   bool found = false;
@@ -120,7 +122,10 @@ __global__ void gather(Job job, float* out, uint64_t seed, volatile int* flag, u
     best[depth & 7] = stack[depth++] = value;
     found |= value == job.sphere.radius;
   }
-  int round = ROUNDS;
+  int round{ROUNDS};
+#ifdef __NVCC__
+  asm volatile("add.s32 %0, %1, 1;" : "=r"(depth) : "r"(__float_as_int(best[0])));
+#endif
   do seed = (seed << 13 | seed >> 51) ^ (seed * 0x9e3779b97f4a7c15ULL + ~TABLE[i & 1][seed % 3]); while (--round);
   Vector v = job.sphere + Vector(best[i % 8], stack[i & 63]);
   switch (job.mode) {
