@@ -20,7 +20,7 @@ async function launch(args: string[]): Promise<void> {
 
   if (!saveCache) {
     // A compile is mostly over before machine code made for it could pay off, so V8 waits longer before it makes any.
-    tune("--interrupt-budget=2000000 --interrupt-budget-factor-for-feedback-allocation=12");
+    tune("--interrupt-budget=600000 --interrupt-budget-factor-for-feedback-allocation=12");
     // By default a large heap may grow to four times what is live.
     setFlagsFromString("--heap-growing-percent=50");
     return main(args);
