@@ -62,7 +62,7 @@ export interface Place {
 }
 
 /** Adds to a crash what is not yet known of its place. A fault in the input stays as it is. */
-export function blamed(thrown: unknown, place: Place): unknown {
+function blamed(thrown: unknown, place: Place): unknown {
   if (thrown instanceof SourceError || thrown instanceof CompileError) return thrown;
   if (thrown instanceof InternalError)
     return new InternalError(

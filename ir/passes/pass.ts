@@ -23,7 +23,7 @@ export interface Repetition {
 
 /**
  * A pass returns whether it changed anything. It is given, and must leave, valid IR with no pending replacement, and
- * with the order of blocks and their predecessors as `analyzeCfg` sets them.
+ * with the order of blocks and their predecessors as `analyzeCfg` sets them. A pass on one function looks at no other.
  */
 export type Pass =
   | Repetition

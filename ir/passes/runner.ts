@@ -1,5 +1,5 @@
 /** The one loop that runs passes. It owns dumps, timing, verification, and saying where a crash happened. */
-import { blamed } from "../../support/diagnostics.ts";
+import { blamingCrash } from "../../support/diagnostics.ts";
 import { compactIds } from "../compact.ts";
 import type { IrFunction } from "../ir.ts";
 import type { Pass, PassContext, Repetition } from "./pass.ts";
@@ -21,16 +21,15 @@ export function runPasses(passes: readonly Pass[], context: PassContext, hooks: 
   new Runner(context, hooks).runAll(passes);
 }
 
-type Step = Exclude<Pass, Repetition>;
+type FunctionPass = Extract<Pass, { scope: "function" }>;
+type ModulePass = Extract<Pass, { scope: "module" }>;
 
+/** A pass that has found nothing to do is *settled*, and does not run again until what it works on has changed. */
 class Runner {
   private readonly context: PassContext;
   private readonly hooks: PassHooks;
-  /** For each function, the passes that have found nothing to do since it last changed. They are not run again. */
   private readonly settled = new Map<IrFunction, Set<Pass>>();
-  /** Likewise for the whole module. */
-  private readonly settledModule = new Set<Pass>();
-  private current: IrFunction | undefined;
+  private readonly settledOnModule = new Set<Pass>();
 
   constructor(context: PassContext, hooks: PassHooks) {
     this.context = context;
@@ -39,8 +38,23 @@ class Runner {
 
   runAll(passes: readonly Pass[]): boolean {
     let changed = false;
-    for (const pass of passes) changed = (pass.scope === "repeat" ? this.repeat(pass) : this.run(pass)) || changed;
+    for (let at = 0; at < passes.length;) {
+      const batch = this.batchAt(passes, at);
+      changed = this.run(batch) || changed;
+      at += batch.length;
+    }
     return changed;
+  }
+
+  /**
+   * A function goes through a row of function passes while it is in the processor's cache, which saves a sixth of the
+   * time on a large module. Whoever watches, or reads remarks, sees one pass at a time.
+   */
+  private batchAt(passes: readonly Pass[], start: number): Pass[] {
+    const isWatched = this.hooks.afterPass || this.hooks.verify || this.context.remark;
+    let end = start + 1;
+    if (!isWatched && passes[start].scope === "function") while (passes[end]?.scope === "function") end++;
+    return passes.slice(start, end);
   }
 
   private repeat({ passes, maxRounds }: Repetition): boolean {
@@ -49,45 +63,45 @@ class Runner {
     return rounds > 0;
   }
 
-  private run(pass: Step): boolean {
+  private run(batch: Pass[]): boolean {
+    const [pass] = batch;
+    if (pass.scope === "repeat") return this.repeat(pass);
     const { afterPass, verify } = this.hooks;
     const start = afterPass ? performance.now() : 0;
-    const changed = !this.settledModule.has(pass) && this.blaming(pass, () => this.apply(pass));
-    if (changed) this.settledModule.clear();
-    else this.settledModule.add(pass);
+    const changed = pass.scope === "module" ? this.runOnModule(pass) : this.runOnFunctions(batch as FunctionPass[]);
     const milliseconds = afterPass ? performance.now() - start : 0;
-    if (verify) this.blaming(pass, verify);
+    if (verify) blamingCrash({ pass: pass.name }, verify);
     afterPass?.({ name: pass.name, changed, milliseconds });
     return changed;
   }
 
-  private blaming<T>(pass: Step, action: () => T): T {
-    this.current = undefined;
-    try {
-      return action();
-    } catch (thrown) {
-      throw blamed(thrown, { pass: pass.name, fn: (this.current as IrFunction | undefined)?.symbol });
+  private runOnModule(pass: ModulePass): boolean {
+    if (this.settledOnModule.has(pass)) return false;
+    if (!blamingCrash({ pass: pass.name }, () => pass.run(this.context))) {
+      this.settledOnModule.add(pass);
+      return false;
     }
+    this.settled.clear();
+    this.settledOnModule.clear();
+    this.context.module.functions.forEach(compactIds);
+    return true;
   }
 
-  private apply(pass: Step): boolean {
-    if (pass.scope === "module") {
-      if (!pass.run(this.context)) return false;
-      this.settled.clear();
-      this.context.module.functions.forEach(compactIds);
-      return true;
-    }
+  private runOnFunctions(passes: FunctionPass[]): boolean {
     let changed = false;
     for (const fn of this.context.module.functions) {
       const settled = this.settled.get(fn) ?? new Set();
-      if (settled.has(pass)) continue;
-      this.current = fn;
-      if (pass.run(fn, this.context)) {
-        changed = true;
-        settled.clear();
-        compactIds(fn);
-      } else this.settled.set(fn, settled.add(pass));
+      this.settled.set(fn, settled);
+      for (const pass of passes) {
+        if (settled.has(pass)) continue;
+        if (blamingCrash({ pass: pass.name, fn: fn.symbol }, () => pass.run(fn, this.context))) {
+          changed = true;
+          settled.clear();
+          compactIds(fn);
+        } else settled.add(pass);
+      }
     }
+    if (changed) this.settledOnModule.clear();
     return changed;
   }
 }

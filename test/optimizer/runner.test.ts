@@ -1,4 +1,6 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { compile } from "../../driver/api.ts";
 import { runPasses } from "../../ir/passes/runner.ts";
 import { readIr } from "../support/ir.ts";
 
@@ -14,6 +16,28 @@ test("a pass runs again only on the functions that have changed since it found n
   const look = logging("look", log);
   runPasses([look, logging("edit", [], (symbol) => symbol === "second"), look], readIr(TWO_FUNCTIONS));
   expect(log).toEqual(["look first", "look second", "look second"]);
+});
+
+test("a pass on the module runs again only after a change", () => {
+  let runs = 0;
+  const look = { name: "look", scope: "module", run: () => (runs++, false) };
+  runPasses([look, logging("idle", []), look, logging("edit", [], () => true), look], readIr(TWO_FUNCTIONS));
+  expect(runs).toBe(2);
+});
+
+test("each function goes through a row of passes in turn, unless a hook is to see the module after each", () => {
+  const orderWith = (hooks) => {
+    const log = [];
+    runPasses([logging("a", log), logging("b", log)], { ...readIr(TWO_FUNCTIONS), remark: undefined }, hooks);
+    return log.join(", ");
+  };
+  expect(orderWith({})).toBe("a first, b first, a second, b second");
+  expect(orderWith({ afterPass() {} })).toBe("a first, a second, b first, b second");
+});
+
+test("watching the passes does not change the code", () => {
+  const source = readFileSync(new URL("../../driver/cli/warm-up.hip", import.meta.url), "utf8");
+  expect(compile(source, { onStep() {} }).code).toBe(compile(source).code);
 });
 
 test("a repetition stops when a round changes nothing, or at its limit", () => {

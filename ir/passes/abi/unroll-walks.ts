@@ -31,7 +31,7 @@ import { allocasOf, groupsOf, hasAlloca, ObjectAnalysis } from "./analysis/objec
 import { obstacleToTable, Table } from "./analysis/table.ts";
 import { RegisterBudget } from "./arrays/register-budget.ts";
 
-export const unrollWalks: Pass = { name: "unroll-walks", scope: "function", run };
+export const unrollWalks: Pass = { name: "unroll-walks", scope: "module", run };
 
 const MAX_TRIPS = 33;
 const MAX_BOUNDED_TRIPS = 16;
@@ -46,9 +46,16 @@ interface Plan {
   readonly lastExit: { readonly from: Block; readonly to: Block };
 }
 
-function run(fn: IrFunction, context: PassContext): boolean {
-  const { arrays, structArgs } = context.options;
-  const loops = arrays === "auto" && structArgs === "split" && hasAlloca(fn) ? prepareLoops(fn) : undefined;
+function run(context: PassContext): boolean {
+  const { module, options } = context;
+  const functions = module.functions.filter(hasAlloca);
+  if (options.arrays !== "auto" || options.structArgs !== "split" || functions.length === 0) return false;
+  const graph = new CallGraph(module);
+  return functions.filter((fn) => unrollIn(fn, graph, context)).length > 0;
+}
+
+function unrollIn(fn: IrFunction, graph: CallGraph, context: PassContext): boolean {
+  const loops = prepareLoops(fn);
   if (!loops) return false;
   const candidates = new Map<Loop, Plan | "constant">();
   for (const loop of loops.forest.loops) {
@@ -56,7 +63,7 @@ function run(fn: IrFunction, context: PassContext): boolean {
     if (plan) candidates.set(loop, plan);
   }
   const plans = [...candidates.values()].some((plan) => plan !== "constant")
-    ? choose(fn, candidates, loops, context)
+    ? choose(fn, candidates, loops, graph, context)
     : [];
   if (plans.length === 0) return loops.changed;
 
@@ -123,10 +130,15 @@ function hasEffect(blocks: Block[], effect: number): boolean {
 }
 
 /** The plans that free an array: there are registers for it, and any indices that are left run less often. */
-function choose(fn: IrFunction, candidates: Map<Loop, Plan | "constant">, loops: Loops, context: PassContext): Plan[] {
-  const { module, target } = context;
+function choose(
+  fn: IrFunction,
+  candidates: Map<Loop, Plan | "constant">,
+  loops: Loops,
+  graph: CallGraph,
+  { target }: PassContext,
+): Plan[] {
   const { objects, order } = new ObjectAnalysis(fn, allocasOf(fn), target);
-  const budget = new RegisterBudget(fn, fn.kernel, order, new CallGraph(module), target);
+  const budget = new RegisterBudget(fn, fn.kernel, order, graph, target);
   const chosen = new Set<Plan>();
   for (const group of groupsOf(objects)) {
     if (obstacleToTable(group)) continue;
