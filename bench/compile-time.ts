@@ -1,7 +1,7 @@
 /**
  * `npm run bench-compile`: compile time beside the peers, in one run. The command is timed beside nvcc and clang, whole
  * process against whole process, and `compile()` beside NVRTC with both in this process and warm. It prints the tables
- * of docs/performance.md, and draws that page's chart.
+ * of docs/performance.md. A run of everything also writes them into that page, and draws its chart.
  */
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
@@ -15,9 +15,9 @@ import { ROOT } from "../scripts/bundle.ts";
 import { drawChart } from "./compile-time/chart.ts";
 import { clang, HIP_ON_CUDA, hiplet, nvcc, OUTPUT } from "./compile-time/programs.ts";
 import { type Contestant, type Race, run } from "./compile-time/race.ts";
-import { printFiles, printSummary } from "./compile-time/report.ts";
-import { printScaling } from "./compile-time/scaling.ts";
-import { printSubcommands } from "./compile-time/subcommands.ts";
+import { fileTable, summaryTable, withTable } from "./compile-time/report.ts";
+import { scalingTable } from "./compile-time/scaling.ts";
+import { subcommandTable } from "./compile-time/subcommands.ts";
 import { findSources, makefileFlags } from "./corpus/sources.ts";
 
 const PARTS = ["nvcc", "clang", "nvrtc", "subcommands", "scaling"] as const;
@@ -55,6 +55,10 @@ function isCudaWithKernel(path: string): boolean {
   return text.includes("__global__") && !text.includes("<hip/");
 }
 
+function launchesKernels(path: string): boolean {
+  return readFileSync(path, "latin1").includes("<<<");
+}
+
 function sample(paths: string[]): string[] {
   const count = Math.min(flags.sample, paths.length);
   return Array.from({ length: count }, (_, index) => paths[Math.floor(((index + 0.5) * paths.length) / count)]);
@@ -72,7 +76,7 @@ function besideNvcc(): Race[] {
   };
   return [
     race("The command, to PTX", kernels, () => []),
-    race("The command, on real programs", sample(programs), optionsOfItsBuild),
+    race("The command, on real programs", sample(programs.filter(launchesKernels)), optionsOfItsBuild),
   ];
 }
 
@@ -94,10 +98,10 @@ async function besideNvrtc(library: string): Promise<Race[]> {
   const ours: Contestant = (path) =>
     compile(sources.get(path)!, { arch: "sm_90", fileName: path, readFile: readInclude });
   const peer: Contestant = (path) => nvrtc(sources.get(path)!, ["--no-cache", "-arch=sm_90", "-w", HIP_ON_CUDA]);
-  for (let pass = 0; pass < flags.warmUp; pass++) kernels.forEach(ours);
-  peer(kernels[0]);
   // NVRTC has none of the host's headers.
   const bare = programs.filter((path) => !sources.get(path)!.includes("#include"));
+  for (let pass = 0; pass < flags.warmUp; pass++) kernels.forEach(ours);
+  peer(kernels[0]);
   return [
     { title: "`compile()`, warm", paths: kernels, hiplet: ours, peerName: "NVRTC", peer },
     { title: "`compile()`, on real kernels", paths: bare, hiplet: ours, peerName: "NVRTC", peer },
@@ -121,9 +125,15 @@ const results = [
 for (const { title, peerName, files } of results)
   if (files.length === 0) throw new Error(`${title}: no file compiles under both hiplet and ${peerName}`);
 
-if (flags.eachFile) for (const result of results) await printFiles(result);
-if (results.length > 0) await printSummary(results);
-if (flags.nvrtc && flags.rocm && !flags.only && command.args.length === 0)
+if (flags.eachFile) for (const result of results) console.log(await fileTable(result));
+const tables: string[] = [];
+if (results.length > 0) tables.push(await summaryTable(results));
+if (wants("subcommands")) tables.push(await subcommandTable(flags.runs));
+if (wants("scaling")) tables.push(await scalingTable());
+console.log(tables.join("\n"));
+
+if (flags.nvrtc && flags.rocm && flags.programs && !flags.only && command.args.length === 0) {
+  const page = join(ROOT, "docs/performance.md");
+  writeFileSync(page, tables.reduce(withTable, readFileSync(page, "utf8")));
   writeFileSync(join(ROOT, "docs/compile-time.svg"), drawChart(results));
-if (wants("subcommands")) await printSubcommands(flags.runs);
-if (wants("scaling")) await printScaling();
+}

@@ -4,9 +4,17 @@ import { format } from "prettier";
 import { geometricMean } from "../statistics.ts";
 import type { Result, Times } from "./race.ts";
 
-export async function printTable(head: string[], rows: (string | number)[][]): Promise<void> {
+export function formatTable(head: string[], rows: (string | number)[][]): Promise<string> {
   const lines = [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`);
-  console.log(await format(lines.join("\n"), { parser: "markdown" }));
+  return format(lines.join("\n"), { parser: "markdown" });
+}
+
+/** Puts the table in place of the one that has the same heads. */
+export function withTable(page: string, table: string): string {
+  const headsOf = (text: string): string => text.slice(0, text.indexOf("\n")).replaceAll(" ", "");
+  const old = page.match(/^(?:\|.*\n)+/gm)?.find((each) => headsOf(each) === headsOf(table));
+  if (!old) throw new Error(`the page has no table with the heads ${headsOf(table)}`);
+  return page.replace(old, () => table);
 }
 
 export function duration(milliseconds: number): string {
@@ -28,8 +36,8 @@ function worstFirst({ files }: Result): Result["files"] {
   return files.toSorted((a, b) => a.peer / a.hiplet - b.peer / b.hiplet);
 }
 
-export function printSummary(results: Result[]): Promise<void> {
-  return printTable(
+export function summaryTable(results: Result[]): Promise<string> {
+  return formatTable(
     ["what", "files", "hiplet", "peer", "times as fast", "on the worst file"],
     results.map((result) => {
       const mean = meanTimes(result);
@@ -40,8 +48,8 @@ export function printSummary(results: Result[]): Promise<void> {
   );
 }
 
-export function printFiles(result: Result): Promise<void> {
-  return printTable(
+export function fileTable(result: Result): Promise<string> {
+  return formatTable(
     [result.title, "hiplet", result.peerName, "times as fast"],
     worstFirst(result).map((file) => [
       relative(".", file.path),

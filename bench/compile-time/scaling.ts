@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { hiplet, OUTPUT, SCRATCH } from "./programs.ts";
 import { millisecondsOf } from "./race.ts";
-import { duration, printTable } from "./report.ts";
+import { duration, formatTable } from "./report.ts";
 import { type Shape, SHAPES } from "./shapes.ts";
 
 const CHIPS = ["sm_90", "gfx1100"];
@@ -29,8 +29,8 @@ function cellsFor({ size, source }: Shape, arch: string): string[] {
   ];
 }
 
-export function printScaling(): Promise<void> {
-  return printTable(
+export function scalingTable(): Promise<string> {
+  return formatTable(
     ["input", ...CHIPS.flatMap((arch) => [`time, ${arch}`, "memory"])],
     SHAPES.map((shape) => [
       `${shape.size.toLocaleString("en")} ${shape.name}`,

@@ -5,7 +5,7 @@ import { ROOT } from "../../scripts/bundle.ts";
 import { geometricMean, median } from "../statistics.ts";
 import { execute, hiplet, SCRATCH } from "./programs.ts";
 import { millisecondsOf } from "./race.ts";
-import { duration, printTable } from "./report.ts";
+import { duration, formatTable } from "./report.ts";
 
 const COMMANDS = [
   "FILE",
@@ -28,7 +28,7 @@ function prepareSamples(): Record<string, string>[] {
   });
 }
 
-export function printSubcommands(runs: number): Promise<void> {
+export function subcommandTable(runs: number): Promise<string> {
   const time = (action: () => unknown): number => median(Array.from({ length: runs }, () => millisecondsOf(action)));
   const samples = prepareSamples();
   const rows = COMMANDS.map((command) => {
@@ -41,5 +41,5 @@ export function printSubcommands(runs: number): Promise<void> {
   const empty = join(SCRATCH, "empty.cjs");
   writeFileSync(empty, "");
   const node = duration(time(() => execute(process.execPath, [empty])));
-  return printTable(["command", "mean", "slowest"], [["Node, with an empty script", node, ""], ...rows]);
+  return formatTable(["command", "mean", "slowest"], [["Node, with an empty script", node, ""], ...rows]);
 }
