@@ -21,7 +21,8 @@ const LOOPS = {
   removal: "for (int i = x % 8; i < n - 1; i++) a[i] = a[i + 1];",
 };
 
-test.each(Object.entries(LOOPS))("%s", (_, loop) => {
+/** Returns the optimised IR. */
+function expectUnoptimizedResult(loop: string): string {
   const source = `__global__ void k(const int* in, int* out) {
     int n = blockIdx.x, x = threadIdx.x * 2, a[8];
     for (int j = 0; j < 8; j++) a[j] = in[j] + j;
@@ -36,7 +37,15 @@ test.each(Object.entries(LOOPS))("%s", (_, loop) => {
     return out;
   });
   expect(actual).toEqual(expected);
-  const text = compile(source, { emit: "llvm" }).code;
+  return compile(source, { emit: "llvm" }).code;
+}
+
+test("a walk from an unknown start that tests at its end stops there", () => {
+  expectUnoptimizedResult("int i = x % 8; do x += a[i] / (in[i] + 1); while (--i >= n / 2);");
+});
+
+test.each(Object.entries(LOOPS))("%s", (_, loop) => {
+  const text = expectUnoptimizedResult(loop);
   expect(text).not.toContain("alloca");
   // Only the place that an insertion finds is left as an index.
   expect(text.match(/element <.*, i32 %\w+$/gm) ?? []).toHaveLength(loop === LOOPS.insertion ? 1 : 0);

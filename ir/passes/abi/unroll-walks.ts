@@ -99,7 +99,7 @@ function planFor(fn: IrFunction, loop: Loop, loops: Loops, { target }: PassConte
   // A call may never return. A turn that fails is tried again, so it must have done nothing.
   if (hasEffect(loop.blocks, Effect.Observable)) return undefined;
   const tests = loop.blocks.filter((block) => block === from || !dominators.dominates(from, block));
-  if (takesTurns && hasEffect(tests, Effect.Writes)) return undefined;
+  if (takesTurns && (from === loop.latches[0] || hasEffect(tests, Effect.Writes))) return undefined;
   const to = successorsOf(from).find((successor) => !forest.contains(loop, successor))!;
   return { walk, values, takesTurns, lastExit: { from, to } };
 }

@@ -197,6 +197,7 @@ class Motion {
         if (effectsOf(other) & Effect.Observable) return false;
         if (isAccessOf(other, pointer, type)) return true;
       }
+      if (instructions.length > MAX_LOOKED_BACK) return false;
     }
     return false;
   }

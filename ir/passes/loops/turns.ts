@@ -1,7 +1,7 @@
 /**
  * Puts before a loop a copy of its body for each value that the counter may have. A copy runs if the counter has its
  * value. One that meets an exit hands on the header's values as they were, so no later copy runs, and the loop itself
- * comes to the same exit. Nothing that is done before an exit may therefore have an effect.
+ * comes to the same exit. Nothing that is done before an exit may therefore have an effect, and the latch has no exit.
  */
 import type { Target } from "../../../support/target.ts";
 import { canSpeculate } from "../../analysis/speculation.ts";
