@@ -61,3 +61,21 @@ done:
   store i32 %first, ptr addrspace(1) %out
   ret void
 }
+
+define i32 @unknown_start_and_the_latch_leaves(i32 %start, i32 %end, i32 %x) {
+entry:
+  %a = alloca [2 x i32], addrspace(5)
+  store i64 21474836487, ptr addrspace(5) %a
+  br label %loop
+loop:
+  %i = phi i32 [ %start, %entry ], [ %next, %loop ]
+  %rest = phi i32 [ %x, %entry ], [ %less, %loop ]
+  %element = getelementptr i32, ptr addrspace(5) %a, i32 %i
+  %value = load i32, ptr addrspace(5) %element
+  %less = sdiv i32 %rest, %value
+  %next = add nsw i32 %i, -1
+  %go = icmp sge i32 %next, %end
+  br i1 %go, label %loop, label %done
+done:
+  ret i32 %less
+}

@@ -44,3 +44,23 @@ done:
   store i32 %5, ptr addrspace(1) %out, align 4
   ret void
 }
+
+define internal i32 @unknown_start_and_the_latch_leaves(i32 %start, i32 %end, i32 %x) #0 {
+entry:
+  %a = alloca [8 x i8], align 4, addrspace(5)
+  store i64 21474836487, ptr addrspace(5) %a, align 8
+  br label %loop
+
+loop:
+  %0 = phi i32 [ %start, %entry ], [ %5, %loop ]
+  %1 = phi i32 [ %x, %entry ], [ %4, %loop ]
+  %2 = getelementptr [4 x i8], ptr addrspace(5) %a, i32 %0
+  %3 = load i32, ptr addrspace(5) %2, align 4
+  %4 = sdiv i32 %1, %3
+  %5 = add nsw i32 %0, -1
+  %6 = icmp sge i32 %5, %end
+  br i1 %6, label %loop, label %done
+
+done:
+  ret i32 %4
+}
