@@ -92,10 +92,13 @@ export class FunctionEmitter implements ModuleContext {
   }
 
   private beginLife(place: Place, type: Type): Place {
-    if (!this.options.marksLifetimes) return place;
-    const { pointer, align } = place;
-    this.builder.emit("memset", VOID, [pointer, undef(I8), constant(I64, sizeOf(type))], { align });
+    if (this.options.marksLifetimes) this.forget(place, sizeOf(type));
     return place;
+  }
+
+  /** Says that the bytes hold nothing yet. It costs no instruction, and lets them serve another variable until here. */
+  forget({ pointer, align }: Place, size: number): void {
+    this.builder.emit("memset", VOID, [pointer, undef(I8), constant(I64, size)], { align });
   }
 
   placeOf(variable: Variable): Place {

@@ -177,7 +177,7 @@ export type Details = Record<BinaryOperator | CastOperator | "fneg", undefined> 
   fence: { scope: MemoryScope };
   /** destination, source, length (i64). The two ranges are the same or apart. */
   memcpy: { align: number; sourceAlign: number };
-  /** destination, byte, length (i64) */
+  /** destination, byte, length (i64). With `undef` for the byte it marks where a variable begins to live. */
   memset: { align: number };
   /** callee, then the arguments */
   call: undefined;

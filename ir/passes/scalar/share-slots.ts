@@ -1,47 +1,44 @@
 /**
  * Lets private variables that are never in use at the same time lie in the same bytes, as the locals of inlined calls
  * would have on a stack.
- *
- * Instructions are numbered in the function's order, with everything on a cycle counting as one point. Control then
- * only moves to higher numbers, so a variable matters only between its first access and its last. That holds only if
- * all its accesses are known, so a variable whose address escapes keeps its own bytes.
  */
-import { AliasAnalysis } from "../../analysis/alias.ts";
+import { type Lifetime, lifetimesOf, type Span } from "../../analysis/lifetimes.ts";
 import { applyReplacements, replace } from "../../edit.ts";
-import type { Instruction, IrFunction, Value } from "../../ir.ts";
-import { effectsOf } from "../../opcodes.ts";
-import { filled } from "../../tables.ts";
+import type { Instruction, IrFunction } from "../../ir.ts";
 import type { Pass, PassContext } from "../pass.ts";
 
 export const shareSlots: Pass = { name: "share-slots", scope: "function", run: share };
 
-interface Lifetime {
+interface Slot {
   readonly alloca: Instruction<"alloca">;
-  readonly first: number;
-  last: number;
+  /** When it is taken. Those that are over are dropped. */
+  spans: Span[];
 }
 
 /** Each variable is tried against this many others. */
 const MAX_OPEN_SLOTS = 64;
+/** A variable with more spans counts as in use between them too. */
+const MAX_SPANS = 16;
 
 function share(fn: IrFunction, { target }: PassContext): boolean {
   const [entry] = fn.blocks;
   const allocas = entry.instructions.filter(({ op }) => op === "alloca");
   if (allocas.length < 2) return false;
-  const slots: Lifetime[] = [];
+  const slots: Slot[] = [];
   let changed = false;
-  for (const lifetime of lifetimesOf(fn, new AliasAnalysis(fn, target))) {
-    const { size, align } = lifetime.alloca.detail;
-    const misfit = ({ alloca }: Lifetime): number => Math.abs(alloca.detail.size - size);
-    const [slot] = slots.filter(({ last }) => last < lifetime.first).sort((a, b) => misfit(a) - misfit(b));
+  for (const { alloca, spans } of lifetimesOf(fn, target).map(coarsen)) {
+    const { size, align } = alloca.detail;
+    for (const slot of slots) slot.spans = slot.spans.filter(({ last }) => last >= spans[0].first);
+    const misfit = (slot: Slot): number => Math.abs(slot.alloca.detail.size - size);
+    const [slot] = slots.filter((each) => !overlap(each.spans, spans)).sort((a, b) => misfit(a) - misfit(b));
     if (!slot) {
-      if (slots.length < MAX_OPEN_SLOTS) slots.push(lifetime);
+      if (slots.length < MAX_OPEN_SLOTS) slots.push({ alloca, spans });
       continue;
     }
     const { detail } = slot.alloca;
     slot.alloca.detail = { ...detail, size: Math.max(detail.size, size), align: Math.max(detail.align, align) };
-    slot.last = lifetime.last;
-    replace(lifetime.alloca, slot.alloca);
+    slot.spans.push(...spans);
+    replace(alloca, slot.alloca);
     changed = true;
   }
   if (!changed) return false;
@@ -50,26 +47,13 @@ function share(fn: IrFunction, { target }: PassContext): boolean {
   return true;
 }
 
-/** In the order in which they start. */
-function lifetimesOf(fn: IrFunction, aliases: AliasAnalysis): Iterable<Lifetime> {
-  const places = filled(fn.blockCount, 0);
-  fn.blocks.forEach((block, place) => (places[block.id] = place));
-  const lifetimes = new Map<Value, Lifetime>();
-  let point = 0;
-  let endOfCycle = -1;
-  for (const block of fn.blocks) {
-    for (const { id } of block.predecessors) endOfCycle = Math.max(endOfCycle, places[id]);
-    for (const instruction of block.instructions) {
-      if (endOfCycle < places[block.id]) point++;
-      if (!effectsOf(instruction)) continue;
-      for (const operand of instruction.operands) {
-        const alloca = aliases.originOf(operand);
-        if (alloca?.op !== "alloca" || !aliases.isConfined(alloca)) continue;
-        if (!lifetimes.has(alloca)) lifetimes.set(alloca, { alloca, first: point, last: point });
-        lifetimes.get(alloca)!.last = point;
-      }
-    }
-    if (endOfCycle === places[block.id]) point++;
-  }
-  return lifetimes.values();
+function coarsen(lifetime: Lifetime): Lifetime {
+  const { alloca, spans } = lifetime;
+  if (spans.length <= MAX_SPANS) return lifetime;
+  const last = spans.reduce((latest, span) => Math.max(latest, span.last), 0);
+  return { alloca, spans: [{ first: spans[0].first, last }] };
+}
+
+function overlap(some: Span[], others: Span[]): boolean {
+  return some.some((one) => others.some((other) => one.first <= other.last && other.first <= one.last));
 }

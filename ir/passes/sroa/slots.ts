@@ -3,6 +3,7 @@ import type { Target } from "../../../support/target.ts";
 import { smallConstant } from "../../analysis/address.ts";
 import { type Block, Flag, type Instruction, type IrFunction, type Value } from "../../ir.ts";
 import { isComposite, leavesOf } from "../../leaves.ts";
+import { isForgetting } from "../../patterns.ts";
 import { emptyTable } from "../../tables.ts";
 import { sizeOf, type Type } from "../../types.ts";
 
@@ -92,6 +93,7 @@ export class SlotUses {
         this.addAccesses(slot, offset, operands[1].type, block, true);
         return true;
       default: {
+        if (isForgetting(user)) return true;
         const end = offset + smallConstant(operands[2])!;
         slot.accesses.push({ start: offset, end, block, writes: index === 0, type: undefined });
         if (user.op === "memset") return true;
@@ -123,7 +125,7 @@ export function isSplittable({ op, operands, flags }: Instruction): boolean {
     case "memcpy":
       return smallConstant(operands[2]) !== undefined;
     case "memset":
-      return smallConstant(operands[2]) !== undefined && operands[1].op === "constant";
+      return smallConstant(operands[2]) !== undefined && (operands[1].op === "constant" || operands[1].op === "undef");
     default:
       return false;
   }

@@ -35,3 +35,52 @@ define i32 @address_escapes(ptr %box) {
   %result = load i32, ptr %pointer
   ret i32 %result
 }
+
+define void @each_is_new_in_every_iteration(i1 %again) {
+entry:
+  %a = alloca i32, addrspace(5)
+  %b = alloca i32, addrspace(5)
+  br label %loop
+loop:
+  call void @llvm.memset.p5.i64(ptr addrspace(5) %a, i8 undef, i64 4, i1 false)
+  store volatile i32 1, ptr addrspace(5) %a
+  call void @llvm.memset.p5.i64(ptr addrspace(5) %b, i8 undef, i64 4, i1 false)
+  store volatile i32 2, ptr addrspace(5) %b
+  br i1 %again, label %loop, label %done
+done:
+  ret void
+}
+
+define void @one_is_older_than_the_loop(i1 %again) {
+entry:
+  %a = alloca i32, addrspace(5)
+  %b = alloca i32, addrspace(5)
+  call void @llvm.memset.p5.i64(ptr addrspace(5) %a, i8 0, i64 4, i1 false)
+  br label %loop
+loop:
+  %x = load volatile i32, ptr addrspace(5) %a
+  call void @llvm.memset.p5.i64(ptr addrspace(5) %b, i8 undef, i64 4, i1 false)
+  store volatile i32 %x, ptr addrspace(5) %b
+  br i1 %again, label %loop, label %done
+done:
+  ret void
+}
+
+define void @one_is_only_sometimes_new(i1 %again, i1 %fresh) {
+entry:
+  %a = alloca i32, addrspace(5)
+  %b = alloca i32, addrspace(5)
+  br label %loop
+loop:
+  br i1 %fresh, label %fill, label %use
+fill:
+  call void @llvm.memset.p5.i64(ptr addrspace(5) %a, i8 0, i64 4, i1 false)
+  br label %use
+use:
+  %x = load volatile i32, ptr addrspace(5) %a
+  call void @llvm.memset.p5.i64(ptr addrspace(5) %b, i8 undef, i64 4, i1 false)
+  store volatile i32 %x, ptr addrspace(5) %b
+  br i1 %again, label %loop, label %done
+done:
+  ret void
+}

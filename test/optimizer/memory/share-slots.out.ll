@@ -36,3 +36,59 @@ entry:
   %2 = load i32, ptr %1, align 4
   ret i32 %2
 }
+
+define internal void @each_is_new_in_every_iteration(i1 %again) #0 {
+entry:
+  %a = alloca [4 x i8], align 4, addrspace(5)
+  br label %loop
+
+loop:
+  call void @llvm.memset.p5.i64(ptr addrspace(5) align 1 %a, i8 undef, i64 4, i1 false)
+  store volatile i32 1, ptr addrspace(5) %a, align 4
+  call void @llvm.memset.p5.i64(ptr addrspace(5) align 1 %a, i8 undef, i64 4, i1 false)
+  store volatile i32 2, ptr addrspace(5) %a, align 4
+  br i1 %again, label %loop, label %done
+
+done:
+  ret void
+}
+
+define internal void @one_is_older_than_the_loop(i1 %again) #0 {
+entry:
+  %a = alloca [4 x i8], align 4, addrspace(5)
+  %b = alloca [4 x i8], align 4, addrspace(5)
+  call void @llvm.memset.p5.i64(ptr addrspace(5) align 1 %a, i8 0, i64 4, i1 false)
+  br label %loop
+
+loop:
+  %0 = load volatile i32, ptr addrspace(5) %a, align 4
+  call void @llvm.memset.p5.i64(ptr addrspace(5) align 1 %b, i8 undef, i64 4, i1 false)
+  store volatile i32 %0, ptr addrspace(5) %b, align 4
+  br i1 %again, label %loop, label %done
+
+done:
+  ret void
+}
+
+define internal void @one_is_only_sometimes_new(i1 %again, i1 %fresh) #0 {
+entry:
+  %a = alloca [4 x i8], align 4, addrspace(5)
+  %b = alloca [4 x i8], align 4, addrspace(5)
+  br label %loop
+
+loop:
+  br i1 %fresh, label %fill, label %use
+
+fill:
+  call void @llvm.memset.p5.i64(ptr addrspace(5) align 1 %a, i8 0, i64 4, i1 false)
+  br label %use
+
+use:
+  %0 = load volatile i32, ptr addrspace(5) %a, align 4
+  call void @llvm.memset.p5.i64(ptr addrspace(5) align 1 %b, i8 undef, i64 4, i1 false)
+  store volatile i32 %0, ptr addrspace(5) %b, align 4
+  br i1 %again, label %loop, label %done
+
+done:
+  ret void
+}
