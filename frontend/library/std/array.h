@@ -22,8 +22,18 @@
   template <class T, size_t Size> struct tuple_size<array<T, Size>> : integral_constant<size_t, Size> {};              \
   template <size_t Index, class T, size_t Size> struct tuple_element<Index, array<T, Size>> : type_identity<T> {};
 
+namespace __hiplet {
+template <class T> struct no_elements {
+  constexpr operator T*() const { return nullptr; }
+};
+}
+
 namespace cuda::std {
 template <class T, size_t Size> struct array : ::std::array<T, Size> {};
+// libcu++ keeps room for one element, and libstdc++ does not.
+template <class T> struct alignas(T) array<T, 0> : ::std::array<T, 0> {
+  char __room[sizeof(T) - 1];
+};
 GUIDE
 }
 
@@ -36,7 +46,7 @@ template <class T, size_t Size> struct array {
   typedef T* iterator;
   typedef const T* const_iterator;
 
-  T __elements[Size ? Size : 1];
+  conditional_t<Size == 0, __hiplet::no_elements<T>, T[Size ? Size : 1]> __elements;
 
   ACCESSORS()
   ACCESSORS(const)

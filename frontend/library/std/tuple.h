@@ -117,7 +117,7 @@ template <size_t Index, class First, class... Rest> constexpr auto& argument_at(
 template <size_t... Indices>
 std::index_sequence<sizeof...(Indices) - 1 - Indices...> reversed(std::index_sequence<Indices...>);
 
-template <size_t Index, class T> struct tuple_leaf {
+template <size_t Index, class T, bool = __is_empty(T)> struct tuple_leaf {
   T __value;
 
   constexpr tuple_leaf() : __value() {}
@@ -125,6 +125,18 @@ template <size_t Index, class T> struct tuple_leaf {
   tuple_leaf(const tuple_leaf&) = default;
   // Through the reference, if it is one.
   constexpr void operator=(const tuple_leaf& other) { __value = other.__value; }
+
+  static constexpr auto& __held(tuple_leaf& leaf) { return leaf.__value; }
+  static constexpr auto& __held(const tuple_leaf& leaf) { return leaf.__value; }
+};
+
+// As a base, an empty class takes no room.
+template <size_t Index, class T> struct tuple_leaf<Index, T, true> : private T {
+  constexpr tuple_leaf() : T() {}
+  template <class Source> constexpr tuple_leaf(int, Source&& source) : T(static_cast<Source&&>(source)) {}
+
+  static constexpr T& __held(tuple_leaf& leaf) { return leaf; }
+  static constexpr const T& __held(const tuple_leaf& leaf) { return leaf; }
 };
 
 template <class Order, class... Types> struct tuple_elements;
@@ -147,8 +159,8 @@ struct tuple_elements<std::index_sequence<Order...>, Types...>
     ((__get<Order>() = std::get<Order>(other)), ...);
   }
 
-  template <size_t Index> constexpr auto& __get() { return ((__leaf<Index>*)this)->__value; }
-  template <size_t Index> constexpr auto& __get() const { return ((const __leaf<Index>*)this)->__value; }
+  template <size_t Index> constexpr auto& __get() { return __leaf<Index>::__held(*this); }
+  template <size_t Index> constexpr auto& __get() const { return __leaf<Index>::__held(*this); }
 
   template <size_t Index> constexpr bool __precedes(const tuple_elements& other) const {
     if constexpr (Index == sizeof...(Types)) {

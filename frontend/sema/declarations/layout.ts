@@ -50,11 +50,12 @@ export function layOut(record: Record, request: LayoutRequest): void {
     record.align = Math.max(record.align, fitsAtStart ? alignOf(field.type) : align);
   }
 
-  const dataSize = Math.ceil(dataBits / 8);
+  // An empty base may lie past the last of the data, and a derived class leaves it alone too.
+  const dataSize = Math.max(size, Math.ceil(dataBits / 8));
   record.align = Math.max(record.align, request.align ?? 1);
   // In GNU C++, a class that holds nothing but an array of no elements takes no room.
   const least = record.fields.some(({ type }) => type.kind === "array") ? 0 : 1;
-  record.size = alignUp(Math.max(size, dataSize, least), record.align);
+  record.size = alignUp(Math.max(dataSize, least), record.align);
   record.dataSize = record.traits.isEmpty ? 0 : record.traits.isPod ? record.size : dataSize;
 }
 

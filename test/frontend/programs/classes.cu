@@ -62,6 +62,17 @@ const int Outer::size = 11;
 __device__ Outer::Outer(Count count) : n(count) {}
 __device__ Outer::Count Outer::twice(Count extra) const { return 2 * n + extra; }
 
+// The second Tag cannot share the first's address, and a derived class leaves its byte alone.
+namespace crowded {
+struct Tag {};
+struct Left : Tag {};
+struct Right : Tag {};
+struct Byte { char byte; };
+struct Both : Left, Right, Byte {};
+struct Longer : Both { char more; };
+static_assert(sizeof(Both) == 2 && sizeof(Longer) == 3, "");
+}
+
 __global__ void test(int* passed, int one) {
   Log log;
   for (int i = 0; i < 2; i++) one > i && Noisy(log, 3) ? log.add(8) : log.add(9);

@@ -7,6 +7,7 @@
 #include <cuda/std/bit>
 #include <cuda/std/complex>
 #include <cuda/std/limits>
+#include <cuda/std/array>
 #include <cuda/std/tuple>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
@@ -42,6 +43,11 @@ static_assert(is_same_v<invoke_result_t<plus<>, int, double>, double> && !is_inv
 static_assert(is_same_v<make_index_sequence<5>, index_sequence<0, 1, 2, 3, 4>> &&
               make_index_sequence<300>::size() == 300);
 static_assert(alignof(aligned_storage<5, 4>::type) == 4 && sizeof(aligned_storage_t<5, 4>) == 8);
+struct Doubler {
+  __device__ int operator()(int x) const { return 2 * x; }
+};
+static_assert(sizeof(tuple<Doubler, int>) == 4 && sizeof(cuda::std::tuple<Doubler, int, Doubler>) == 8);
+static_assert(sizeof(array<double, 0>) == 1 && sizeof(cuda::std::array<double, 0>) == 8);
 static_assert(sizeof(tuple<char, int, char>) == 12 && is_same_v<tuple_element_t<1, const pair<int, char>>, const char>);
 
 typedef numeric_limits<float> Floats;
@@ -82,6 +88,12 @@ __global__ void __launch_bounds__(1) containers() {
   const auto [count, letter, share] = triple;
   assert(count == 5 && letter == 'a' && share == 0.5 && triple < make_tuple(5, 'b', 0.0));
   assert((void*)&get<2>(triple) == &triple);
+  tuple<Doubler, int> call(Doubler(), 21), same_call;
+  same_call = call;
+  get<0>(same_call) = Doubler();
+  assert(get<0>(same_call)(get<1>(same_call)) == 42);
+  array<int, 0> none = {};
+  assert(none.begin() == none.end());
   cuda::std::tuple<char, int> in_order(1, 2);
   assert((void*)&cuda::std::get<0>(in_order) == &in_order && cuda::std::get<1>(in_order) == 2);
   assert(apply([](int a, char, double b) { return a * b; }, triple) == 2.5);
