@@ -11,7 +11,6 @@ import type { Preprocessed } from "./preprocess/preprocess.ts";
 import { FailedAssertion } from "./sema/declarations/declarations.ts";
 import { findLaunchedKernels, warnOfMissedKernels } from "./sema/launches.ts";
 import type { LibraryOptions } from "./sema/library.ts";
-import { declareRedeclarations } from "./sema/names/lookup.ts";
 import { Reach } from "./sema/reach.ts";
 import { attempt, fail, namespaceScope } from "./sema/scope.ts";
 import { openUnit, type Unit } from "./sema/sema.ts";
@@ -100,9 +99,6 @@ function declareIfForDevice(declaration: TopLevel): void {
   if (!isChecked && !isInstantiation && !hasDeviceMembers && keywords[0] !== "static_assert") return;
 
   define(declaration);
-  // The definition of a kernel need not repeat the `__global__` of its declaration.
-  if (keywords.includes("__global__") && syntax.stream.textAt(syntax.end) === ";")
-    for (const name of outline.names) declareRedeclarations(scope.sema, { name, parent: scope.namespace });
   const { error } = declaration;
   if (error && (isChecked || error instanceof FailedAssertion)) scope.sema.errors.push(error);
 }

@@ -88,10 +88,6 @@ test.each([
   expect(compile(`__device__ int f(int n) { ${body} } __global__ void k() {}`).diagnostics).toEqual([]);
 });
 
-test("a kernel's definition need not repeat __global__", () => {
-  expect(compile("__global__ void k(int*); void k(int* out) { *out = 1; }").kernels).toHaveLength(1);
-});
-
 test("a kernel that is asked for by name shows the error in its declaration", () => {
   expect(() => compile("__global__ void k(real x) {}", { kernels: ["k"] })).toThrow(
     /^<source>:1:19: error: unknown type/,

@@ -142,16 +142,21 @@ function irText(random: Random, sample: Case): Damage {
 
 function launchFile(_: Random, sample: Case): Damage {
   const { source, path } = sample;
-  const use = (damaged: string) => runOnCpu(source, parseLaunch(damaged), { fileName: path }, { maxSteps: 20_000 });
+  const use = (damaged: string) => {
+    // A huge buffer or grid that is valid takes long, and that is no hang.
+    const launch = parseLaunch(damaged.replace(/("length": *\d{5})\d{2,4}\b/g, "$1"));
+    const grid = launch.grid.map((size) => Math.min(size, 2)) as typeof launch.grid;
+    return runOnCpu(source, { ...launch, grid }, { fileName: path }, { maxSteps: 20_000 });
+  };
   return { fileName: "launch.json", text: launchOf(sample), words: JSON_WORDS, context: path, use };
 }
 
 const SHARES = [
-  [source, 6],
-  [illFormed, 7],
+  [source, 12],
+  [illFormed, 16],
   [program, 1],
-  [irText, 4],
-  [launchFile, 2],
+  [irText, 7],
+  [launchFile, 4],
 ] as const;
 const KINDS = SHARES.flatMap(([kind, share]) => Array.from({ length: share }, () => kind));
 
