@@ -56,7 +56,8 @@ function checkOperand(
     fail(position, `the asm constraint '${constraint}' is not supported`);
   const value = isOutput ? checkExpression(syntax, scope) : rvalue(checkExpression(syntax, scope), scope);
   if (isOutput) requireModifiable(value, syntax.position);
-  if (isAggregate(value.type) || !sizes.includes(sizeOf(value.type)))
+  const isAddressAsFloat = constraint.endsWith("d") && (value.type.kind === "pointer" || value.type.kind === "nullptr");
+  if (isAggregate(value.type) || isAddressAsFloat || !sizes.includes(sizeOf(value.type)))
     fail(syntax.position, `an asm operand of type '${spell(value.type)}' does not fit the constraint '${constraint}'`);
   return { constraint, value };
 }
