@@ -28,8 +28,8 @@ export function narrowing(from: Expression, to: Type): string | undefined {
 
 function holdsEvery(to: ArithmeticType, from: Expression): boolean {
   // The values of such an enumeration are only those of its enumerators, which are seldom large.
-if (from.type.kind === "enum" && !from.type.enumeration.isFixed) return true;
-const source = representation(from.type);
+  if (from.type.kind === "enum" && !from.type.enumeration.isFixed) return true;
+  const source = representation(from.type);
   if (isFloating(to) !== isFloating(source)) return false;
   const bits = (from.kind === "member" && from.field.bits?.width) || bitsOf(source);
   return to.isSigned === source.isSigned ? bitsOf(to) >= bits : to.isSigned && bitsOf(to) > bits;
