@@ -7,6 +7,7 @@
  * A load moves only if it cannot fault where the loop would not have, and a store only if the loop was sure to make it:
  * another thread may own the location otherwise.
  */
+import type { Target } from "../../../support/target.ts";
 import { AliasAnalysis, isPlainAccess, isReadOnly, type Location } from "../../analysis/alias.ts";
 import { analyzeCfg } from "../../analysis/cfg.ts";
 import type { Loop } from "../../analysis/loops.ts";
@@ -32,6 +33,8 @@ const MAX_HOISTED_BYTES = 96;
 const FEW_INVARIANTS = 8;
 /** A value is kept in a register if that saves one instruction in so many, or as much as a load does. */
 const COST_OF_LOOP_FOR_A_REGISTER = 64;
+/** That holds where a thread has this many at full occupancy. With more, each is much cheaper. */
+const SCARCE_REGISTERS = 32;
 const COST_OF_A_LOAD = 8;
 const MAX_LOOKED_BACK = 32;
 /** Each round promotes out of one more level of loops. */
@@ -44,7 +47,7 @@ function hoist(fn: IrFunction, context: PassContext): boolean {
     if (!loops) break;
     const aliases = new AliasAnalysis(fn, context.target);
     const motions = new Map(loops.forest.loops.map((loop) => [loop, new Motion(fn, loops, aliases, loop)]));
-    for (const motion of motions.values()) changed = motion.hoist() || loops.changed || changed;
+    for (const motion of motions.values()) changed = motion.hoist(context.target) || loops.changed || changed;
     if (!editDisjointLoops(loops.forest, (loop) => motions.get(loop)!.promote())) break;
     analyzeCfg(fn);
     changed = splitAllocas(fn, context);
@@ -76,7 +79,7 @@ class Motion {
   }
 
   /** Inner loops have been done, so only this loop's own blocks can hold anything invariant. */
-  hoist(): boolean {
+  hoist(target: Target): boolean {
     const { forest } = this.loops;
     const preheader = preheaderOf(this.loop);
     const blocks = this.loop.blocks.filter((block) => forest.loopOf(block) === this.loop);
@@ -91,7 +94,7 @@ class Motion {
         if (!holdsRegisters(instruction) || bytes <= MAX_HOISTED_BYTES) invariants.add(instruction);
       }
     }
-    const hoisted = this.worthHoisting([...invariants]);
+    const hoisted = this.worthHoisting([...invariants], target);
     if (hoisted.length === 0) return false;
     for (const instruction of hoisted) instruction.block = preheader;
     for (const block of blocks) block.instructions = block.instructions.filter((kept) => kept.block === block);
@@ -101,9 +104,13 @@ class Motion {
   }
 
   /** In a long loop with many invariants, a register is worth more than the few instructions that it would save. */
-  private worthHoisting(invariants: Instruction[]): Instruction[] {
+  private worthHoisting(invariants: Instruction[], { occupancy }: Target): Instruction[] {
     if (invariants.length <= FEW_INVARIANTS) return invariants;
-    const least = Math.min(costOfBlocks(this.loop.blocks) / COST_OF_LOOP_FOR_A_REGISTER, COST_OF_A_LOAD);
+    const plenty = occupancy.registers / occupancy.threads / SCARCE_REGISTERS;
+    const least = Math.min(
+      costOfBlocks(this.loop.blocks) / (COST_OF_LOOP_FOR_A_REGISTER * plenty ** 2),
+      COST_OF_A_LOAD,
+    );
     const savings = new Map<Value, number>();
     for (const instruction of invariants) {
       const own = holdsRegisters(instruction) ? COST_OF_A_LOAD : costOf(instruction);
