@@ -195,4 +195,5 @@ export const ACTIONS: Form[] = [
   neighbours,
   stencil,
   floatLanes,
+  (scope) => absorb(`jot(${number(scope)}, jot(${number(scope)}, x))`),
 ];

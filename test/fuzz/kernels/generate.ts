@@ -36,6 +36,7 @@ ${optional(`template <class S> __device__ ${inlining(random)} S& same(S& s) { re
 ${optional(`__device__ ${inlining(random)} void meet() { __syncthreads(); }`)}
 ${optional("__device__ u32 stir(u32* p, u32 x) { return p[x & 3] += x; }")}
 ${optional("__device__ u32 peek(u32* p, u32 x) { return p[1] - x; }")}
+${optional("__device__ u32 jot(u32 x, u32 y) { u32 pad[129], at = x % 128; pad[at] = y; pad[at + 1] = x; return pad[at + y % 2]; }")}
 ${optional("struct Guard { u32& sum; u32 by; __device__ ~Guard() { sum = sum * 7 + by; } };")}`;
 
 const alignment = (random: Random) => random.pick("", "__attribute__((aligned(16)))");
