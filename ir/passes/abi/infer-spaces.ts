@@ -8,7 +8,7 @@
  * analysis/spaces.ts finds the spaces, and narrow-pointers.ts rewrites each body.
  */
 import type { AddressSpace } from "../../../support/target.ts";
-import { CallGraph } from "../../analysis/call-graph.ts";
+import { CallGraph, type CallNode } from "../../analysis/call-graph.ts";
 import { cloneFunction } from "../../clone.ts";
 import { addParameter } from "../../create.ts";
 import type { Instruction, IrFunction, Local } from "../../ir.ts";
@@ -35,8 +35,12 @@ export const inferSettledSpaces: Pass = {
 
 function infer(context: PassContext, allowed: SpaceSet): boolean {
   const { module, target } = context;
-  if (!module.functions.some(usesGenericPointer)) return false;
-  const { roots } = new SpaceAnalysis(context, new CallGraph(module), ALL_SPACES & ~allowed);
+  const unsettled = new Set(module.functions.filter(usesGenericPointer));
+  if (unsettled.size === 0) return false;
+  const graph = new CallGraph(module);
+  const isFinished = (fn: IrFunction): boolean => !unsettled.has(fn) && standsAlone(graph.nodeOf(fn));
+  const rest = { ...module, functions: module.functions.filter((fn) => !isFinished(fn)) };
+  const { roots } = new SpaceAnalysis({ ...context, module: rest }, graph, ALL_SPACES & ~allowed);
   const bodies = assignBodies(roots, context, allowed);
   // Originals come last, because their clones are matched with them value by value.
   const narrowings = [...bodies].toReversed().map(([instance, body]) => {
@@ -45,11 +49,16 @@ function infer(context: PassContext, allowed: SpaceSet): boolean {
     return narrowing;
   });
   // A function without an instance is called by dead code at most, and its own calls may no longer fit their callees.
-  const kept = new Set(bodies.values());
+  const kept = new Set([...bodies.values(), ...graph.bottomUp.map(({ fn }) => fn).filter(isFinished)]);
   const count = module.functions.length;
   module.functions = module.functions.filter((fn) => kept.has(fn));
   const cloned = [...bodies].some(([instance, body]) => body !== instance.fn);
   return narrowings.filter((narrowing) => narrowing.run()).length > 0 || cloned || module.functions.length < count;
+}
+
+/** Such a kernel tells nothing about any other function. */
+function standsAlone({ fn, calls, callers, addressTaken }: CallNode): boolean {
+  return fn.kernel !== undefined && calls.length + callers.length === 0 && !addressTaken;
 }
 
 /** Once inference has run, most functions at most load a generic pointer and cast it, or cast one and store it. */
