@@ -5,10 +5,10 @@
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Command } from "commander";
-import { occupancyOf } from "../driver/amdgcn.ts";
 import type * as Api from "../driver/api.ts";
 import { wholeNumber } from "../driver/cli/compile-options.ts";
 import { readLaunch } from "../driver/cli/launch-files.ts";
+import { occupancyOf } from "../driver/machine-use.ts";
 import { runOnCpu } from "../driver/run.ts";
 import { ROOT } from "../scripts/bundle.ts";
 import { CHIPS } from "../targets/amdgcn/isa/chips.ts";

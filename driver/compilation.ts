@@ -20,10 +20,11 @@ import { dumpLlvm, printLlvm } from "../targets/llvm.ts";
 import { emitPtx } from "../targets/nvptx/emit.ts";
 import { ptxSymbol } from "../targets/nvptx/names.ts";
 import { describeTarget } from "../targets/targets.ts";
-import { type MachineUse, machineUsesOf, runtimeLinker, withoutInference } from "./amdgcn.ts";
 import { readIr } from "./ir-input.ts";
 import { applyLaunchLimits } from "./launch-limits.ts";
+import { runtimeLinker, withoutInference } from "./link-amd-runtime.ts";
 import type { TryTranslate } from "./link-library.ts";
+import { type MachineUse, machineUsesOf } from "./machine-use.ts";
 import { type CompileOptions, resolveOptions, type Settings, type Step } from "./options.ts";
 
 /** A translated file: its IR, and what a launcher must know that the IR does not say. */

@@ -4,7 +4,7 @@ import { globalsReachedFrom, totalBytes } from "../ir/analysis/memory-use.ts";
 import type { Module } from "../ir/ir.ts";
 import { bug } from "../support/diagnostics.ts";
 import type { KernelSignature } from "../support/signature.ts";
-import type { MachineUse } from "./amdgcn.ts";
+import type { MachineUse } from "./machine-use.ts";
 
 export interface KernelDescription extends KernelSignature {
   /** Static shared memory for each block, private arrays that were moved there included. */

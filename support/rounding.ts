@@ -18,13 +18,25 @@ interface Exact {
 /** The IR's floats, and those that PTX only converts to. */
 export type FloatFormat = FloatKind | "bf16" | "e4m3" | "e5m2";
 
-export const FORMATS: Record<FloatFormat, { digits: number; leastExponent: number; largest: number }> = {
-  e4m3: { digits: 4, leastExponent: -9, largest: 448 },
-  e5m2: { digits: 3, leastExponent: -16, largest: 57344 },
-  bf16: { digits: 8, leastExponent: -133, largest: (2 - 2 ** -7) * 2 ** 127 },
-  f16: { digits: 11, leastExponent: -24, largest: 65504 },
-  f32: { digits: 24, leastExponent: -149, largest: (2 - 2 ** -23) * 2 ** 127 },
-  f64: { digits: 53, leastExponent: -1074, largest: Number.MAX_VALUE },
+interface Format {
+  digits: number;
+  /** Of the least denormal. */
+  leastExponent: number;
+  leastNormal: number;
+  largest: number;
+}
+
+function format(digits: number, leastExponent: number, largest: number): Format {
+  return { digits, leastExponent, leastNormal: 2 ** (leastExponent + digits - 1), largest };
+}
+
+export const FORMATS: Record<FloatFormat, Format> = {
+  e4m3: format(4, -9, 448),
+  e5m2: format(3, -16, 57344),
+  bf16: format(8, -133, (2 - 2 ** -7) * 2 ** 127),
+  f16: format(11, -24, 65504),
+  f32: format(24, -149, (2 - 2 ** -23) * 2 ** 127),
+  f64: format(53, -1074, Number.MAX_VALUE),
 };
 
 const SPARE_BITS = 128;
@@ -58,7 +70,7 @@ function roundExact(kind: FloatFormat, rounding: Rounding, { significand, expone
   return negative ? -result : result;
 }
 
-const isOrdinary = (value: number): boolean => value !== 0 && Number.isFinite(value);
+export const isOrdinary = (value: number): boolean => value !== 0 && Number.isFinite(value);
 
 /** A float or an integer, as the float of type `kind` that lies in the given direction. */
 export function roundTo(kind: FloatFormat, rounding: Rounding, value: Scalar): number {

@@ -7,9 +7,9 @@ import { SourceMap } from "../../support/source.ts";
 import type { AddressSpace } from "../../support/target.ts";
 import type { MachineModule } from "../../targets/amdgcn/isa/machine.ts";
 import { nameSymbols } from "../../targets/nvptx/names.ts";
-import type { MachineUse } from "../amdgcn.ts";
 import { Compilation } from "../compilation.ts";
 import { describeKernels } from "../describe.ts";
+import type { MachineUse } from "../machine-use.ts";
 import type { CompileOptions, Step } from "../options.ts";
 import { countBankConflicts } from "./bank-conflicts.ts";
 

@@ -4,7 +4,8 @@ import type { MachineInstruction } from "../../targets/amdgcn/isa/machine.ts";
 import type { Access } from "../cpu/access.ts";
 import { WINDOW_BYTES } from "../cpu/addresses.ts";
 import { fail } from "./fail.ts";
-import { APERTURES, indexOf, scalarWord, type Wave } from "./wave.ts";
+import { APERTURES, indexOf, scalarWord } from "./operands.ts";
+import type { Wave } from "./wave.ts";
 
 /** Good until the next call. */
 export interface Place {

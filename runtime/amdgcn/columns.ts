@@ -2,10 +2,10 @@
  * Vector instructions as operations on columns, which hold a value for each lane. An instruction is a short chain of
  * `map`s: fetch the words, apply the modifiers, read them as numbers, compute, and turn the result back into words.
  */
-import { getFloat16, setFloat16 } from "@petamoriken/float16";
 import type { Scalar } from "../../support/arithmetic.ts";
 import type { Operand } from "../../targets/amdgcn/isa/machine.ts";
-import { indexOf, scalarWord, type Wave } from "./wave.ts";
+import { indexOf, scalarWord } from "./operands.ts";
+import type { Wave } from "./wave.ts";
 
 export type Values = Int32Array | Float64Array | BigInt64Array;
 
@@ -24,6 +24,7 @@ function loopFor(compute: LaneFunction, arity: number): Loop {
   const key = `${arity}${compute}`;
   if (!loops.has(key)) {
     const sources = ["a", "b", "c", "d"].slice(0, arity);
+    // The closing comment makes each source new, or the engine would share one compiled function among them.
     const body = `for (let i = 0; i < lanes.length; i++) {
       const lane = lanes[i];
       results[lane] = compute(${sources.map((source) => `${source}[lane]`)});
@@ -57,7 +58,9 @@ let taken = 0;
 /** A buffer for each column would keep the garbage collector busy, so they are cut from larger ones. */
 function allocate<Kind>(Results: Storage<Kind>): Kind {
   if (taken === slab.byteLength) [slab, taken] = [new ArrayBuffer(256 * COLUMN_BYTES), 0];
-  return new Results(slab, (taken += COLUMN_BYTES) - COLUMN_BYTES, MAX_LANES);
+  const column = new Results(slab, taken, MAX_LANES);
+  taken += COLUMN_BYTES;
+  return column;
 }
 
 export function map<Kind extends Values>(
@@ -107,52 +110,4 @@ export function setMask(wave: Wave, index: number, flags: Values): void {
     else high |= (flags[lane] as number) << lane;
   }
   wave.setMask(index, low, high);
-}
-
-const QUIET_FLOAT = 0x7fc00000;
-const QUIET_DOUBLE = 0x7ff80000;
-
-const double = new Float64Array(1);
-const float = new Float32Array(double.buffer);
-const words = new Int32Array(double.buffer);
-const view = new DataView(double.buffer);
-
-export function halfOfBits(bits: number): number {
-  if ((bits & 0x7fff) > 0x7c00) return floatOfBits(((bits & 0x8000) << 16) | QUIET_FLOAT | ((bits & 0x3ff) << 13));
-  words[0] = bits;
-  return getFloat16(view, 0, true);
-}
-
-export function floatOfBits(bits: number): number {
-  words[0] = bits;
-  return float[0];
-}
-
-export function doubleOfBits(low: number, high: number): number {
-  words[0] = low;
-  words[1] = high;
-  return double[0];
-}
-
-// A NaN keeps its payload. One without is made positive, since processors differ in the sign that they give it.
-
-export function bitsOfHalf(value: number): number {
-  if (Number.isNaN(value)) return ((bitsOfFloat(value) >>> 16) & 0x8000) | ((bitsOfFloat(value) >> 13) & 0x7fff);
-  setFloat16(view, 0, value, true);
-  return words[0] & 0xffff;
-}
-
-export function bitsOfFloat(value: number): number {
-  float[0] = value;
-  return (words[0] & 0x7fffffff) === QUIET_FLOAT ? QUIET_FLOAT : words[0];
-}
-
-export function lowOfDouble(value: number): number {
-  double[0] = value;
-  return words[0];
-}
-
-export function highOfDouble(value: number): number {
-  double[0] = value;
-  return (words[1] & 0x7fffffff) === QUIET_DOUBLE && words[0] === 0 ? QUIET_DOUBLE : words[1];
 }

@@ -98,6 +98,7 @@ export class Dispatch {
     wave.sgprs.set(this.userSgprs);
     const blockIds = this.machine.block.id.filter((_, axis) => [x, y, z][axis]);
     wave.sgprs.set(blockIds, descriptor.user_sgpr_count);
+    // v0 holds the thread's coordinates in ten bits each, as many as the descriptor asks for.
     const axes = (1 << (10 * (descriptor.system_vgpr_workitem_id + 1))) - 1;
     for (const { lane, id } of threads) wave.vgprs[0][lane] = (id[0] | (id[1] << 10) | (id[2] << 20)) & axes;
   }

@@ -1,4 +1,5 @@
 /** A code object in the machine's memory. */
+import { alignUp } from "../../support/arithmetic.ts";
 import type { Chip } from "../../targets/amdgcn/isa/chips.ts";
 import { decode, type Decoded } from "../../targets/amdgcn/isa/decode.ts";
 import type { CodeObject } from "../../targets/amdgcn/object/read.ts";
@@ -15,7 +16,7 @@ export class Image {
 
   constructor(object: CodeObject, memory: Memory) {
     const end = Math.max(...object.segments.map(({ address, bytes }) => address + bytes.length));
-    const size = Math.ceil(end / 4) * 4;
+    const size = alignUp(end, 4);
     this.object = object;
     this.chip = object.chip;
     this.base = memory.create("global", size, "the code object");

@@ -14,11 +14,13 @@ import { checkParameters, lacksKernel } from "../mismatches.ts";
 import { checkBlockSize, checkSharedBytes, type Shape } from "../shape.ts";
 import { Dispatch, type LaunchData } from "./dispatch.ts";
 import { Image } from "./image.ts";
+import { APERTURES } from "./operands.ts";
 import { openPrintfBuffer, PRINTF_BYTES, readPrintfBuffer } from "./printf.ts";
 import { Steps } from "./steps.ts";
-import { APERTURES } from "./wave.ts";
 
 const PACKET_BYTES = 64;
+/** The offsets of its fields. */
+const PACKET = { dimensions: 2, blockSize: 4, gridSize: 12, privateBytes: 24, sharedBytes: 28, arguments: 40 };
 const LOCAL_ALIGNMENT = 16;
 /** The arguments are aligned to this, so a load may run on to the next multiple. */
 const ARGUMENT_GRANULE = 16;
@@ -42,14 +44,14 @@ function hiddenArguments({ grid, block, sharedBytes }: Shape, printfBuffer: numb
 
 /** HSA's kernel dispatch packet. */
 function writePacket(packet: Uint8Array, { descriptor }: LoadedKernel, shape: Shape, argumentsAt: number): void {
-  put(packet, 2, 2, 3);
+  put(packet, PACKET.dimensions, 2, 3);
   shape.block.forEach((size, axis) => {
-    put(packet, 4 + 2 * axis, 2, size);
-    put(packet, 12 + 4 * axis, 4, size * shape.grid[axis]);
+    put(packet, PACKET.blockSize + 2 * axis, 2, size);
+    put(packet, PACKET.gridSize + 4 * axis, 4, size * shape.grid[axis]);
   });
-  put(packet, 24, 4, descriptor.private_segment_fixed_size);
-  put(packet, 28, 4, descriptor.group_segment_fixed_size + shape.sharedBytes);
-  put(packet, 40, 8, argumentsAt);
+  put(packet, PACKET.privateBytes, 4, descriptor.private_segment_fixed_size);
+  put(packet, PACKET.sharedBytes, 4, descriptor.group_segment_fixed_size + shape.sharedBytes);
+  put(packet, PACKET.arguments, 8, argumentsAt);
 }
 
 function declaredParameters(metadata: KernelMetadata): { size: number; offset: number }[] {

@@ -4,7 +4,7 @@
  * metadata lists, then the arguments in 8 bytes each. Strings stand in the record, padded to 8 bytes.
  */
 import { alignUp } from "../../support/arithmetic.ts";
-import { formatPrintf } from "../cpu/printf.ts";
+import { decodeUtf8, formatPrintf } from "../cpu/printf.ts";
 import { LaunchError } from "../errors.ts";
 
 const HEADER_BYTES = 8;
@@ -58,5 +58,5 @@ export function readPrintfBuffer(buffer: Uint8Array, entries: string[]): string 
     bytes += formatRecord(buffer.subarray(at + 4, at + size), (control & HAS_CONSTANT_FORMAT) !== 0, entries);
     at += size;
   }
-  return new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
+  return decodeUtf8(bytes);
 }

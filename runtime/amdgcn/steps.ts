@@ -10,7 +10,8 @@ import { type Footprint, footprintOf } from "./strict/footprint.ts";
 import { type Exposure, exposureOf } from "./strict/hazards.ts";
 import { checkOperands } from "./strict/operands.ts";
 import { type Counting, countingOf } from "./strict/waits.ts";
-import type { Action, Wave } from "./wave.ts";
+import type { Action } from "./table.ts";
+import type { Wave } from "./wave.ts";
 
 export interface Step {
   footprint: Footprint;
@@ -39,7 +40,8 @@ const registerIndex = (wave: Wave): number => wave.sgprs[Special.M0] & (wave.ind
 /** Float modes and indexed registers are settled when a step is prepared, so that the common case pays nothing. */
 function variantOf(instruction: MachineInstruction, wave: Wave): number {
   const operands = indexedOperands(instruction, wave);
-  return (wave.mode & (MODES - 1)) + (operands && MODES * (operands + 16 * registerIndex(wave)));
+  const indexing = operands === 0 ? 0 : operands + 2 * RESULT * registerIndex(wave);
+  return (wave.mode & (MODES - 1)) + MODES * indexing;
 }
 
 /** With the registers that M0 picks, and a literal's sign extended where the instruction does that. */

@@ -1,16 +1,36 @@
 /** All that vector arithmetic shares: operand types, modifiers, float modes, and halves of registers. */
 import type { FloatKind } from "../../support/arithmetic.ts";
-import type { Rounding } from "../../support/rounding.ts";
+import { FORMATS, type Rounding } from "../../support/rounding.ts";
 import type { Chip } from "../../targets/amdgcn/isa/chips.ts";
 import { type MachineInstruction, type Operand, Special, vcc } from "../../targets/amdgcn/isa/machine.ts";
 import { Implicit, type OperandType, Trait } from "../../targets/amdgcn/isa/opcodes.ts";
-import * as columns from "./columns.ts";
-import { type Column, type LaneFunction, map, mapInto, type Words, wordsOf } from "./columns.ts";
-import { bitMask, signedField, unsignedField } from "./semantics/bits.ts";
-import { leastNormalOf } from "./semantics/exponents.ts";
-import { acrossLanes } from "./semantics/lanes.ts";
+import { highWord, joinWords, lowWord } from "../cpu/words.ts";
+import {
+  bitsOf,
+  type Column,
+  type LaneFunction,
+  map,
+  mapInto,
+  setMask,
+  type Values,
+  type Words,
+  wordsOf,
+} from "./columns.ts";
 import { fail } from "./fail.ts";
-import { type Action, floatModeOf, highWord, indexOf, joinWords, lowWord, type Semantics } from "./wave.ts";
+import {
+  bitsOfFloat,
+  bitsOfHalf,
+  doubleOfBits,
+  floatOfBits,
+  halfOfBits,
+  highOfDouble,
+  lowOfDouble,
+} from "./float-bits.ts";
+import { indexOf } from "./operands.ts";
+import { bitMask, signedField, unsignedField } from "./semantics/bits.ts";
+import { acrossLanes } from "./semantics/lanes.ts";
+import type { Action, Semantics } from "./table.ts";
+import { floatModeOf } from "./wave.ts";
 
 /**
  * What an instruction does in one lane. A float is a number, a 64-bit integer a bigint, a word signed, a 16-bit
@@ -34,20 +54,30 @@ export const isFloat = (type: string): type is FloatKind => type === "f16" || ty
 
 export const hasBit = (bits: number | undefined, index: number): boolean => (((bits ?? 0) >> index) & 1) === 1;
 
-/** The offset and width that an SDWA selector names. */
+/** The bit of `op_sel` that is for the result, and that of MODE which asks for IEEE's rules. */
+const RESULT_HALF = 3;
+const IEEE_MODE = 9;
+
+/** The offset and width that an SDWA selector names: one of four bytes, one of two halves, or the whole. */
 function partOf(selector: number): [offset: number, width: number] {
-  return selector < 4 ? [8 * selector, 8] : selector < 6 ? [16 * (selector - 4), 16] : [0, 32];
+  if (selector < 4) return [8 * selector, 8];
+  return selector < 6 ? [16 * (selector - 4), 16] : [0, 32];
 }
 
 export const highHalf = (words: Words): Words => map(Int32Array, (word: number) => word >>> 16, words);
 
 function flushed(type: FloatKind, values: Column): Column {
-  const leastNormal = leastNormalOf(type);
+  const { leastNormal } = FORMATS[type];
   return map(Float64Array, (value: number) => (Math.abs(value) < leastNormal ? value * 0 : value), values);
 }
 
 /** Reads words as values of `type`. `abs` and `neg` act on the sign bit, whatever the type. */
-export function decode(type: OperandType, words: Words[], abs: boolean, neg: boolean, mode: number): Column {
+export function decode(
+  type: OperandType,
+  words: Words[],
+  { abs, neg }: { abs?: boolean; neg?: boolean },
+  mode: number,
+): Column {
   const sign = type === "f16" || type === "b16" ? 0x8000 : 1 << 31;
   const [kept, flipped] = [abs ? ~sign : -1, neg ? sign : 0];
   const last = words.at(-1)!;
@@ -57,24 +87,24 @@ export function decode(type: OperandType, words: Words[], abs: boolean, neg: boo
   if (!isFloat(type)) return top;
   const values =
     type === "f64"
-      ? map(Float64Array, columns.doubleOfBits, words[0], top)
-      : map(Float64Array, type === "f32" ? columns.floatOfBits : columns.halfOfBits, top);
+      ? map(Float64Array, doubleOfBits, words[0], top)
+      : map(Float64Array, type === "f32" ? floatOfBits : halfOfBits, top);
   return floatModeOf(mode, type).flushIn ? flushed(type, values) : values;
 }
 
 function source({ opcode, uses, modifiers }: MachineInstruction, index: number, mode: number, first?: Words): Column {
   const { type, words: count } = opcode.uses[index];
   const { sdwa, opSel, abs, neg } = modifiers;
-  if (type === "mask") return columns.bitsOf(uses[index]);
+  if (type === "mask") return bitsOf(uses[index]);
   const words = count === 2 ? [wordsOf(uses[index]), wordsOf(uses[index], 1)] : [first ?? wordsOf(uses[index])];
   if (sdwa && index < 2) {
     const [offset, width] = partOf(index === 0 ? sdwa.src0 : sdwa.src1);
     const field = hasBit(sdwa.sext, index) ? signedField : unsignedField;
     words[0] = map(Int32Array, (word: number) => field(word, offset, width), words[0]);
   }
-  const isHigh = hasBit(opSel, opcode.uses[index].tied ? 3 : index);
+  const isHigh = hasBit(opSel, opcode.uses[index].tied ? RESULT_HALF : index);
   if (isHigh && (type === "f16" || type === "b16")) words[0] = highHalf(words[0]);
-  return decode(type, words, hasBit(abs, index), hasBit(neg, index), mode);
+  return decode(type, words, { abs: hasBit(abs, index), neg: hasBit(neg, index) }, mode);
 }
 
 /** The result's values, after its modifiers. */
@@ -91,13 +121,10 @@ export function compute(
     return type === "b64" ? map(BigInt64Array, value, ...sources) : map(Int32Array, value, ...sources);
   }
   const { rounding, flushOut } = floatModeOf(mode, type);
-  let values: Column = map(
-    Float64Array,
-    (rounding !== "nearest" && meaning.rounded?.(rounding)) || meaning.value,
-    ...sources,
-  );
+  const rounded = rounding === "nearest" ? undefined : meaning.rounded?.(rounding);
+  let values: Column = map(Float64Array, rounded ?? meaning.value, ...sources);
   // The hardware ignores the multiplier unless denormals are flushed and MODE's IEEE bit is off.
-  if (omod && flushOut && !hasBit(mode, 9))
+  if (omod && flushOut && !hasBit(mode, IEEE_MODE))
     values = map(Float64Array, (value: number) => value * [1, 2, 4, 0.5][omod], values);
   if (clamp) values = map(Float64Array, (value: number) => (value > 0 ? Math.min(value, 1) : 0), values);
   return flushOut ? flushed(type, values) : values;
@@ -110,9 +137,9 @@ export const ENCODERS: Partial<Record<OperandType, LaneFunction[]>> = {
   b16: [(word: number) => word & 0xffff],
   b32: [same],
   b64: [lowWord, highWord],
-  f16: [columns.bitsOfHalf],
-  f32: [columns.bitsOfFloat],
-  f64: [columns.lowOfDouble, columns.highOfDouble],
+  f16: [bitsOfHalf],
+  f32: [bitsOfFloat],
+  f64: [lowOfDouble, highOfDouble],
 };
 
 /** Writes some bits of a register. The others are kept, or else zero below and `extend`ed above. */
@@ -145,7 +172,7 @@ function store(instruction: MachineInstruction, chip: Chip, values: Column): Act
   const { type } = opcode.defs[0];
   const [low, high] = ENCODERS[type]!;
   if (high) {
-    let held: columns.Values;
+    let held: Values;
     const writes = [low, high].map((encode, word) => mapInto(wordsOf(defs[0], word), encode, () => held));
     return (wave) => {
       held = values(wave);
@@ -154,14 +181,10 @@ function store(instruction: MachineInstruction, chip: Chip, values: Column): Act
   }
   let write: Column = mapInto(wordsOf(defs[0]), low, values);
   if (sdwa) {
-    write = writePart(
-      defs[0],
-      map(Int32Array, low, values),
-      partOf(sdwa.dst),
-      (["zero", "extend", "keep"] as const)[sdwa.unused],
-    );
+    const rest = (["zero", "extend", "keep"] as const)[sdwa.unused];
+    write = writePart(defs[0], map(Int32Array, low, values), partOf(sdwa.dst), rest);
   } else if ((type === "b16" || type === "f16") && !clearsHighHalf(instruction, chip)) {
-    write = writePart(defs[0], map(Int32Array, low, values), [hasBit(opSel, 3) ? 16 : 0, 16], "keep");
+    write = writePart(defs[0], map(Int32Array, low, values), [hasBit(opSel, RESULT_HALF) ? 16 : 0, 16], "keep");
   }
   return (wave) => void write(wave);
 }
@@ -169,14 +192,14 @@ function store(instruction: MachineInstruction, chip: Chip, values: Column): Act
 function assemble(meaning: Meaning, instruction: MachineInstruction, chip: Chip, mode: number, first?: Words): Action {
   const { opcode, defs } = instruction;
   const sources = opcode.uses.map((_, index) => source(instruction, index, mode, index === 0 ? first : undefined));
-  if (opcode.reads & Implicit.vcc) sources.push(columns.bitsOf(vcc(chip)));
+  if (opcode.reads & Implicit.vcc) sources.push(bitsOf(vcc(chip)));
   const type = opcode.defs[0]?.type ?? "mask";
   if (type === "mask") {
     const flags = map(Int32Array, meaning.value, ...sources);
     const targets = [...defs.map(indexOf), ...(opcode.writes & Implicit.exec ? [Special.Exec] : [])];
     return (wave) => {
       const results = flags(wave);
-      for (const target of targets) columns.setMask(wave, target, results);
+      for (const target of targets) setMask(wave, target, results);
     };
   }
   const write = store(instruction, chip, compute(meaning, type, sources, instruction, mode));
@@ -185,7 +208,7 @@ function assemble(meaning: Meaning, instruction: MachineInstruction, chip: Chip,
   return (wave) => {
     const results = flags(wave);
     write(wave);
-    columns.setMask(wave, indexOf(defs[1]), results);
+    setMask(wave, indexOf(defs[1]), results);
   };
 }
 

@@ -1,30 +1,13 @@
-/** A wave's registers, and how an instruction reaches the scalar ones. */
-import type { Chip } from "../../targets/amdgcn/isa/chips.ts";
-import { type MachineInstruction, type Operand, type RegisterFile, Special } from "../../targets/amdgcn/isa/machine.ts";
-import type { Mnemonic } from "../../targets/amdgcn/isa/opcodes.ts";
-import type { Descriptor } from "../../targets/amdgcn/object/descriptor.ts";
+/** A wave's registers. */
 import type { Rounding } from "../../support/rounding.ts";
-import { WINDOW_BYTES, WINDOWS } from "../cpu/addresses.ts";
+import type { Chip } from "../../targets/amdgcn/isa/chips.ts";
+import { type RegisterFile, Special } from "../../targets/amdgcn/isa/machine.ts";
+import type { Descriptor } from "../../targets/amdgcn/object/descriptor.ts";
 import type { Machine } from "../cpu/machine.ts";
-import type { Stop, Thread } from "../cpu/thread.ts";
+import type { Thread } from "../cpu/thread.ts";
+import { highWord, lowWord } from "../cpu/words.ts";
 import { JUNK, Scratch } from "./scratch.ts";
 import type { StoreLog } from "./strict/stores.ts";
-
-/** Performs one instruction. The program counter already points to the next. */
-export type Action = (wave: Wave) => Stop | void;
-
-/** Prepares an instruction, once for each value of the MODE register that it runs under. */
-export type Semantics = (instruction: MachineInstruction, chip: Chip, mode: number) => Action;
-
-export type Table<Row = Semantics> = Partial<Record<Mnemonic, Row>>;
-
-/** The rows that `make` gives for each entry of `items`. */
-export function rowsFor<Item, Row>(
-  items: Record<string, Item>,
-  make: (name: string, item: Item) => Record<string, Row>,
-): Table<Row> {
-  return Object.assign({}, ...Object.entries(items).map(([name, item]) => make(name, item)));
-}
 
 const ROUNDINGS: Rounding[] = ["nearest", "up", "down", "zero"];
 
@@ -119,55 +102,3 @@ export class Wave {
     return this.sgprs[Special.Vcc] === 0 && (this.lanes === 32 || this.sgprs[Special.Vcc + 1] === 0);
   }
 }
-
-const wide = new BigInt64Array(1);
-const halves = new Int32Array(wide.buffer);
-
-export function joinWords(low: number, high: number): bigint {
-  halves[0] = low;
-  halves[1] = high;
-  return wide[0];
-}
-
-export function lowWord(value: bigint): number {
-  wide[0] = value;
-  return halves[0];
-}
-
-export function highWord(value: bigint): number {
-  wide[0] = value;
-  return halves[1];
-}
-
-export const APERTURES = { shared: WINDOWS.shared / WINDOW_BYTES, private: WINDOWS.private / WINDOW_BYTES };
-
-/** The two words of each source that is not a register at all. */
-const SOURCES: Record<number, (wave: Wave) => number[]> = {
-  [Special.Null]: () => [0, 0],
-  [Special.SharedBase]: () => [0, APERTURES.shared],
-  [Special.SharedLimit]: () => [-1, APERTURES.shared],
-  [Special.PrivateBase]: () => [0, APERTURES.private],
-  [Special.PrivateLimit]: () => [-1, APERTURES.private],
-  [Special.VccZero]: (wave) => [Number(wave.isVccZero), 0],
-  [Special.ExecZero]: (wave) => [Number(wave.active.length === 0), 0],
-  [Special.Scc]: (wave) => [Number(wave.scc), 0],
-};
-
-/** Reads one word of an SGPR operand or a constant. `off` is zero. */
-export function scalarWord(operand: Operand, word = 0): (wave: Wave) => number {
-  if (operand.kind === "sgpr") {
-    const [special, index] = [SOURCES[operand.index], operand.index + word];
-    return special ? (wave) => special(wave)[word] : (wave) => wave.sgprs[index];
-  }
-  const value = operand.kind === "constant" ? (word === 0 ? operand.low : operand.high) | 0 : 0;
-  return () => value;
-}
-
-export function scalarPair(operand: Operand): (wave: Wave) => bigint {
-  const [low, high] = [scalarWord(operand), scalarWord(operand, 1)];
-  return (wave) => joinWords(low(wave), high(wave));
-}
-
-export const indexOf = (operand: Operand): number => ("index" in operand ? operand.index : Special.Null);
-
-export const constantOf = (operand: Operand): number => (operand.kind === "constant" ? operand.low | 0 : 0);

@@ -1,22 +1,17 @@
 /** Runs the threads of one block, each until it stops, and lets them go on as barriers and warp operations complete. */
-import { NO_POSITION } from "../../support/source.ts";
 import { type Triple, volumeOf } from "../shape.ts";
 import { Fault } from "./fault.ts";
 import type { Machine } from "./machine.ts";
 import { History, RaceDetector } from "./races.ts";
 import { Region } from "./region.ts";
-import { compareProgress, formatId, type Stop, Thread } from "./thread.ts";
+import { compareProgress, formatId, NOWHERE, type Stop, Thread } from "./thread.ts";
 import { Warp } from "./warp.ts";
 
 /** A block that has polled for this many rounds makes way, since it may be waiting for another block. */
 const ROUNDS_IN_A_TURN = 128;
 
 /** Where a thread waits after a use of an uninitialised value. */
-const HALTED: Stop = {
-  kind: "barrier",
-  name: "halted",
-  site: { position: NO_POSITION, order: -1, leadsTo: () => false },
-};
+const HALTED: Stop = { kind: "barrier", name: "halted", site: NOWHERE };
 
 /** The threads and shared memory of one resident block. When it ends, the next block uses them again. */
 export class Block {

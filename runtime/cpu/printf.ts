@@ -146,3 +146,7 @@ function withPoint(
 function spellPower(power: number, width: number): string {
   return (power < 0 ? "-" : "+") + String(Math.abs(power)).padStart(width, "0");
 }
+
+export function decodeUtf8(bytes: string): string {
+  return new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
+}

@@ -4,7 +4,7 @@ import type { Position } from "../../support/source.ts";
 import { offsetPointer, type Pointer, toPointer } from "./addresses.ts";
 import { Fault } from "./fault.ts";
 import type { Machine } from "./machine.ts";
-import { formatPrintf } from "./printf.ts";
+import { decodeUtf8, formatPrintf } from "./printf.ts";
 import { littleEndian } from "./region.ts";
 import { useOf } from "./taint.ts";
 
@@ -13,10 +13,6 @@ const HEAP_BYTES = 8 * 2 ** 20;
 
 /** Keeps a full heap within the machine's count of objects. */
 const HEAP_GRANULE = 80;
-
-function decodeUtf8(bytes: string): string {
-  return new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
-}
 
 export class Services {
   private readonly machine: Machine;

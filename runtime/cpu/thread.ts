@@ -14,6 +14,8 @@ export interface Site {
   leadsTo(other: Site): boolean;
 }
 
+export const NOWHERE: Site = { position: NO_POSITION, order: 0, leadsTo: () => false };
+
 /** Sets the `reply` of each thread that takes part, from their `operands`. The threads are in order. */
 export type Collective = (threads: Thread[]) => void;
 

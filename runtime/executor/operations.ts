@@ -21,17 +21,11 @@ import {
 } from "../../support/arithmetic.ts";
 import type { AddressSpace, Target } from "../../support/target.ts";
 import { bitsOfPointer, isInWindow, offsetPointer, type Pointer, toPointer, WINDOWS } from "../cpu/addresses.ts";
+import { joinWords, lowWord } from "../cpu/words.ts";
 import type { Script } from "./script.ts";
 import { bitsKindOf, FROM_BITS, literal, TO_BITS } from "./values.ts";
 
 const RELATIONS: Record<string, string> = { eq: "===", ne: "!==", lt: "<", le: "<=", gt: ">", ge: ">=" };
-
-const wide = new BigInt64Array(1);
-const words = new Int32Array(wide.buffer);
-
-// Going through memory is several times quicker than `BigInt()` and `Number()`.
-const lowWord = (value: bigint): number => ((wide[0] = value), words[0]);
-const joinWords = (low: number, high: number): bigint => ((words[0] = low), (words[1] = high), wide[0]);
 
 export function nullOf(space: AddressSpace, target: Target): number {
   const { nullValue, pointerBits } = target.spaces[space];

@@ -1,6 +1,8 @@
 /** Atomics, which the active lanes perform one after another. */
 import { maximumNumber, minimumNumber } from "../../../ir/meanings.ts";
+import { highWord, joinWords, lowWord } from "../../cpu/words.ts";
 import { locator } from "../addresses.ts";
+import { registersOf } from "../columns.ts";
 import {
   bitsOfFloat,
   bitsOfHalf,
@@ -9,9 +11,8 @@ import {
   halfOfBits,
   highOfDouble,
   lowOfDouble,
-  registersOf,
-} from "../columns.ts";
-import { highWord, joinWords, lowWord, type Semantics } from "../wave.ts";
+} from "../float-bits.ts";
+import type { Semantics } from "../table.ts";
 import { POLL } from "./control.ts";
 
 /** The value to leave in memory. Integers come unsigned, unless the instruction's type is signed. */

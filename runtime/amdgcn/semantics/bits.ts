@@ -1,6 +1,6 @@
 /** Integer operations that the scalar and the vector unit share. Words are held signed, as numbers or bigints. */
 import type { IntegerPredicate } from "../../../support/arithmetic.ts";
-import { highWord, joinWords, lowWord } from "../wave.ts";
+import { highWord, joinWords, lowWord } from "../../cpu/words.ts";
 
 export { countOnes } from "../../../ir/meanings.ts";
 
@@ -37,11 +37,13 @@ export const trailingZeros = (value: number): number => 31 - Math.clz32(value & 
 export const leadingSigns = (value: number): number => leadingZeros(value ^ (value >> 31));
 
 export function leadingZeros64(value: bigint): number {
-  return value === 0n ? -1 : highWord(value) ? Math.clz32(highWord(value)) : 32 + Math.clz32(lowWord(value));
+  if (value === 0n) return -1;
+  return highWord(value) ? Math.clz32(highWord(value)) : 32 + Math.clz32(lowWord(value));
 }
 
 export function trailingZeros64(value: bigint): number {
-  return value === 0n ? -1 : lowWord(value) ? trailingZeros(lowWord(value)) : 32 + trailingZeros(highWord(value));
+  if (value === 0n) return -1;
+  return lowWord(value) ? trailingZeros(lowWord(value)) : 32 + trailingZeros(highWord(value));
 }
 
 export function reverseBits(value: number): number {
@@ -60,7 +62,9 @@ export function unsignedField(value: number, offset: number, width: number): num
 }
 
 export function signedField(value: number, offset: number, width: number): number {
-  return width >= 32 ? value >> offset : width === 0 ? 0 : ((value >> offset) << -width) >> -width;
+  if (width === 0) return 0;
+  // A shift's count is taken modulo 32, so -width is 32 - width.
+  return width >= 32 ? value >> offset : ((value >> offset) << -width) >> -width;
 }
 
 export const shiftLeft64 = (value: bigint, count: number): bigint => BigInt.asIntN(64, value << BigInt(count & 63));

@@ -1,26 +1,16 @@
 /** Branches, calls, barriers, and the registers that set a wave's modes. Waits and nops matter only to strict/. */
-import { NO_POSITION } from "../../../support/source.ts";
 import { Special } from "../../../targets/amdgcn/isa/machine.ts";
-import type { Site, Stop } from "../../cpu/thread.ts";
+import { NOWHERE, type Stop } from "../../cpu/thread.ts";
 import { fail } from "../fail.ts";
-import {
-  constantOf,
-  indexOf,
-  rowsFor,
-  scalarPair,
-  scalarWord,
-  type Semantics,
-  type Table,
-  type Wave,
-} from "../wave.ts";
+import { constantOf, indexOf, scalarPair, scalarWord } from "../operands.ts";
+import { rowsFor, type Semantics, type Table } from "../table.ts";
+import type { Wave } from "../wave.ts";
 import { bitMask, signed16, unsignedField } from "./bits.ts";
 
-const SITE: Site = { position: NO_POSITION, order: 0, leadsTo: () => false };
-
 /** The hardware counts waves, whichever barrier each has come to. */
-const BARRIER: Stop = { kind: "barrier", name: "barrier", site: SITE, anywhere: true };
-const EXIT: Stop = { kind: "exit", name: "exit", site: SITE };
-export const POLL: Stop = { kind: "poll", name: "poll", site: SITE };
+const BARRIER: Stop = { kind: "barrier", name: "barrier", site: NOWHERE, anywhere: true };
+const EXIT: Stop = { kind: "exit", name: "exit", site: NOWHERE };
+export const POLL: Stop = { kind: "poll", name: "poll", site: NOWHERE };
 
 /** The numbers of hardware registers. */
 const MODE = 1;

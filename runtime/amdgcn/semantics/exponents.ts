@@ -1,10 +1,9 @@
 /** The float operations that work on exponents: scaling, and the steps of exact division and argument reduction. */
 import type { FloatKind } from "../../../support/arithmetic.ts";
-import { FMA, FORMATS, roundedFma, type Rounding } from "../../../support/rounding.ts";
-import { doubleOfBits, highOfDouble } from "../columns.ts";
+import { FMA, FORMATS, isOrdinary, roundedFma, type Rounding } from "../../../support/rounding.ts";
+import { doubleOfBits, highOfDouble } from "../float-bits.ts";
 import type { Meaning } from "../vector-unit.ts";
 
-const isOrdinary = (value: number): boolean => value !== 0 && Number.isFinite(value);
 const isNegative = (value: number): boolean => highOfDouble(value) < 0;
 
 const powerOfTwo = (power: number): number => doubleOfBits(0, (power + 1023) << 20);
@@ -22,12 +21,9 @@ export function scale(kind: FloatKind, rounding: Rounding, value: number, power:
   return roundedFma(kind, rounding, value, 1, 0, Math.min(Math.max(power, -2200), 2200));
 }
 
-export const leastNormalOf = (kind: FloatKind): number =>
-  powerOfTwo(FORMATS[kind].leastExponent + FORMATS[kind].digits - 1);
-
 /** The exponent field of the value's bits. */
 function biasedExponent(kind: FloatKind, value: number): number {
-  const least = exponentOf(leastNormalOf(kind));
+  const least = exponentOf(FORMATS[kind].leastNormal);
   if (!Number.isFinite(value)) return exponentOf(FORMATS[kind].largest) - least + 2;
   return value === 0 ? 0 : Math.max(exponentOf(value) - least + 1, 0);
 }
@@ -41,7 +37,7 @@ const DIVISION = { f32: { step: 64, wideGap: 96 }, f64: { step: 128, wideGap: 76
  */
 export function divisionScale(kind: "f32" | "f64"): Meaning {
   const { step, wideGap } = DIVISION[kind];
-  const isTiny = (value: number): boolean => Math.abs(value) < leastNormalOf(kind);
+  const isTiny = (value: number): boolean => Math.abs(value) < FORMATS[kind].leastNormal;
   const powers = (denominator: number, numerator: number): [denominator: number, numerator: number] => {
     if (!isOrdinary(denominator) || !isOrdinary(numerator)) return [0, 0];
     if (biasedExponent(kind, numerator) - biasedExponent(kind, denominator) >= wideGap) return [step, 0];

@@ -11,9 +11,10 @@ import {
   type Rounding,
   roundTo,
 } from "../../../support/rounding.ts";
-import { bitsOfHalf, doubleOfBits, highOfDouble, type LaneFunction, lowOfDouble } from "../columns.ts";
+import type { LaneFunction } from "../columns.ts";
+import { bitsOfHalf, doubleOfBits, highOfDouble, lowOfDouble } from "../float-bits.ts";
+import { rowsFor, type Table } from "../table.ts";
 import type { Meaning, VectorRow } from "../vector-unit.ts";
-import { rowsFor, type Table } from "../wave.ts";
 import { AS } from "./bits.ts";
 import * as exponents from "./exponents.ts";
 import { comparing, extremes, RANGES } from "./integers.ts";
@@ -39,7 +40,8 @@ const TESTS: Record<string, FloatPredicate> = {
 function classOf(kind: FloatKind, value: number): number {
   if (Number.isNaN(value)) return 1;
   const size = Math.abs(value);
-  const rank = size === 0 ? 0 : size < exponents.leastNormalOf(kind) ? 1 : size < Infinity ? 2 : 3;
+  // Zero, denormal, normal or infinite.
+  const rank = Number(size > 0) + Number(size >= FORMATS[kind].leastNormal) + Number(size === Infinity);
   return highOfDouble(value) < 0 ? 5 - rank : 6 + rank;
 }
 
@@ -51,7 +53,7 @@ function approximation(kind: FloatKind, exact: (value: number) => number): LaneF
   if (kind !== "f64") return exact;
   return (value: number) => {
     const result = exact(value);
-    const kept = Math.abs(result) < exponents.leastNormalOf(kind) ? -1 : -1 << 29;
+    const kept = Math.abs(result) < FORMATS[kind].leastNormal ? -1 : -1 << 29;
     return doubleOfBits(lowOfDouble(result) & kept, highOfDouble(result));
   };
 }

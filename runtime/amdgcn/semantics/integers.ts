@@ -1,6 +1,6 @@
 /** Vector arithmetic on integers and bits. */
+import { rowsFor, type Table } from "../table.ts";
 import type { Meaning, VectorRow } from "../vector-unit.ts";
-import { rowsFor, type Table } from "../wave.ts";
 import * as bits from "./bits.ts";
 import { AS } from "./bits.ts";
 

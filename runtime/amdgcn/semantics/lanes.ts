@@ -2,7 +2,9 @@
 import type { Dpp, MachineInstruction } from "../../../targets/amdgcn/isa/machine.ts";
 import { laneNumbers, mapInto, type Words, wordsOf } from "../columns.ts";
 import { fail } from "../fail.ts";
-import { type Action, indexOf, scalarWord, type Semantics, type Table, type Wave } from "../wave.ts";
+import { indexOf, scalarWord } from "../operands.ts";
+import type { Action, Semantics, Table } from "../table.ts";
+import type { Wave } from "../wave.ts";
 import { bitMask, countOnes, reverseBits } from "./bits.ts";
 
 const NO_LANE = -1;

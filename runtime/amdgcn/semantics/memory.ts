@@ -6,7 +6,9 @@ import type { Access } from "../../cpu/access.ts";
 import { WINDOW_BYTES } from "../../cpu/addresses.ts";
 import { type Locate, locator } from "../addresses.ts";
 import { registersOf, type Words, wordsOf } from "../columns.ts";
-import { type Action, indexOf, scalarWord, type Semantics, type Wave } from "../wave.ts";
+import { indexOf, scalarWord } from "../operands.ts";
+import type { Action, Semantics } from "../table.ts";
+import type { Wave } from "../wave.ts";
 import { atomicSemantics } from "./atomics.ts";
 import { POLL } from "./control.ts";
 
@@ -109,5 +111,6 @@ export function memorySemantics(mnemonic: string): Semantics | undefined {
   const match = /^(?:ds|flat|global|scratch)_(?:atomic_)?(?:pk_)?([a-z]+)_(?:.*_)?([buif])(\d+)/.exec(mnemonic);
   if (!match) return undefined;
   const [, name, letter, bits] = match;
-  return name === "load" ? load : name === "store" ? store : atomicSemantics(name, letter, Number(bits));
+  if (name === "load") return load;
+  return name === "store" ? store : atomicSemantics(name, letter, Number(bits));
 }

@@ -3,6 +3,7 @@ import { roundedFma } from "../../../support/rounding.ts";
 import type { MachineInstruction } from "../../../targets/amdgcn/isa/machine.ts";
 import type { Mnemonic, OperandType } from "../../../targets/amdgcn/isa/opcodes.ts";
 import { type Column, map, mapInto, type Words, wordsOf } from "../columns.ts";
+import { type Action, rowsFor, type Semantics, type Table } from "../table.ts";
 import {
   compute,
   decode,
@@ -15,7 +16,6 @@ import {
   type VectorRow,
   writePart,
 } from "../vector-unit.ts";
-import { type Action, rowsFor, type Semantics, type Table } from "../wave.ts";
 import { signedField, unsignedField } from "./bits.ts";
 import { FLOATS } from "./floats.ts";
 import { INTEGERS } from "./integers.ts";
@@ -31,7 +31,7 @@ function sourcesFor(instruction: MachineInstruction, type: OperandType, isHigh: 
   const { opSel, opSelHigh, neg, negHigh } = instruction.modifiers;
   const [selectors, signs] = isHigh ? [opSelHigh, negHigh] : [opSel, neg];
   return instruction.opcode.uses.map((_, index) =>
-    decode(type, [half(instruction, index, hasBit(selectors, index))], false, hasBit(signs, index), mode),
+    decode(type, [half(instruction, index, hasBit(selectors, index))], { neg: hasBit(signs, index) }, mode),
   );
 }
 
@@ -71,7 +71,7 @@ function mixed(offset?: number): Semantics {
       const words = half(instruction, index, isHalf && hasBit(opSel, index));
       const isConstant = instruction.uses[index].kind === "constant";
       const type = isHalf || (isConstant && isInlineHalf(instruction, index)) ? "f16" : "f32";
-      return decode(type, [words], hasBit(negHigh, index), hasBit(neg, index), mode);
+      return decode(type, [words], { abs: hasBit(negHigh, index), neg: hasBit(neg, index) }, mode);
     });
     const values = compute(toMeaning(FLOATS.v_fma_f32!), "f32", sources, instruction, mode);
     const [target] = instruction.defs;
@@ -99,7 +99,7 @@ function dotOfBytes(isFirstSigned: boolean, isSecondSigned: boolean): Meaning {
 
 const dotOfHalves: Semantics = (instruction, _, mode) => {
   const [lows, highs] = [false, true].map((isHigh) => sourcesFor(instruction, "f16", isHigh, mode));
-  const addend = decode("f32", [wordsOf(instruction.uses[2])], false, hasBit(instruction.modifiers.neg, 2), mode);
+  const addend = decode("f32", [wordsOf(instruction.uses[2])], { neg: hasBit(instruction.modifiers.neg, 2) }, mode);
   const partial = map(Float64Array, (a: number, b: number, c: number) => a * b + c, lows[0], lows[1], addend);
   const value = (a: number, b: number, c: number): number => roundedFma("f32", "nearest", a, b, c);
   const values = compute({ value }, "f32", [highs[0], highs[1], partial], instruction, mode);

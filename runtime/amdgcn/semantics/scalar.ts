@@ -2,17 +2,10 @@
 import { compareIntegers, type Scalar } from "../../../support/arithmetic.ts";
 import { Special } from "../../../targets/amdgcn/isa/machine.ts";
 import { Implicit } from "../../../targets/amdgcn/isa/opcodes.ts";
-import {
-  highWord,
-  indexOf,
-  lowWord,
-  rowsFor,
-  scalarPair,
-  scalarWord,
-  type Semantics,
-  type Table,
-  type Wave,
-} from "../wave.ts";
+import { highWord, lowWord } from "../../cpu/words.ts";
+import { indexOf, scalarPair, scalarWord } from "../operands.ts";
+import { rowsFor, type Semantics, type Table } from "../table.ts";
+import type { Wave } from "../wave.ts";
 import * as bits from "./bits.ts";
 
 /** Takes the sources, and then SCC as 0 or 1. */
@@ -22,8 +15,9 @@ type Compute<Result> = (a: never, b: never, scc: never) => Result;
 function scalar(value: Compute<Scalar> | undefined, condition?: Compute<boolean>): Semantics {
   return ({ opcode, defs, uses }) => {
     const [first, second = (): number => 0] = opcode.uses.map(({ words, type }, index): ((wave: Wave) => Scalar) => {
+      if (words === 2) return scalarPair(uses[index]);
       const read = scalarWord(uses[index]);
-      return words === 2 ? scalarPair(uses[index]) : type === "signed" ? (wave) => bits.signed16(read(wave)) : read;
+      return type === "signed" ? (wave) => bits.signed16(read(wave)) : read;
     });
     const target = value ? indexOf(defs[0]) : Special.Null;
     const isWide = opcode.defs[0]?.words === 2;
@@ -36,7 +30,8 @@ function scalar(value: Compute<Scalar> | undefined, condition?: Compute<boolean>
       if (isWide) wave.setScalar64(target, result as bigint);
       else wave.setScalar(target, result as number);
       if (!setsScc) return;
-      wave.scc = condition ? condition(a, b, scc) : isWide ? result !== 0n : ((result as number) | 0) !== 0;
+      if (condition) wave.scc = condition(a, b, scc);
+      else wave.scc = isWide ? result !== 0n : ((result as number) | 0) !== 0;
     };
   };
 }

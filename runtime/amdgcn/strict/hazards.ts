@@ -6,7 +6,7 @@ import type { Chip, Family } from "../../../targets/amdgcn/isa/chips.ts";
 import { Special } from "../../../targets/amdgcn/isa/machine.ts";
 import { Trait } from "../../../targets/amdgcn/isa/opcodes.ts";
 import { fail } from "../fail.ts";
-import { constantOf } from "../wave.ts";
+import { constantOf } from "../operands.ts";
 import { type Footprint, isScalar, isVector, nameOf, numbersOf, REGISTERS } from "./footprint.ts";
 
 /** The registers through which an instruction takes part in a rule, if it does. */

@@ -12,7 +12,8 @@ import {
 import { Implicit, Trait } from "../../../targets/amdgcn/isa/opcodes.ts";
 import type { Descriptor } from "../../../targets/amdgcn/object/descriptor.ts";
 import { fail } from "../fail.ts";
-import { indexOf, registerCounts } from "../wave.ts";
+import { indexOf } from "../operands.ts";
+import { registerCounts } from "../wave.ts";
 import { halvesOf } from "./footprint.ts";
 
 function checkRegister(chip: Chip, descriptor: Descriptor, { kind, index, count }: Register): void {

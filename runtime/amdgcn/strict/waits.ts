@@ -9,7 +9,7 @@ import type { Chip } from "../../../targets/amdgcn/isa/chips.ts";
 import { highestCounts, unpackCounts } from "../../../targets/amdgcn/isa/counters.ts";
 import { Trait } from "../../../targets/amdgcn/isa/opcodes.ts";
 import { fail } from "../fail.ts";
-import { constantOf } from "../wave.ts";
+import { constantOf } from "../operands.ts";
 import { type Footprint, nameOf, REGISTERS } from "./footprint.ts";
 
 const [VM, VM_UNORDERED, LGKM, LGKM_UNORDERED] = [0, 1, 2, 3];
@@ -29,7 +29,8 @@ function queuesOf(chip: Chip, { opcode, writes }: Footprint): number[] {
   if (opcode.unit !== "vmem" || !(opcode.traits & (Trait.loads | Trait.stores))) return [];
   const isCounted = writes.length > 0 || !chip.countsStoresApart;
   if (opcode.format !== "flat") return isCounted ? [VM] : [];
-  return chip.family === "gfx9" ? [VM_UNORDERED, LGKM_UNORDERED] : isCounted ? [VM, LGKM] : [LGKM];
+  if (chip.family === "gfx9") return [VM_UNORDERED, LGKM_UNORDERED];
+  return isCounted ? [VM, LGKM] : [LGKM];
 }
 
 function leftBy(chip: Chip, immediate: number): number[] {

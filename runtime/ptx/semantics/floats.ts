@@ -72,7 +72,7 @@ const CLASSES: Record<string, (size: number, leastNormal: number) => boolean> = 
 function testClass(op: Operation): void {
   const test = op.pick(CLASSES) ?? op.refuse();
   const kind = op.type.bits === 64 ? "f64" : "f32";
-  const leastNormal = 2 ** (FORMATS[kind].leastExponent + FORMATS[kind].digits - 1);
+  const { leastNormal } = FORMATS[kind];
   op.map((a) =>
     op.native(I1, [a], { compute: (bits: Scalar) => Number(test(Math.abs(FROM_BITS[kind](bits)), leastNormal)) }),
   );
