@@ -35,12 +35,16 @@ function randomDeclarations(seed: number, mixesPacking: boolean): string {
       () => `Same<${random.pick(`void (*)(${valueType()}, ${valueType()})`, `Same<${valueType()}> (*)[3]`)}>`,
     )();
 
-  const records = random.list(2, 5, (index) => {
+  // Empty bases that share a base cannot share an address, and push each other along.
+  const isHierarchy = random.oneIn(3);
+  const records = random.list(2, isHierarchy ? 8 : 5, (index) => {
     const name = `Record${index}`;
     const key = random.oneIn(6) ? "union" : "struct";
     const packing = random.pick("none", "none", "none", "none", "attribute", "pragma");
     const isFree = mixesPacking || packing === "none";
-    const fields = random.list(random.oneIn(4) ? 0 : 1, random.pick(1, 6), (at) => {
+    const isEmpty = isHierarchy && (index < 2 || random.oneIn(2));
+    const [least, most] = isEmpty ? [0, 0] : [random.oneIn(4) ? 0 : 1, random.pick(1, 6)];
+    const fields = random.list(least, most, (at) => {
       const field = `f${index}_${at}`;
       if (random.oneIn(4)) {
         const [type, bits] = random.pick(...Object.entries(INTEGERS));
@@ -54,7 +58,7 @@ function randomDeclarations(seed: number, mixesPacking: boolean): string {
     });
     // A constructor lets a derived class use the padding at the end.
     if (random.oneIn(4)) fields.push(`__host__ __device__ ${name}() {}`);
-    const parents = key === "struct" && isFree ? bases.filter(() => random.oneIn(3)) : [];
+    const parents = key === "struct" && isFree ? bases.filter(() => random.oneIn(isHierarchy ? 2 : 3)) : [];
     const attributes = [packing === "attribute" && "packed", random.oneIn(6) && `aligned(${2 ** random.below(6)})`];
     const head = `${key} __attribute__((${attributes.filter(Boolean)})) ${name}`;
     const text = `${head}${parents.length > 0 ? ` : ${parents.join(", ")}` : ""} { ${fields.join(" ")} };`;
