@@ -22,7 +22,7 @@ async function launch(args: string[]): Promise<void> {
     // A compile is mostly over before machine code made for it could pay off, so V8 waits longer before it makes any.
     tune("--interrupt-budget=600000 --interrupt-budget-factor-for-feedback-allocation=12");
     // By default a large heap may grow to four times what is live.
-    setFlagsFromString("--heap-growing-percent=50");
+    setFlagsFromString("--heap-growing-percent=25");
     return main(args);
   }
   // A function that is saved as hot would be turned into machine code on its first call in every later run.
