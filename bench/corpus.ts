@@ -4,10 +4,12 @@ import { join, relative, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Command } from "commander";
 import { collect, wholeNumber } from "../driver/cli/compile-options.ts";
+import { readInclude, readInput } from "../driver/cli/io.ts";
 import { ROOT } from "../scripts/bundle.ts";
 import { CodeComparison } from "./corpus/code-comparison.ts";
 import { CompilerThread } from "./corpus/compiler-thread.ts";
 import { DEFAULT_CACHE, Oracles } from "./corpus/oracles.ts";
+import { ResultComparison } from "./corpus/results.ts";
 import { findSources, makefileFlags } from "./corpus/sources.ts";
 import { kernelsOfPtx } from "./ptx-kernels.ts";
 
@@ -27,6 +29,7 @@ interface Flags {
   verify?: boolean;
   frames?: boolean;
   code?: boolean;
+  run?: boolean;
   json?: string;
 }
 
@@ -60,6 +63,7 @@ const command = new Command("npm run corpus --")
   .option("--verify", "check the IR after every pass")
   .option("--frames", "compare stack frames with nvcc's")
   .option("--code", "compare every kernel's registers and SASS with nvcc's; needs nvdisasm")
+  .option("--run", "compare results with those of nvcc's PTX, on the emulator and made-up arguments")
   .option("--json <file>", "write every file's verdict there")
   .parse();
 const flags = command.opts<Flags>();
@@ -67,6 +71,7 @@ const root = resolve(command.args[0]);
 const isAmd = flags.arch.startsWith("gfx");
 const oracles = new Oracles(flags.cache, flags.arch);
 const comparison = new CodeComparison(oracles);
+const results = new ResultComparison();
 const hiplet = new CompilerThread(pathToFileURL(resolve(flags.build, "api.js")).href, flags.timeout);
 
 /** Undefined for a file that does not count: it is broken or incomplete, or has no kernel. */
@@ -82,13 +87,8 @@ async function judge(path: string): Promise<Verdict | undefined> {
   if (flags.fillCache || isBroken || expected?.size === 0) return undefined;
 
   const known = { file: relative(root, path), comparable: expected !== undefined };
-  const outcome = await hiplet.compile({
-    fileName: path,
-    arch: flags.arch,
-    includePaths,
-    defines,
-    verify: flags.verify,
-  });
+  const options = { fileName: path, arch: flags.arch, includePaths, defines, verify: flags.verify };
+  const outcome = await hiplet.compile(options);
   if (!outcome.ok && !nvcc?.ok && outcome.reason.includes("file not found")) return undefined;
   if (!outcome.ok) return { ...known, stage: "is refused", reason: outcome.reason, detail: outcome.detail };
   const { code, warnings, milliseconds } = outcome;
@@ -101,6 +101,8 @@ async function judge(path: string): Promise<Verdict | undefined> {
   }
   if (flags.frames && nvcc?.ok) comparison.addFrames(known.file, code, nvcc.output);
   if (flags.code && nvcc?.ok) comparison.addCode(known.file, code, nvcc.output);
+  if (flags.run && nvcc?.ok)
+    results.add(known.file, readInput(path), { ...options, readFile: readInclude }, nvcc.output);
   const difference = expected && differenceBetween(expected, ownKernels(code), warnings);
   return {
     ...known,
@@ -167,4 +169,5 @@ await hiplet.stop();
 if (!flags.fillCache) printSummary(verdicts, paths.length - verdicts.length);
 if (flags.frames) comparison.printFrames();
 if (flags.code) comparison.printCode();
+if (flags.run) results.print();
 if (flags.json) writeFileSync(flags.json, JSON.stringify(verdicts, undefined, 2));
