@@ -17,7 +17,7 @@ import { declarativeScope, fail, ifValid, Redefinition, type Scope, warn } from 
 import { isAuto } from "../templates/deduction.ts";
 import { expandAll } from "../templates/packs.ts";
 import { declareBindings } from "./bindings.ts";
-import { applyDeclarator, isRestrict, resolveType, specifiedType } from "./declarators.ts";
+import { applyDeclarator, isRestrict, nameOf, resolveType, specifiedType } from "./declarators.ts";
 import { homeOf } from "./definitions.ts";
 import { addFriend, declareFunction, declaresFunction } from "./functions.ts";
 import { findAttribute, modifiersOf, refuseKeywords, requestedAlignment } from "./modifiers.ts";
@@ -157,9 +157,11 @@ function declareObject(
   outer: Scope,
 ): void {
   const scope = homeOf(declarator.name, outer);
+  if (scope.context !== outer.context && declarativeScope(outer).kind !== "namespace")
+    fail(declarator.position, "a declaration in a class or a function cannot have a qualified name");
   const { type } = applyDeclarator(base, specifiers, declarator, scope);
   const modifiers = modifiersOf(specifiers, declarator);
-  const { name, position, bindings } = declarator;
+  const { position, bindings } = declarator;
   const tail = (): S.DeclaratorTail | undefined => later && scope.sema.parse(later, scope);
   if (bindings) {
     const initializer = tail()?.initializer ?? fail(position, "a structured binding requires an initializer");
@@ -172,12 +174,12 @@ function declareObject(
       fail(position, "a typedef cannot have an initializer");
     if (findAttribute(declarator.attributes, "packed")) warn(scope, position, "'packed' on a typedef is ignored");
     const align = requestedAlignment(modifiers.attributes, scope);
-    return declareAlias(name!.text, align ? { ...type, align } : type, declarator, scope);
+    return declareAlias(nameOf(declarator).text, align ? { ...type, align } : type, declarator, scope);
   }
 
   if (declarativeScope(outer).kind === "record" && !modifiers.keywords.includes("static"))
     return void declareField(declarator, type, modifiers, tail(), scope);
-  if (!name) fail(position, "expected a name");
+  const name = nameOf(declarator);
 
   const variable = introduceVariable(
     makeVariable(name.text, type, modifiers, position, scope),

@@ -172,6 +172,11 @@ export function resolveType({ specifiers, declarator }: S.TypeId, scope: Scope):
   return applyDeclarator(specifiedType(specifiers, scope), specifiers, declarator, scope).type;
 }
 
+/** A bit-field may have no name, and a structured binding has several. Nothing else can be declared so. */
+export function nameOf({ name, position }: S.Declarator): S.Name {
+  return name ?? fail(position, "expected a name");
+}
+
 export function isRestrict(specifiers: S.Specifiers, { derivations }: S.Declarator): boolean {
   const last = derivations.at(-1) ?? specifiers;
   return "keywords" in last && last.keywords.includes("__restrict__");

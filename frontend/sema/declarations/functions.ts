@@ -13,7 +13,7 @@ import { actingFor } from "../names/access.ts";
 import { earlierDeclarations, introduce, isCallable } from "../names/lookup.ts";
 import { addEntity, declarativeScope, fail, type Scope } from "../scope.ts";
 import { isAuto } from "../templates/deduction.ts";
-import { applyDeclarator, qualifiersIn, resolveType, specifiedType } from "./declarators.ts";
+import { applyDeclarator, nameOf, qualifiersIn, resolveType, specifiedType } from "./declarators.ts";
 import { findDefinitions, homeOf } from "./definitions.ts";
 import { attributeArguments, findAttribute, integerArguments, modifiersOf, stringArguments } from "./modifiers.ts";
 import { checkDefaults, checkSignature } from "./signatures.ts";
@@ -41,7 +41,7 @@ export function makeRoutine(
   base?: Type,
 ): Routine {
   const { keywords, attributes } = modifiersOf(specifiers, declarator);
-  const name = declarator.name ?? fail(declarator.position, "expected the name of a function");
+  const name = nameOf(declarator);
   const side = sideOf(keywords, outer);
   if (keywords.includes("virtual") && (side !== "host" || outer.context.kind !== "record"))
     fail(
@@ -207,7 +207,7 @@ export function declareFunction(specifiers: S.Specifiers, declarators: S.Declara
   const { declarator, body } = declarators;
   const { sema } = scope;
   const befriending = specifiers.keywords.includes("friend") && scope.context.kind === "record" && scope.context;
-  if (befriending && !body) return addFriend(befriending, declarator.name!.text);
+  if (befriending && !body) return addFriend(befriending, nameOf(declarator).text);
 
   const declared = makeRoutine(specifiers, declarators, scope, base);
   if (isGuide(specifiers, declared)) return addGuide(declared, scope);

@@ -31,7 +31,7 @@ import {
 import { createTemplate, placeholder, withPlaceholders } from "../templates/create.ts";
 import { chooseSpecialization, isAtLeastAsSpecialized, specializeForType } from "../templates/deduction.ts";
 import { isHostFunction } from "../top-level.ts";
-import { applyDeclarator, resolveType, specifiedType } from "./declarators.ts";
+import { applyDeclarator, nameOf, resolveType, specifiedType } from "./declarators.ts";
 import { findDefinitions, homeOf } from "./definitions.ts";
 import {
   addFriend,
@@ -236,7 +236,7 @@ function declareFunctionTemplate(
   declarators: S.Declarators,
 ): void {
   const { outer } = head;
-  const written = declarators.declarator.name!;
+  const written = nameOf(declarators.declarator);
   const befriending = specifiers.keywords.includes("friend") && outer.context.kind === "record" && outer.context;
   if (befriending && !declarators.body) return addFriend(befriending, written.text);
   if (written.templateArguments) fail(written.position, "a function template cannot be partially specialized");

@@ -6,7 +6,7 @@ import type { Expression } from "../../ast/tree.ts";
 import { addQualifiers, arrayOf, CONST, decayed, INT, referenceTo, type Type } from "../../ast/types.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { declareBindings } from "../declarations/bindings.ts";
-import { applyDeclarator, specifiedType } from "../declarations/declarators.ts";
+import { applyDeclarator, nameOf, specifiedType } from "../declarations/declarators.ts";
 import { defineLocal, introduceVariable, makeVariable } from "../declarations/variables.ts";
 import { asCondition } from "../expressions/builtin-operators.ts";
 import { call, callMember, findCallee, plainName } from "../expressions/calls.ts";
@@ -56,7 +56,7 @@ export function beginRange(
       if (declarator.bindings) return declareBindings(declarator.bindings, type, initializer, inner);
       defineLocal(
         introduceVariable(
-          makeVariable(declarator.name!.text, type, specifiers, declarator.position, inner),
+          makeVariable(nameOf(declarator).text, type, specifiers, declarator.position, inner),
           false,
           inner,
         ),
