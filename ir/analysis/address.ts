@@ -60,6 +60,13 @@ export function haveSameVariablePart(first: Address, second: Address): boolean {
   );
 }
 
+/** Whether a pointer into a private variable is aligned, whatever its indices are. */
+export function isAlignedElement(pointer: Value, align: number): boolean {
+  const { base, offset, indices } = decomposeAddress(pointer, true);
+  const steps = [base.op === "alloca" ? base.detail.align : 1, offset, ...indices.map(({ stride }) => stride)];
+  return steps.every((step) => step % align === 0);
+}
+
 /** What is left of a pointer without its `gep`s and casts between spaces. */
 export function underlyingObject(pointer: Value): Value {
   let base = pointer;

@@ -1,4 +1,5 @@
 /** What may run where the program would not have run it, and at what price. */
+import { alignmentAt } from "../../support/arithmetic.ts";
 import { decomposeAddress, smallConstant } from "./address.ts";
 import { Effect } from "../intrinsics.ts";
 import type { Block, Instruction, Value } from "../ir.ts";
@@ -15,16 +16,21 @@ export function canSpeculate(instruction: Instruction): boolean {
   return op !== "intrinsic" && operands[1].op === "constant" && !isNumber(operands[1], 0) && !isNumber(operands[1], -1);
 }
 
-/** Whether so many bytes at the pointer can be read at any time: with no fault, and no race with another thread. */
-export function isAlwaysReadable(pointer: Value, bytes: number): boolean {
+/**
+ * Whether so many bytes at the pointer can be read at any time: with no fault, and no race with another thread. A
+ * misaligned access faults too, and the test that the program makes before it may be of just that.
+ */
+export function isAlwaysReadable(pointer: Value, bytes: number, align: number): boolean {
   const { base, offset, indices } = decomposeAddress(pointer, true);
-  return indices.length === 0 && offset >= 0 && offset + bytes <= readableBytes(base);
+  const object = readableObject(base);
+  if (!object || indices.length > 0) return false;
+  return offset >= 0 && offset + bytes <= object.size && alignmentAt(object.align, offset) >= align;
 }
 
-function readableBytes(base: Value): number {
-  if (base.op === "alloca") return base.detail.size;
-  if (base.op === "global") return base.immutable || base.type.space === "constant" ? base.size : 0;
-  return (base.op === "parameter" && base.inPlace?.size) || 0;
+function readableObject(base: Value): { size: number; align: number } | undefined {
+  if (base.op === "alloca") return base.detail;
+  if (base.op === "global") return base.immutable || base.type.space === "constant" ? base : undefined;
+  return base.op === "parameter" ? base.inPlace : undefined;
 }
 
 const COST_OF_DIVISION = 8;

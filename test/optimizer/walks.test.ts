@@ -44,9 +44,26 @@ test("a walk from an unknown start that tests at its end stops there", () => {
   expectUnoptimizedResult("int i = x % 8; do x += a[i] / (in[i] + 1); while (--i >= n / 2);");
 });
 
+test("an iteration that cannot go round again may still go back to an earlier exit", () => {
+  expectUnoptimizedResult(`for (int i = 6, tries = 0;; i++) {
+    if (in[i] & 1) goto second;
+    first: if (++tries > n + 3) { x = tries; break; }
+    second: if (in[tries % 9] == 99) { x = -1; break; }
+    if (i >= 8) goto first;
+    a[i]++;
+  }`);
+});
+
 test.each(Object.entries(LOOPS))("%s", (_, loop) => {
   const text = expectUnoptimizedResult(loop);
   expect(text).not.toContain("alloca");
   // Only the place that an insertion finds is left as an index.
   expect(text.match(/element <.*, i32 %\w+$/gm) ?? []).toHaveLength(loop === LOOPS.insertion ? 1 : 0);
+});
+
+test("a walk that runs only if its array is aligned reads nothing otherwise", () => {
+  expectUnoptimizedResult(`char bytes[35] = {};
+    bytes[x % 35] = 1;
+    int* words = (int*)(bytes + 1);
+    for (int i = (size_t)words % 4 == 0 ? n - 1 : -1; i >= 0; i--) a[i] += words[i];`);
 });

@@ -8,7 +8,7 @@
  * Each write gets two variables, for where it fell and what it left, and each read asks them in the order of the
  * writes. So a write must run at most once, unless every write has a fixed place: then there is a pair for each place.
  */
-import { decomposeAddress } from "../../analysis/address.ts";
+import { decomposeAddress, isAlignedElement } from "../../analysis/address.ts";
 import { isPlainAccess } from "../../analysis/alias.ts";
 import type { Builder } from "../../builder.ts";
 import { constant } from "../../create.ts";
@@ -117,11 +117,8 @@ function overlap(first: Access, second: Access): boolean {
 /** Two such accesses of one size either coincide or miss each other. */
 function isWholeElement({ user, summary: { type, align, end: size } }: Access): boolean {
   if (typeof type !== "object" || !["integer", "float", "pointer"].includes(type.kind)) return false;
-  if (align >= size) return true;
   // What was a `memcpy` claims no alignment.
-  const { base, offset, indices } = decomposeAddress(user.operands[0], true);
-  const steps = [base.op === "alloca" ? base.detail.align : 1, offset, ...indices.map(({ stride }) => stride)];
-  return steps.every((step) => step % size === 0);
+  return align >= size || isAlignedElement(user.operands[0], size);
 }
 
 function areAlike({ summary: first }: Access, { summary: second }: Access): boolean {

@@ -187,22 +187,24 @@ class Motion {
     );
   }
 
-  private canLoadEarly(load: Instruction): boolean {
+  private canLoadEarly(load: Instruction<"load" | "store">): boolean {
     const { pointer, size, space } = this.aliases.locationOf(load);
     return (
-      this.isCertain(load) || isAlwaysReadable(pointer, size) || (space === "global" && this.wasJustAccessed(load))
+      this.isCertain(load) ||
+      isAlwaysReadable(pointer, size, load.detail.align) ||
+      (space === "global" && this.wasJustAccessed(load))
     );
   }
 
-  /** Whether the way into the loop accesses the same bytes, after anything that could free them. */
-  private wasJustAccessed({ type, operands: [pointer] }: Instruction): boolean {
+  /** Whether the way into the loop accesses the same bytes, as aligned, after anything that could free them. */
+  private wasJustAccessed({ type, detail, operands: [pointer] }: Instruction<"load" | "store">): boolean {
     const preheader = preheaderOf(this.loop);
     const guard = this.loops.dominators.parentOf(preheader);
     const way = guard && preheader.predecessors.length === 1 ? [preheader, guard] : [preheader];
     for (const { instructions } of way) {
       for (const other of instructions.slice(-MAX_LOOKED_BACK, -1).reverse()) {
         if (effectsOf(other) & Effect.Observable) return false;
-        if (isAccessOf(other, pointer, type)) return true;
+        if (isAccessOf(other, pointer, type) && other.detail.align >= detail.align) return true;
       }
       if (instructions.length > MAX_LOOKED_BACK) return false;
     }
@@ -247,7 +249,7 @@ function holdsRegisters({ op, operands }: Instruction): boolean {
   return op === "load" && spaceOf(operands[0]) !== "parameter" && spaceOf(operands[0]) !== "constant";
 }
 
-function isAccessOf(access: Instruction, pointer: Value, type: Type): boolean {
+function isAccessOf(access: Instruction, pointer: Value, type: Type): access is Instruction<"load" | "store"> {
   return isPlainAccess(access) && access.operands[0] === pointer && (access.operands[1] ?? access).type === type;
 }
 

@@ -4,6 +4,7 @@
  * comes to the same exit. Nothing that is done before an exit may therefore have an effect, and the latch has no exit.
  */
 import type { Target } from "../../../support/target.ts";
+import { isAlignedElement } from "../../analysis/address.ts";
 import { canSpeculate } from "../../analysis/speculation.ts";
 import { Builder } from "../../builder.ts";
 import { Cloner } from "../../clone.ts";
@@ -66,7 +67,9 @@ function needsNoBranch({ loop, counter }: Walk, loops: Loops, target: Target): b
     canSpeculate(instruction) ||
     ["br", "condbr"].includes(instruction.op) ||
     (instruction.op === "phi" && instruction.block === loop.header) ||
-    walkOfAccess(instruction, loops, target)?.counter === counter;
+    ((instruction.op === "load" || instruction.op === "store") &&
+      walkOfAccess(instruction, loops, target)?.counter === counter &&
+      isAlignedElement(instruction.operands[0], instruction.detail.align));
   return loop.blocks.every(
     (block) =>
       successorsOf(block).filter((to) => loops.forest.contains(loop, to)).length === 1 &&

@@ -17,7 +17,7 @@ const MAX_NESTED_CHOICES = 4;
 export class Choices {
   private readonly simplifier: Simplifier;
   /** The latest load through each generic pointer, which shows that another cannot fault. */
-  private readonly loads = new Map<Value, Instruction>();
+  private readonly loads = new Map<Value, Instruction<"load">>();
 
   constructor(simplifier: Simplifier) {
     this.simplifier = simplifier;
@@ -27,7 +27,7 @@ export class Choices {
     const { simplifier } = this;
     const { type, detail } = load;
     if (spaceOf(load.operands[0]) === "generic") this.loads.set(load.operands[0], load);
-    const choice = this.choiceAt(load, type, (pointer, bytes) => this.isReadable(pointer, bytes));
+    const choice = this.choiceAt(load, type, (pointer, bytes) => this.isReadable(pointer, bytes, detail.align));
     if (!choice) return undefined;
     const [condition, first, second] = choice;
     return simplifier.select(
@@ -45,7 +45,7 @@ export class Choices {
     const choice = this.choiceAt(
       store,
       value.type,
-      (pointer, bytes) => isPrivate(pointer) && isAlwaysReadable(pointer, bytes),
+      (pointer, bytes) => isPrivate(pointer) && isAlwaysReadable(pointer, bytes, align),
     );
     if (!choice) return undefined;
     const [condition, first, second] = choice;
@@ -56,7 +56,7 @@ export class Choices {
 
   /** The condition and the two addresses, if every address that may be chosen is safe and some are private. */
   private choiceAt(
-    access: Instruction,
+    access: Instruction<"load" | "store">,
     type: Type,
     isSafe: (pointer: Value, bytes: number) => boolean,
   ): Value[] | undefined {
@@ -64,7 +64,8 @@ export class Choices {
     const [pointer] = access.operands;
     if (underlyingObject(pointer).op !== "select" || !isPlainAccess(access)) return undefined;
     const { base, offset, indices } = decomposeAddress(pointer);
-    if (base.op !== "select" || indices.length > 0 || offset < 0) return undefined;
+    if (base.op !== "select" || indices.length > 0 || offset < 0 || offset % access.detail.align !== 0)
+      return undefined;
     const alternatives = alternativesOf(base, MAX_NESTED_CHOICES);
     const bytes = offset + sizeOf(type, simplifier.target);
     if (alternatives.some(({ op }) => op === "select")) return undefined;
@@ -73,10 +74,10 @@ export class Choices {
     return [condition, simplifier.offset(first, offset), simplifier.offset(second, offset)];
   }
 
-  private isReadable(pointer: Value, bytes: number): boolean {
+  private isReadable(pointer: Value, bytes: number, align: number): boolean {
     const earlier = this.loads.get(pointer);
-    const covers = earlier && sizeOf(earlier.type, this.simplifier.target) >= bytes;
-    return (covers && this.simplifier.comesAfter(earlier.block)) || isAlwaysReadable(pointer, bytes);
+    const covers = earlier && sizeOf(earlier.type, this.simplifier.target) >= bytes && earlier.detail.align >= align;
+    return (covers && this.simplifier.comesAfter(earlier.block)) || isAlwaysReadable(pointer, bytes, align);
   }
 }
 

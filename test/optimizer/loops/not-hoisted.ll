@@ -53,3 +53,26 @@ latch:
 done:
   ret void
 }
+
+define void @loads_that_may_be_misaligned(ptr addrspace(1) %p, ptr addrspace(3) %out, i32 %d, i32 %n) {
+entry:
+  %bytes = alloca [8 x i8], align 1, addrspace(5)
+  store i32 1, ptr addrspace(1) %p, align 1
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %aligned = icmp eq i32 %i, %d
+  br i1 %aligned, label %then, label %latch
+then:
+  %global = load i32, ptr addrspace(1) %p, align 4
+  %private = load i32, ptr addrspace(5) %bytes, align 4
+  %sum = add i32 %global, %private
+  store volatile i32 %sum, ptr addrspace(3) %out
+  br label %latch
+latch:
+  %next = add nsw i32 %i, 1
+  %go = icmp slt i32 %next, %n
+  br i1 %go, label %loop, label %done
+done:
+  ret void
+}

@@ -61,3 +61,30 @@ latch:
 done:
   ret void
 }
+
+define internal void @loads_that_may_be_misaligned(ptr addrspace(1) %p, ptr addrspace(3) %out, i32 %d, i32 %n) #0 {
+entry:
+  %bytes = alloca [8 x i8], align 1, addrspace(5)
+  store i32 1, ptr addrspace(1) %p, align 1
+  br label %loop
+
+loop:
+  %0 = phi i32 [ 0, %entry ], [ %5, %latch ]
+  %1 = icmp eq i32 %0, %d
+  br i1 %1, label %then, label %latch
+
+then:
+  %2 = load i32, ptr addrspace(1) %p, align 4
+  %3 = load i32, ptr addrspace(5) %bytes, align 4
+  %4 = add i32 %2, %3
+  store volatile i32 %4, ptr addrspace(3) %out, align 4
+  br label %latch
+
+latch:
+  %5 = add nsw i32 %0, 1
+  %6 = icmp slt i32 %5, %n
+  br i1 %6, label %loop, label %done
+
+done:
+  ret void
+}

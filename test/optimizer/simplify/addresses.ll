@@ -44,3 +44,11 @@ define ptr addrspace(1) @constant_stays_in_an_index_that_may_wrap(ptr addrspace(
   %element = getelementptr i32, ptr addrspace(1) %p, i64 %wide
   ret ptr addrspace(1) %element
 }
+
+define i32 @choice_that_may_be_misaligned(i1 %aligned) {
+  %word = alloca i32, addrspace(5)
+  %bytes = alloca [4 x i8], align 1, addrspace(5)
+  %chosen = select i1 %aligned, ptr addrspace(5) %word, ptr addrspace(5) %bytes
+  %value = load i32, ptr addrspace(5) %chosen, align 4
+  ret i32 %value
+}

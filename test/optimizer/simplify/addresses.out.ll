@@ -42,3 +42,12 @@ entry:
   %2 = getelementptr [4 x i8], ptr addrspace(1) %p, i64 %1
   ret ptr addrspace(1) %2
 }
+
+define internal i32 @choice_that_may_be_misaligned(i1 %aligned) #0 {
+entry:
+  %word = alloca [4 x i8], align 4, addrspace(5)
+  %bytes = alloca [4 x i8], align 1, addrspace(5)
+  %0 = select i1 %aligned, ptr addrspace(5) %word, ptr addrspace(5) %bytes
+  %1 = load i32, ptr addrspace(5) %0, align 4
+  ret i32 %1
+}
