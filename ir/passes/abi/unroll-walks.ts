@@ -81,7 +81,7 @@ function unrollIn(fn: IrFunction, graph: CallGraph, context: PassContext): boole
 /** `constant` is for a loop that `unroll-loops` will see to. */
 function planFor(fn: IrFunction, loop: Loop, loops: Loops, { target }: PassContext): Plan | "constant" | undefined {
   const { forest, dominators } = loops;
-  const walk = loop.children.length === 0 && loop.header.unroll !== 1 ? walkOfLoop(loop, loops, target) : undefined;
+  const walk = loop.header.unroll !== 1 && !hasInnerCycle(loop) ? walkOfLoop(loop, loops, target) : undefined;
   if (!walk) return undefined;
   const exiting = forest.exitingBlocks(loop);
   const start = incomingValue(walk.counter, preheaderOf(loop));
@@ -102,6 +102,16 @@ function planFor(fn: IrFunction, loop: Loop, loops: Loops, { target }: PassConte
   if (takesTurns && (from === loop.latches[0] || hasEffect(tests, Effect.Writes))) return undefined;
   const to = successorsOf(from).find((successor) => !forest.contains(loop, successor))!;
   return { walk, values, takesTurns, lastExit: { from, to } };
+}
+
+/** An inner loop, or a cycle made with `goto`. Either lets one iteration come to the same exit twice. */
+function hasInnerCycle({ header, blocks }: Loop): boolean {
+  const passed = new Set([header]);
+  for (const block of blocks.slice(1)) {
+    if (!block.predecessors.every((predecessor) => passed.has(predecessor))) return true;
+    passed.add(block);
+  }
+  return false;
 }
 
 function testsAgainstConstant(block: Block, { counter }: Walk): boolean {
