@@ -84,3 +84,29 @@ use:
 done:
   ret void
 }
+
+define i32 @one_is_read_on_a_way_out_of_the_loop(i1 %leave) {
+entry:
+  %a = alloca i32, addrspace(5)
+  %b = alloca i32, addrspace(5)
+  store volatile i32 1, ptr addrspace(5) %a
+  br label %loop
+loop:
+  br i1 %leave, label %done, label %body
+done:
+  %x = load volatile i32, ptr addrspace(5) %a
+  ret i32 %x
+body:
+  store volatile i32 2, ptr addrspace(5) %b
+  br label %loop
+}
+
+define i1 @addresses_are_compared(i32 %i) {
+  %a = alloca [4 x i32], addrspace(5)
+  %b = alloca [4 x i32], addrspace(5)
+  store volatile i32 1, ptr addrspace(5) %a
+  store volatile i32 2, ptr addrspace(5) %b
+  %element = getelementptr i32, ptr addrspace(5) %a, i32 %i
+  %same = icmp eq ptr addrspace(5) %element, %b
+  ret i1 %same
+}

@@ -92,3 +92,33 @@ use:
 done:
   ret void
 }
+
+define internal i32 @one_is_read_on_a_way_out_of_the_loop(i1 %leave) #0 {
+entry:
+  %a = alloca [4 x i8], align 4, addrspace(5)
+  %b = alloca [4 x i8], align 4, addrspace(5)
+  store volatile i32 1, ptr addrspace(5) %a, align 4
+  br label %loop
+
+loop:
+  br i1 %leave, label %done, label %body
+
+done:
+  %0 = load volatile i32, ptr addrspace(5) %a, align 4
+  ret i32 %0
+
+body:
+  store volatile i32 2, ptr addrspace(5) %b, align 4
+  br label %loop
+}
+
+define internal i1 @addresses_are_compared(i32 %i) #0 {
+entry:
+  %a = alloca [16 x i8], align 4, addrspace(5)
+  %b = alloca [16 x i8], align 4, addrspace(5)
+  store volatile i32 1, ptr addrspace(5) %a, align 4
+  store volatile i32 2, ptr addrspace(5) %b, align 4
+  %0 = getelementptr [4 x i8], ptr addrspace(5) %a, i32 %i
+  %1 = icmp eq ptr addrspace(5) %0, %b
+  ret i1 %1
+}
