@@ -1,7 +1,10 @@
 /**
  * Raises the alignment of each access to what its address is known to have: that of the variable or kernel argument it
- * points into, less what the offsets on the way spoil. Wider accesses follow from it. A private or shared array can lie
- * wherever we like, so one that is a whole number of the widest accesses is aligned to them.
+ * points into, less what the offsets on the way spoil. Wider accesses follow from it. A private array can lie wherever
+ * we like, so one that is a whole number of the widest accesses is aligned to them.
+ *
+ *     %a = alloca [8 x i32], align 4                 %a = alloca [8 x i32], align 16
+ *     load (%a + 8 * %i), align 4            =>      load (%a + 8 * %i), align 8
  */
 import { Facts, trailingZeros } from "../../analysis/facts.ts";
 import { type Instruction, type IrFunction, isLocal, type Value } from "../../ir.ts";
@@ -26,10 +29,6 @@ function raiseAlignments(fn: IrFunction, { target }: PassContext): boolean {
   };
   const visit = (instruction: Instruction): void => {
     const { id, operands } = instruction;
-    for (const operand of operands) {
-      if (operand.op === "global" && operand.type.space === "shared" && operand.size > 0 && operand.size % widest === 0)
-        operand.align = Math.max(operand.align, widest);
-    }
     switch (instruction.op) {
       case "alloca":
         if (instruction.detail.size % widest === 0) raise(instruction, widest);

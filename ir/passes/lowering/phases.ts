@@ -3,6 +3,7 @@ import { groupLoads } from "../loops/group-loads.ts";
 import type { Pass } from "../pass.ts";
 import { deadCode } from "../scalar/dead-code.ts";
 import { sink } from "../scalar/sink.ts";
+import { alignShared } from "./align-shared.ts";
 import { checkLimits } from "./check-limits.ts";
 import { contract } from "./contract.ts";
 import { divideByConstants } from "./divide-by-constants.ts";
@@ -24,6 +25,7 @@ export const LOWERING: readonly Pass[] = [expandCopies, legalizeMemory, guardCas
 
 /** The end of an optimised build. Simplifying after it would undo some of it. */
 export const OPTIMIZED_LOWERING: readonly Pass[] = [
+  alignShared,
   inferAlignment,
   expandCopies,
   legalizeMemory,
