@@ -54,7 +54,9 @@ export class Duplicator {
     return this.link(region, copies, start);
   }
 
-  /** Copies a whole loop. Its header's phis have entries for the same way in, and the caller makes that branch to both. */
+  /**
+   * Copies a whole loop. Its header's phis have entries for the same way in, and the caller makes that branch to both.
+   */
   fork(loop: readonly Block[]): Block[] {
     return this.link(loop, this.cloner.cloneBlocks(loop), undefined);
   }

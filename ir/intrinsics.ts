@@ -13,7 +13,7 @@ export const Effect = {
   Partial: 16,
 } as const;
 
-export interface Intrinsic {
+interface Intrinsic {
   /**
    * Operand types, then the result's. `F` is one float type throughout, `I` one integer type of 32 or 64 bits, and
    * `any` whatever the instruction says.

@@ -136,7 +136,7 @@ export type AtomicOperator =
 export type CastOperator = Conversion | "ptrtoint" | "inttoptr" | "addrspacecast";
 
 /** Every instruction has the same fields, which keeps the engine's access to them fast. `detail` is what differs. */
-export interface InstructionOf<Op extends string, Detail> {
+interface InstructionOf<Op extends string, Detail> {
   op: Op;
   readonly id: number;
   type: Type;

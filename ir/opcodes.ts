@@ -2,7 +2,7 @@
 import { Effect, INTRINSICS } from "./intrinsics.ts";
 import { Flag, type Instruction, type Opcode } from "./ir.ts";
 
-export interface OpcodeRow {
+interface OpcodeRow {
   readonly group: "integer" | "float" | "cast" | "memory" | "terminator" | "other";
   /** Undefined where it varies. */
   readonly operands: number | undefined;
@@ -85,7 +85,9 @@ export function effectsOf(instruction: Instruction): number {
   return instruction.op === "asm" ? ANYTHING : effects | Observable;
 }
 
-/** Whether the instruction gives a function of its operands and does nothing else, though it may be undefined for some. */
+/**
+ * Whether the instruction gives a function of its operands and does nothing else, though it may be undefined for some.
+ */
 export function isPure(instruction: Instruction): boolean {
   return (effectsOf(instruction) & ~Partial) === 0;
 }

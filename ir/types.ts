@@ -36,7 +36,7 @@ export interface StructType extends Named {
   readonly packed: boolean;
 }
 
-export interface VoidType extends Named {
+interface VoidType extends Named {
   readonly kind: "void";
 }
 

@@ -19,6 +19,7 @@ import {
   type Block,
   type Global,
   type Instruction,
+  instructionsOf,
   type IrFunction,
   isLocal,
   type Local,
@@ -109,7 +110,7 @@ class FunctionVerifier {
 
   private checkIdentities(): void {
     const { blocks, parameters, valueCount, blockCount } = this.fn;
-    const values = [...parameters, ...blocks.flatMap((block) => block.instructions)];
+    const values = [...parameters, ...instructionsOf({ blocks })];
     for (const [items, count] of [
       [blocks, blockCount],
       [values, valueCount],

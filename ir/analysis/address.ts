@@ -1,7 +1,7 @@
 /** Addresses taken apart into a base, a constant and scaled indices. */
 import { Flag, type Instruction, type Value } from "../ir.ts";
 
-export interface ScaledIndex {
+interface ScaledIndex {
   /** An i32 or an i64, taken as signed. */
   readonly index: Value;
   readonly stride: number;

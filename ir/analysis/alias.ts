@@ -1,9 +1,9 @@
 /**
  * Which instructions may read or write a piece of memory.
  *
- * Every pointer has an origin: the variable, parameter or loaded pointer that it was derived from. Two accesses are apart
- * if their spaces differ, if their origins are different objects, if one's origin never escapes and so cannot be the
- * other's, or if their offsets from one base do not overlap. A `__restrict__` parameter counts as an object.
+ * Every pointer has an origin: the variable, parameter or loaded pointer that it was derived from. Two accesses are
+ * apart if their spaces differ, if their origins are different objects, if one's origin never escapes and so cannot be
+ * the other's, or if their offsets from one base do not overlap. A `__restrict__` parameter counts as an object.
  *
  * Other threads act at barriers and fences, which therefore read and write all memory but the thread's own, whether or
  * not it is `__restrict__`.
@@ -184,6 +184,10 @@ export function isReadOnly({ space, origin }: Location): boolean {
 /** A load or a store that may be moved, merged or dropped. */
 export function isPlainAccess({ op, flags }: Instruction): boolean {
   return (op === "load" || op === "store") && !(flags & Flag.Volatile);
+}
+
+export function isPlainGlobalLoad(instruction: Instruction): boolean {
+  return instruction.op === "load" && isPlainAccess(instruction) && spaceOf(instruction.operands[0]) === "global";
 }
 
 /** For addresses with one base. Different indices still keep `a[i].x` apart from `a[j].y`. */

@@ -14,7 +14,7 @@ export interface Interval {
   readonly max: number;
 }
 
-export interface Fact extends Interval {
+interface Fact extends Interval {
   /** The bits that may be set, among the low 32 of the sign-extended value. */
   readonly bits: number;
 }

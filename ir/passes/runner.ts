@@ -10,7 +10,7 @@ export interface PassReport {
   readonly milliseconds: number;
 }
 
-export interface PassHooks {
+interface PassHooks {
   /** Called after every pass of the list, even one that had nothing to do: for `--print-after` and `--time-passes`. */
   afterPass?: (report: PassReport) => void;
   /** Called after every pass. What it throws is blamed on that pass. */

@@ -6,7 +6,7 @@ import { INTRINSICS, type IntrinsicName } from "../intrinsics.ts";
 import type { Instruction, Rounding } from "../ir.ts";
 import { POINTER, SCALAR, type Type, VOID } from "../types.ts";
 
-export interface Variant {
+interface Variant {
   name: IntrinsicName;
   rounding: Rounding | undefined;
   operands: Type[];

@@ -130,8 +130,8 @@ export class Writer {
   }
 
   /**
-   * Says where the leaves of a value are. That takes no code, unless the value is to share a phi's register: a copy on a
-   * loop's backward edge would need a block of its own, and `ptxas` does not unroll such a loop.
+   * Says where the leaves of a value are. That takes no code, unless the value is to share a phi's register: a copy on
+   * a loop's backward edge would need a block of its own, and `ptxas` does not unroll such a loop.
    */
   bind(value: Local, leaves: readonly string[]): void {
     if (isComposite(value.type)) this.leafLists[value.id] = leaves;

@@ -26,7 +26,9 @@ import { Patch } from "./patch.ts";
 export const overlayWrites: Pass = { name: "overlay-writes", scope: "module", run };
 
 const MAX_WRITES = 8;
-/** A write costs every read a comparison and a select. An array with fewer elements for each is as well in registers. */
+/**
+ * A write costs every read a comparison and a select. An array with fewer elements for each is as well in registers.
+ */
 const ELEMENTS_FOR_A_WRITE = 4;
 const OUT_OF_SIGHT = Usage.Escapes | Usage.Passed | Usage.Returned | Usage.Mixed | Usage.Volatile;
 const NOWHERE = constant(I32, -1);

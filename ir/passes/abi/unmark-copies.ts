@@ -1,6 +1,6 @@
 /**
- * Drops the mark at the start of a variable that is filled by a copy. To the passes that read a copy where it came from,
- * the mark would be one write too many.
+ * Drops the mark at the start of a variable that is filled by a copy. To the passes that read a copy where it came
+ * from, the mark would be one write too many.
  *
  *     memset %t, undef, 800
  *     memcpy %t, %argument, 800      =>      memcpy %t, %argument, 800

@@ -62,9 +62,8 @@ function unrollIn(fn: IrFunction, graph: CallGraph, context: PassContext): boole
     const plan = planFor(fn, loop, loops, context);
     if (plan) candidates.set(loop, plan);
   }
-  const plans = [...candidates.values()].some((plan) => plan !== "constant")
-    ? choose(fn, candidates, loops, graph, context)
-    : [];
+  if ([...candidates.values()].every((plan) => plan === "constant")) return loops.changed;
+  const plans = choose(fn, candidates, loops, graph, context);
   if (plans.length === 0) return loops.changed;
 
   const duplicator = new Duplicator(fn);
@@ -92,8 +91,8 @@ function planFor(fn: IrFunction, loop: Loop, loops: Loops, { target }: PassConte
   const values = valuesOf(walk, start);
   const from = exiting.at(-1);
   // With a bound on the block there is shared memory, where a loop stays short and can stop early.
-  if (fn.kernel?.maxThreads && values.length > (isInsertion ? MAX_BOUNDED_TRIPS / 2 : MAX_BOUNDED_TRIPS))
-    return undefined;
+  const maxBoundedTrips = isInsertion ? MAX_BOUNDED_TRIPS / 2 : MAX_BOUNDED_TRIPS;
+  if (fn.kernel?.maxThreads && values.length > maxBoundedTrips) return undefined;
   if (values.length === 0 || values.length * unrolledCost(loop).cost > MAX_COST) return undefined;
   if (!from || terminatorOf(from).op !== "condbr" || !dominators.dominates(from, loop.latches[0])) return undefined;
   // A call may never return. A turn that fails is tried again, so it must have done nothing.
@@ -174,5 +173,6 @@ function choose(
 /** The loop itself is left as the iteration that leaves. */
 function unrollWithExits(duplicator: Duplicator, { walk: { loop }, values }: Plan): void {
   const latch = loop.blocks.indexOf(loop.latches[0]);
-  values.reduce((from) => duplicator.peel(loop.blocks, from)[latch], preheaderOf(loop));
+  let from = preheaderOf(loop);
+  for (let trip = 0; trip < values.length; trip++) from = duplicator.peel(loop.blocks, from)[latch];
 }

@@ -9,7 +9,7 @@ import { INVERSE, isLess, SWAPPED } from "../../predicates.ts";
 import { I32, I64 } from "../../types.ts";
 
 /** A value that is `scale` times a counter, plus something invariant. */
-export interface Progression {
+interface Progression {
   readonly phi: Instruction<"phi">;
   /** The phi plus `step`, which is its value in the next iteration. */
   readonly next: Instruction;

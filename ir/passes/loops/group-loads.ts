@@ -1,13 +1,14 @@
 /**
- * Issues the loads of a loop's body together, ahead of the stores that cannot touch them. An unrolled loop then waits for
- * memory once a round, and not once in each copy. An assembler knows nothing of `__restrict__`.
+ * Issues the loads of a loop's body together, ahead of the stores that cannot touch them. An unrolled loop then waits
+ * for memory once a round, and not once in each copy. An assembler knows nothing of `__restrict__`.
  *
- *     x = in[i]; out[i] = f(x); y = in[i + n]; out[i + n] = f(y);      =>      x = in[i]; y = in[i + n]; out[i] = f(x); …
+ *     x = in[i]; out[i] = f(x);                     x = in[i]; y = in[i + n];
+ *     y = in[i + n]; out[i + n] = f(y);      =>     out[i] = f(x); out[i + n] = f(y);
  */
-import { AliasAnalysis, isPlainAccess } from "../../analysis/alias.ts";
+import { AliasAnalysis, isPlainAccess, isPlainGlobalLoad } from "../../analysis/alias.ts";
 import { canSpeculate } from "../../analysis/speculation.ts";
 import { Effect } from "../../intrinsics.ts";
-import { Flag, type Instruction, type IrFunction, spaceOf, type Value } from "../../ir.ts";
+import { Flag, type Instruction, type IrFunction, type Value } from "../../ir.ts";
 import { effectsOf } from "../../opcodes.ts";
 import type { Pass, PassContext } from "../pass.ts";
 
@@ -24,24 +25,22 @@ function group(fn: IrFunction, { target }: PassContext): boolean {
     const { instructions, predecessors } = block;
     if (!predecessors.includes(block) || instructions.length > MAX_INSTRUCTIONS) continue;
     const firstStore = instructions.findIndex(({ op }) => op === "store");
-    if (firstStore < 0 || instructions.findLastIndex(isGlobalLoad) < firstStore) continue;
+    if (firstStore < 0 || instructions.findLastIndex(isPlainGlobalLoad) < firstStore) continue;
     const early = earlyPart(instructions, (aliases ??= new AliasAnalysis(fn, target)));
     if (!instructions.slice(firstStore).some((instruction) => early.has(instruction))) continue;
-    block.instructions = [true, false].flatMap((goesFirst) =>
-      instructions.filter((each) => early.has(each) === goesFirst),
-    );
+    block.instructions = [
+      ...instructions.filter((each) => early.has(each)),
+      ...instructions.filter((each) => !early.has(each)),
+    ];
     changed = true;
   }
   return changed;
 }
 
-function isGlobalLoad(instruction: Instruction): boolean {
-  return instruction.op === "load" && isPlainAccess(instruction) && spaceOf(instruction.operands[0]) === "global";
-}
-
 /** The phis, the loads that can go first, and what their addresses are computed from. */
 function earlyPart(instructions: Instruction[], aliases: AliasAnalysis): Set<Value> {
   const early = new Set<Value>();
+  /** What must stay behind the stores, and with it all that uses it. */
   const stuck = new Set<Value>();
   const stores: Instruction[] = [];
   let bytes = 0;
@@ -50,7 +49,7 @@ function earlyPart(instructions: Instruction[], aliases: AliasAnalysis): Set<Val
     const isFree = !instruction.operands.some((operand) => stuck.has(operand));
     if (instruction.op === "phi") early.add(instruction);
     else if (instruction.op === "store") stores.push(instruction);
-    else if (isFree && isGlobalLoad(instruction)) {
+    else if (isFree && isPlainGlobalLoad(instruction)) {
       const location = aliases.locationOf(instruction);
       const isClear = instruction.flags & Flag.Invariant || !stores.some((store) => aliases.mayWrite(store, location));
       if (isClear && (bytes += location.size) <= MAX_BYTES) early.add(instruction);

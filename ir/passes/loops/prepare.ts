@@ -1,10 +1,12 @@
-/** The form that loop passes start from: one way into each loop, from a block that leads nowhere else, and one latch. */
+/**
+ * The form that loop passes start from: one way into each loop, from a block that leads nowhere else, and one latch.
+ */
 import { analyzeCfg } from "../../analysis/cfg.ts";
 import { DominatorTree } from "../../analysis/dominators.ts";
 import { type Loop, LoopForest } from "../../analysis/loops.ts";
 import type { Builder } from "../../builder.ts";
 import { splitPredecessors } from "../../edges.ts";
-import type { Block, IrFunction } from "../../ir.ts";
+import type { Block, Instruction, IrFunction } from "../../ir.ts";
 import { filled } from "../../tables.ts";
 
 export interface Loops {
@@ -47,11 +49,17 @@ export function preheaderOf({ header }: Loop): Block {
   return header.predecessors[0];
 }
 
-/** Runs `emit` with the builder just before the terminator of a block. */
-export function atEndOf<T>(builder: Builder, block: Block, emit: () => T): T {
+/** Takes the terminator off a block, and sets the builder to append to it. */
+export function reopen(builder: Builder, block: Block): Instruction {
   const terminator = block.instructions.pop()!;
   builder.block = block;
   builder.position = terminator.position;
+  return terminator;
+}
+
+/** Runs `emit` with the builder just before the terminator of a block. */
+export function atEndOf<T>(builder: Builder, block: Block, emit: () => T): T {
+  const terminator = reopen(builder, block);
   const result = emit();
   builder.keep(terminator);
   return result;

@@ -1,6 +1,6 @@
 /**
- * Gives an address that moves by a fixed distance in each iteration a pointer of its own, in place of the arithmetic that
- * works it out from the counter.
+ * Gives an address that moves by a fixed distance in each iteration a pointer of its own, in place of the arithmetic
+ * that works it out from the counter.
  *
  *     do sum += b[k * n + column]; while (++k < n);      =>      p = &b[column];  do { sum += *p; p += n; } while (…);
  *

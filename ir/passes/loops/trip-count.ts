@@ -1,6 +1,7 @@
 /**
- * Counts a loop's iterations by running its exit tests, and only what they depend on, through the simplifier. That covers
- * every way of counting that `simplify` will later fold in the unrolled copies: `d /= 2`, `p != end`, `i < start + 4`.
+ * Counts a loop's iterations by running its exit tests, and only what they depend on, through the simplifier. That
+ * covers every way of counting that `simplify` will later fold in the unrolled copies: `d /= 2`, `p != end`, `i < start
+ * + 4`.
  */
 import type { Target } from "../../../support/target.ts";
 import { underlyingObject } from "../../analysis/address.ts";

@@ -2,6 +2,8 @@
  * Puts before a loop a copy of its body for each value that the counter may have. A copy runs if the counter has its
  * value. One that meets an exit hands on the header's values as they were, so no later copy runs, and the loop itself
  * comes to the same exit. Nothing that is done before an exit may therefore have an effect, and the latch has no exit.
+ *
+ *     for (; i < n; i++) f(a[i]);      =>      if (i == 0 && i < n) f(a[i++]);  if (i == 1 && i < n) f(a[i++]);  …
  */
 import type { Target } from "../../../support/target.ts";
 import { isAlignedElement } from "../../analysis/address.ts";
@@ -12,9 +14,11 @@ import { constant, createBlock, FALSE, TRUE } from "../../create.ts";
 import { incomingValue, phisOf, renamePredecessor } from "../../edges.ts";
 import { type Instruction, instructionsOf, type IrFunction, successorsOf, terminatorOf, type Value } from "../../ir.ts";
 import { walkOfAccess, type Walk } from "./array-walk.ts";
-import { type Loops, preheaderOf } from "./prepare.ts";
+import { type Loops, preheaderOf, reopen } from "./prepare.ts";
 
-/** One copy. `state` has the values of the header's phis before it, and `inside` those that it starts from if it runs. */
+/**
+ * One copy. `state` has the values of the header's phis before it, and `inside` those that it starts from if it runs.
+ */
 interface Turn {
   readonly isDue: Value;
   readonly state: Value[];
@@ -25,13 +29,13 @@ export function unrollInTurns(fn: IrFunction, walk: Walk, values: number[], loop
   const { loop, counter } = walk;
   const preheader = preheaderOf(loop);
   const phis = phisOf(loop.header);
-  const builder = new Builder(fn, preheader);
+  const builder = new Builder(fn);
   const cloner = new Cloner(fn, fn);
   const emitTurn = needsNoBranch(walk, loops, target) ? emitWithSelects : emitWithBranches;
-  builder.position = preheader.instructions.pop()!.position;
+  reopen(builder, preheader);
   let state = phis.map((phi) => incomingValue(phi, preheader));
+  const place = phis.indexOf(counter);
   for (const value of values.map((number) => constant(counter.type, number))) {
-    const place = phis.indexOf(counter);
     const turn = { isDue: builder.icmp("eq", state[place], value), state, inside: state.with(place, value) };
     state = emitTurn(builder, cloner, walk, turn);
     cloner.forget(loop.blocks);

@@ -5,24 +5,32 @@
  *     do body(i++); while (i < n);      =>      while (i < n - 3) { body(i); … body(i + 3); i += 4; }
  *                                               while (i < n) body(i++);
  *
- * The twin is entered only if the bound is that far from the start, so `n - 3` cannot wrap where it is used. Threads with
- * different counts run different copies, so a loop with barriers or warp operations must have one count for all.
+ * The twin is entered only if the bound is that far from the start, so `n - 3` cannot wrap where it is used. Threads
+ * with different counts run different copies, so a loop with barriers or warp operations must have one count for all.
  */
 import type { IntegerPredicate } from "../../../support/arithmetic.ts";
 import { smallConstant } from "../../analysis/address.ts";
-import { AliasAnalysis, isPlainAccess } from "../../analysis/alias.ts";
+import { AliasAnalysis, isPlainGlobalLoad } from "../../analysis/alias.ts";
 import type { Loop } from "../../analysis/loops.ts";
 import { costOfBlocks } from "../../analysis/speculation.ts";
 import { Builder } from "../../builder.ts";
 import { constant, createBlock, createInstruction, FALSE } from "../../create.ts";
 import { Duplicator, isConvergent } from "../../duplicate.ts";
 import { addIncoming, incomingValue, keepOnlySuccessor, phisOf, renamePredecessor } from "../../edges.ts";
-import { type Block, Flag, type Instruction, type IrFunction, isInstruction, spaceOf, type Value } from "../../ir.ts";
+import {
+  type Block,
+  Flag,
+  type Instruction,
+  instructionsOf,
+  type IrFunction,
+  isInstruction,
+  type Value,
+} from "../../ir.ts";
 import { isUnsigned } from "../../predicates.ts";
 import type { Pass, PassContext } from "../pass.ts";
 import { removeDeadCode } from "../scalar/dead-code.ts";
 import { type Limit, limitsOf } from "./counted-exit.ts";
-import { preheaderOf, prepareLoops } from "./prepare.ts";
+import { preheaderOf, prepareLoops, reopen } from "./prepare.ts";
 import { isUniform } from "./uniform.ts";
 
 export const unrollPartially: Pass = { name: "unroll-partially", scope: "function", run: unroll };
@@ -75,11 +83,9 @@ function factorFor({ header, blocks }: Loop, allowed: number): number {
 }
 
 /** Whether the loop reads global memory, and nothing that it writes could hold those reads back. */
-function canOverlapLoads({ blocks }: Loop, aliases: AliasAnalysis): boolean {
-  const instructions = blocks.flatMap((block) => block.instructions);
-  const loads = instructions.filter(
-    (load) => load.op === "load" && isPlainAccess(load) && spaceOf(load.operands[0]) === "global",
-  );
+function canOverlapLoads(loop: Loop, aliases: AliasAnalysis): boolean {
+  const instructions = instructionsOf(loop);
+  const loads = instructions.filter(isPlainGlobalLoad);
   const isHeldBack = (load: Instruction): boolean =>
     instructions.some((other) => aliases.mayWrite(other, aliases.locationOf(load)));
   return loads.length > 0 && !loads.some(isHeldBack);
@@ -90,62 +96,71 @@ function addTwin(builder: Builder, duplicator: Duplicator, loop: Loop, limits: L
   const preheader = preheaderOf(loop);
   const phis = phisOf(header);
   const starts = phis.map((phi) => incomingValue(phi, preheader));
-  const latchOf = (copies: Block[]): Block => copies[blocks.indexOf(loop.latches[0])];
-  const copyOf = (original: Instruction, copies: Block[]): Instruction =>
-    copies[blocks.indexOf(original.block)].instructions[original.block.instructions.indexOf(original)];
-
-  let copies = duplicator.peel(blocks, preheader);
-  const [twin] = copies;
-  for (let count = 1; count < factor; count++) {
-    for (const limit of limits) copyOf(limit.tested, copies).flags |= flagsWithin(limit);
-    const latch = latchOf(copies);
-    copies = duplicator.peel(blocks, latch);
-    keepOnlySuccessor(latch, copies[0]);
-  }
-  // In one step, which shows that the counter's low bits stay as they start.
-  for (const { phi, next, step } of limits) {
-    const round = (smallConstant(step) ?? Infinity) * factor;
-    if (Math.abs(round) > MAX_SPAN) continue;
-    copyOf(next, copies).operands = [twin.instructions[phis.indexOf(phi)], constant(step.type, round)];
-  }
-  const nexts = limits.map(({ next }) => copyOf(next, copies));
+  const twin = copyBodies(duplicator, loop, limits, factor);
 
   reopen(builder, preheader);
   const rounds = limits.map((limit) => emitRound(builder, limit, starts[phis.indexOf(limit.phi)], blocks, factor));
-  builder.branch(
-    emitAll(
-      builder,
-      rounds.flatMap(({ conditions }) => conditions),
-    ),
-    twin,
-    header,
-  );
+  const conditions = rounds.flatMap((round) => round.conditions);
+  builder.branch(emitAll(builder, conditions), twin.header, header);
   phis.forEach((phi, index) => addIncoming(phi, starts[index], preheader));
+  closeTwin(builder, twin, loop, limits, rounds);
 
-  // The last copy goes round again if it can, and only otherwise makes the loop's own test.
-  const latch = latchOf(copies);
+  // The back end may unroll the twin further, unless the user gave a count.
+  twin.header.unroll = typeof header.unroll === "number" ? 1 : undefined;
+  header.unroll = 1;
+}
+
+interface Twin {
+  readonly header: Block;
+  readonly latch: Block;
+  /** For each limit, its counter's next value in the last copy. */
+  readonly nexts: Instruction[];
+}
+
+/** Puts copies of the body in a row before the loop, with no test between them. */
+function copyBodies(duplicator: Duplicator, loop: Loop, limits: Limit[], factor: number): Twin {
+  const { blocks } = loop;
+  let copies = duplicator.peel(blocks, preheaderOf(loop));
+  const [header] = copies;
+  const lastLatch = (): Block => copies[blocks.indexOf(loop.latches[0])];
+  const lastCopyOf = (original: Instruction): Instruction =>
+    copies[blocks.indexOf(original.block)].instructions[original.block.instructions.indexOf(original)];
+
+  for (let count = 1; count < factor; count++) {
+    for (const limit of limits) lastCopyOf(limit.tested).flags |= flagsWithin(limit);
+    const latch = lastLatch();
+    copies = duplicator.peel(blocks, latch);
+    keepOnlySuccessor(latch, copies[0]);
+  }
+  // A counter goes round in one step, which shows that its low bits stay as they start.
+  for (const { phi, next, step } of limits) {
+    const round = (smallConstant(step) ?? Infinity) * factor;
+    if (Math.abs(round) > MAX_SPAN) continue;
+    lastCopyOf(next).operands = [header.instructions[phi.block.instructions.indexOf(phi)], constant(step.type, round)];
+  }
+  return { header, latch: lastLatch(), nexts: limits.map(({ next }) => lastCopyOf(next)) };
+}
+
+/** The last copy goes round again if it can, and only otherwise makes the loop's own test. */
+function closeTwin(builder: Builder, twin: Twin, loop: Loop, limits: Limit[], rounds: Round[]): void {
+  const { header, latch, nexts } = twin;
   const rest = createBlock(builder.fn, "remainder");
-  phisOf(twin).forEach((phi, index) => addIncoming(phi, incomingValue(phis[index], latch), latch));
+  const phis = phisOf(loop.header);
+  phisOf(header).forEach((phi, index) => addIncoming(phi, incomingValue(phis[index], latch), latch));
   const { targets } = reopen(builder, latch);
   // `ptxas` unrolls further only where the test is on a counter's next value.
   const lastValues = limits.map(({ tested, next }, index) =>
-    tested === next ? nexts[index] : addCounter(builder, twin, preheader, rounds[index]),
+    tested === next ? nexts[index] : addCounter(builder, header, preheaderOf(loop), rounds[index]),
   );
   const hasRoom = limits.map((limit, index) => builder.icmp(orderOf(limit), lastValues[index], rounds[index].bound));
-  builder.branch(emitAll(builder, hasRoom), twin, rest);
+  builder.branch(emitAll(builder, hasRoom), header, rest);
+
   builder.block = rest;
   const goesOn = limits.map(({ predicate, bound }, index) => builder.icmp(predicate, lastValues[index], bound));
-  builder.branch(
-    emitAll(builder, goesOn),
-    header,
-    targets.find((target) => target !== header)!,
-  );
+  const exit = targets.find((target) => target !== loop.header)!;
+  builder.branch(emitAll(builder, goesOn), loop.header, exit);
   for (const successor of targets) renamePredecessor(successor, latch, rest);
   builder.fn.blocks.push(rest);
-
-  // The back end may unroll the twin further, unless the user gave a count.
-  twin.unroll = typeof header.unroll === "number" ? 1 : undefined;
-  header.unroll = 1;
 }
 
 /** Short of the bound, a value is not equal to it. */
@@ -176,6 +191,7 @@ function addCounter(builder: Builder, twin: Block, preheader: Block, { start, ad
   const phi = createInstruction(fn, twin, "phi", start.type, [start], undefined, position, 0, [preheader]);
   const next = builder.binary("add", phi, advance);
   addIncoming(phi, next, block);
+  // This shifts the places that the duplicator knows values by, but none of the first copy is used after the loop.
   twin.instructions.unshift(phi);
   return next;
 }
@@ -204,12 +220,4 @@ function emitRound(builder: Builder, limit: Limit, first: Value, blocks: Block[]
 
 function emitAll(builder: Builder, conditions: Value[]): Value {
   return conditions.reduce((all, condition) => builder.select(all, condition, FALSE));
-}
-
-/** Takes the terminator off a block, to append to it. */
-function reopen(builder: Builder, block: Block): Instruction {
-  const terminator = block.instructions.pop()!;
-  builder.block = block;
-  builder.position = terminator.position;
-  return terminator;
 }

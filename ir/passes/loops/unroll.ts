@@ -22,11 +22,9 @@ import { unrolledCost } from "./unrolled-cost.ts";
 export const unrollLoops: Pass = { name: "unroll-loops", scope: "function", run: unroll };
 
 /** Limits on a loop's cost once it is unrolled. */
-const MAX_COST = 400;
-const MAX_COST_FOR_ARRAYS = 6000;
+const MAX_COST = { forArrays: 6000, otherwise: 400 };
 /** Much more overflows the instruction cache, and takes `ptxas` minutes. */
-const MAX_COST_FOR_PRAGMA = 10_000;
-const MAX_COST_FOR_PRAGMA_AND_ARRAYS = 50_000;
+const MAX_COST_FOR_PRAGMA = { forArrays: 50_000, otherwise: 10_000 };
 /** Limits on the whole function: instructions copied, and levels of nesting. */
 const MAX_COPIED_INSTRUCTIONS = 400_000;
 const MAX_ROUNDS = 12;
@@ -78,8 +76,8 @@ function unrollOneLevel(fn: IrFunction, { target, remark }: PassContext, loops: 
 function maxTrips(loop: Loop, room: number): number {
   const { unroll: pragma } = loop.header;
   const { cost, indexesArray } = unrolledCost(loop);
-  const limits = indexesArray ? [MAX_COST_FOR_ARRAYS, MAX_COST_FOR_PRAGMA_AND_ARRAYS] : [MAX_COST, MAX_COST_FOR_PRAGMA];
-  const allowed = limits[pragma ? 1 : 0];
+  const limits = pragma ? MAX_COST_FOR_PRAGMA : MAX_COST;
+  const allowed = indexesArray ? limits.forArrays : limits.otherwise;
   const length = loop.blocks.reduce((sum, { instructions }) => sum + instructions.length, 0);
   return Math.min(Math.max(allowed / cost, 1), room / length, typeof pragma === "number" ? pragma : Infinity);
 }

@@ -7,7 +7,7 @@ import type { Instruction, Value } from "../../ir.ts";
 import { isPure } from "../../opcodes.ts";
 import { preheaderOf } from "./prepare.ts";
 
-export interface UnrolledCost {
+interface UnrolledCost {
   readonly cost: number;
   readonly indexesArray: boolean;
 }

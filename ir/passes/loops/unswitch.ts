@@ -15,7 +15,7 @@ import { type Block, type IrFunction, terminatorOf, type Value } from "../../ir.
 import type { Pass, PassContext } from "../pass.ts";
 import { simplifyControlFlow } from "../scalar/simplify-cfg.ts";
 import { simplifyFunction } from "../simplify/simplify.ts";
-import { preheaderOf, prepareLoops } from "./prepare.ts";
+import { preheaderOf, prepareLoops, reopen } from "./prepare.ts";
 import { isUniform } from "./uniform.ts";
 
 export const unswitchLoops: Pass = { name: "unswitch-loops", scope: "function", run: unswitch };
@@ -36,8 +36,8 @@ function unswitch(fn: IrFunction, context: PassContext): boolean {
   for (const { loop, condition } of plans) {
     const preheader = preheaderOf(loop);
     const copies = duplicator.fork(loop.blocks);
-    const builder = new Builder(fn, preheader);
-    builder.position = preheader.instructions.pop()!.position;
+    const builder = new Builder(fn);
+    reopen(builder, preheader);
     builder.branch(condition, copies[0], loop.header);
     assume(copies, condition, TRUE);
     assume(loop.blocks, condition, FALSE);

@@ -1,6 +1,6 @@
 /**
- * Aligns a shared array that is a whole number of the widest accesses to them, so that it can be accessed so. That takes
- * padding, for which a kernel that fills its shared memory has no room.
+ * Aligns a shared array that is a whole number of the widest accesses to them, so that it can be accessed so. That
+ * takes padding, for which a kernel that fills its shared memory has no room.
  *
  *     @tile = [256 x float], align 4      =>      @tile = [256 x float], align 16
  */

@@ -5,6 +5,8 @@
  * - An aggregate or any other vector moves a member at a time, and an `i1` as a byte.
  * - A misaligned scalar moves in pieces as wide as its alignment.
  * - An atomic on private memory, which no other thread can see, is a load and a store.
+ *
+ *     load i32, %p, align 2      =>      zext (load i16, %p) | zext (load i16, %p + 2) << 16
  */
 import { alignmentAt } from "../../../support/arithmetic.ts";
 import type { Target } from "../../../support/target.ts";

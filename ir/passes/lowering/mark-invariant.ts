@@ -3,6 +3,9 @@
  * is not kept coherent. That holds for an immutable variable, and for a `__restrict__` parameter that the kernel only
  * loads through: every thread runs this same code, and `__restrict__` rules out a write through any other pointer. For
  * the same reason it holds for all other pointers, if the kernel writes global memory only through `__restrict__` ones.
+ *
+ *     kernel(float* in, float* __restrict__ out)
+ *     out[i] = in[i];                                 =>      out[i] = __ldg(&in[i]);
  */
 import { Effect } from "../../intrinsics.ts";
 import { Flag, type Instruction, type IrFunction, isLocal, spaceOf, type Value } from "../../ir.ts";

@@ -119,7 +119,10 @@ function isCostly(pointer: Value, block: Block): boolean {
   return isHere(pointer) && pointer.op === "gep" && pointer.operands.some(isHere);
 }
 
-/** A new anchor with the terms of `address`, from one that differs only in having less of one term. Not if `own` is that already. */
+/**
+ * A new anchor with the terms of `address`, from one that differs only in having less of one term. Not if `own` is that
+ * already.
+ */
 function stepFromAnchor(builder: Builder, anchors: Anchors, address: LinearAddress, own?: Value): Anchor | undefined {
   for (const [term, scale] of address.scales) {
     const from = term.value && anchors.find(address, builder.block, term);

@@ -4,9 +4,9 @@
  *     %r = call i32 @twice(i32 %x)      =>      %r = add i32 %x, %x
  *
  * A call on a GPU costs a stack frame and hides address spaces, so everything is inlined that is not recursive or
- * `__noinline__`, until a caller grows huge. A function that is called from several places is expanded and cleaned once,
- * before it is copied. One that is called once is not: its body is expanded where it lands, so that however deep the
- * layers of a library go, no instruction is copied twice.
+ * `__noinline__`, until a caller grows huge. A function that is called from several places is expanded and cleaned
+ * once, before it is copied. One that is called once is not: its body is expanded where it lands, so that however deep
+ * the layers of a library go, no instruction is copied twice.
  */
 import { NO_POSITION } from "../../../support/source.ts";
 import { CallGraph, type CallNode } from "../../analysis/call-graph.ts";

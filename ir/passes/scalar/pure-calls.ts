@@ -1,6 +1,8 @@
 /**
- * Marks the calls whose result depends on their arguments alone, such as those to the slow path of `sinf`. They are then
- * merged, dropped if unused, and no obstacle to loads and stores.
+ * Marks the calls whose result depends on their arguments alone, such as those to the slow path of `sinf`. They are
+ * then merged, dropped if unused, and no obstacle to loads and stores.
+ *
+ *     %a = call @slow(%x); %b = call @slow(%x)      =>      %a = pure call @slow(%x); %b = pure call @slow(%x)
  */
 import { underlyingObject } from "../../analysis/address.ts";
 import { CallGraph } from "../../analysis/call-graph.ts";

@@ -1,6 +1,8 @@
 /**
  * Lets private variables that are never in use at the same time lie in the same bytes, as the locals of inlined calls
  * would have on a stack.
+ *
+ *     int a[64]; use(a); double b[64]; use(b);      =>      double slot[64]; use((int*)slot); use(slot);
  */
 import { type Lifetime, lifetimesOf, type Span } from "../../analysis/lifetimes.ts";
 import { applyReplacements, replace } from "../../edit.ts";

@@ -1,5 +1,6 @@
 /**
- * Removes blocks that do nothing, joins blocks that always run together, and turns short branches and switches into selects.
+ * Removes blocks that do nothing, joins blocks that always run together, and turns short branches and switches into
+ * selects.
  *
  *     br i1 %c, label %then, label %join
  *     then: %a = add i32 %x, 1                        %a = add i32 %x, 1

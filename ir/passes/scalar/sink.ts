@@ -25,8 +25,8 @@ function sinkValues(fn: IrFunction): boolean {
   const needs = emptyTable<Block>(fn.valueCount);
   const noteUse = (value: Instruction, block: Block): void => {
     const known = needs[value.id];
-    if (known !== value.block)
-      needs[value.id] = known && known !== block ? dominators.commonDominator(known, block) : block;
+    if (known === value.block || known === block) return;
+    needs[value.id] = known ? dominators.commonDominator(known, block) : block;
   };
   for (const { instructions } of fn.blocks) {
     for (let place = 0; instructions[place].op === "phi"; place++) {

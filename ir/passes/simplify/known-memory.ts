@@ -58,7 +58,8 @@ export class KnownMemory {
 
     let value = op === "load" ? undefined : operands[1];
     if (older && op === "store") {
-      // Writing back a field that was just read keeps whole a wide store of its struct, which costs less than the parts.
+      // Writing back a field that was just read keeps whole a wide store of its struct, which costs less than the
+      // parts.
       const isWriteBack = value!.op === "load" && spaceOf(operands[0]) !== "private";
       if (older.value === value && !isWriteBack && this.isIntact(access, older.version, version.previous[0]))
         return undef(VOID);

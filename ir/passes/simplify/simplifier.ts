@@ -34,8 +34,9 @@ import { ValueTable } from "./value-table.ts";
 const MAX_RULE_DEPTH = 32;
 
 /**
- * A builder that emits an instruction only if it can neither simplify it nor find it computed already. Rules build their
- * results with it too, so what they return is as simple as it gets. Its blocks must be visited in dominator preorder.
+ * A builder that emits an instruction only if it can neither simplify it nor find it computed already. Rules build
+ * their results with it too, so what they return is as simple as it gets. Its blocks must be visited in dominator
+ * preorder.
  */
 export class Simplifier extends Builder {
   readonly target: Target;

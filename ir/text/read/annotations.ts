@@ -66,7 +66,7 @@ export function readAlignment({ cursor }: Reader): number {
 }
 
 /** A node's operands: each is the token of a string, a number or a symbol, or a node that is read on demand. */
-export type MetadataNode = (Token | (() => MetadataNode))[];
+type MetadataNode = (Token | (() => MetadataNode))[];
 
 /** Passes over `!0`, `!{…}` or a specialised node, which counts as empty. */
 function readMetadata(reader: Reader): () => MetadataNode {

@@ -34,7 +34,7 @@ interface ParameterSyntax {
 /** What `!nvvm.annotations` says of a symbol. Front ends for LLVM 19 and earlier mark kernels there. */
 export type Annotations = Map<string, string>;
 
-export interface FunctionHead {
+interface FunctionHead {
   fn: IrFunction;
   parameters: ParameterSyntax[];
   /** The index of the token after the head. */

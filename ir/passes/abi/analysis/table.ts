@@ -40,7 +40,7 @@ export interface Chunk {
   readonly size: number;
 }
 
-export interface TableAccess extends Use {
+interface TableAccess extends Use {
   readonly cursor: Cursor;
   readonly chunks: Chunk[];
 }

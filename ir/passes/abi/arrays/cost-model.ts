@@ -67,8 +67,8 @@ export function slowdown(before: number, after: number, { occupancy }: Target): 
 }
 
 /**
- * A guess at how many rows the lanes of a warp are in. They agree on what is computed only from loop counters, arguments
- * and the block's place in the grid. A count that branches add to, such as the top of a stack, costs no more:
+ * A guess at how many rows the lanes of a warp are in. They agree on what is computed only from loop counters,
+ * arguments and the block's place in the grid. A count that branches add to, such as the top of a stack, costs no more:
  * its lanes drift apart, but few of them are active at a time.
  */
 function rowsReachedBy(pointer: Value): number {

@@ -17,7 +17,9 @@ import { WORD, wordsIn, wordsOf } from "./storage.ts";
 const MAX_SELECTS = { registers: 64, auto: 40 };
 /** An array that takes no more goes to registers whatever the model says: that helps other passes too. */
 const FEW_SELECTS = 4;
-/** One that takes no more than this goes there at some extra cost, to spare the kernel a stack and the cache its rows. */
+/**
+ * One that takes no more than this goes there at some extra cost, to spare the kernel a stack and the cache its rows.
+ */
 const SELECTS_TO_AVOID_A_FRAME = 16;
 const WORTH_OF_NO_FRAME = 1.5;
 /** Up to this size, a written member of an argument prefers registers to being copied into shared memory. */
