@@ -2,9 +2,8 @@
 import { Files } from "../frontend/preprocess/files.ts";
 import type { Global, IrFunction, Module } from "../ir/ir.ts";
 import { alignOf, fieldOffsets, sizeOf, type Type } from "../ir/types.ts";
-import { type Diagnostics, SourceError } from "../support/diagnostics.ts";
+import type { Diagnostics } from "../support/diagnostics.ts";
 import { type KernelSignature, kernelSignature, type Layout, type VariableSignature } from "../support/signature.ts";
-import { NO_POSITION } from "../support/source.ts";
 import type { Target } from "../support/target.ts";
 import { parseLlvm } from "../targets/llvm.ts";
 import type { Unit } from "./compilation.ts";
@@ -20,7 +19,7 @@ export function readIr(
 ): Unit {
   const file = new Files(diagnostics.sources, [], undefined).add(settings.fileName, text);
   const module = parseLlvm(file, target, (unlinked) => linkLibrary(unlinked, tryTranslate));
-  if (settings.kernels.length > 0) keepOnly(module, settings.kernels);
+  if (settings.kernels.length > 0) keepOnly(module, settings.kernels, diagnostics);
   return {
     module,
     kernels: module.functions.filter((fn) => fn.kernel).map((fn) => describeKernel(fn, target)),
@@ -29,9 +28,9 @@ export function readIr(
   };
 }
 
-function keepOnly(module: Module, symbols: readonly string[]): void {
+function keepOnly(module: Module, symbols: readonly string[], diagnostics: Diagnostics): void {
   const missing = symbols.find((symbol) => !module.functions.some((fn) => fn.kernel && fn.symbol === symbol));
-  if (missing !== undefined) throw new SourceError(NO_POSITION, `the IR has no kernel with the symbol '${missing}'`);
+  if (missing !== undefined) diagnostics.refuseKernelName(`the IR has no kernel with the symbol '${missing}'`);
   module.functions = module.functions.filter((fn) => !fn.kernel || symbols.includes(fn.symbol));
 }
 

@@ -2,7 +2,7 @@
 import { mistake } from "../runtime/errors.ts";
 import type { Launch } from "../runtime/launch/file.ts";
 import type { Program, Signatures } from "../runtime/program.ts";
-import { CompileError, type Diagnostic } from "../support/diagnostics.ts";
+import { type Diagnostic, UnknownKernelError } from "../support/diagnostics.ts";
 import { Compilation } from "./compilation.ts";
 import { type CompileOptions, OptionError } from "./options.ts";
 
@@ -60,8 +60,7 @@ export function compileKernelOf(
   try {
     return device.compile(source, { ...options, kernels: kernel.startsWith("_Z") ? options.kernels : [kernel] });
   } catch (thrown) {
-    const [first] = thrown instanceof CompileError ? thrown.diagnostics : [];
-    if (first && !first.location && /no kernel/.test(first.message)) mistake("kernel", first.message);
+    if (thrown instanceof UnknownKernelError) mistake("kernel", thrown.diagnostics.at(-1)!.message);
     throw thrown;
   }
 }

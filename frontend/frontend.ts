@@ -2,23 +2,16 @@
 import { type Diagnostics, refusingOverflow, SourceError } from "../support/diagnostics.ts";
 import type { Language } from "../support/options.ts";
 import { NO_POSITION } from "../support/source.ts";
-import { hasDefinition } from "./ast/demand.ts";
-import type { Routine, Use, Variable } from "./ast/entities.ts";
-import { qualifiedName } from "./ast/spelling.ts";
+import type { Routine, Variable } from "./ast/entities.ts";
 import { refuseUnsupportedOpenCl } from "./opencl.ts";
-import { tokenize } from "./preprocess/lexer.ts";
 import type { Preprocessed } from "./preprocess/preprocess.ts";
+import { allKernels, kernelsNamed } from "./sema/choose-kernels.ts";
 import { FailedAssertion } from "./sema/declarations/declarations.ts";
-import { findLaunchedKernels, warnOfMissedKernels } from "./sema/launches.ts";
+import { warnOfMissedKernels } from "./sema/launches.ts";
 import type { LibraryOptions } from "./sema/library.ts";
 import { Reach } from "./sema/reach.ts";
-import { attempt, fail, namespaceScope } from "./sema/scope.ts";
 import { openUnit, type Unit } from "./sema/sema.ts";
-import { specializeForType } from "./sema/templates/deduction.ts";
 import { define, DEVICE_KEYWORDS, type TopLevel } from "./sema/top-level.ts";
-import { Later } from "./syntax/cursor.ts";
-import { parseExpression } from "./syntax/parser.generated.ts";
-import { TokenStream } from "./syntax/token-stream.ts";
 
 export interface AnalyzeOptions extends LibraryOptions {
   /** If any are named, only these are compiled. */
@@ -46,23 +39,13 @@ export function analyze(preprocessed: Preprocessed, options: AnalyzeOptions, dia
 }
 
 export function analyzeUnit(unit: Unit, { doubts }: Preprocessed, names: readonly string[]): Program {
-  const { sema, declarations, syntax } = unit;
+  const { sema, declarations } = unit;
   const { diagnostics, language, roots, errors } = sema;
   const isSelective = names.length > 0;
   for (const declaration of declarations) declareIfForDevice(declaration);
-  for (const { token, error } of doubts) {
-    const at = syntax.stream.indexOf(token);
-    if (declarations.some((each) => each.isDevice && each.syntax.start <= at && at <= each.syntax.end))
-      errors.push(error);
-  }
+  for (const { token, error } of doubts) if (isInDeviceCode(token, unit)) errors.push(error);
 
-  const own = (): Use[] =>
-    roots
-      .filter((root) => root.kind === "routine" && root.side === "kernel")
-      .map((entity) => ({ entity, position: entity.position }));
-  const wanted = isSelective
-    ? names.flatMap((name) => selectKernels(name, unit, own))
-    : [...own(), ...findLaunchedKernels(sema, declarations)];
+  const wanted = isSelective ? names.flatMap((name) => kernelsNamed(name, unit)) : allKernels(unit);
   const kernels = [...new Set(wanted.map(({ entity }) => entity as Routine))];
 
   const reach = new Reach(sema);
@@ -76,11 +59,17 @@ export function analyzeUnit(unit: Unit, { doubts }: Preprocessed, names: readonl
     if (kernels.length + sema.kernelTemplates.length === 0)
       diagnostics.report("warning", NO_POSITION, "the file defines no kernel");
   }
-  const variables = roots.filter(
-    (root): root is Variable =>
-      root.kind === "variable" && root.storage !== "shared" && !(root.isExtern && !root.value),
-  );
-  return { language, kernels, variables };
+  return { language, kernels, variables: roots.filter(isNamedByHost) };
+}
+
+/** `token` is an index into the preprocessor's output. */
+function isInDeviceCode(token: number, { syntax, declarations }: Unit): boolean {
+  const at = syntax.stream.indexOf(token);
+  return declarations.some(({ isDevice, syntax: { start, end } }) => isDevice && start <= at && at <= end);
+}
+
+function isNamedByHost(root: Routine | Variable): root is Variable {
+  return root.kind === "variable" && root.storage !== "shared" && !(root.isExtern && !root.value);
 }
 
 /** Device code is checked whether or not it is used. What the host may call too waits until device code does. */
@@ -101,40 +90,4 @@ function declareIfForDevice(declaration: TopLevel): void {
   define(declaration);
   const { error } = declaration;
   if (error && (isChecked || error instanceof FailedAssertion)) scope.sema.errors.push(error);
-}
-
-/** The kernels that a `--kernel` option names. A template's bare name means all that the host code uses of it. */
-function selectKernels(name: string, { sema, declarations }: Unit, own: () => Use[]): Use[] {
-  const scope = namespaceScope(sema, sema.global, Infinity);
-  const operand = attempt(() => {
-    const stream = new TokenStream(tokenize(name, NO_POSITION));
-    return sema.check(sema.parse(new Later(stream, 0, stream.tokens.length - 1, parseExpression), scope), scope);
-  });
-  // The kernel's own declaration is at fault.
-  if (operand instanceof SourceError && operand.position >= 0) throw operand;
-  const { candidates = [], templateArguments } =
-    !(operand instanceof SourceError) && operand.kind === "overloads" ? operand : {};
-  const kernels = candidates.flatMap((candidate): Routine[] => {
-    if (candidate.kind !== "template") return candidate.kind === "routine" && !templateArguments ? [candidate] : [];
-    if (templateArguments)
-      return [specializeForType(candidate, templateArguments, undefined, undefined, NO_POSITION) ?? []].flat();
-    return [...own(), ...findLaunchedKernels(sema, declarations)]
-      .map(({ entity }) => entity as Routine)
-      .filter(({ instance }) => instance?.template === candidate);
-  });
-  // A stale prototype is an overload with no body. It is an error only if the name means nothing else.
-  const uses = (kernels.some(hasDefinition) ? kernels.filter(hasDefinition) : kernels)
-    .filter(({ side }) => side === "kernel")
-    .map((entity) => ({ entity, position: entity.position }));
-  if (uses.length > 0) return uses;
-
-  const known = [
-    ...own().map(({ entity }) => qualifiedName(entity)),
-    ...sema.kernelTemplates.map((template) => `${qualifiedName(template)}<…>`),
-  ];
-  const reason = operand instanceof SourceError && name.includes("<") ? ` (${operand.message})` : "";
-  return fail(
-    NO_POSITION,
-    `no kernel is named '${name}'${reason}; the file has ${known.length > 0 ? known.join(", ") : "none"}`,
-  );
 }

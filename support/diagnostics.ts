@@ -1,4 +1,4 @@
-import type { Location, Position, SourceMap } from "./source.ts";
+import { type Location, NO_POSITION, type Position, type SourceMap } from "./source.ts";
 
 export type Severity = "error" | "warning" | "remark" | "note";
 
@@ -40,6 +40,9 @@ export class CompileError extends Error {
     this.diagnostics = diagnostics;
   }
 }
+
+/** The fault is in the name that was asked for, not in the source. It is the last of the diagnostics. */
+export class UnknownKernelError extends CompileError {}
 
 /** A bug in hiplet, never the user's fault. */
 export class InternalError extends Error {
@@ -147,6 +150,11 @@ export class Diagnostics {
       this.error(thrown);
       return undefined;
     }
+  }
+
+  refuseKernelName(message: string): never {
+    this.report("error", NO_POSITION, message);
+    throw new UnknownKernelError(this.list);
   }
 
   throwIfFailed(): void {

@@ -153,3 +153,8 @@ test("a kernel is named as C++ would find it, or by its symbol", () => {
   expect(result("_Z1kPi").buffers.x).toEqual([1]);
   expect(() => result("k")).toThrow("kernel: 'k' is overloaded; name one of _Z1kPi, _Z1kPf");
 });
+
+test("blames the launch file for an unknown kernel, even after a warning", () => {
+  const source = "#warning first\n__global__ void k() {}";
+  expect(() => run(source, { kernel: "j", args: [] })).toThrow("kernel: no kernel is named 'j'; the file has k");
+});
