@@ -185,3 +185,7 @@ testWith("nvcc", "nvdisasm")("NVIDIA's disassembler reads the source lines, with
     expect(stdout).toMatch(/k\.cu", line 3\n.*STG/);
   }
 });
+
+test("does not take another tool's -v for nvcc's own", () => {
+  expect(ptxOf(TWICE, "-Xptxas", "-v").stderr).toBe("");
+});

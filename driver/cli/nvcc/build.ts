@@ -90,8 +90,12 @@ function runWithStandIn(nvcc: string, args: string[], plan: string, folder: stri
   });
 }
 
+/** The word after one of these is for another tool, as in `-Xptxas -v`. */
+const FORWARDS = /^(-X\w+|--[\w-]+-options)$/;
+
 function hasOption(args: string[], ...names: string[]): boolean {
-  return args.some((arg) => arg.startsWith("-") && names.includes(arg.replace(/^--?/, "")));
+  const own = args.filter((arg, index) => arg.startsWith("-") && !FORWARDS.test(args[index - 1] ?? ""));
+  return own.some((option) => names.includes(option.replace(/^--?/, "")));
 }
 
 function mayExecute(path: string): boolean {
