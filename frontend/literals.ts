@@ -65,11 +65,13 @@ function toSingle(double: number, digits: bigint, base: bigint, exponent: number
   const below = Math.fround(double * (1 - Number.EPSILON));
   const above = Math.fround(double * (1 + Number.EPSILON));
   if (below === above) return below;
+  // Both sides are scaled to whole numbers: the finest midpoint between floats is 2^-150.
   const SCALE = 150;
-  const midpoint =
-    BigInt((below + Math.min(above, 2 ** 128)) * 2 ** (SCALE - 1)) * base ** BigInt(Math.max(-exponent, 0));
+  const twiceMidpoint = below + Math.min(above, 2 ** 128);
+  const midpoint = BigInt(twiceMidpoint * 2 ** (SCALE - 1)) * base ** BigInt(Math.max(-exponent, 0));
   const exact = (digits << BigInt(SCALE)) * base ** BigInt(Math.max(exponent, 0));
-  return exact === midpoint ? Math.fround(double) : exact < midpoint ? below : above;
+  if (exact === midpoint) return Math.fround(double);
+  return exact < midpoint ? below : above;
 }
 
 const SIMPLE_ESCAPES: Record<string, number> = { a: 7, b: 8, e: 27, f: 12, n: 10, r: 13, t: 9, v: 11 };
@@ -90,8 +92,20 @@ export function readQuoted({ text, position }: Token): number[] {
   });
 }
 
+const WIDE_CHARACTERS: Record<string, string | undefined> = { "L'": "wchar_t", "u'": "char16_t", "U'": "char32_t" };
+
+/** A character constant's value, and the name of its type. */
+export function readCharacter(token: Token): { value: number; type: string } {
+  const wide = WIDE_CHARACTERS[token.text.slice(0, 2)];
+  if (wide) return { value: readWideCharacter(token), type: wide };
+  const bytes = readQuoted(token);
+  if (bytes.length === 0) throw new SourceError(token.position, "empty character constant");
+  if (bytes.length === 1) return { value: Int8Array.from(bytes)[0], type: "char" };
+  return { value: bytes.reduce((high, byte) => (high << 8) | byte), type: "int" };
+}
+
 /** The code of `L'x'`, `u'x'` or `U'x'`. */
-export function readWideCharacter(token: Token): number {
+function readWideCharacter(token: Token): number {
   const text = token.text.slice(1);
   const hex = /^'\\x([\da-f]+)'$/i.exec(text);
   if (hex) return parseInt(hex[1], 16);

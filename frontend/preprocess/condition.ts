@@ -1,7 +1,8 @@
 /** The expression of an `#if`, in which every integer has 64 bits. */
 import { SourceError } from "../../support/diagnostics.ts";
 import type { Position } from "../../support/source.ts";
-import { readNumber, readQuoted } from "../literals.ts";
+import { readCharacter, readNumber } from "../literals.ts";
+import { PRECEDENCE } from "../syntax/precedence.ts";
 import type { Token } from "../token.ts";
 import { translateAlternative } from "./alternative-tokens.ts";
 import type { Expander } from "./expander.ts";
@@ -19,10 +20,6 @@ interface Value {
   value: bigint;
   unsigned: boolean;
 }
-
-/** From the loosest to the tightest. */
-const LEVELS = ["||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"];
-const PRECEDENCE = new Map(LEVELS.flatMap((level, index) => level.split(" ").map((text) => [text, index] as const)));
 
 const OPERATIONS: Record<string, (a: bigint, b: bigint) => bigint | boolean> = {
   "||": (a, b) => a !== 0n || b !== 0n,
@@ -94,7 +91,7 @@ class ConditionParser {
     let left = this.unary(live);
     for (;;) {
       const operator = this.token;
-      const precedence = operator && PRECEDENCE.get(operator.text);
+      const precedence = operator && OPERATIONS[operator.text] && PRECEDENCE.get(operator.text);
       if (!operator || precedence === undefined || precedence < minimum) return left;
       this.advance();
       const decided = operator.text === (left.value === 0n ? "&&" : "||");
@@ -108,7 +105,8 @@ class ConditionParser {
     const { value, unsigned } = this.nested(() => (operator === "(" ? this.conditional(live) : this.unary(live)));
     if (operator === "(") this.expect(")");
     if (operator === "!") return integer(value === 0n);
-    return integer(operator === "-" ? -value : operator === "~" ? ~value : value, unsigned);
+    if (operator === "~") return integer(~value, unsigned);
+    return integer(operator === "-" ? -value : value, unsigned);
   }
 
   private primary(live: boolean): Value {
@@ -116,7 +114,7 @@ class ConditionParser {
     let value: Value;
     if (token?.kind === "identifier") value = integer(this.name(token, live));
     else if (token?.kind === "number") value = integerValue(token);
-    else if (token?.kind === "character") value = characterValue(token);
+    else if (token?.kind === "character") value = integer(readCharacter(token).value);
     else throw this.error(`expected a value${token ? ` before '${token.text}'` : ""} in preprocessor expression`);
     this.advance();
     if (token.kind === "identifier" && this.token?.text === "(") {
@@ -194,10 +192,4 @@ function integerValue(token: Token): Value {
   const literal = readNumber(token);
   if (literal.kind === "float") throw new SourceError(token.position, "a preprocessor expression cannot have a float");
   return integer(literal.value, literal.isUnsigned || literal.value >= 2n ** 63n);
-}
-
-function characterValue(token: Token): Value {
-  const bytes = readQuoted(token);
-  const value = bytes.reduce((high, byte) => (high << 8n) | BigInt(byte), 0n);
-  return integer(BigInt.asIntN(bytes.length === 1 ? 8 : 32, value));
 }

@@ -1,5 +1,6 @@
 import type { Expression, Link } from "./syntax.ts";
 
+/** From the loosest to the tightest. */
 const LEVELS = [
   ["||"],
   ["&&"],
@@ -13,7 +14,7 @@ const LEVELS = [
   ["*", "/", "%"],
   [".*", "->*"],
 ];
-const PRECEDENCE = new Map(LEVELS.flatMap((operators, level) => operators.map((operator) => [operator, level])));
+export const PRECEDENCE = new Map(LEVELS.flatMap((operators, level) => operators.map((operator) => [operator, level])));
 
 export function chain(first: Expression, links: Link[]): Expression {
   return links.length === 0 ? first : { kind: "chain", position: first.position, first, links };

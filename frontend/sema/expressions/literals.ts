@@ -20,28 +20,18 @@ import {
   UNSIGNED,
   UNSIGNED_LONG_LONG,
 } from "../../ast/types.ts";
-import { type IntegerLiteral, readNumber, readQuoted, readWideCharacter } from "../../literals.ts";
+import { type IntegerLiteral, readCharacter, readNumber } from "../../literals.ts";
 import type { Token } from "../../token.ts";
-import { fail } from "../scope.ts";
 
 const INTEGER_TYPES = [INT, UNSIGNED, LONG, SIZE, LONG_LONG, UNSIGNED_LONG_LONG];
-
-const WIDE_CHARACTERS: Record<string, string | undefined> = { "L'": "wchar_t", "u'": "char16_t", "U'": "char32_t" };
 
 export function checkLiteral(token: Token): Expression {
   const { kind, text, position } = token;
   if (kind === "identifier")
     return text === "nullptr" ? constant(NULLPTR, 0, position) : constant(BOOL, Number(text === "true"), position);
   if (kind === "character") {
-    const wide = WIDE_CHARACTERS[text.slice(0, 2)];
-    if (wide) return constant(ARITHMETIC_TYPES.get(wide)!, readWideCharacter(token), position);
-    const bytes = readQuoted(token);
-    if (bytes.length === 0) fail(position, "empty character constant");
-    return constant(
-      bytes.length === 1 ? CHAR : INT,
-      bytes.reduce((value, byte) => (value << 8) | byte),
-      position,
-    );
+    const { type, value } = readCharacter(token);
+    return constant(ARITHMETIC_TYPES.get(type)!, value, position);
   }
   if (text.length === 1) return constant(INT, Number(text), position);
   const literal = readNumber(token);
