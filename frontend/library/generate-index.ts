@@ -9,77 +9,85 @@ import { HALF_SHIFT, TokenStream } from "../syntax/token-stream.ts";
 import { BUCKET_COUNT, bucketOf, CONDITIONS, packNumbers } from "./packing.ts";
 
 interface Declaration {
-  condition: string;
+  /** A place in `CONDITIONS`. */
+  condition: number;
   words: string[];
 }
 
-export function generate(): void {
-  const declarations: Declaration[] = [];
-  const index = new Map<string, Record<string, number[]>>();
-  const entry = (path: string, name: string): number[] => {
-    if (!index.has(path)) index.set(path, Object.create(null) as Record<string, number[]>);
-    return (index.get(path)![name] ??= []);
-  };
+class Indexer {
+  readonly declarations: Declaration[] = [];
+  /** By qualified name, the numbers of its declarations. */
+  readonly index = new Map<string, number[]>();
 
-  const add = (stream: TokenStream, start: number, limit: number, path: string, condition: string): void => {
+  addFile(path: string, text: string): void {
+    const diagnostics = new Diagnostics(new SourceMap());
+    const { tokens } = preprocess(text, { fileName: path }, diagnostics);
+    const stream = diagnostics.recover(() => new TokenStream(tokens))!;
+    diagnostics.throwIfFailed();
+    const folder = CONDITIONS.find((condition) => path.split("/").includes(condition)) ?? "";
+    this.addDeclarations(stream, 0, stream.tokens.length - 1, "", CONDITIONS.indexOf(folder));
+  }
+
+  /** `prefix` is the enclosing namespace, as in `a::b::`. */
+  private addDeclarations(stream: TokenStream, start: number, limit: number, prefix: string, condition: number): void {
     for (let at = start; at < limit;) {
       const { end, names, keywords } = outline(stream, at);
-      const tokens = stream.tokens.slice(at, end);
       if (keywords[0] === "namespace" && stream.textAt(end - 1) === "}") {
         const open = stream.closers.indexOf(end - 1);
-        const parts = stream.tokens.slice(at + 1, open).filter(({ text }) => text !== "::");
-        const inner = parts.reduce((outer, { text }) => (entry(outer, text), `${outer}${text}::`), path);
-        add(stream, open + 1, end - 1, inner, condition);
+        let inner = prefix;
+        for (const name of wordsBetween(stream, at + 1, open).filter((word) => word !== "::")) {
+          this.entryFor(inner + name);
+          inner += `${name}::`;
+        }
+        this.addDeclarations(stream, open + 1, end - 1, inner, condition);
       } else if (end > at) {
-        const words = tokens.flatMap(({ text }, each) => {
-          if (stream.kinds[at + each] === HALF_SHIFT) return ">>";
-          return stream.kinds[at + each - 1] === HALF_SHIFT ? [] : text;
-        });
-        const id = declarations.push({ condition, words: [...words, ";"] }) - 1;
-        for (const name of keywords[0] === "using" && keywords[1] === "namespace" ? [""] : new Set(names))
-          entry(path, name).push(id);
+        const id = this.declarations.push({ condition, words: [...wordsBetween(stream, at, end), ";"] }) - 1;
+        const isUsingDirective = keywords[0] === "using" && keywords[1] === "namespace";
+        for (const name of isUsingDirective ? [""] : new Set(names)) this.entryFor(prefix + name).push(id);
       }
       at = Math.max(end, at + 1);
     }
-  };
-
-  const folder = new URL(".", import.meta.url);
-  const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".h"));
-  for (const file of files.map((each) => each.replaceAll("\\", "/")).toSorted()) {
-    const diagnostics = new Diagnostics(new SourceMap());
-    const { tokens } = preprocess(readFileSync(new URL(file, folder), "utf8"), { fileName: file }, diagnostics);
-    const stream = diagnostics.recover(() => new TokenStream(tokens));
-    diagnostics.throwIfFailed();
-    add(
-      stream!,
-      0,
-      stream!.tokens.length - 1,
-      "",
-      CONDITIONS.find((condition) => file.split("/").includes(condition)) ?? "",
-    );
   }
 
-  const counts = new Map<string, number>();
-  for (const word of declarations.flatMap(({ words }) => words)) counts.set(word, (counts.get(word) ?? 0) + 1);
-  const dictionary = [...counts.keys()].toSorted((a, b) => counts.get(b)! - counts.get(a)!);
-  const ranks = new Map(dictionary.map((word, rank) => [word, rank]));
-  const packed = declarations.map(({ condition, words }) =>
-    packNumbers([CONDITIONS.indexOf(condition), ...words.map((word) => ranks.get(word)!)]),
-  );
-  const entries = [...index].flatMap(([path, names]) =>
-    Object.entries(names).map(([name, ids]) => ({ name: path + name, ids })),
-  );
-  const buckets = Array.from({ length: BUCKET_COUNT }, (): string[] => []);
-  for (const { name, ids } of entries) buckets[bucketOf(name)].push(` ${name} ${packNumbers(ids)}\t`);
+  private entryFor(qualifiedName: string): number[] {
+    if (!this.index.has(qualifiedName)) this.index.set(qualifiedName, []);
+    return this.index.get(qualifiedName)!;
+  }
+}
 
-  const list = (name: string, lines: string[]): string =>
-    `export const ${name}: string[] = ${JSON.stringify(lines.join("\n"))}.split("\\n");`;
-  writeGenerated(new URL("index.generated.ts", folder), [
-    list("WORDS", dictionary),
-    list("DECLARATIONS", packed),
-    list(
-      "INDEX",
-      buckets.map((bucket) => bucket.join("")),
-    ),
-  ]);
+/** The stream splits each `>>` in two. Here it is whole again. */
+function wordsBetween({ tokens, kinds }: TokenStream, start: number, end: number): string[] {
+  return tokens.slice(start, end).flatMap(({ text }, offset) => {
+    if (kinds[start + offset] === HALF_SHIFT) return ">>";
+    return kinds[start + offset - 1] === HALF_SHIFT ? [] : text;
+  });
+}
+
+function commonestFirst(words: string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+  return [...counts.keys()].toSorted((a, b) => counts.get(b)! - counts.get(a)!);
+}
+
+function printList(name: string, lines: string[]): string {
+  return `export const ${name}: string[] = ${JSON.stringify(lines.join("\n"))}.split("\\n");`;
+}
+
+export function generate(): void {
+  const folder = new URL(".", import.meta.url);
+  const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".h"));
+  const indexer = new Indexer();
+  for (const file of files.map((each) => each.replaceAll("\\", "/")).toSorted())
+    indexer.addFile(file, readFileSync(new URL(file, folder), "utf8"));
+
+  const dictionary = commonestFirst(indexer.declarations.flatMap(({ words }) => words));
+  const ranks = new Map(dictionary.map((word, rank) => [word, rank]));
+  const packed = indexer.declarations.map(({ condition, words }) =>
+    packNumbers([condition, ...words.map((word) => ranks.get(word)!)]),
+  );
+  const buckets = Array.from({ length: BUCKET_COUNT }, () => "");
+  for (const [name, ids] of indexer.index) buckets[bucketOf(name)] += ` ${name} ${packNumbers(ids)}\t`;
+
+  const lists = [printList("WORDS", dictionary), printList("DECLARATIONS", packed), printList("INDEX", buckets)];
+  writeGenerated(new URL("index.generated.ts", folder), lists);
 }

@@ -1,9 +1,9 @@
 /** The macros of the built-in headers: those that kernels use, or choose their code by. */
-import { type Definitions, definitions } from "./macro.ts";
+import { type Definitions, definitions, forEachWord } from "./macro.ts";
 
-/** Rows of a name and a value, as one definition for each of the given prefixes and suffixes. */
-function variants(rows: string, ...patterns: string[]): string {
-  return patterns.map((pattern) => rows.replace(/(\w+) (.+)/g, pattern)).join("\n");
+/** The lines that `define` gives for each row of a name and a value. */
+function forEachRow(rows: string, define: (name: string, value: string) => string): string {
+  return rows.replace(/(\w+) (.+)/g, (_, name, value) => define(name, value));
 }
 
 export const STANDARD_LIBRARY = definitions(`
@@ -93,9 +93,12 @@ export const SIZED_INTEGERS = definitions(`
 `);
 
 export const INTEGER_FORMATS = definitions(
-  [..."diouxX"]
-    .map((letter) => variants(`8 "\n16 "\n32 "\n64 "l\nPTR "l\nMAX "l`, `PRI${letter}$1 $2${letter}"`))
-    .join("\n"),
+  forEachWord(
+    "d i o u x X",
+    (letter) => `
+    ${forEachWord("8 16 32", (size) => `PRI${letter}${size} "${letter}"`)}
+    ${forEachWord("64 PTR MAX", (size) => `PRI${letter}${size} "l${letter}"`)}`,
+  ),
 );
 
 export const FLOAT_LIMITS = definitions(`
@@ -141,7 +144,8 @@ const MATH_CONSTANTS = `
   M_SQRT1_2 0.7071067811865476`;
 
 export const MATH = definitions(`
-  ${variants(MATH_CONSTANTS, "$1 $2", "$1f $2f")}
+  ${MATH_CONSTANTS}
+  ${forEachRow(MATH_CONSTANTS, (name, value) => `${name}f ${value}f`)}
   INFINITY (__builtin_inff())
   NAN (__builtin_nanf(""))
   HUGE_VAL (__builtin_huge_val())
@@ -186,7 +190,8 @@ const TOOLKIT_CONSTANTS = `
 /** `math_constants.h`, which HIP has under another prefix. */
 function toolkitConstants(prefix: string): Definitions {
   return definitions(`
-    ${variants(TOOLKIT_CONSTANTS, `${prefix}_$1 ($2)`, `${prefix}_$1_F ($2f)`)}
+    ${forEachRow(TOOLKIT_CONSTANTS, (name, value) => `${prefix}_${name} (${value})`)}
+    ${forEachRow(TOOLKIT_CONSTANTS, (name, value) => `${prefix}_${name}_F (${value}f)`)}
     ${prefix}_INF (__builtin_huge_val())
     ${prefix}_INF_F (__builtin_inff())
     ${prefix}_NAN __longlong_as_double(0xfff8000000000000ULL)
@@ -249,13 +254,18 @@ export const CORE_LIBRARY_VERSIONS = definitions(`
   THRUST_VERSION 300001
 `);
 
+const HIP_FEATURES = `GLOBAL_INT32_ATOMICS SHARED_INT32_ATOMICS GLOBAL_INT64_ATOMICS SHARED_INT64_ATOMICS FLOAT_ATOMIC_ADD
+  DOUBLES WARP_VOTE WARP_BALLOT WARP_SHUFFLE THREAD_FENCE_SYSTEM 3DGRID`;
+
 export const HIP_RUNTIME = definitions(`
   HIP_VERSION_MAJOR 6
   HIP_VERSION_MINOR 4
   HIP_VERSION_PATCH 43482
   HIP_VERSION 60443482
-  ${variants("Thread threadIdx\nBlock blockIdx", ...[..."xyz"].map((axis) => `hip$1Idx_${axis} ($2.${axis})`))}
-  ${variants("Block blockDim\nGrid gridDim", ...[..."xyz"].map((axis) => `hip$1Dim_${axis} ($2.${axis})`))}
+  ${forEachWord("x y z", (axis) => `hipThreadIdx_${axis} (threadIdx.${axis})`)}
+  ${forEachWord("x y z", (axis) => `hipBlockIdx_${axis} (blockIdx.${axis})`)}
+  ${forEachWord("x y z", (axis) => `hipBlockDim_${axis} (blockDim.${axis})`)}
+  ${forEachWord("x y z", (axis) => `hipGridDim_${axis} (gridDim.${axis})`)}
   HIP_KERNEL_NAME(...) __VA_ARGS__
   HIP_SYMBOL(symbol) symbol
   HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
@@ -263,11 +273,7 @@ export const HIP_RUNTIME = definitions(`
   hipLaunchKernelGGL(kernel, ...) __hiplet_launch((kernel), __VA_ARGS__)
   __hiplet_launch(kernel, grid, block, bytes, stream, ...) __hiplet_kernel kernel<<<grid, block, bytes, stream>>>(__VA_ARGS__)
   __hiplet_kernel(...) __hiplet_unparenthesize(__VA_ARGS__)
-  ${variants(
-    `GLOBAL_INT32_ATOMICS 1\nSHARED_INT32_ATOMICS 1\nGLOBAL_INT64_ATOMICS 1\nSHARED_INT64_ATOMICS 1\nFLOAT_ATOMIC_ADD 1
-     DOUBLES 1\nWARP_VOTE 1\nWARP_BALLOT 1\nWARP_SHUFFLE 1\nTHREAD_FENCE_SYSTEM 1\n3DGRID 1`,
-    "__HIP_ARCH_HAS_$1__ $2",
-  )}
+  ${forEachWord(HIP_FEATURES, (feature) => `__HIP_ARCH_HAS_${feature}__ 1`)}
 `);
 
 export const OPENCL = definitions(`
@@ -288,5 +294,5 @@ export const OPENCL = definitions(`
   generic __generic
   CLK_LOCAL_MEM_FENCE 1
   CLK_GLOBAL_MEM_FENCE 2
-  ${variants(MATH_CONSTANTS, "$1_F $2f")}
+  ${forEachRow(MATH_CONSTANTS, (name, value) => `${name}_F ${value}f`)}
 `);

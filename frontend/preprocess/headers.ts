@@ -82,7 +82,3 @@ const PATTERNS = HEADERS.map(([patterns]) => new RegExp(`^(?:${patterns.replace(
 export function findBuiltInHeader(name: string): BuiltInHeader | undefined {
   return HEADERS[PATTERNS.findIndex((pattern) => pattern.test(name))]?.[1];
 }
-
-export function assertMacro(disabled: boolean): Definitions {
-  return disabled ? MACROS.ASSERT_DISABLED : MACROS.ASSERT_ENABLED;
-}

@@ -4,7 +4,8 @@ import type { Position, SourceFile } from "../../support/source.ts";
 import type { Token } from "../token.ts";
 import type { Expander } from "./expander.ts";
 import { type Files, type FoundFile, type HeaderName, identityOf } from "./files.ts";
-import { assertMacro, type BuiltInHeader } from "./headers.ts";
+import { ASSERT_DISABLED, ASSERT_ENABLED } from "./header-macros.ts";
+import type { BuiltInHeader } from "./headers.ts";
 import { formatLimit, LIMITS } from "./limits.ts";
 import { type Definitions, type MacroTable, spell } from "./macro.ts";
 import { OpenFile } from "./open-file.ts";
@@ -56,10 +57,13 @@ export class Includes {
     this.onceOnly.add(identityOf(this.current.file));
   }
 
-  find(header: HeaderName, next: boolean): FoundFile | BuiltInHeader | undefined {
-    const { file, nextPath } = this.current;
-    if (next) return this.files.find(header, undefined, nextPath);
-    return this.files.find(header, file.name, 0);
+  find(header: HeaderName): FoundFile | BuiltInHeader | undefined {
+    return this.files.find(header, this.current.file.name, 0);
+  }
+
+  /** For `#include_next`. */
+  findNext(header: HeaderName): FoundFile | BuiltInHeader | undefined {
+    return this.files.find(header, undefined, this.current.nextPath);
   }
 
   enter({ file, nextPath }: FoundFile, position: Position): void {
@@ -90,6 +94,7 @@ export class Includes {
       this.definedAlready.add(definitions);
     }
     // The standard asks that this one be read afresh each time.
-    if (name === "assert.h" || name === "cassert") this.macros.addBuiltIns(assertMacro(this.macros.has("NDEBUG")));
+    if (name === "assert.h" || name === "cassert")
+      this.macros.addBuiltIns(this.macros.has("NDEBUG") ? ASSERT_DISABLED : ASSERT_ENABLED);
   }
 }

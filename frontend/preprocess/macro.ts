@@ -106,6 +106,11 @@ export function isSameDefinition(a: Macro, b: Macro): boolean {
 /** Built-in definitions by name, each the text that would follow `#define`. */
 export type Definitions = ReadonlyMap<string, string>;
 
+/** The lines that `define` gives for each of the words. */
+export function forEachWord(words: string, define: (word: string) => string): string {
+  return words.split(/\s+/).map(define).join("\n");
+}
+
 /** Indexes definitions written one to a line. Their text is lexed only when a program uses them. */
 export function definitions(lines: string): Definitions {
   return new Map(Array.from(lines.matchAll(/(\w+).*/g), ([line, name]) => [name, line]));

@@ -12,10 +12,15 @@ export interface Conditional {
   seenElse: boolean;
   /** Set if the choice, or that of a conditional around it, may not be a real build's. */
   doubt: SourceError | undefined;
+  /** The doubt about the group that it stands in. */
+  readonly outerDoubt: SourceError | undefined;
 }
 
-const OPENS_CONDITIONAL = new Set(["if", "ifdef", "ifndef"]);
-const CONTINUES_CONDITIONAL = new Set(["elif", "elifdef", "elifndef", "else", "endif"]);
+export const OPENS_CONDITIONAL = new Set(["if", "ifdef", "ifndef"]);
+export const CONTINUES_CONDITIONAL = new Set(["elif", "elifdef", "elifndef", "else", "endif"]);
+
+/** `ifndef X`, `if !defined X` or `if !defined(X)`. */
+const GUARD_TEST = /^(?:ifndef |if ! ?defined ?\(? ?)(\w+) ?\)?$/;
 
 export class OpenFile {
   readonly file: SourceFile;
@@ -47,7 +52,7 @@ export class OpenFile {
   noteDirective(name: string, line: Token[]): void {
     if (this.atStart) {
       this.atStart = false;
-      this.guard = /^(?:ifndef |if ! ?defined ?\(? ?)(\w+) ?\)?$/.exec(`${name} ${spell(line)}`)?.[1];
+      this.guard = GUARD_TEST.exec(`${name} ${spell(line)}`)?.[1];
     } else if (this.conditionals.length === 1 && name.startsWith("el")) {
       this.guard = undefined;
     }

@@ -14,7 +14,7 @@ import {
   SIZED_INTEGERS,
   STANDARD_LIBRARY,
 } from "./header-macros.ts";
-import { type Definitions, definitions } from "./macro.ts";
+import { type Definitions, definitions, forEachWord } from "./macro.ts";
 
 /** The date and time are fixed, so that output depends on nothing but the input. */
 const EVERYWHERE = definitions(`
@@ -89,9 +89,9 @@ const CPLUSPLUS_ON_LINUX = definitions(`
 
 /** The toolkits define these as macros, and programs test for them. Here they are keywords, so each stands for itself. */
 const KEYWORDS = definitions(
-  "global device host shared constant managed forceinline noinline launch_bounds align grid_constant".replace(
-    /(\w+) ?/g,
-    "__$1__ __$1__\n",
+  forEachWord(
+    "global device host shared constant managed forceinline noinline launch_bounds align grid_constant",
+    (word) => `__${word}__ __${word}__`,
   ),
 );
 

@@ -15,7 +15,7 @@ import { Includes, parseHeaderName } from "./includes.ts";
 import { tokenize } from "./lexer.ts";
 import { formatLimit, LIMITS } from "./limits.ts";
 import { isSameDefinition, type Macro, MacroTable, parseMacro, spell } from "./macro.ts";
-import type { Conditional } from "./open-file.ts";
+import { type Conditional, CONTINUES_CONDITIONAL, OPENS_CONDITIONAL } from "./open-file.ts";
 import { PackStack, unrollTokens } from "./pragmas.ts";
 
 /** Thrown when a file that was taken for CUDA turns out to be HIP. */
@@ -36,7 +36,6 @@ export class Preprocessor implements ExpanderHost, ConditionHost {
   private deciding: Conditional | undefined;
   /** The doubt about the group that is being read. */
   private doubt: SourceError | undefined;
-  private readonly outerDoubts: (SourceError | undefined)[] = [];
 
   constructor(files: Files, language: Language, diagnostics: Diagnostics) {
     this.includes = new Includes(files, this.macros);
@@ -90,35 +89,11 @@ export class Preprocessor implements ExpanderHost, ConditionHost {
   private directive(name: Token, line: Token[]): boolean {
     this.includes.current.noteDirective(name.text, line);
     if (name.text === "pragma") return this.pragma(line);
-    switch (name.text) {
-      case "if":
-      case "ifdef":
-      case "ifndef":
-        this.includes.current.conditionals.push({
-          position: name.position,
-          taken: false,
-          seenElse: false,
-          doubt: this.doubt,
-        });
-        this.outerDoubts.push(this.doubt);
-        this.chooseGroup(name, line);
-        break;
-      case "elif":
-      case "elifdef":
-      case "elifndef":
-      case "else":
-      case "endif":
-        this.chooseGroup(name, line);
-        break;
-      case "include":
-      case "include_next":
-        this.include(name, line);
-        break;
-      case "error":
-        throw new SourceError(name.position, `#error ${spell(line)}`.trimEnd());
-      default:
-        this.diagnostics.recover(() => this.simpleDirective(name, line));
-    }
+    if (name.text === "error") throw new SourceError(name.position, `#error ${spell(line)}`.trimEnd());
+    if (OPENS_CONDITIONAL.has(name.text)) this.openConditional(name, line);
+    else if (CONTINUES_CONDITIONAL.has(name.text)) this.chooseGroup(name, line);
+    else if (name.text === "include" || name.text === "include_next") this.include(name, line);
+    else this.diagnostics.recover(() => this.simpleDirective(name, line));
     return false;
   }
 
@@ -165,7 +140,7 @@ export class Preprocessor implements ExpanderHost, ConditionHost {
 
   private include(directive: Token, line: Token[]): void {
     const header = parseHeaderName(line, directive.position, this.expander);
-    const found = this.includes.find(header, directive.text === "include_next");
+    const found = directive.text === "include" ? this.includes.find(header) : this.includes.findNext(header);
     if (found && "file" in found) return this.includes.enter(found, line[0].position);
     if (!found && !header.angled) {
       throw new SourceError(line[0].position, `'${header.name}' file not found; give its folder with -I`);
@@ -173,6 +148,13 @@ export class Preprocessor implements ExpanderHost, ConditionHost {
     if (found?.hip && this.language === "cuda") throw new HipHeaderIncluded();
     if (!found) this.doubts.skipLibrary(header.name);
     this.includes.enterBuiltIn(header.name, found ?? UNKNOWN_HEADER);
+  }
+
+  private openConditional(directive: Token, line: Token[]): void {
+    const { position } = directive;
+    const { doubt } = this;
+    this.includes.current.conditionals.push({ position, taken: false, seenElse: false, doubt, outerDoubt: doubt });
+    this.chooseGroup(directive, line);
   }
 
   /** Obeys one directive of a conditional, and skips groups until one is chosen or the conditional ends. */
@@ -196,7 +178,7 @@ export class Preprocessor implements ExpanderHost, ConditionHost {
       current.noteDirective(directive.text, line);
     }
     current.conditionals.pop();
-    this.doubt = this.outerDoubts.pop();
+    this.doubt = conditional.outerDoubt;
   }
 
   private decide(conditional: Conditional, directive: Token, line: Token[]): boolean {
@@ -223,8 +205,11 @@ export class Preprocessor implements ExpanderHost, ConditionHost {
   query(name: string): ((operand: Token[], position: Position) => number) | undefined {
     if (name !== "__has_include" && name !== "__has_include_next") return FEATURE_QUERIES.get(name);
     return (operand, position) => {
-      const found = this.includes.find(parseHeaderName(operand, position, this.expander), name !== "__has_include");
-      return Number(found !== undefined && ("file" in found || !found.hip || this.language === "hip"));
+      const header = parseHeaderName(operand, position, this.expander);
+      const found = name === "__has_include" ? this.includes.find(header) : this.includes.findNext(header);
+      // A program that asks for HIP's headers under CUDA should not become HIP by the answer.
+      const isHidden = found && !("file" in found) && found.hip && this.language !== "hip";
+      return Number(found !== undefined && !isHidden);
     };
   }
 
@@ -258,8 +243,7 @@ export class Preprocessor implements ExpanderHost, ConditionHost {
         break;
       case "push_macro":
       case "pop_macro":
-        if (operand[1]?.kind !== "string") throw new SourceError(name.position, `${name.text} takes ("NAME")`);
-        this.pushOrPopMacro(name.text === "push_macro", destringize(operand[1]));
+        this.pushOrPopMacro(name, operand);
         break;
       case "error":
         throw new SourceError(name.position, `#pragma ${spell(line)}`);
@@ -267,10 +251,12 @@ export class Preprocessor implements ExpanderHost, ConditionHost {
     return false;
   }
 
-  private pushOrPopMacro(push: boolean, name: string): void {
+  private pushOrPopMacro({ text, position }: Token, [, quoted]: (Token | undefined)[]): void {
+    if (quoted?.kind !== "string") throw new SourceError(position, `${text} takes ("NAME")`);
+    const name = destringize(quoted);
     const saved = this.pushedMacros.get(name) ?? [];
     this.pushedMacros.set(name, saved);
-    if (push) saved.push(this.macros.get(name));
+    if (text === "push_macro") saved.push(this.macros.get(name));
     else if (saved.length > 0) this.macros.set(name, saved.pop());
   }
 }

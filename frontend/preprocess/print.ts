@@ -24,9 +24,12 @@ export function printPreprocessed({ tokens, packing }: Preprocessed): string {
   return `${text.trimStart()}\n`;
 }
 
+/** Two characters that would start a longer punctuator, a digraph, a comment or a number. */
+const JOINING_PAIR = /^(?:([-+<>&|:#./])\1|[-+*/%&|^<>=!]=|->|[>./]\*|\.\d|<[:%]|%[:>]|:>)$/;
+
 function wouldJoin(left: Token, right: Token): boolean {
   const meeting = left.text.slice(-1) + right.text[0];
   if (left.kind === "number" && /[eEpP][+-]|.\./.test(meeting)) return true;
   if (left.kind !== "punctuator") return right.kind !== "punctuator";
-  return /^(?:([-+<>&|:#./])\1|[-+*/%&|^<>=!]=|->|[>./]\*|\.\d|<[:%]|%[:>]|:>)$/.test(meeting);
+  return JOINING_PAIR.test(meeting);
 }
