@@ -16,8 +16,9 @@ import { readCodeObject } from "../targets/amdgcn/object/read.ts";
 import { describeTarget } from "../targets/targets.ts";
 import { compileWithClang } from "../test/emulator/clang.ts";
 import { casesIn } from "../test/support/cases.ts";
+import { millisecondsOf } from "./compile-time/race.ts";
 import { benchKernels } from "./kernel-set.ts";
-import { geometricMean } from "./statistics.ts";
+import { geometricMean, median } from "./statistics.ts";
 
 const flags = new Command("npm run bench-amd --")
   .option("--match <regexp>", "the kernels to take", "")
@@ -106,13 +107,12 @@ function timeCompiles(cases: Kernel[]): void {
   for (let run = 0; run < 2 * flags.runs; run++) {
     for (const [at, { source, path }] of cases.entries()) {
       for (const [index, target] of targets.entries()) {
-        const start = performance.now();
-        compile(source, { ...target, fileName: path });
-        if (run >= flags.runs) times[index][at].push(performance.now() - start);
+        const milliseconds = millisecondsOf(() => compile(source, { ...target, fileName: path }));
+        if (run >= flags.runs) times[index][at].push(milliseconds);
       }
     }
   }
-  const means = times.map((all) => geometricMean(all.map((runs) => runs.toSorted((a, b) => a - b)[runs.length >> 1])));
+  const means = times.map((all) => geometricMean(all.map(median)));
   console.log("\ncompile(), warm, as a geometric mean:");
   for (const [index, { arch }] of targets.entries()) {
     console.log(`  ${arch}: ${means[index].toFixed(2)} ms, ${(means[index] / means[0]).toFixed(2)} times PTX's`);

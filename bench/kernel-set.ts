@@ -32,7 +32,9 @@ export function benchKernels(paths: string[]): BenchKernel[] {
 
 /** The rows that each mean is taken over, by its label. */
 export function sortsOf<Row extends { name: string }>(rows: Row[]): [string, Row[]][] {
-  const sortOf = ({ name }: Row): string =>
-    name.endsWith(UNBOUNDED) ? `abi-*${UNBOUNDED}` : name.startsWith("abi-") ? "abi-*" : "ordinary";
+  const sortOf = ({ name }: Row): string => {
+    if (name.endsWith(UNBOUNDED)) return `abi-*${UNBOUNDED}`;
+    return name.startsWith("abi-") ? "abi-*" : "ordinary";
+  };
   return [...new Set(rows.map(sortOf))].map((sort) => [`mean, ${sort}`, rows.filter((row) => sortOf(row) === sort)]);
 }

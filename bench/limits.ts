@@ -35,7 +35,7 @@ function measure(source: string, args: string[], expected: RegExp | undefined): 
 
 const wanted = new RegExp(process.argv[2] ?? "");
 for (const [name, { source, below, past, message }] of Object.entries(EXTREMES)) {
-  const figures = [];
+  const figures: string[] = [];
   if (past && wanted.test(`${name} past`)) figures.push(`past ${measure(source(past), USES.PTX, message)}`);
   for (const [use, args] of Object.entries(USES))
     if (below && wanted.test(`${name} ${use}`)) figures.push(`${use} ${measure(source(below), args, undefined)}`);

@@ -1,6 +1,19 @@
 /** Each math function: CUDA's bound on its error, and its true value. */
-import { atan2, besselI, erfcinv, erfcx, expm1, lgamma, log1p } from "../../scripts/math/real.ts";
-import { type Format, pi, type Real, real, solve, square } from "../../scripts/math/real.ts";
+import {
+  atan2,
+  besselI,
+  erfcinv,
+  erfcx,
+  expm1,
+  type Format,
+  lgamma,
+  log1p,
+  pi,
+  type Real,
+  real,
+  solve,
+  square,
+} from "../../scripts/math/real.ts";
 
 type PerFormat<Value> = Readonly<Record<Format, Value>>;
 
@@ -88,7 +101,7 @@ const SINE = "F other; FUNCTION(x, &result, &other)";
 const COSINE = "F other; FUNCTION(x, &other, &result)";
 const SCALED = "result = FUNCTION(x, (int)fmin(fmax(y, F(-9999)), F(9999)))";
 const scaled = (x: Real, y: Real): Real => x.mul(real(clampedPower(y.toNumber())).exp2());
-const clampedPower = (y: number): number => Math.trunc(y > 9999 ? 9999 : y >= -9999 ? y : -9999);
+const clampedPower = (y: number): number => (y >= -9999 ? Math.trunc(Math.min(y, 9999)) : -9999);
 
 export const FUNCTIONS: MathFunction[] = [
   { name: "sqrt", truth: (x) => x.sqrt(), bound: EXACT },

@@ -1,7 +1,7 @@
 /** Arguments to try a math function on: every pairing of the special values, then seeded random ones. */
-import { DIGITS, type Format, ROUND_TO } from "../../scripts/math/real.ts";
 import { uniformFloat64 } from "pure-rand/distribution/uniformFloat64";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
+import { DIGITS, type Format, ROUND_TO } from "../../scripts/math/real.ts";
 import type { MathFunction } from "./functions.ts";
 
 const LARGEST_EXPONENT: Record<Format, number> = { float: 127, double: 1023 };

@@ -14,7 +14,10 @@ export function countBankConflicts(instructions: Instruction[]): number {
     const stride = indices.reduce((sum, { index, stride }) => sum + (countsLanes(index) ? stride : 0), 0);
     // A wide access fills several banks, and so needs as many turns anyway.
     const unit = Math.max(BANK_BYTES, access.detail.align);
-    if (stride > 0 && stride % unit === 0) conflicts += Math.min((stride / unit) & -(stride / unit), BANKS) - 1;
+    if (stride <= 0 || stride % unit !== 0) continue;
+    // As many lanes meet in a bank as the largest power of two that divides the step between them.
+    const step = stride / unit;
+    conflicts += Math.min(step & -step, BANKS) - 1;
   }
   return conflicts;
 }

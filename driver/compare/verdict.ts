@@ -26,9 +26,11 @@ export interface Row extends Figures, Measurements {
 
 /** Launches whose times are this close count as equally fast. */
 const TIMING_NOISE = 1.03;
+const WORD_BYTES = 4;
 
 function count(amount: number, thing: string): string {
-  return `${amount.toLocaleString("en")} ${thing}${amount === 1 ? "" : thing.endsWith("s") ? "es" : "s"}`;
+  const plural = thing.endsWith("s") ? `${thing}es` : `${thing}s`;
+  return `${amount.toLocaleString("en")} ${amount === 1 ? thing : plural}`;
 }
 
 interface Cost {
@@ -50,7 +52,7 @@ const COSTS: Cost[] = [
   {
     of: accessesOf,
     describe: (amount, _, { executed }) =>
-      executed ? `${count(4 * amount, "more byte")} to move` : count(amount, "more memory access"),
+      executed ? `${count(WORD_BYTES * amount, "more byte")} to move` : count(amount, "more memory access"),
   },
   {
     of: instructionsOf,
@@ -72,14 +74,14 @@ const RANKING: ((row: Row) => number)[] = [
 /** What a launch executed says more than what stands in the code. There, each word moved counts as an access. */
 function accessesOf({ executed, genericAccesses, specificAccesses }: Row): number {
   if (!executed) return genericAccesses + specificAccesses;
-  return Object.values(executed.bytes).reduce((words, { read, written }) => words + (read + written) / 4, 0);
+  return Object.values(executed.bytes).reduce((words, { read, written }) => words + (read + written) / WORD_BYTES, 0);
 }
 
 /** For a launch, each word of shared memory is taken to meet as many as the average access in the code. */
 function conflictsOf({ executed, bankConflicts, accessesBySpace }: Row): number {
   if (!executed || bankConflicts === 0) return bankConflicts;
   const { read, written } = executed.bytes.shared;
-  return (((read + written) / 4) * bankConflicts) / accessesBySpace.shared!;
+  return (((read + written) / WORD_BYTES) * bankConflicts) / accessesBySpace.shared!;
 }
 
 function instructionsOf({ executed, instructions }: Row): number {
@@ -107,18 +109,20 @@ const CAUSES: { [Each in Choice]: Record<Strategies[Each], string> } = {
   addressMap: { "generic-zero": "generic space is numbered 0", "private-zero": "private space is numbered 0" },
 };
 
-/** A measured time decides alone. */
 export function markBest(rows: Row[]): Row[] {
-  let best = rows;
-  const fastest = Math.min(...rows.map((row) => row.gpuMilliseconds ?? Infinity));
-  if (fastest < Infinity) best = rows.filter((row) => (row.gpuMilliseconds ?? Infinity) <= fastest * TIMING_NOISE);
-  else {
-    for (const rank of RANKING) {
-      const least = Math.min(...best.map(rank));
-      best = best.filter((row) => rank(row) === least);
-    }
-  }
+  const best = bestOf(rows);
   return rows.map((row) => ({ ...row, best: best.includes(row) }));
+}
+
+/** A measured time decides alone. */
+function bestOf(rows: Row[]): Row[] {
+  const timeOf = (row: Row): number => row.gpuMilliseconds ?? Infinity;
+  const fastest = Math.min(...rows.map(timeOf));
+  if (fastest < Infinity) return rows.filter((row) => timeOf(row) <= fastest * TIMING_NOISE);
+  return RANKING.reduce((leaders, rank) => {
+    const least = Math.min(...leaders.map(rank));
+    return leaders.filter((row) => rank(row) === least);
+  }, rows);
 }
 
 export function explain(rows: Row[]): string[] {
@@ -147,9 +151,8 @@ export function explain(rows: Row[]): string[] {
   }
   const left = WASTE.filter(({ of }) => of(winner) > 0);
   if (left.length > 0) {
-    sentences.push(
-      `Even the best has ${listOf(left.map(({ of, describe }) => describe(of(winner), "", winner)))}; --remarks says why.`,
-    );
+    const costs = left.map(({ of, describe }) => describe(of(winner), "", winner));
+    sentences.push(`Even the best has ${listOf(costs)}; --remarks says why.`);
   }
   return sentences;
 }

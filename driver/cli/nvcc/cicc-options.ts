@@ -35,10 +35,15 @@ export function valueOf(args: string[], option: string): string {
   return args[args.indexOf(option) + 1];
 }
 
+/** The preprocessed source has no option of its own, and stands just before `-o`. */
+export function inputIndex(args: string[]): number {
+  return args.indexOf("-o") - 1;
+}
+
 export function optionsOf(args: string[]): CompileOptions {
   const fastMath = args.includes("-fast-math");
   const math = fastMath ? FAST_MATH : PRECISE_MATH;
-  const input = args.indexOf("-o") - 1;
+  const input = inputIndex(args);
   for (let index = 0; index < args.length; index++) {
     const arg = args[index];
     if (TAKES_VALUE.test(arg)) index++;

@@ -8,10 +8,10 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeOutput } from "../io.ts";
 import { type Build, endLike } from "./build.ts";
-import { optionsOf, valueOf } from "./cicc-options.ts";
+import { inputIndex, optionsOf, valueOf } from "./cicc-options.ts";
 import { keepingLaunchable } from "./launchable.ts";
 import { kernelsOf, readPtx } from "./ptx-text.ts";
-import { Refusal, reasonFor } from "./refusal.ts";
+import { reasonFor, Refusal } from "./refusal.ts";
 import { replaceKernels } from "./replace.ts";
 import { kernelNamesOf } from "./stub.ts";
 import { userCodeOf, withAbsolutePaths } from "./user-code.ts";
@@ -50,7 +50,7 @@ function rewriteOutput(args: string[], { isVerbose, maxRegisters }: Build, say: 
 
   const options = optionsOf(args);
   options.maxRegisters = maxRegisters ?? options.maxRegisters;
-  const userCode = userCodeOf(readFileSync(args[args.indexOf("-o") - 1], "utf8"));
+  const userCode = userCodeOf(readFileSync(args[inputIndex(args)], "utf8"));
   // As in nvcc's own line information, so that a profiler finds the source from any folder.
   const source = options.lineInfo ? withAbsolutePaths(userCode) : userCode;
   const moduleId = readFileSync(valueOf(args, "--module_id_file_name"), "utf8").trim();

@@ -16,8 +16,8 @@ import type { CompileOptions } from "../../options.ts";
 import {
   directivesOf,
   kernelsOf,
-  parametersOf,
   namesIn,
+  parametersOf,
   printPtx,
   readPtx,
   sharedBytesOf,
@@ -100,13 +100,14 @@ function translateWhatCan(
       return { compilation, unit: compilation.translate() };
     } catch (thrown) {
       if (!(thrown instanceof CompileError)) throw thrown;
-      const half = kernels.length >> 1;
+      const half = Math.floor(kernels.length / 2);
       if (half === 0) failures.set(kernels[0], reasonFor(thrown));
       else [kernels.slice(0, half), kernels.slice(half)].forEach(attempt);
       return undefined;
     }
   };
   for (const name of wanted()) if (TOOLKIT_KERNEL.test(name)) failures.set(name, "it is the toolkit's own");
+  // A first attempt that fails leaves fewer kernels for the second.
   return attempt(wanted()) ?? attempt(wanted());
 }
 
@@ -167,9 +168,10 @@ function usesFunctionPointers(module: Module): boolean {
 
 function splice(theirs: Statement[], own: Statement[], replaced: ReadonlySet<string>): string {
   const declared = new Map(theirs.map((statement) => [statement.name, statement]));
-  const isBrought = ({ kind, name }: Statement): boolean =>
-    kind === "file" ||
-    (kind === "entry" ? replaced.has(name) : name.includes(PRIVATE_SUFFIX) || (kind === "func" && !declared.has(name)));
+  const isBrought = ({ kind, name }: Statement): boolean => {
+    if (kind === "entry") return replaced.has(name);
+    return kind === "file" || name.includes(PRIVATE_SUFFIX) || (kind === "func" && !declared.has(name));
+  };
   const brought = printPtx(own.filter(isBrought));
 
   const mentioned = namesIn(brought);

@@ -6,7 +6,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, normalize } from "node:path";
 import { findBuiltInHeader } from "../../../frontend/preprocess/headers.ts";
-import { type Preprocessed, preprocess } from "../../../frontend/preprocess/preprocess.ts";
+import { preprocess, type Preprocessed } from "../../../frontend/preprocess/preprocess.ts";
 import { Compilation } from "../../compilation.ts";
 import type { CompileOptions } from "../../options.ts";
 
@@ -40,15 +40,22 @@ export function userCodeOf(preprocessed: string): string {
   let isPrelude = false;
   for (const { 1: file, 2: flag, index } of preprocessed.matchAll(INCLUSION)) {
     if (flag === "2") {
-      if (depthInCut > 0 && --depthInCut === 0) [resumeAt, isPrelude] = [index, false];
+      if (depthInCut > 0 && --depthInCut === 0) {
+        resumeAt = index;
+        isPrelude = false;
+      }
       continue;
     }
     // GCC names a system header by the shortest of the paths that lead to it.
     const path = existsSync(file) ? realpathSync.native(file) : normalize(file);
     isPrelude ||= systemFolders.size === 0 && path.endsWith("/cuda_runtime.h");
     if (isPrelude) systemFolders.add(`${dirname(path)}/`).add(`${dirname(dirname(path))}/`);
-    if (depthInCut > 0) depthInCut++;
-    else if (isBuiltIn(path)) [text, depthInCut] = [text + preprocessed.slice(resumeAt, index), 1];
+    if (depthInCut > 0) {
+      depthInCut++;
+    } else if (isBuiltIn(path)) {
+      text += preprocessed.slice(resumeAt, index);
+      depthInCut = 1;
+    }
   }
   return (text + preprocessed.slice(resumeAt))
     .replace(KEYWORD, (match, name) => (name ? `__${name}__` : match))
