@@ -117,6 +117,21 @@ export function emplace(target: Expression, value: Expression): Expression {
   return { kind: "emplace", type: target.type, category: "prvalue", position: value.position, target, value };
 }
 
+export function temporary(variable: Variable, value: Expression): Expression {
+  return { kind: "temporary", type: variable.type, category: "xvalue", position: variable.position, variable, value };
+}
+
+/** `spelling` is the intrinsic's name, then its modifiers. */
+export function intrinsicCall(spelling: string[], list: Expression[], type: Type, position: Position): Expression {
+  const [name, ...modifiers] = spelling;
+  return { kind: "intrinsic", type, category: "prvalue", position, name, modifiers, arguments: list };
+}
+
+/** Some value of a type, as `std::declval` gives: for questions about what is valid, and never evaluated. */
+export function standIn(type: Type, category: Category, position: Position): Expression {
+  return { kind: "operand", type, category, position };
+}
+
 export function fieldPart({ offset, bits }: Field, value: Expression): Part {
   return { offset, bits, count: 1, value };
 }
@@ -147,11 +162,8 @@ export function compare(
   position: Position,
 ): Expression {
   if (left.kind === "constant" && right.kind === "constant") {
-    return constant(
-      BOOL,
-      Number(holds(predicate, representation(left.type).scalar, left.value, right.value)),
-      position,
-    );
+    const isTrue = holds(predicate, representation(left.type).scalar, left.value, right.value);
+    return constant(BOOL, Number(isTrue), position);
   }
   return { kind: "compare", type: BOOL, category: "prvalue", position, predicate, left, right };
 }
@@ -161,12 +173,8 @@ export function convertScalar(operand: Expression, target: Type): Expression {
   const { position } = operand;
   const type = unqualified(target);
   if (isOneBit(type) && !isOneBit(operand.type)) {
-    const isNonZero = compare(
-      isFloating(operand.type) ? "une" : "ne",
-      operand,
-      constant(operand.type, 0, position),
-      position,
-    );
+    const predicate = isFloating(operand.type) ? "une" : "ne";
+    const isNonZero = compare(predicate, operand, constant(operand.type, 0, position), position);
     return isBool(type) ? isNonZero : convertScalar(isNonZero, type);
   }
   const conversion = conversionBetween(operand.type, type);
@@ -191,5 +199,6 @@ function conversionBetween(from: Type, to: Type): Conversion | "retype" | "ptrto
   }
   if (bitsOf(from) === bitsOf(to)) return "retype";
   if (bitsOf(from) > bitsOf(to)) return isFloating(from) ? "fptrunc" : "trunc";
-  return isFloating(from) ? "fpext" : representation(from).isSigned ? "sext" : "zext";
+  if (isFloating(from)) return "fpext";
+  return representation(from).isSigned ? "sext" : "zext";
 }

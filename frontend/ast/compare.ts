@@ -100,7 +100,8 @@ function valueKey(value: Expression): string {
   if (value.kind === "constant") return `${typeKey(value.type)}=${value.value}`;
   if (value.kind === "routine") return identity(value.routine);
   if (value.kind === "aggregate") return typeKey(value.type) + valueKey(value.parts[0].value);
-  return value.kind === "variable" ? identity(value.variable) : "operand" in value ? valueKey(value.operand) : "";
+  if (value.kind === "variable") return identity(value.variable);
+  return "operand" in value ? valueKey(value.operand) : "";
 }
 
 /** The syntax itself, with the names of template parameters replaced by what they stand for. */

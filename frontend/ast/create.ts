@@ -1,7 +1,7 @@
 /** New entities, with everything that their declarations fill in later left at its default. */
 import type { Position } from "../../support/source.ts";
 import type { Scope } from "../sema/scope.ts";
-import type { Context, Field, Record, Routine, Variable } from "./entities.ts";
+import { type Context, type Field, LIBRARY_ORDER, type Record, type Routine, type Variable } from "./entities.ts";
 import type { FunctionType, RecordType, Type } from "./types.ts";
 
 export function createVariable(name: string, type: Type, position: Position, parent: Context): Variable {
@@ -97,7 +97,7 @@ export function createRoutine(
     type,
     side: "both",
     object: undefined,
-    isLibrary: scope.horizon < 0,
+    isLibrary: scope.horizon === LIBRARY_ORDER,
     isConstexpr: false,
     isExplicit: false,
     isExternC: false,

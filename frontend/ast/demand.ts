@@ -52,11 +52,17 @@ export function dataSizeOf(type: Type): number {
   return type.kind === "record" ? withLayout(type.record).dataSize : sizeOf(type);
 }
 
+/** By the declarations that have been read so far. */
+export function isDefined(routine: Routine): boolean {
+  return routine.define !== undefined || routine.body !== undefined;
+}
+
+/** Here or further down the file. */
 export function hasDefinition(routine: Routine): boolean {
   const find = routine.findDefinition;
   routine.findDefinition = undefined;
   find?.();
-  return routine.define !== undefined || routine.body !== undefined;
+  return isDefined(routine);
 }
 
 export function bodyOf(routine: Routine): Body | undefined {
@@ -76,6 +82,6 @@ export function checkedBodyOf(routine: Routine, position: Position): Body {
 export function valueOf(variable: Variable, position = NO_POSITION): MemoryObject | undefined {
   if (variable.define) define(variable);
   if (variable.error)
-    throw variable.error.position < 0 ? new SourceError(position, variable.error.message) : variable.error;
+    throw variable.error.position === NO_POSITION ? new SourceError(position, variable.error.message) : variable.error;
   return variable.value;
 }

@@ -21,7 +21,10 @@ interface Declared {
   parent: Context;
 }
 
-/** Every declaration of one name in a namespace. `order` is the index of the first token, or -1 in the library. */
+/** A declaration's `order` is the index of its first token. The library comes before them all. */
+export const LIBRARY_ORDER = -1;
+
+/** Every declaration of one name in a namespace. */
 export interface Slot {
   entries: { entity: Entity; order: number }[];
   pending: Pending[];

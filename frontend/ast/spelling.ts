@@ -4,7 +4,18 @@ import { CONSTRUCTOR, CONVERSION, DESTRUCTOR } from "../syntax/syntax.ts";
 import { sameType } from "./compare.ts";
 import type { Context, Instance, Routine, TemplateArgument, TypeEntity } from "./entities.ts";
 import type { Expression, ExpressionOf } from "./tree.ts";
-import { CONST, internalArguments, isBool, recordOf, representation, spaceOf, type Type, VOLATILE } from "./types.ts";
+import {
+  CONST,
+  internalArguments,
+  isBool,
+  type PointerType,
+  recordOf,
+  type ReferenceType,
+  representation,
+  spaceOf,
+  type Type,
+  VOLATILE,
+} from "./types.ts";
 
 /** `inner` is the declarator so far, which C writes in the middle of its type. */
 export function spell(type: Type, inner = ""): string {
@@ -18,27 +29,29 @@ export function spell(type: Type, inner = ""): string {
   switch (type.kind) {
     case "pointer":
     case "reference": {
-      const declarator = `${type.kind === "pointer" ? "*" : type.isRvalue ? "&&" : "&"}${words(...qualifiers, inner)}`;
-      return spell(
-        type.target,
-        type.target.kind === "array" || type.target.kind === "function" ? `(${declarator})` : declarator,
-      );
+      const declarator = sigilOf(type) + words(...qualifiers, inner);
+      const needsParentheses = type.target.kind === "array" || type.target.kind === "function";
+      return spell(type.target, needsParentheses ? `(${declarator})` : declarator);
     }
-    case "array":
-      return spell(
-        type.element,
-        `${inner}[${typeof type.length === "object" ? spellArgument(type.length) : (type.length ?? "")}]`,
-      );
-    case "function":
-      return spell(
-        type.result,
-        `${inner}(${[...type.parameters.map((each) => spell(each)), ...(type.isVariadic ? ["..."] : [])].join(", ")})`,
-      );
+    case "array": {
+      const length = typeof type.length === "object" ? spellArgument(type.length) : type.length;
+      return spell(type.element, `${inner}[${length ?? ""}]`);
+    }
+    case "function": {
+      const parameters = type.parameters.map((each) => spell(each));
+      if (type.isVariadic) parameters.push("...");
+      return spell(type.result, `${inner}(${parameters.join(", ")})`);
+    }
     case "expansion":
       return `${spell(type.pattern, inner)}...`;
     default:
       return words(...qualifiers, baseName(type), inner).replace(" [", "[");
   }
+}
+
+function sigilOf(type: PointerType | ReferenceType): string {
+  if (type.kind === "pointer") return "*";
+  return type.isRvalue ? "&&" : "&";
 }
 
 function baseName(type: Type): string {
@@ -72,10 +85,14 @@ interface Named {
 
 export function qualifiedName({ name, parent, instance }: Named): string {
   const outer = parent && parent.kind !== "routine" && (parent.name || parent.parent) ? qualifiedName(parent) : "";
-  const own = name === CONSTRUCTOR ? parent!.name : name === DESTRUCTOR ? `~${parent!.name}` : name;
+  const own = name === CONSTRUCTOR || name === DESTRUCTOR ? specialName(name, parent!) : name;
   const isUnnamedNamespace = parent?.kind === "namespace" && !parent.name;
   const prefix = isUnnamedNamespace ? outer.replace(/\(unnamed\)$/, "") : outer && `${outer}::`;
   return `${prefix}${own || "(unnamed)"}${instance ? spellArguments(instance.arguments) : ""}`;
+}
+
+function specialName(name: string, record: Context): string {
+  return name === DESTRUCTOR ? `~${record.name}` : record.name;
 }
 
 /** A type that holds another twice, again and again, has a name of exponential length. */
@@ -86,7 +103,8 @@ export function spellArguments(list: TemplateArgument[]): string {
   let spelling = spellings.get(list);
   if (spelling === undefined) {
     const whole = list.map(spellArgument).filter(Boolean).join(", ");
-    spellings.set(list, (spelling = `<${whole.length > MAX_SPELLING ? `${whole.slice(0, MAX_SPELLING)}…` : whole}>`));
+    spelling = whole.length > MAX_SPELLING ? `<${whole.slice(0, MAX_SPELLING)}…>` : `<${whole}>`;
+    spellings.set(list, spelling);
   }
   return spelling;
 }

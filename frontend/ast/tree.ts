@@ -95,6 +95,10 @@ export type Statement = Readonly<
 >;
 export type StatementOf<Kind extends Statement["kind"]> = Statement & { kind: Kind };
 
+export function isBitField(expression: Expression): boolean {
+  return expression.kind === "member" && expression.field.bits !== undefined;
+}
+
 /** An operation that a long run of operators nests to the left. */
 export type Link = ExpressionOf<"convert" | "binary" | "compare" | "and" | "or" | "index">;
 

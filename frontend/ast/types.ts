@@ -1,21 +1,30 @@
 /** The types of C++. They are compared with `sameType`, never with `===`. */
 import { BITS, isFloatKind, type ScalarKind } from "../../support/arithmetic.ts";
 import type { AddressSpace } from "../../support/target.ts";
-import type { DependentValue, Enumeration, Record, Template, TemplateArgument, TemplateParameter } from "./entities.ts";
+import type {
+  DependentValue,
+  Enumeration,
+  Instance,
+  Record,
+  Template,
+  TemplateArgument,
+  TemplateParameter,
+} from "./entities.ts";
 
 export const CONST = 1;
 export const VOLATILE = 2;
 
 /** OpenCL's address spaces are qualifiers too. C++ has none: everything is generic. */
 const SPACES: AddressSpace[] = ["generic", "global", "shared", "constant", "private"];
-export const SPACE_BITS = 7 << 2;
+const SPACE_SHIFT = 2;
+export const SPACE_BITS = 0b111 << SPACE_SHIFT;
 
 export function spaceQualifier(space: AddressSpace): number {
-  return SPACES.indexOf(space) << 2;
+  return SPACES.indexOf(space) << SPACE_SHIFT;
 }
 
 export function spaceOf(type: Type): AddressSpace {
-  return SPACES[type.qualifiers >> 2];
+  return SPACES[type.qualifiers >> SPACE_SHIFT];
 }
 
 interface Qualified {
@@ -172,9 +181,14 @@ export function recordOf(type: Type): Record | undefined {
   return type.kind === "record" ? type.record : undefined;
 }
 
+/** The template and the arguments that a class was made from, whether or not those are known yet. */
+export function instanceBehind(type: Type): Pick<Instance, "template" | "arguments"> | undefined {
+  return type.kind === "specialization" ? type : recordOf(type)?.instance;
+}
+
 /** Two kinds of type are classes of the library's. This gives the template's arguments. */
 export function internalArguments(type: Type, name: "Integer128" | "MemberPointer"): TemplateArgument[] | undefined {
-  const instance = type.kind === "specialization" ? type : recordOf(type)?.instance;
+  const instance = instanceBehind(type);
   return instance?.template.name === name && instance.template.parent.name === "__hiplet"
     ? instance.arguments
     : undefined;
@@ -208,7 +222,8 @@ export function isIntegral(type: Type): boolean {
 
 /** The arithmetic type that stands for a scalar in memory. */
 export function representation(type: Type): ArithmeticType {
-  return type.kind === "arithmetic" ? type : type.kind === "enum" ? type.enumeration.underlying : SIZE;
+  if (type.kind === "arithmetic") return type;
+  return type.kind === "enum" ? type.enumeration.underlying : SIZE;
 }
 
 export function bitsOf(type: Type): number {

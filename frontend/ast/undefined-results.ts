@@ -26,12 +26,16 @@ export function exactValue(type: Type, value: Scalar): bigint {
   return BigInt(isSigned ? value : asUnsigned(scalar as IntegerKind, value));
 }
 
+/** Most operands are so, and then even their product fits an `int`. */
+function isSmall(value: Scalar): boolean {
+  return value < 0x8000 && value > -0x8000;
+}
+
 /** Callers rule out division by zero. */
 export function binaryFault(operator: BinaryOperator, type: Type, a: Scalar, b: Scalar): string | undefined {
   if (operator === "shl" || operator === "lshr" || operator === "ashr")
     return b < 0 || b >= bitsOf(type) ? `a shift by ${b} is out of range for '${spell(type)}'` : undefined;
-  // Most operands are far too small to overflow.
-  if (a < 0x8000 && a > -0x8000 && b < 0x8000 && b > -0x8000) return undefined;
+  if (isSmall(a) && isSmall(b)) return undefined;
   const exact = representation(type).isSigned ? EXACT[operator]?.(BigInt(a), BigInt(b)) : undefined;
   return exact === undefined || fits(type, exact) ? undefined : outOfRange(exact, type);
 }

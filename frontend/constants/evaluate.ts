@@ -1,8 +1,8 @@
 /** Runs the typed tree at compile time: `constexpr`, array bounds, template arguments and static initialisers. */
 import { asUnsigned, convert, evaluateBinary, type IntegerKind, type Scalar, wrap } from "../../support/arithmetic.ts";
 import { SourceError } from "../../support/diagnostics.ts";
-import type { Position } from "../../support/source.ts";
-import { holds, isDivision } from "../ast/build.ts";
+import { NO_POSITION, type Position } from "../../support/source.ts";
+import { holds, isDivision, load } from "../ast/build.ts";
 import { checkedBodyOf, dataSizeOf, hasDefinition, sizeOf, valueOf } from "../ast/demand.ts";
 import type { Field, Routine, Variable } from "../ast/entities.ts";
 import {
@@ -28,8 +28,8 @@ import {
   write,
 } from "./memory.ts";
 
-export const MAX_CONSTEXPR_STEPS = 1 << 20;
-export const MAX_CONSTEXPR_DEPTH = 512;
+const MAX_CONSTEXPR_STEPS = 1 << 20;
+const MAX_CONSTEXPR_DEPTH = 512;
 const MAX_CONSTANT_BYTES = 1 << 26;
 /** Filling or copying this many bytes counts as a step. */
 const BYTES_PER_STEP = 256;
@@ -64,6 +64,12 @@ export function ifConstant<T>(evaluate: () => T): T | undefined {
     if (thrown instanceof SourceError) return undefined;
     throw thrown;
   }
+}
+
+/** The number that an expression of any category holds, if that is known at compile time. */
+export function knownNumber(expression: Expression): Scalar | undefined {
+  const value = ifConstant(() => evaluateScalar(expression.category === "prvalue" ? expression : load(expression)));
+  return typeof value === "object" ? undefined : value;
 }
 
 interface Place extends Pointer {
@@ -187,14 +193,11 @@ class Evaluator {
         return;
       case "construct":
         if (value.isZeroed) clear(object, place.offset, size);
-        return void this.invoke(
-          value.routine,
-          [place, ...this.evaluateArguments(value.arguments)],
-          undefined,
-          value.position,
-        );
+        this.invoke(value.routine, [place, ...this.evaluateArguments(value.arguments)], undefined, value.position);
+        return;
       case "call":
-        return void this.call(value, place);
+        this.call(value, place);
+        return;
       case "comma":
       case "conditional":
         return this.initialize(place, this.choose(value));
@@ -318,7 +321,7 @@ class Evaluator {
   /** The library knows what the hardware gives. */
   private refuse(fault: string | undefined, position: Position): void {
     const isStrict = this.rules === "constexpr" || (this.rules === "folding" && this.depth > 0);
-    if (fault && isStrict && position >= 0) throw new NotConstant(position, fault);
+    if (fault && isStrict && position !== NO_POSITION) throw new NotConstant(position, fault);
   }
 
   private update(expression: ExpressionOf<"update">): { place: Place; value: Value } {

@@ -1,6 +1,5 @@
 /** Conversions that may lose a value, where C++ forbids them: in braces, and in template arguments. */
 import { isFloatKind, ROUND, type Scalar } from "../../support/arithmetic.ts";
-import { load } from "../ast/build.ts";
 import { spell } from "../ast/spelling.ts";
 import type { Expression } from "../ast/tree.ts";
 import {
@@ -13,14 +12,14 @@ import {
   unqualified,
 } from "../ast/types.ts";
 import { exactValue, fits } from "../ast/undefined-results.ts";
-import { evaluateScalar, ifConstant } from "./evaluate.ts";
+import { knownNumber } from "./evaluate.ts";
 
 /** What is lost, if anything may be. */
 export function narrowing(from: Expression, to: Type): string | undefined {
   if (to.kind !== "arithmetic" || !isNumeric(from.type) || holdsEvery(to, from)) return undefined;
   const types = `from '${spell(unqualified(from.type))}' to '${spell(unqualified(to))}'`;
   if (isFloating(from.type) && !isFloating(to)) return `narrowing conversion ${types}`;
-  const held = ifConstant(() => evaluateScalar(from.category === "prvalue" ? from : load(from))) as Scalar | undefined;
+  const held = knownNumber(from);
   if (held === undefined) return `narrowing conversion ${types}`;
   const value = isFloating(from.type) ? held : exactValue(from.type, held);
   return keeps(to, value) ? undefined : `narrowing conversion of ${value} ${types}`;

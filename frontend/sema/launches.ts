@@ -63,10 +63,9 @@ export function findLaunchedKernels(sema: Sema, declarations: TopLevel[]): Use[]
 export function warnOfMissedKernels({ kernelTemplates, missedLaunches, diagnostics }: Sema, kernels: Routine[]): void {
   for (const template of kernelTemplates) {
     const name = qualifiedName(template);
-    const advice = `instantiate each one that you need, or name it with --kernel '${name}<${template.parameters.map((parameter) => parameter.name).join(", ")}>'`;
-    const missed = missedLaunches.find(
-      ({ callee }) => (callee.kind === "name" ? callee.name.text : "") === template.name,
-    );
+    const parameters = template.parameters.map((parameter) => parameter.name).join(", ");
+    const advice = `instantiate each one that you need, or name it with --kernel '${name}<${parameters}>'`;
+    const missed = missedLaunches.find(({ callee }) => callee.kind === "name" && callee.name.text === template.name);
     if (missed)
       diagnostics.report(
         "warning",

@@ -3,7 +3,7 @@ import type { Language } from "../../support/options.ts";
 import { NO_POSITION } from "../../support/source.ts";
 import type { Target } from "../../support/target.ts";
 import { constant } from "../ast/build.ts";
-import type { Namespace, Pending } from "../ast/entities.ts";
+import { LIBRARY_ORDER, type Namespace, type Pending } from "../ast/entities.ts";
 import { INT } from "../ast/types.ts";
 import { conditionOf, findDeclarations, tokensOf } from "../library/stored.ts";
 import { Later } from "../syntax/cursor.ts";
@@ -57,7 +57,7 @@ export class Library {
       warp_size: target.warpSize,
       fast_math: Number(fastMath),
     };
-    const scope = namespaceScope(this.sema(), this.global, -1);
+    const scope = namespaceScope(this.sema(), this.global, LIBRARY_ORDER);
     for (const [name, value] of Object.entries(constants))
       introduce(scope, `__hiplet_${name}`, { kind: "value", value: constant(INT, value, NO_POSITION) });
   }
@@ -89,8 +89,9 @@ export class Library {
 
   /** A name with no declarations of its own is a namespace. */
   private declarationsOf(namespace: Namespace, name: string, ids: number[]): Pending[] {
-    const scope = namespaceScope(this.sema(), namespace, -1);
-    if (ids.length === 0) return [{ order: -1, declare: () => introduce(scope, name, this.open(namespace, name)) }];
+    const scope = namespaceScope(this.sema(), namespace, LIBRARY_ORDER);
+    if (ids.length === 0)
+      return [{ order: LIBRARY_ORDER, declare: () => introduce(scope, name, this.open(namespace, name)) }];
     return ids
       .filter((id) => this.conditions.includes(conditionOf(id)))
       .map((id) => (this.pending[id] ??= deferDeclaration(syntaxOf(id), scope)));

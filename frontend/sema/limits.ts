@@ -1,5 +1,5 @@
 /** What stops templates, and all else that multiplies code, from running away. docs/language.md states these limits. */
-import type { Position } from "../../support/source.ts";
+import { NO_POSITION, type Position } from "../../support/source.ts";
 import { formatLimit } from "../preprocess/limits.ts";
 import type { Scope, Sema } from "./scope.ts";
 
@@ -8,7 +8,7 @@ export const MAX_WORK = 1_000_000;
 export const INSTANTIATION_WORK = 10;
 
 export function spend(sema: Sema, position: Position, work = 1): void {
-  if (position >= 0) sema.position = position;
+  if (position !== NO_POSITION) sema.position = position;
   if ((sema.budget -= work) < 0)
     stop(
       sema,

@@ -48,7 +48,7 @@ export class Reach {
     const name = qualifiedName(routine);
     if (path.instantiations > MAX_INSTANTIATION_CHAIN)
       fail(position, `templates instantiate each other more than ${MAX_INSTANTIATION_CHAIN} deep`);
-    const body = routine.side === "host" ? undefined : bodyOf(routine);
+
     if (routine.side === "host") {
       if (routine.scope.closure)
         fail(position, "a lambda that is written in a host function is not supported in device code");
@@ -57,15 +57,12 @@ export class Reach {
         { position: routine.position, message: `'${name}' is declared here; mark it __device__` },
       ]);
     }
+    const body = bodyOf(routine);
     if (routine.side === "kernel" && from && this.sema.language !== "cl")
       fail(position, `taking the address of kernel '${name}' in device code is not supported`);
     if (routine.type.isVariadic && ((from && routine.parameters.length > 0) || routine.side === "kernel"))
       fail(position, `'${name}' takes C's variable arguments, which are not supported in device code`);
-    if (!body)
-      return fail(
-        position,
-        `device function '${name}' is not defined in this file, and separate compilation (-rdc) is not supported`,
-      );
+    if (!body) return fail(position, definedElsewhere(`function '${name}'`));
     for (const error of body.errors) this.report(error, path);
     return body.uses;
   }
@@ -83,18 +80,14 @@ export class Reach {
           message: `in ${isHidden ? "the built-in" : "instantiation of"} '${qualifiedName(entity)}' requested here`,
         });
     }
-    const placed: Position =
-      error.position >= 0
-        ? error.position
-        : (notes.find((note) => note.position >= 0)?.position ?? path?.position ?? NO_POSITION);
-    this.sema.errors.push(
-      new SourceError(
-        placed,
-        error.message,
-        notes.length > MAX_NOTES ? [...notes.slice(0, MAX_NOTES / 2), ...notes.slice(-MAX_NOTES / 2)] : notes,
-      ),
-    );
+    const placed = [error, ...notes, path].find((each) => each && each.position !== NO_POSITION);
+    const shown = notes.length > MAX_NOTES ? [...notes.slice(0, MAX_NOTES / 2), ...notes.slice(-MAX_NOTES / 2)] : notes;
+    this.sema.errors.push(new SourceError(placed?.position ?? NO_POSITION, error.message, shown));
   }
+}
+
+function definedElsewhere(what: string): string {
+  return `device ${what} is not defined in this file, and separate compilation (-rdc) is not supported`;
 }
 
 function isElsewhere(entity: Routine | Variable): boolean {
@@ -118,14 +111,7 @@ function checkVariable(variable: Variable, { position, from }: Path): Use[] {
   }
   const value = valueOf(variable, position);
   if (variable.storage === "shared") return [];
-  if (variable.isExtern && !value) {
-    return from
-      ? fail(
-          position,
-          `device variable '${name}' is not defined in this file, and separate compilation (-rdc) is not supported`,
-        )
-      : [];
-  }
+  if (variable.isExtern && !value) return from ? fail(position, definedElsewhere(`variable '${name}'`)) : [];
   requireComplete(variable.type, variable.position, "variable");
   return value ? pointedTo(value, variable) : [];
 }

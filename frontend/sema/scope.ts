@@ -3,17 +3,18 @@ import { type Diagnostics, SourceError } from "../../support/diagnostics.ts";
 import type { Language } from "../../support/options.ts";
 import { NO_POSITION, type Position } from "../../support/source.ts";
 import type { Target } from "../../support/target.ts";
-import type {
-  Body,
-  Context,
-  Entity,
-  Namespace,
-  Pending,
-  Record,
-  Routine,
-  Template,
-  Use,
-  Variable,
+import {
+  type Body,
+  type Context,
+  type Entity,
+  LIBRARY_ORDER,
+  type Namespace,
+  type Pending,
+  type Record,
+  type Routine,
+  type Template,
+  type Use,
+  type Variable,
 } from "../ast/entities.ts";
 import type { Expression } from "../ast/tree.ts";
 import type { Type } from "../ast/types.ts";
@@ -109,7 +110,7 @@ export interface Scope {
 
   // The rest is inherited from the parent.
   namespace: Namespace;
-  /** Of the declarations in namespaces, only those up to this token are visible. The library's is -1. */
+  /** Of the declarations in namespaces, only those up to this token are visible. */
   horizon: number;
   context: Context;
   frame: Frame | undefined;
@@ -208,9 +209,13 @@ export function bind(scope: Scope, name: string, entity: Entity): void {
   addEntity(scope.names, name, entity);
 }
 
+export function isInLibrary({ horizon }: Scope): boolean {
+  return horizon === LIBRARY_ORDER;
+}
+
 /** The library is C++ whatever the user's file is. */
-export function isOpenCl({ sema, horizon }: Scope): boolean {
-  return sema.language === "cl" && horizon >= 0;
+export function isOpenCl(scope: Scope): boolean {
+  return scope.sema.language === "cl" && !isInLibrary(scope);
 }
 
 export function recordUse(scope: Scope, entity: Routine | Variable, position: Position): void {
@@ -245,7 +250,7 @@ export class Redefinition extends SourceError {
 
 /** Only the user's device code draws warnings. They are for what C++ forbids but nvcc compiles, and for likely slips. */
 export function warn({ sema, isHost }: Scope, position: Position, message: string): void {
-  if (!isHost && position >= 0) sema.diagnostics.report("warning", position, message);
+  if (!isHost && position !== NO_POSITION) sema.diagnostics.report("warning", position, message);
 }
 
 /** The result of `action`, or the fault in the input that stopped it. */

@@ -7,7 +7,16 @@ import { type Outline, outline } from "../syntax/outline.ts";
 import type * as S from "../syntax/syntax.ts";
 import { defining } from "./limits.ts";
 import { declareAll, introduce, slotFor } from "./names/lookup.ts";
-import { attempt, ifValid, namespaceScope, Redefinition, type Scope, type Sema, unevaluated } from "./scope.ts";
+import {
+  attempt,
+  ifValid,
+  isInLibrary,
+  namespaceScope,
+  Redefinition,
+  type Scope,
+  type Sema,
+  unevaluated,
+} from "./scope.ts";
 
 export interface TopLevel extends Pending {
   readonly syntax: Later<S.Declaration>;
@@ -34,13 +43,13 @@ export function createNamespace(name: string, parent: Namespace | undefined, lib
   return { kind: "namespace", name, parent, children: new Map(), slots: new Map(), usingDirectives: [], library };
 }
 
-function isForDevice({ keywords }: Outline, { horizon, sema }: Scope): boolean {
-  return horizon < 0 || sema.language === "cl" || keywords.some((keyword) => DEVICE_KEYWORDS.has(keyword));
+function isForDevice({ keywords }: Outline, scope: Scope): boolean {
+  return isInLibrary(scope) || scope.sema.language === "cl" || keywords.some((keyword) => DEVICE_KEYWORDS.has(keyword));
 }
 
 /** Whether the declaration that ends with `part` is a host function's, whose signature may name unknown types. */
 export function isHostFunction(part: Later<unknown>, scope: Scope): boolean {
-  const shape = scope.horizon >= 0 && outline(part.stream, part.start);
+  const shape = !isInLibrary(scope) && outline(part.stream, part.start);
   return shape && shape.isFunction && !isForDevice(shape, scope) && !shape.keywords.includes("constexpr");
 }
 
@@ -120,8 +129,8 @@ export function indexDeclarations(
     const declaration = deferDeclaration(member, scope, shape);
     for (const name of new Set(shape.names)) {
       if (!shape.isQualified) slotFor(namespace, name).pending.push(declaration);
-      else if (!sema.qualifiedDeclarations.get(name)?.push(declaration))
-        sema.qualifiedDeclarations.set(name, [declaration]);
+      else if (sema.qualifiedDeclarations.has(name)) sema.qualifiedDeclarations.get(name)!.push(declaration);
+      else sema.qualifiedDeclarations.set(name, [declaration]);
     }
     return declaration;
   });

@@ -41,16 +41,14 @@ class Generator {
     let name = this.names.get(key);
     if (name) return name;
     const isPlainRule = pattern.kind === "rule" && pattern.arguments.length === 0;
-    name = isPlainRule
-      ? `parse${pattern.name}`
-      : `parse${pattern.kind === "rule" ? pattern.name : hint}_${this.names.size}`;
+    const stem = pattern.kind === "rule" ? pattern.name : hint;
+    name = isPlainRule ? `parse${stem}` : `parse${stem}_${this.names.size}`;
     this.names.set(key, name);
     const isRule = pattern.kind === "rule" && !this.primitive(pattern, hint);
     const body = isRule ? this.ruleBody(pattern) : this.body(pattern, hint);
     const result = isRule ? this.resultType(pattern) : "";
-    this.functions.push(
-      `${ENTRY_RULES.some((rule) => name === `parse${rule}`) ? "export " : ""}function ${name}(p: Cursor)${result} {\n${body}\n}`,
-    );
+    const isEntry = isPlainRule && ENTRY_RULES.includes(stem);
+    this.functions.push(`${isEntry ? "export " : ""}function ${name}(p: Cursor)${result} {\n${body}\n}`);
     return name;
   }
 
@@ -103,7 +101,9 @@ class Generator {
     if (name === "identifier") return `p.accept(${this.terminal("‹name›")})`;
     if (name in MARKS) return `p.acceptMarked("${MARKS[name]}")`;
     if (!(name in INTERLEAVING)) return undefined;
-    return `p.${INTERLEAVING[name]}(${this.functionFor(part, hint)}${stop?.kind === "terminal" ? `, ${this.terminal(stop.text)}` : ""})`;
+    const rule = this.functionFor(part, hint);
+    const operands = stop?.kind === "terminal" ? [rule, this.terminal(stop.text)] : [rule];
+    return `p.${INTERLEAVING[name]}(${operands.join(", ")})`;
   }
 
   /** With `left`, the first part has been matched already, and is in that variable. */
@@ -117,15 +117,14 @@ class Generator {
         values.push(value);
       }
       if (part.kind === "optional" || part.kind === "star") continue;
-      const fails = part.kind === "not" ? value : part.kind === "plus" ? `${value}.length === 0` : `!${value}`;
+      const fails = failureOf(part, value);
       lines.push(`if (${fails}) return p.backtrack(start, ${JSON.stringify(this.describe(part))});`);
     }
     if (!action && values.length !== 1) bug(`rule ${hint} has ${values.length} values and no action`);
     const position = `p.positionOf(${left ? "first" : "start"})`;
     const takesValues = action && actions[action as keyof typeof actions].length > 0;
-    lines.push(
-      `return ${action ? `actions.${action}(${takesValues ? [position, ...values].join(", ") : ""})` : values[0]};`,
-    );
+    const operands = takesValues ? [position, ...values] : [];
+    lines.push(action ? `return actions.${action}(${operands.join(", ")});` : `return ${values[0]};`);
     return lines.join("\n");
   }
 
@@ -219,10 +218,9 @@ class Generator {
       case "terminal":
         return pattern.text === "::" ? "" : `'${pattern.text}'`;
       case "rule": {
-        const { description } = this.grammar.rules[pattern.name];
-        const isWritten = new RegExp(`^\\s*${pattern.name}\\s*\\(`).test(
-          this.grammar.rules[pattern.name].source.contents,
-        );
+        const { description, source } = this.grammar.rules[pattern.name];
+        // Ohm makes a description up for a rule that has none.
+        const isWritten = new RegExp(`^\\s*${pattern.name}\\s*\\(`).test(source.contents);
         if (isWritten) return description;
         return this.describe(
           pattern.name in INTERLEAVING ? pattern.arguments[0] : expand(this.grammar, pattern.name, pattern.arguments),
@@ -247,6 +245,12 @@ class Generator {
     if (!this.terminals.includes(text)) this.terminals.push(text);
     return this.terminals.indexOf(text);
   }
+}
+
+/** The condition under which a part has failed, given the code for its value. */
+function failureOf({ kind }: Pattern, value: string): string {
+  if (kind === "not") return value;
+  return kind === "plus" ? `${value}.length === 0` : `!${value}`;
 }
 
 function partsOf(pattern: Pattern): Pattern[] {

@@ -1,5 +1,6 @@
 /** Puts a failed parse into words. */
 import { SourceError } from "../../support/diagnostics.ts";
+import { NO_POSITION } from "../../support/source.ts";
 import type { Token } from "../token.ts";
 
 const TYPE_WORD = /^(void|bool|char|short|int|long|signed|unsigned|float|double|auto)$/;
@@ -20,6 +21,6 @@ export function syntaxError(tokens: Token[], at: number, expectation: string): S
   if (expectation === "an expression" && TYPE_WORD.test(found.text) && before?.text === "<")
     return new SourceError(earlier.position, `'${earlier.text}' is not a template`);
   // A missing semicolon belongs to the line before.
-  const follows = expectation.startsWith("';'") && before.position >= 0 && before.position < found.position;
+  const follows = expectation.startsWith("';'") && before.position !== NO_POSITION && before.position < found.position;
   return new SourceError(follows ? before.position + before.text.length : found.position, `expected ${expectation}`);
 }

@@ -26,6 +26,10 @@ export interface Name extends Node {
   readonly operand: TypeId | Later<TypeId | Expression> | undefined;
 }
 
+export function plainName(text: string, position: Position): Name {
+  return { position, qualifier: undefined, text, templateArguments: undefined, operand: undefined };
+}
+
 export interface Expandable<T> {
   readonly value: T;
   /** Followed by `...`. */
@@ -135,10 +139,20 @@ export function startOf(expression: Expression): Position {
 
 function leftmostPart(node: Expression | Name): Expression | Name | undefined {
   if (!("kind" in node)) return node.qualifier;
-  if (node.kind === "name") return node.name;
-  if (node.kind === "chain") return node.first;
-  if (node.kind === "member") return node.object;
-  return node.kind === "conditional" ? node.condition : node.kind === "postfix" ? node.operand : undefined;
+  switch (node.kind) {
+    case "name":
+      return node.name;
+    case "chain":
+      return node.first;
+    case "member":
+      return node.object;
+    case "conditional":
+      return node.condition;
+    case "postfix":
+      return node.operand;
+    default:
+      return undefined;
+  }
 }
 
 // ---- Statements
@@ -311,6 +325,17 @@ export interface Declarator extends Node {
   readonly derivations: Derivation[];
   readonly attributes: Attribute[];
   readonly isPack: boolean;
+}
+
+export function plainDeclarator(position: Position, derivations: Derivation[], name?: Name): Declarator {
+  return {
+    position: name?.position ?? position,
+    name,
+    bindings: undefined,
+    derivations,
+    attributes: [],
+    isPack: false,
+  };
 }
 
 export interface TypeId extends Node {

@@ -51,7 +51,7 @@ const CPP_ONLY =
 for (const keyword of CPP_ONLY.split(" ")) C_TERMINAL_IDS.delete(keyword);
 
 const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
-export const MAX_BRACKET_DEPTH = 256;
+const MAX_BRACKET_DEPTH = 256;
 
 export class TokenStream {
   /** Ends with a token of kind `END`. */
@@ -72,10 +72,8 @@ export class TokenStream {
       else this.push(token, LITERALS[token.kind]);
     }
     const last = input.at(-1);
-    this.push(
-      createToken("other", "", !last || last.position < 0 ? NO_POSITION : last.position + last.text.length),
-      END,
-    );
+    const end = last && last.position !== NO_POSITION ? last.position + last.text.length : NO_POSITION;
+    this.push(createToken("other", "", end), END);
     if (open.length > 0) this.failUnclosed(open.pop()!, this.tokens.at(-1)!);
     this.marks = this.kinds.map(() => undefined);
   }
@@ -101,14 +99,7 @@ export class TokenStream {
   }
 
   private pushPunctuator(token: Token, open: number[]): void {
-    // `final` is reserved only after the name of a class that is being defined.
-    const word = this.tokens.length - 1;
-    const startsClass = (token.text === "{" || token.text === ":") && this.tokens[word]?.text === "final";
-    if (
-      startsClass &&
-      (this.tokens[word - 1]?.text === ">" || /^(struct|class|union|\))$/.test(this.tokens[word - 2]?.text))
-    )
-      this.kinds[word] = terminalId("‹final›");
+    if (token.text === "{" || token.text === ":") this.reserveFinal(this.tokens.length - 1);
     switch (token.text) {
       case ">>": {
         const half = { ...token, text: ">" };
@@ -139,22 +130,21 @@ export class TokenStream {
     this.push(token, TERMINAL_IDS.get(token.text) ?? OTHER);
   }
 
+  /** `final` is reserved only after the name of a class that is being defined. */
+  private reserveFinal(word: number): void {
+    if (this.tokens[word]?.text !== "final") return;
+    const followsName =
+      this.tokens[word - 1]?.text === ">" || /^(struct|class|union|\))$/.test(this.tokens[word - 2]?.text);
+    if (followsName) this.kinds[word] = terminalId("‹final›");
+  }
+
   private startsList(opener: number): boolean {
     return this.textAt(opener) === "{" && this.tokens[opener - 1]?.text === "=";
   }
 
   private failUnclosed(opener: number, found: Token): never {
     const { text, position } = this.tokens[opener];
-    // A statement that has lost its `)` shows it at its own `;` or its body, not at the end of the block.
-    const before = this.tokens[opener - 1]?.text;
-    const ends =
-      text === "{"
-        ? []
-        : before === "for"
-          ? ["{"]
-          : /^(if|while|switch)$/.test(before) || found.text === ""
-            ? [";", "{"]
-            : [";"];
+    const ends = text === "{" ? [] : signsOfLostBracket(this.tokens[opener - 1]?.text, found);
     let stop = opener + 1;
     while (stop < this.tokens.length && !ends.includes(this.textAt(stop))) stop = this.closers[stop] + 1;
     const at = this.tokens[stop] ?? found;
@@ -162,4 +152,10 @@ export class TokenStream {
       { position, message: `to match this '${text}'` },
     ]);
   }
+}
+
+/** A statement that has lost its `)` shows it at its own `;` or its body, not at the end of the block. */
+function signsOfLostBracket(wordBefore: string, found: Token): string[] {
+  if (wordBefore === "for") return ["{"];
+  return /^(if|while|switch)$/.test(wordBefore) || found.text === "" ? [";", "{"] : [";"];
 }

@@ -93,3 +93,9 @@ test("a kernel that is asked for by name shows the error in its declaration", ()
     /^<source>:1:19: error: unknown type/,
   );
 });
+
+test("an alignment past the limit is refused as such, though it is a power of 2", () => {
+  expect(() => compile("__global__ void k() { alignas(1 << 29) int x; }")).toThrow(
+    "larger than the limit of 268435456",
+  );
+});

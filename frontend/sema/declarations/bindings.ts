@@ -1,6 +1,6 @@
 /** Structured bindings: `auto [a, b] = value`. */
 import type { Position } from "../../../support/source.ts";
-import { constant, storageOf, throughReference, viewAs } from "../../ast/build.ts";
+import { constant, standIn, storageOf, throughReference, viewAs } from "../../ast/build.ts";
 import { createVariable } from "../../ast/create.ts";
 import { isComplete, withLayout } from "../../ast/demand.ts";
 import type { Entity, Field, Record, TemplateArgument, TypeEntity, Variable } from "../../ast/entities.ts";
@@ -8,8 +8,9 @@ import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
 import { addQualifiers, recordOf, referenceTo, SIZE, type Type, unqualified } from "../../ast/types.ts";
 import { evaluateScalar } from "../../constants/evaluate.ts";
+import { plainName } from "../../syntax/syntax.ts";
 import type { Token } from "../../token.ts";
-import { call, plainName } from "../expressions/calls.ts";
+import { call } from "../expressions/calls.ts";
 import { isExpression } from "../expressions/operand.ts";
 import { asExpression, fieldOf, memberOf } from "../expressions/references.ts";
 import { copyOf, type Initializer } from "../initialization/initialize.ts";
@@ -87,11 +88,7 @@ function tupleSize({ type, position }: Expression, scope: Scope): number | undef
     position,
   );
   if (trait.kind !== "type" || !isComplete(trait.type)) return undefined;
-  const value = memberOf(
-    { kind: "operand", type: trait.type, category: "lvalue", position },
-    plainName("value", position),
-    scope,
-  );
+  const value = memberOf(standIn(trait.type, "lvalue", position), plainName("value", position), scope);
   return Number(evaluateScalar(rvalue(asExpression(value, scope), scope)));
 }
 

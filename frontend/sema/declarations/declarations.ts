@@ -1,5 +1,6 @@
 /** Declarations, in any scope. */
 import { SourceError } from "../../../support/diagnostics.ts";
+import type { Position } from "../../../support/source.ts";
 import { sameType } from "../../ast/compare.ts";
 import { withMembers } from "../../ast/demand.ts";
 import type { Namespace, Record } from "../../ast/entities.ts";
@@ -14,7 +15,7 @@ import { checkInitializer } from "../initialization/initialize.ts";
 import { earlierDeclarations, introduce, refuseRedefinition } from "../names/lookup.ts";
 import { findName, resolveQualifier } from "../names/resolve.ts";
 import { declarativeScope, fail, ifValid, Redefinition, type Scope, warn } from "../scope.ts";
-import { isAuto } from "../templates/deduction.ts";
+import { isAuto } from "../templates/arguments.ts";
 import { expandAll } from "../templates/packs.ts";
 import { declareBindings } from "./bindings.ts";
 import { applyDeclarator, isRestrict, nameOf, resolveType, specifiedType } from "./declarators.ts";
@@ -39,7 +40,7 @@ export function declare(syntax: S.Declaration, scope: Scope): void {
     case "linkage":
       return declare(syntax.declaration, { ...scope, isExternC: syntax.isC });
     case "alias":
-      return declareAlias(syntax.name, resolveType(syntax.type, scope), syntax, scope);
+      return declareAlias(syntax.name, resolveType(syntax.type, scope), position, scope);
     case "using":
       return void expandAll(syntax.names, scope, ({ value }, inner) => declareUsing(value, inner));
     case "usingDirective": {
@@ -85,13 +86,13 @@ function declareUsing(name: S.Name, scope: Scope): void {
   }
 }
 
-function declareAlias(name: string, type: Type, { position }: { position: number }, scope: Scope): void {
+function declareAlias(name: string, type: Type, position: Position, scope: Scope): void {
   const earlier = earlierDeclarations(scope, name).find((entity) => entity.kind === "type");
   if (earlier && !sameType(earlier.type, type))
     throw new Redefinition(position, name, ` with a different type ('${spell(type)}' vs '${spell(earlier.type)}')`);
   if (!earlier) refuseRedefinition(scope, name, position);
   // An unnamed class or enumeration takes the first name that it is given.
-  const tag = type.kind === "record" ? type.record : type.kind === "enum" ? type.enumeration : undefined;
+  const tag = type.kind === "enum" ? type.enumeration : recordOf(type);
   if (tag && !tag.name) tag.name = name;
   introduce(scope, name, { kind: "type", type });
 }
@@ -174,7 +175,7 @@ function declareObject(
       fail(position, "a typedef cannot have an initializer");
     if (findAttribute(declarator.attributes, "packed")) warn(scope, position, "'packed' on a typedef is ignored");
     const align = requestedAlignment(modifiers.attributes, scope);
-    return declareAlias(nameOf(declarator).text, align ? { ...type, align } : type, declarator, scope);
+    return declareAlias(nameOf(declarator).text, align ? { ...type, align } : type, position, scope);
   }
 
   if (declarativeScope(outer).kind === "record" && !modifiers.keywords.includes("static"))
@@ -199,14 +200,7 @@ function declareAnonymous(record: Record, specifiers: S.Specifiers, scope: Scope
   const { position } = record;
   const members = anonymousMembers(record);
   if (scope.kind === "record") {
-    const declarator: S.Declarator = {
-      position,
-      name: undefined,
-      bindings: undefined,
-      derivations: [],
-      attributes: [],
-      isPack: false,
-    };
+    const declarator = S.plainDeclarator(position, []);
     record.anonymousField = declareField(declarator, record.type, specifiers, undefined, scope);
     return members.forEach((field) => introduce(scope, field.name, field));
   }

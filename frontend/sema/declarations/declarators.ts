@@ -34,8 +34,7 @@ import { int128Type, memberPointerType } from "../names/internal.ts";
 import { lookUp } from "../names/lookup.ts";
 import { checkTemplateArgument, resolveTypeName } from "../names/resolve.ts";
 import { attempt, bind, DEPENDENT, fail, ifValid, innerScope, isOpenCl, type Scope } from "../scope.ts";
-import { placeholderType } from "../templates/arguments.ts";
-import { AUTO } from "../templates/deduction.ts";
+import { AUTO, placeholderType } from "../templates/arguments.ts";
 import { currentElement, expand } from "../templates/packs.ts";
 import { ignoreSpaces } from "./modifiers.ts";
 
@@ -55,13 +54,10 @@ export function qualifiersIn(keywords: string[]): number {
 /** With `standsAlone`, no declarator follows, so `struct S` declares `S` afresh. */
 export function specifiedType({ type, keywords, position }: S.Specifiers, scope: Scope, standsAlone = false): Type {
   if (!type) return VOID;
-  const named =
-    type.kind === "builtin"
-      ? builtinType(type.words, position, scope)
-      : type.kind === "named"
-        ? resolveTypeName(type.name, scope)
-        : scope.sema.declareTag(type, scope, standsAlone);
-  return addQualifiers(named, qualifiersIn(keywords));
+  const qualified = (named: Type): Type => addQualifiers(named, qualifiersIn(keywords));
+  if (type.kind === "builtin") return qualified(builtinType(type.words, position, scope));
+  if (type.kind === "named") return qualified(resolveTypeName(type.name, scope));
+  return qualified(scope.sema.declareTag(type, scope, standsAlone));
 }
 
 function builtinType(words: string[], position: Position, scope: Scope): Type {
@@ -71,6 +67,7 @@ function builtinType(words: string[], position: Position, scope: Scope): Type {
   const signs: string[] = words.filter((word) => word === "signed" || word === "unsigned");
   const sizes: string[] = words.filter((word) => word === "short" || word === "long");
   const [base = "int", ...excess] = words.filter((word) => !signs.includes(word) && !sizes.includes(word));
+  // Only `char` has `signed` in its name.
   const sign = signs[0] === "signed" && base !== "char" ? signs.slice(1).map(() => "signed") : signs;
   const name = [...sign, ...sizes, ...(base === "int" && sizes.length > 0 ? [] : [base]), ...excess].join(" ");
   if (name === "void") return VOID;
@@ -138,7 +135,8 @@ function partsIn(type: Type): number {
       (sum, each) => sum + partsIn("target" in each ? each.target : each),
       1 + partsIn(type.result),
     );
-  return "target" in type ? 1 + partsIn(type.target) : type.kind === "array" ? 1 + partsIn(type.element) : 0;
+  if (type.kind === "array") return 1 + partsIn(type.element);
+  return "target" in type ? 1 + partsIn(type.target) : 0;
 }
 
 function elementsIn(type: Type): number {
@@ -241,20 +239,12 @@ function applyParameters(
 
 function declareParameter(parameter: S.Parameter, index: number, scope: Scope): Variable {
   const { specifiers, declarator } = parameter;
-  const resolve = (): Type =>
-    applyDeclarator(
-      isAutoParameter(parameter) ? inventedType(specifiers, index, scope) : specifiedType(specifiers, scope),
-      specifiers,
-      declarator,
-      scope,
-    ).type;
+  const resolve = (): Type => {
+    const base = isAutoParameter(parameter) ? inventedType(specifiers, index, scope) : specifiedType(specifiers, scope);
+    return applyDeclarator(base, specifiers, declarator, scope).type;
+  };
   const written = scope.isHost ? (ifValid(resolve) ?? opaqueType("unknown")) : resolve();
-  const type =
-    written.kind === "array"
-      ? pointerTo(inDefaultSpace(written.element, specifiers.keywords, scope))
-      : written.kind === "function"
-        ? pointerTo(written)
-        : written;
+  const type = adjustedForParameter(written, specifiers, scope);
   ignoreSpaces(specifiers, "a parameter", declarator.position, scope);
   const variable = createVariable(declarator.name?.text ?? "", type, declarator.position, scope.context);
   variable.isRestrict = isRestrict(specifiers, declarator);
@@ -262,6 +252,11 @@ function declareParameter(parameter: S.Parameter, index: number, scope: Scope): 
   if (variable.isGridConstant && !(type.qualifiers & CONST) && !isDependent(type))
     fail(specifiers.position, "a __grid_constant__ parameter must be const");
   return variable;
+}
+
+function adjustedForParameter(type: Type, { keywords }: S.Specifiers, scope: Scope): Type {
+  if (type.kind === "array") return pointerTo(inDefaultSpace(type.element, keywords, scope));
+  return type.kind === "function" ? pointerTo(type) : type;
 }
 
 function inventedType({ position, keywords }: S.Specifiers, index: number, scope: Scope): Type {

@@ -1,13 +1,13 @@
 /** Finding the definition of something that so far has only been declared. It may stand anywhere below. */
 import { argumentsKey } from "../../ast/compare.ts";
+import { withMembers } from "../../ast/demand.ts";
 import type { Context, Record } from "../../ast/entities.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { declareRedeclarations } from "../names/lookup.ts";
 import { resolveQualifier } from "../names/resolve.ts";
 import { fail, type Scope, scopeInside, type Sema } from "../scope.ts";
 import { bindParameters } from "../templates/arguments.ts";
-import { matchPattern } from "../templates/deduction.ts";
-import { withMembers } from "../../ast/demand.ts";
+import { matchPattern } from "../templates/ordering.ts";
 
 /** For each instance, the names whose definitions outside the class have been instantiated. */
 const defined = new WeakMap<Record, Set<string>>();

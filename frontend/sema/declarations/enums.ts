@@ -85,11 +85,8 @@ function defineEnumerators(
         `enumerator value ${value} is not representable in '${spell(enumeration.underlying)}'`,
       );
     values.push(value);
-    const early = enumeration.isFixed
-      ? enumeration.underlying
-      : given
-        ? representation(given.type)
-        : narrowest([value], [INT, UNSIGNED, LONG]);
+    const ownType = given ? representation(given.type) : narrowest([value], [INT, UNSIGNED, LONG]);
+    const early = enumeration.isFixed ? enumeration.underlying : ownType;
     const entity: { kind: "value"; value: Expression } = { kind: "value", value: constant(early, value, position) };
     refuseRedefinition(enumeration.isScoped ? scope : outer, name, position);
     addEntity(enumeration.members, name, entity);

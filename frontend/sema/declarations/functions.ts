@@ -1,18 +1,19 @@
 /** Declaring functions, and joining a function's declarations with its definition. */
-import { load, storageOf } from "../../ast/build.ts";
+import { intrinsicCall, load, storageOf } from "../../ast/build.ts";
 import { sameType, sameTypes } from "../../ast/compare.ts";
 import { createRoutine, createVariable } from "../../ast/create.ts";
+import { isDefined } from "../../ast/demand.ts";
 import type { Body, Entity, Record, Routine, Template } from "../../ast/entities.ts";
 import { spellSignature } from "../../ast/spelling.ts";
-import type { Expression, Statement } from "../../ast/tree.ts";
+import type { Statement } from "../../ast/tree.ts";
 import type { Type } from "../../ast/types.ts";
 import * as S from "../../syntax/syntax.ts";
 import { checkConstantCondition } from "../expressions/expressions.ts";
 import { defining } from "../limits.ts";
 import { actingFor } from "../names/access.ts";
-import { earlierDeclarations, introduce, isCallable } from "../names/lookup.ts";
-import { addEntity, declarativeScope, fail, type Scope } from "../scope.ts";
-import { isAuto } from "../templates/deduction.ts";
+import { earlierDeclarations, introduce } from "../names/lookup.ts";
+import { addEntity, declarativeScope, fail, isInLibrary, type Scope } from "../scope.ts";
+import { isAuto } from "../templates/arguments.ts";
 import { applyDeclarator, nameOf, qualifiersIn, resolveType, specifiedType } from "./declarators.ts";
 import { findDefinitions, homeOf } from "./definitions.ts";
 import { attributeArguments, findAttribute, integerArguments, modifiersOf, stringArguments } from "./modifiers.ts";
@@ -29,7 +30,7 @@ function sideOf(keywords: string[], scope: Scope): Routine["side"] {
   if (keywords.includes("__global__") || keywords.includes("__kernel")) return "kernel";
   if (keywords.includes("__device__")) return keywords.includes("__host__") ? "both" : "device";
   if (keywords.includes("__host__")) return "host";
-  if (scope.horizon < 0 || keywords.includes("constexpr")) return "both";
+  if (isInLibrary(scope) || keywords.includes("constexpr")) return "both";
   return scope.sema.language === "cl" ? "device" : "host";
 }
 
@@ -92,16 +93,17 @@ export function makeRoutine(
   routine.isInternal = keywords.includes("static") && parent.kind === "namespace";
   routine.isExplicit = keywords.includes("explicit");
   routine.isExternC = outer.isExternC && parent.kind === "namespace";
-  routine.inline = keywords.includes("__noinline__")
-    ? "never"
-    : keywords.includes("__forceinline__") || routine.isLibrary
-      ? "always"
-      : "default";
+  routine.inline = inliningOf(keywords, routine);
   if (attributes.length > 0) applyAttributes(routine, attributes);
   if (routine.special === "default" && name.qualifier)
     setDefinition(routine, routine, () => ({ initializers: [], statements: [] }));
   if (body) setDefinition(routine, routine, () => outer.sema.parse(body, routine.scope));
   return routine;
+}
+
+function inliningOf(keywords: string[], { isLibrary }: Routine): Routine["inline"] {
+  if (keywords.includes("__noinline__")) return "never";
+  return isLibrary || keywords.includes("__forceinline__") ? "always" : "default";
 }
 
 function applyAttributes(routine: Routine, attributes: S.Attribute[]): void {
@@ -128,17 +130,8 @@ function applyAttributes(routine: Routine, attributes: S.Attribute[]): void {
 
 /** A call of an intrinsic needs no body, but a pointer to one does. */
 function intrinsicBody({ intrinsic, parameters, type: { result }, position }: Routine): Body {
-  const [name, ...modifiers] = intrinsic!;
   const list = parameters.map((parameter) => load(storageOf(parameter, position)));
-  const value: Expression = {
-    kind: "intrinsic",
-    type: result,
-    category: "prvalue",
-    position,
-    name,
-    modifiers,
-    arguments: list,
-  };
+  const value = intrinsicCall(intrinsic!, list, result, position);
   const statement: Statement =
     result.kind === "void"
       ? { kind: "expression", position, value }
@@ -163,9 +156,13 @@ export function mergeDeclaration(routine: Routine, other: Routine): void {
   routine.launchBounds = other.launchBounds ?? routine.launchBounds;
   routine.special ??= other.special;
   if (other.inline !== "default") routine.inline = other.inline;
-  if (other.side !== "host" && other.side !== routine.side)
-    routine.side = routine.side === "host" ? other.side : other.side === "kernel" ? "kernel" : "both";
+  routine.side = mergedSide(routine.side, other.side);
   setDefinition(routine, other);
+}
+
+function mergedSide(first: Routine["side"], later: Routine["side"]): Routine["side"] {
+  if (later === "host" || later === first) return first;
+  return first === "host" || later === "kernel" ? later : "both";
 }
 
 export function sameSignature(a: Routine, b: Routine): boolean {
@@ -178,10 +175,6 @@ export function sameSignature(a: Routine, b: Routine): boolean {
     sameTypes(a.type.parameters, b.type.parameters) &&
     (a.name !== S.CONVERSION || sameType(a.type.result, b.type.result))
   );
-}
-
-export function isDefined(routine: Routine): boolean {
-  return routine.define !== undefined || routine.body !== undefined;
 }
 
 /** A friend is known only to argument-dependent lookup, unless it is declared outside its class too. */
@@ -223,41 +216,17 @@ export function declareFunction(specifiers: S.Specifiers, declarators: S.Declara
   ) {
     fail(position, `redefinition of '${name}' as a different kind of symbol`);
   }
-  // A host and a device function may have the same parameters.
-  const isOtherSide = (other: Routine): boolean =>
-    isDefined(other) && isDefined(declared) && (other.side === "host") !== (declared.side === "host");
-  const earlier = others
-    .filter(isCallable)
-    .find(
-      (other): other is Routine =>
-        other.kind === "routine" &&
-        other.parent === parent &&
-        other.isLibrary === declared.isLibrary &&
-        sameSignature(other, declared) &&
-        !isOtherSide(other),
-    );
+  const earlier = findEarlier(declared, others);
 
   if (earlier) {
     // An explicit specialisation of the member has taken the place of the template's own definition.
     if (isDefined(earlier) && declarator.name!.qualifier && scope.isInTemplate) return;
-    if (isDefined(earlier) && isDefined(declared)) fail(position, `redefinition of '${name}'`);
-    const repeated = declared.parameters.find((_, index) => declared.defaults[index] && earlier.defaults[index]);
-    if (repeated && declared.side !== "host" && !scope.frame && !earlier.isLibrary)
-      fail(repeated.position, "redefinition of a default argument");
-    if (!sameType(earlier.type.result, declared.type.result) && !isAuto(declared.type.result))
-      fail(position, "functions that differ only in their return type cannot be overloaded");
+    checkRedeclaration(earlier, declared, scope);
     mergeDeclaration(earlier, declared);
   } else if (declarator.name!.qualifier) {
     fail(position, `out-of-line definition of '${spellSignature(declared)}' does not match any declaration`);
   } else {
-    const isClashing = (other: Entity): boolean =>
-      other.kind === "routine" &&
-      other.isExternC &&
-      other.side !== "host" &&
-      other.isLibrary === declared.isLibrary &&
-      isDefined(other);
-    if (declared.isExternC && declared.side === "kernel" && others.some(isClashing))
-      fail(position, `conflicting types for '${name}': an extern "C" kernel cannot be overloaded`);
+    refuseOverloadedExternC(declared, others);
     // In a class template, a member that has its own definition may still be specialised.
     if (!body || scope.isInTemplate) declared.findDefinition = () => findDefinitions(sema, declared);
     if (befriending) addFriend(befriending, name, declared);
@@ -271,4 +240,39 @@ export function declareFunction(specifiers: S.Specifiers, declarators: S.Declara
   if (!body || scope.isInTemplate || routine.isLibrary || scope.frame) return;
   if (routine.side === "host") sema.hostRoutines.push({ routine, body });
   else if (routine.side !== "both") sema.roots.push(routine);
+}
+
+/** The function that `declared` declares again. A host and a device function may have the same parameters. */
+function findEarlier(declared: Routine, others: Entity[]): Routine | undefined {
+  const isOtherSide = (other: Routine): boolean =>
+    isDefined(other) && isDefined(declared) && (other.side === "host") !== (declared.side === "host");
+  return others.find(
+    (other): other is Routine =>
+      other.kind === "routine" &&
+      other.parent === declared.parent &&
+      other.isLibrary === declared.isLibrary &&
+      sameSignature(other, declared) &&
+      !isOtherSide(other),
+  );
+}
+
+function checkRedeclaration(earlier: Routine, declared: Routine, scope: Scope): void {
+  const { name, position } = declared;
+  if (isDefined(earlier) && isDefined(declared)) fail(position, `redefinition of '${name}'`);
+  const repeated = declared.parameters.find((_, index) => declared.defaults[index] && earlier.defaults[index]);
+  if (repeated && declared.side !== "host" && !scope.frame && !earlier.isLibrary)
+    fail(repeated.position, "redefinition of a default argument");
+  if (!sameType(earlier.type.result, declared.type.result) && !isAuto(declared.type.result))
+    fail(position, "functions that differ only in their return type cannot be overloaded");
+}
+
+function refuseOverloadedExternC({ name, position, side, isExternC, isLibrary }: Routine, others: Entity[]): void {
+  const isClashing = (other: Entity): boolean =>
+    other.kind === "routine" &&
+    other.isExternC &&
+    other.side !== "host" &&
+    other.isLibrary === isLibrary &&
+    isDefined(other);
+  if (isExternC && side === "kernel" && others.some(isClashing))
+    fail(position, `conflicting types for '${name}': an extern "C" kernel cannot be overloaded`);
 }

@@ -19,18 +19,17 @@ import type { Entity, Field, Record, Routine, TemplateHead, TemplateParameter, V
 import type { Expression, Part } from "../../ast/tree.ts";
 import { CONST, pointerTo, referenceTo, type Type, withQualifiers } from "../../ast/types.ts";
 import * as S from "../../syntax/syntax.ts";
-import { plainName } from "../expressions/calls.ts";
 import { thisPointer, variableReference } from "../expressions/references.ts";
 import { applyInitializer, checkInitializer, copyOf } from "../initialization/initialize.ts";
 import { routineReference } from "../initialization/standard.ts";
 import { lookUp } from "../names/lookup.ts";
 import { addEntity, bind, type Closure, fail, frozen, innerScope, recordUse, type Scope } from "../scope.ts";
-import { bindParameters, placeholderType } from "../templates/arguments.ts";
-import { AUTO, deduceAuto } from "../templates/deduction.ts";
+import { AUTO, bindParameters, placeholderType } from "../templates/arguments.ts";
+import { createTemplate, withPlaceholders } from "../templates/create.ts";
+import { deduceAuto } from "../templates/deduction.ts";
 import { inventedName, isAutoParameter, parametersOf } from "./declarators.ts";
 import { makeRoutine, setDefinition } from "./functions.ts";
 import { addSpecialMembers } from "./special-members.ts";
-import { createTemplate, withPlaceholders } from "../templates/create.ts";
 
 class Captures implements Closure {
   readonly record: Record;
@@ -47,14 +46,9 @@ class Captures implements Closure {
 
   capture(variable: Variable | "this", scope: Scope, position: Position): Expression {
     const name = variable === "this" ? variable : variable.name;
-    const field =
-      this.fields.get(variable) ??
-      this.add(
-        variable,
-        this.byDefault ??
-          fail(position, `'${name}' cannot be implicitly captured in a lambda with no capture-default specified`),
-        position,
-      );
+    if (!this.byDefault && !this.fields.has(variable))
+      fail(position, `'${name}' cannot be implicitly captured in a lambda with no capture-default specified`);
+    const field = this.add(variable, this.byDefault, position);
     const place = member(dereference(load(storageOf(scope.frame!.body.self!, position))), field, position);
     if (variable !== "this") return throughReference(place);
     return field.type.kind === "record" ? address(place) : load(place);
@@ -64,11 +58,10 @@ class Captures implements Closure {
   add(variable: Variable | "this", sigil: string | undefined, position: Position): Field {
     const { outer } = this;
     if (this.fields.has(variable)) return this.fields.get(variable)!;
-    if (variable === "this")
-      return this.hold(
-        variable,
-        sigil === "*" ? copyOf(dereference(thisPointer(position, outer)), outer) : thisPointer(position, outer),
-      );
+    if (variable === "this") {
+      const self = thisPointer(position, outer);
+      return this.hold(variable, sigil === "*" ? copyOf(dereference(self), outer) : self);
+    }
     const source = variableReference(variable, position, outer);
     if (sigil === "&") return this.hold(variable, address(source, referenceTo(source.type)));
     return this.hold(variable, copyOf(source, outer), source.type.qualifiers & CONST);
@@ -94,15 +87,10 @@ class Captures implements Closure {
 
 /** The local variables behind a name: one, a pack's, or none. */
 function localsOf(entity: Entity | undefined): Variable[] {
-  const variables =
-    entity?.kind === "variable"
-      ? [entity]
-      : entity?.kind === "binding"
-        ? [entity.variable]
-        : entity?.kind === "variables"
-          ? entity.elements
-          : [];
-  return variables.filter(({ storage }) => storage === "local");
+  const isLocal = ({ storage }: Variable): boolean => storage === "local";
+  if (entity?.kind === "variables") return entity.elements.filter(isLocal);
+  const variable = entity?.kind === "binding" ? entity.variable : entity;
+  return variable?.kind === "variable" && isLocal(variable) ? [variable] : [];
 }
 
 export function checkLambda(syntax: S.Lambda, outer: Scope): Expression {
@@ -197,14 +185,7 @@ function callOperator({ position, signature, body }: S.Lambda, scope: Scope, sto
     keywords: [scope.isHost ? "__host__" : "constexpr", ...storage],
     attributes: [],
   };
-  const declarator: S.Declarator = {
-    position,
-    name: plainName("operator()", position),
-    bindings: undefined,
-    derivations: [suffix],
-    attributes: [],
-    isPack: false,
-  };
+  const declarator = S.plainDeclarator(position, [suffix], S.plainName("operator()", position));
   const routine = makeRoutine(specifiers, { declarator, tail: undefined, body: undefined }, scope);
   if (scope.isHost) routine.side = "host";
   setDefinition(routine, routine, () => ({ initializers: [], statements: body ? scope.sema.parse(body, scope) : [] }));

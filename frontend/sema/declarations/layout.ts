@@ -16,14 +16,21 @@ export interface LayoutRequest {
   packsAllArrays: boolean;
 }
 
+interface EmptyObject {
+  record: Record;
+  offset: number;
+}
+
 export function layOut(record: Record, request: LayoutRequest): void {
   const { isPacked, maxAlign = Infinity } = request;
   record.traits.isPacked = isPacked;
   // Two empty objects of one type may not share an address.
-  const empties: [Record, number][] = [];
+  const empties: EmptyObject[] = [];
   const firstFree = (field: Field, start: number, step: number): number => {
     const isTaken = (offset: number): boolean =>
-      emptiesIn(field.type, offset).some(([type, at]) => empties.some(([other, its]) => other === type && its === at));
+      emptiesIn(field.type, offset).some((own) =>
+        empties.some((other) => other.record === own.record && other.offset === own.offset),
+      );
     let offset = start;
     while (empties.length > 0 && isTaken(offset)) offset += step;
     return offset;
@@ -56,7 +63,8 @@ export function layOut(record: Record, request: LayoutRequest): void {
   // In GNU C++, a class that holds nothing but an array of no elements takes no room.
   const least = record.fields.some(({ type }) => type.kind === "array") ? 0 : 1;
   record.size = alignUp(Math.max(dataSize, least), record.align);
-  record.dataSize = record.traits.isEmpty ? 0 : record.traits.isPod ? record.size : dataSize;
+  if (record.traits.isEmpty) record.dataSize = 0;
+  else record.dataSize = record.traits.isPod ? record.size : dataSize;
 }
 
 /** The methods of a class that is not plain data count on its alignment. */
@@ -77,9 +85,9 @@ function placeBitField(field: Field, next: number, isPacked: boolean): number {
   return start + width;
 }
 
-function emptiesIn(type: Type, offset: number): [Record, number][] {
+function emptiesIn(type: Type, offset: number): EmptyObject[] {
   const record = recordOf(innermostElement(type));
   if (!record) return [];
   const inner = subobjectsOf(record).flatMap((field) => emptiesIn(field.type, offset + field.offset));
-  return record.traits.isEmpty ? [[record, offset], ...inner] : inner;
+  return record.traits.isEmpty ? [{ record, offset }, ...inner] : inner;
 }

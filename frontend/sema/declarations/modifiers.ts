@@ -90,14 +90,17 @@ export function stringArguments(attribute: S.Attribute, scope: Scope): string[] 
 }
 
 /** What `aligned` with no argument means. */
-const LARGEST_ALIGNMENT = 16;
+const WIDEST_SCALAR = 16;
+const MAX_ALIGNMENT = 2 ** 28;
 
 export function requestedAlignment(attributes: S.Attribute[], scope: Scope): number | undefined {
   let largest: number | undefined;
   for (const attribute of attributes) {
     if (attribute.name !== "aligned" && attribute.name !== "align" && attribute.name !== "alignas") continue;
-    const [alignment = LARGEST_ALIGNMENT] = integerArguments(attribute, scope);
-    if (alignment < 0 || alignment > 2 ** 28 || alignment & (alignment - 1))
+    const [alignment = WIDEST_SCALAR] = integerArguments(attribute, scope);
+    if (alignment > MAX_ALIGNMENT)
+      fail(attribute.position, `requested alignment is larger than the limit of ${MAX_ALIGNMENT} bytes`);
+    if (alignment < 0 || alignment & (alignment - 1))
       fail(attribute.position, "requested alignment is not a power of 2");
     if (alignment > (largest ?? 0)) largest = alignment;
   }

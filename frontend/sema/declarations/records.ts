@@ -6,7 +6,7 @@ import { isComplete, requireComplete, sizeOf, withLayout, withMembers } from "..
 import type { Entity, Field, Record } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import { bitsOf, isFloating, recordOf, type Type, unqualified } from "../../ast/types.ts";
-import type { Later } from "../../syntax/cursor.ts";
+import { Later } from "../../syntax/cursor.ts";
 import { outline } from "../../syntax/outline.ts";
 import * as S from "../../syntax/syntax.ts";
 import { checkInteger } from "../expressions/expressions.ts";
@@ -18,13 +18,14 @@ import {
   attempt,
   fail,
   frozen,
+  isInLibrary,
   namespaceScope,
   recordScope,
   Redefinition,
   type Scope,
   unevaluated,
 } from "../scope.ts";
-import { isAuto } from "../templates/deduction.ts";
+import { isAuto } from "../templates/arguments.ts";
 import { expandAll } from "../templates/packs.ts";
 import { parseAndDeclare } from "../top-level.ts";
 import { findDefinitions, homeOf } from "./definitions.ts";
@@ -123,7 +124,7 @@ function readDefinition(
     fail(flexible.position, `flexible array member '${flexible.name}' is not at the end of its class`);
   addSpecialMembers(record, fieldAccess, scope);
   const firstPart = members.at(0) ?? bases;
-  const maxAlign = scope.horizon >= 0 && firstPart ? scope.sema.packingAt(firstPart.start) : undefined;
+  const maxAlign = !isInLibrary(scope) && firstPart ? scope.sema.packingAt(firstPart.start) : undefined;
   layOut(record, {
     align: requestedAlignment(attributes, scope),
     isPacked: findAttribute(attributes, "packed") !== undefined,
@@ -134,26 +135,17 @@ function readDefinition(
     fail(position, `'${spell(record.type)}' is larger than the limit of ${MAX_OBJECT_BYTES} bytes`);
   // An unnamed bit-field is only padding.
   record.fields.splice(0, Infinity, ...record.fields.filter((field) => field.name || !field.bits));
-  record.traits.isVector = scope.horizon < 0 && findAttribute(attributes, "vector_type") !== undefined;
+  record.traits.isVector = isInLibrary(scope) && findAttribute(attributes, "vector_type") !== undefined;
 }
 
 /** The library keeps nothing from the user. */
 function restrict(record: Record, member: Entity, access: string, scope: Scope): void {
-  if (access !== "public" && scope.horizon >= 0) (record.restricted ??= new Map()).set(member, access);
+  if (access !== "public" && !isInLibrary(scope)) (record.restricted ??= new Map()).set(member, access);
 }
 
 function addBases(record: Record, syntax: Later<S.Base[]>, defaultAccess: string, scope: Scope): void {
   const { parent: outer } = scope;
-  const namesParameter = (name: S.Name): boolean => {
-    const text = JSON.stringify(name, (key, value: unknown) => (key === "stream" ? undefined : value));
-    for (let each = outer; each; each = each.parent)
-      if (
-        each.kind === "template" &&
-        [...each.names.keys()].some((parameter) => text.includes(`"text":"${parameter}"`))
-      )
-        return true;
-    return false;
-  };
+
   expandAll(scope.sema.parse(syntax, outer!), outer!, ({ value: name, keywords }, inner) => {
     if (keywords.includes("virtual")) fail(name.position, "virtual base classes are not supported");
     const type = unqualified(resolveTypeName(name, inner, "types"));
@@ -166,8 +158,24 @@ function addBases(record: Record, syntax: Later<S.Base[]>, defaultAccess: string
     record.bases.push(base);
     if (type.record.restricted) record.restricted ??= new Map();
     restrict(record, base, keywords[0] ?? defaultAccess, scope);
-    if (scope.isInTemplate && namesParameter(name)) record.dependentBases.push(base);
+    if (scope.isInTemplate && namesTemplateParameter(name, outer)) record.dependentBases.push(base);
   });
+}
+
+/** An instance has no dependent types left, so whether a base was one is read from its syntax. */
+function namesTemplateParameter(name: S.Name, scope: Scope | undefined): boolean {
+  const words = new Set(wordsIn(name));
+  for (let each = scope; each; each = each.parent)
+    if (each.kind === "template" && [...each.names.keys()].some((parameter) => words.has(parameter))) return true;
+  return false;
+}
+
+function wordsIn(syntax: unknown): string[] {
+  if (typeof syntax !== "object" || syntax === null) return [];
+  if (syntax instanceof Later) return wordsIn(syntax.parsed);
+  return Object.entries(syntax).flatMap(([key, part]) =>
+    key === "text" && typeof part === "string" ? part : wordsIn(part),
+  );
 }
 
 /** A member that takes no room may fail without spoiling the class: host code often has such members. */
@@ -186,11 +194,11 @@ function declareMember(record: Record, syntax: Later<S.Declaration>, scope: Scop
   }
   const takesRoom = !(isFunction || keywords.some((keyword) => TAKES_NO_ROOM.has(keyword)));
   if (takesRoom) record.error ??= result;
-  const isHost = !keywords.includes("__device__") && scope.horizon >= 0;
+  const isHost = !keywords.includes("__device__") && !isInLibrary(scope);
   const isChecked = keywords.includes("__global__") || (!isHost && !keywords.includes("__host__"));
   const isTemplate = scope.isInTemplate || keywords[0] === "template";
   // What spoils the whole class is reported where device code needs the class.
-  if (isChecked && !isTemplate && scope.horizon >= 0 && !record.error) scope.sema.errors.push(result);
+  if (isChecked && !isTemplate && !isInLibrary(scope) && !record.error) scope.sema.errors.push(result);
   for (const name of names)
     addEntity(record.members, name === record.name ? S.CONSTRUCTOR : name, { kind: "invalid", error: result, isHost });
   return undefined;

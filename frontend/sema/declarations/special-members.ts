@@ -31,16 +31,29 @@ const ASSIGNMENT = "operator=";
 type Role = "default" | "copy" | "move";
 type Expand = NonNullable<Routine["expand"]>;
 
-/** Decides the class's traits, from its own declarations and from those of its parts. */
+/** What a class declares itself, of the members that it may get without asking. */
+interface Declared {
+  constructors: Entity[];
+  assignments: Entity[];
+  destructors: Entity[];
+}
+
+/** `fieldAccess` has each access that some field has. */
 export function addSpecialMembers(record: Record, fieldAccess: Set<string>, scope: Scope): void {
-  const hasPrivateFields = fieldAccess.has("private") || fieldAccess.has("protected");
   const own = (name: string): Entity[] =>
     (record.members.get(name) ?? []).filter((entity) => !("parent" in entity) || entity.parent === record);
-  const [constructors, assignments, destructors] = [own(CONSTRUCTOR), own(ASSIGNMENT), own(DESTRUCTOR)];
-  const inRole = (list: Entity[], ...roles: Role[]): Routine[] =>
-    list.filter((each): each is Routine => each.kind === "routine" && roles.includes(roleOf(each, record)!));
-  const areDefaulted = (list: Entity[]): boolean =>
-    list.every((each) => each.kind === "routine" && each.special === "default");
+  const declared = { constructors: own(CONSTRUCTOR), assignments: own(ASSIGNMENT), destructors: own(DESTRUCTOR) };
+  decideTraits(record, declared, fieldAccess);
+  supplyMissing(record, declared, scope);
+}
+
+/** From the class's own declarations, and from the traits of its parts. */
+function decideTraits(
+  record: Record,
+  { constructors, assignments, destructors }: Declared,
+  fieldAccess: Set<string>,
+): void {
+  const hasPrivateFields = fieldAccess.has("private") || fieldAccess.has("protected");
   const parts = subobjectsOf(record).flatMap((field) => recordOf(innermostElement(field.type)) ?? []);
   const allParts = (trait: keyof RecordTraits): boolean => parts.every((part) => part.traits[trait]);
   const hasDefaultValues = record.fields.some(
@@ -50,7 +63,7 @@ export function addSpecialMembers(record: Record, fieldAccess: Set<string>, scop
   const inherits = (record.members.get(CONSTRUCTOR)?.length ?? 0) > constructors.length;
   const hasPlainDefault =
     constructors.length === 0 ||
-    (inRole(constructors, "default").length > 0 && areDefaulted(inRole(constructors, "default")));
+    (inRole(record, constructors, "default").length > 0 && areDefaulted(inRole(record, constructors, "default")));
 
   const { traits } = record;
   traits.isAggregate =
@@ -61,8 +74,8 @@ export function addSpecialMembers(record: Record, fieldAccess: Set<string>, scop
     record.fields.every(({ bits }) => bits?.width === 0) &&
     record.bases.every(({ type }) => recordOf(type)!.traits.isEmpty);
   traits.trivialDefault = hasPlainDefault && !hasDefaultValues && (record.isUnion || allParts("trivialDefault"));
-  traits.trivialCopy = areDefaulted(inRole(constructors, "copy", "move")) && allParts("trivialCopy");
-  traits.trivialAssignment = areDefaulted(inRole(assignments, "copy", "move")) && allParts("trivialAssignment");
+  traits.trivialCopy = areDefaulted(inRole(record, constructors, "copy", "move")) && allParts("trivialCopy");
+  traits.trivialAssignment = areDefaulted(inRole(record, assignments, "copy", "move")) && allParts("trivialAssignment");
   traits.trivialDestructor = areDefaulted(destructors) && allParts("trivialDestructor");
   const filledBases = record.bases.filter((base) => !recordOf(base.type)!.traits.isEmpty).length;
   traits.isStandardLayout =
@@ -82,23 +95,23 @@ export function addSpecialMembers(record: Record, fieldAccess: Set<string>, scop
     allParts("isPod") &&
     record.fields.every((field) => field.type.kind !== "reference");
 
-  const isFixed = (type: Type): boolean => type.kind === "reference" || (type.qualifiers & CONST) !== 0;
-  const hasFixedField = record.fields.some(({ type }) => isFixed(type));
   traits.allowsNoValue =
     record.isUnion ||
     (allParts("allowsNoValue") &&
       record.fields.every(({ type }) => !isFixed(type) || recordOf(innermostElement(type))?.traits.isEmpty));
-  const declaresMove = inRole([...constructors, ...assignments], "move").length > 0;
-  const declaresAny = inRole([...constructors, ...assignments], "copy", "move").length + destructors.length > 0;
+}
+
+function supplyMissing(record: Record, { constructors, assignments, destructors }: Declared, scope: Scope): void {
+  const hasFixedField = record.fields.some(({ type }) => isFixed(type));
+  const declaresMove = inRole(record, [...constructors, ...assignments], "move").length > 0;
+  const declaresAny = inRole(record, [...constructors, ...assignments], "copy", "move").length + destructors.length > 0;
   const supply = (name: string, list: Entity[], role: Role, isImplied: boolean, work: Expand): void => {
     const expand: Expand = (values, position, user) => work(values, position, actingFor(user, record));
-    const declared = inRole(list, role);
+    const declared = inRole(record, list, role);
     for (const routine of declared) if (routine.special === "default") routine.expand = expand;
     if (declared.length > 0 || !isImplied) return;
-    const parameters =
-      role === "default"
-        ? []
-        : [role === "move" ? referenceTo(record.type, true) : referenceTo(addQualifiers(record.type, CONST))];
+    const source = role === "move" ? referenceTo(record.type, true) : referenceTo(addQualifiers(record.type, CONST));
+    const parameters = role === "default" ? [] : [source];
     const result = name === ASSIGNMENT ? referenceTo(record.type) : VOID;
     const routine = createRoutine(
       name,
@@ -126,6 +139,19 @@ export function addSpecialMembers(record: Record, fieldAccess: Set<string>, scop
       assignMembers(record, dereference(to), source(from), position, user),
     );
   }
+}
+
+/** A member of such a type cannot be assigned. */
+function isFixed(type: Type): boolean {
+  return type.kind === "reference" || (type.qualifiers & CONST) !== 0;
+}
+
+function areDefaulted(list: Entity[]): boolean {
+  return list.every((each) => each.kind === "routine" && each.special === "default");
+}
+
+function inRole(record: Record, list: Entity[], ...roles: Role[]): Routine[] {
+  return list.filter((each): each is Routine => each.kind === "routine" && roles.includes(roleOf(each, record)!));
 }
 
 function roleOf({ type: { parameters }, defaults }: Routine, record: Record): Role | undefined {
@@ -178,15 +204,9 @@ function assignMembers(
       position,
     );
   };
-  return once(source, scope, (from) =>
-    once(target, scope, (to) =>
-      comma(
-        sequence(
-          subobjectsOf(record).map((field) => assign(member(to, field), member(from, field))),
-          position,
-        ),
-        to,
-      ),
-    ),
-  );
+  const assignAll = (to: Expression, from: Expression): Expression => {
+    const steps = subobjectsOf(record).map((field) => assign(member(to, field), member(from, field)));
+    return comma(sequence(steps, position), to);
+  };
+  return once(source, scope, (from) => once(target, scope, (to) => assignAll(to, from)));
 }

@@ -5,7 +5,7 @@
 import { SourceError } from "../../../support/diagnostics.ts";
 import { argumentKey, isDependentArgument, sameType } from "../../ast/compare.ts";
 import { createRecord } from "../../ast/create.ts";
-import { withLayout, withMembers } from "../../ast/demand.ts";
+import { isDefined, withLayout, withMembers } from "../../ast/demand.ts";
 import type {
   Entity,
   Instance,
@@ -29,16 +29,16 @@ import {
   instantiating,
 } from "../templates/arguments.ts";
 import { createTemplate, placeholder, withPlaceholders } from "../templates/create.ts";
-import { chooseSpecialization, isAtLeastAsSpecialized, specializeForType } from "../templates/deduction.ts";
+import { specializeForType } from "../templates/deduction.ts";
+import { chooseSpecialization, isAtLeastAsSpecialized } from "../templates/ordering.ts";
 import { isHostFunction } from "../top-level.ts";
 import { applyDeclarator, nameOf, resolveType, specifiedType } from "./declarators.ts";
 import { findDefinitions, homeOf } from "./definitions.ts";
 import {
   addFriend,
   addGuide,
-  isGuide,
   declaresFunction,
-  isDefined,
+  isGuide,
   makeRoutine,
   mergeDeclaration,
   sameSignature,
@@ -108,7 +108,8 @@ export function declareTemplate(syntax: S.DeclarationOf<"template">, outer: Scop
 }
 
 function declaredName({ specifiers: { type }, declarators }: S.SimpleDeclaration): S.Name | undefined {
-  return declarators ? declarators.declarator.name : type?.kind === "record" ? type.name : undefined;
+  if (declarators) return declarators.declarator.name;
+  return type?.kind === "record" ? type.name : undefined;
 }
 
 /** Puts `template <class T> void A<T>::f() {}` aside, until some `A<int>` needs its `f`. */
@@ -157,20 +158,13 @@ function declareTypeOrVariable({ head, scope, declaration }: Templated, simple: 
   let template = earlierDeclarations(home, name.text).find(
     (entity): entity is Template => entity.kind === "template" && entity.of === of,
   );
-  if (template) mergeParameters(template, head);
-  else
-    introduce(
-      home,
-      name.text,
-      (template = createTemplate(
-        of,
-        name.text,
-        name.position,
-        head,
-        home,
-        of === "record" ? instantiateRecord : instantiateVariable,
-      )),
-    );
+  if (template) {
+    mergeParameters(template, head);
+  } else {
+    const instantiate = of === "record" ? instantiateRecord : instantiateVariable;
+    template = createTemplate(of, name.text, name.position, head, home, instantiate);
+    introduce(home, name.text, template);
+  }
   if (simple.declarators || (simple.specifiers.type as S.RecordSpecifier).body) {
     if (template.declaration) throw new Redefinition(name.position, name.text);
     Object.assign(template, { head, declaration });
@@ -307,13 +301,11 @@ function findSpecialization(declared: Routine, name: S.Name, scope: Scope): Rout
   const explicit = name.templateArguments ? checkTemplateArguments(name.templateArguments, scope) : [];
   const candidates = parent.kind === "record" ? lookUpMember(parent, declared.name) : findName(name, scope);
   const matches = candidates
-    .flatMap((each) =>
-      each.kind === "template"
-        ? (specializeForType(each, explicit, type.parameters, type.result, position) ?? [])
-        : each.kind === "routine" && parent.kind === "record"
-          ? each
-          : [],
-    )
+    .flatMap((each) => {
+      if (each.kind === "template")
+        return specializeForType(each, explicit, type.parameters, type.result, position) ?? [];
+      return each.kind === "routine" && parent.kind === "record" ? each : [];
+    })
     .filter((routine) => sameSignature(routine, declared) && !routine.instance?.arguments.some(isDependentArgument));
   const isBest = ({ instance }: Routine): boolean =>
     matches.every(

@@ -1,7 +1,7 @@
 /** Variables: where each lives, and how it gets its first value. */
 import { SourceError } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
-import { storageOf } from "../../ast/build.ts";
+import { standIn, storageOf } from "../../ast/build.ts";
 import { isDependent, sameUnqualified } from "../../ast/compare.ts";
 import { createVariable } from "../../ast/create.ts";
 import { isComplete, sizeOf, valueOf } from "../../ast/demand.ts";
@@ -23,6 +23,7 @@ import {
 import { evaluateObject, ifConstant, NotConstant, type Rules } from "../../constants/evaluate.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { mentionFunctions } from "../expressions/references.ts";
+import { deduceClass, deducedTemplate } from "../initialization/deduce-class.ts";
 import {
   applyInitializer,
   checkInitializer,
@@ -31,14 +32,13 @@ import {
   isZero,
   requireNoValue,
 } from "../initialization/initialize.ts";
-import { deduceClass, deducedTemplate } from "../initialization/deduce-class.ts";
 import { destroy } from "../initialization/values.ts";
 import { defining } from "../limits.ts";
 import { earlierDeclarations, introduce, lookUp, refuseRedefinition, standardTemplate } from "../names/lookup.ts";
 import { deducedType } from "../names/resolve.ts";
-import { attempt, fail, namespaceScope, recordingUses, Redefinition, type Scope, warn } from "../scope.ts";
-import { applyTemplate, placeholderType } from "../templates/arguments.ts";
-import { AUTO, deduceAuto, isAuto } from "../templates/deduction.ts";
+import { attempt, fail, isInLibrary, namespaceScope, recordingUses, Redefinition, type Scope, warn } from "../scope.ts";
+import { applyTemplate, AUTO, isAuto, placeholderType } from "../templates/arguments.ts";
+import { deduceAuto } from "../templates/deduction.ts";
 import { findDefinitions } from "./definitions.ts";
 import { findAttribute, refuseKeywords, requestedAlignment, stringArguments } from "./modifiers.ts";
 
@@ -74,7 +74,7 @@ export function makeVariable(
   if (attributes.length > 0) {
     variable.align = requestedAlignment(attributes, scope);
     const intrinsic = findAttribute(attributes, "intrinsic");
-    if (intrinsic && scope.horizon < 0) [variable.intrinsic] = stringArguments(intrinsic, scope);
+    if (intrinsic && isInLibrary(scope)) [variable.intrinsic] = stringArguments(intrinsic, scope);
   }
   return variable;
 }
@@ -102,15 +102,8 @@ export function introduceVariable(variable: Variable, isQualified: boolean, scop
     if (isQualified) fail(position, `no member named '${name}' to define`);
     refuseRedefinition(scope, name, position);
     introduce(scope, name, variable);
-    if (
-      variable.storage !== "local" &&
-      variable.storage !== "data" &&
-      variable.storage !== "host" &&
-      scope.context.kind === "namespace" &&
-      scope.horizon >= 0
-    ) {
-      scope.sema.roots.push(variable);
-    }
+    const isOnDevice = !["local", "data", "host"].includes(variable.storage);
+    if (isOnDevice && scope.context.kind === "namespace" && !isInLibrary(scope)) scope.sema.roots.push(variable);
     return variable;
   }
   const [now, before] = [variable.type, earlier.type];
@@ -166,7 +159,7 @@ function deduceVariable(
       [element],
       position,
     ) as TypeEntity;
-    return deduceAuto(type, { kind: "operand", type: list.type, category: "prvalue", position });
+    return deduceAuto(type, standIn(list.type, "prvalue", position));
   }
   return deducedType(type, first, syntax?.style === "copy" ? syntax.value : undefined);
 }
@@ -208,7 +201,7 @@ function evaluateStatic(
   scope: Scope,
   syntax: S.Initializer | undefined,
 ): void {
-  const isHosts = scope.horizon >= 0 && (variable.storage === "host" || variable.storage === "data");
+  const isHosts = !isInLibrary(scope) && (variable.storage === "host" || variable.storage === "data");
   const result = attempt(() => {
     const value = recordingUses(scope.sema, isHosts ? scope.sema.hostUses : [], () =>
       initialValue(variable, check(), scope, syntax),
@@ -218,7 +211,8 @@ function evaluateStatic(
     return needsBytes ? evaluateObject(value, rulesFor(variable)) : undefined;
   });
   if (result instanceof NotConstant) {
-    const message = `${variable.isConstexpr ? "constexpr variable" : "variable"} '${variable.name}' must be initialized by a constant expression${variable.isConstexpr ? "" : " to be used in device code"}`;
+    const demand = `variable '${variable.name}' must be initialized by a constant expression`;
+    const message = variable.isConstexpr ? `constexpr ${demand}` : `${demand} to be used in device code`;
     variable.error = new SourceError(variable.position, message, [result]);
   } else if (result instanceof SourceError) variable.error = result;
   else variable.value = result;
@@ -228,7 +222,8 @@ function evaluateStatic(
 }
 
 function rulesFor({ isConstexpr, storage }: Variable): Rules {
-  return isConstexpr && storage === "data" ? "constexpr" : storage === "data" ? "folding" : "device";
+  if (storage !== "data") return "device";
+  return isConstexpr ? "constexpr" : "folding";
 }
 
 export function defineLocal(

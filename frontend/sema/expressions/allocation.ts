@@ -6,6 +6,7 @@ import type { Expression } from "../../ast/tree.ts";
 import { arrayOf, innermostElement, pointerTo, recordOf, SIZE, type Type, VOID } from "../../ast/types.ts";
 import { evaluateScalar } from "../../constants/evaluate.ts";
 import type * as S from "../../syntax/syntax.ts";
+import { plainName } from "../../syntax/syntax.ts";
 import { implicitConversion } from "../initialization/conversions.ts";
 import {
   applyInitializer,
@@ -19,7 +20,7 @@ import { viableMatches } from "../initialization/overloads.ts";
 import { convertTo, destroy, glvalue, once } from "../initialization/values.ts";
 import { lookUpMember, lookUpQualified } from "../names/lookup.ts";
 import { fail, type Scope } from "../scope.ts";
-import { call, callInternal, plainName } from "./calls.ts";
+import { call, callInternal } from "./calls.ts";
 import type { Operand } from "./operand.ts";
 import { conditionalOperator, scalarValue } from "./operators.ts";
 import { refer } from "./references.ts";

@@ -5,7 +5,7 @@ import { address, binary, compare, constant, dereference, index } from "../../as
 import { sameUnqualified } from "../../ast/compare.ts";
 import { requireComplete } from "../../ast/demand.ts";
 import { spell } from "../../ast/spelling.ts";
-import { enclosingObject, type Expression } from "../../ast/tree.ts";
+import { enclosingObject, type Expression, isBitField } from "../../ast/tree.ts";
 import {
   addQualifiers,
   ARITHMETIC_TYPES,
@@ -56,7 +56,11 @@ const COMPARISONS: Record<string, [IntegerPredicate, IntegerPredicate, FloatPred
   ">=": ["sge", "uge", "oge"],
 };
 
-const variantFor = (type: Type): 0 | 1 | 2 => (isFloating(type) ? 2 : representation(type).isSigned ? 0 : 1);
+/** The column of the two tables above. */
+function variantFor(type: Type): 0 | 1 | 2 {
+  if (isFloating(type)) return 2;
+  return representation(type).isSigned ? 0 : 1;
+}
 
 export function isCompoundAssignment(operator: string): boolean {
   return operator.endsWith("=") && ARITHMETIC[operator.slice(0, -1)] !== undefined;
@@ -144,16 +148,10 @@ function pointerArithmetic(
 function offsetPointer(pointer: Expression, count: Expression, isBackwards: boolean, position: Position): Expression {
   const { target } = pointer.type as PointerType;
   // GNU C steps a `void*` by bytes, and nvcc follows it.
-  if (target.kind === "void")
-    return convertTo(
-      offsetPointer(
-        convertTo(pointer, pointerTo(addQualifiers(CHAR, target.qualifiers))),
-        count,
-        isBackwards,
-        position,
-      ),
-      pointer.type,
-    );
+  if (target.kind === "void") {
+    const bytes = convertTo(pointer, pointerTo(addQualifiers(CHAR, target.qualifiers)));
+    return convertTo(offsetPointer(bytes, count, isBackwards, position), pointer.type);
+  }
   requireComplete(target, position, "the operand of pointer arithmetic");
   const promoted = promote(count);
   const steps = sameUnqualified(promoted.type, INT) && !isBackwards ? promoted : convertTo(promoted, LONG);
@@ -246,16 +244,13 @@ export function scalarUnary(
     case "&":
       if (operand.category !== "lvalue")
         fail(position, `cannot take the address of an rvalue of type '${spell(operand.type)}'`);
-      if (operand.kind === "member" && operand.field.bits) fail(position, "address of bit-field requested");
+      if (isBitField(operand)) fail(position, "address of bit-field requested");
       return address(operand);
   }
   const value = rvalue(operand, scope);
   if (value.type.kind === "pointer") {
-    return operator === "*" && value.type.target.kind !== "void"
-      ? dereference(value, "lvalue", position)
-      : operator === "+"
-        ? value
-        : undefined;
+    if (operator === "*" && value.type.target.kind !== "void") return dereference(value, "lvalue", position);
+    return operator === "+" ? value : undefined;
   }
   if (!isNumeric(value.type) || operator === "*") return undefined;
   const promoted = promote(value);

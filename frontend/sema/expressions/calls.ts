@@ -1,18 +1,19 @@
 /** Calls: of overloaded names, of members, through pointers, and of objects. */
 import type { Position } from "../../../support/source.ts";
 import { comma, dereference, nothing } from "../../ast/build.ts";
-import type { Entity, Record, Routine, Template } from "../../ast/entities.ts";
+import type { Entity, Record } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
 import { decayed } from "../../ast/types.ts";
 import type * as S from "../../syntax/syntax.ts";
+import { plainName } from "../../syntax/syntax.ts";
 import { hostConversion, implicitConversion } from "../initialization/conversions.ts";
 import { initialize } from "../initialization/initialize.ts";
 import { callNode, invoke, passed } from "../initialization/invoke.ts";
 import { resolveOverloads } from "../initialization/overloads.ts";
 import { basePath, destroy, discarded, once, rvalue } from "../initialization/values.ts";
 import { internalEntities } from "../names/internal.ts";
-import { isCallable, lookUp, lookUpByArguments, lookUpMember } from "../names/lookup.ts";
+import { isCallable, isMemberFunction, lookUp, lookUpByArguments, lookUpMember, signatureOf } from "../names/lookup.ts";
 import { usable } from "../names/resolve.ts";
 import { fail, recordUse, type Scope } from "../scope.ts";
 import { refuseConstantMemory } from "./builtin-operators.ts";
@@ -20,18 +21,12 @@ import { isExpression, type Operand, type OverloadSet, typesOf } from "./operand
 import { scalarValue } from "./operators.ts";
 import { asExpression, implicitObject, memberOf, refer } from "./references.ts";
 
-export function plainName(text: string, position: Position): S.Name {
-  return { position, qualifier: undefined, text, templateArguments: undefined, operand: undefined };
-}
-
 /** The callee of `name(operands)`, where the name is unqualified: the arguments may bring more functions. */
 export function findCallee(name: S.Name, operands: Operand[], scope: Scope): Operand {
   const found = lookUp(scope, name.text);
   const [first] = found;
   const isOpen =
-    !first ||
-    (first.kind === "invalid" && first.isHost) ||
-    (isCallable(first) && (first as Routine | Template).parent.kind !== "record");
+    !first || (first.kind === "invalid" && first.isHost) || (isCallable(first) && !isMemberFunction(first));
   const associated = isOpen
     ? lookUpByArguments(scope, name.text, typesOf(operands)).filter((entity) => !found.includes(entity))
     : [];
@@ -124,7 +119,7 @@ function callOverloads(
 
 /** `*this`, if the functions are members that it could be used with. */
 function objectInScope(candidates: Entity[], name: string, position: Position, scope: Scope): Expression | undefined {
-  const routines = candidates.map((each) => (each.kind === "template" ? each.signature! : (each as Routine)));
+  const routines = candidates.map(signatureOf);
   const owner = routines.find((routine) => routine.object)?.parent as Record | undefined;
   if (!owner) return undefined;
   const self = scope.self?.type.kind === "pointer" && scope.self.type.target;

@@ -24,6 +24,7 @@ import {
   discarded,
   glvalue,
   pathBetween,
+  pathToSameOrBase,
   rebase,
   rvalue,
   toBase,
@@ -85,7 +86,7 @@ function categoryOf({ isRvalue }: ReferenceType): "lvalue" | "xvalue" {
 function staticReference(type: ReferenceType, operand: Operand, scope: Scope): Expression | undefined {
   const { target } = type;
   if (isExpression(operand) && operand.category !== "prvalue") {
-    const up = sameUnqualified(operand.type, target) ? [] : pathBetween(operand.type, target);
+    const up = pathToSameOrBase(operand.type, target);
     if (up) return viewAs(toBase(operand, up), target, categoryOf(type));
     const down = pathBetween(target, operand.type);
     if (down) return dereference(rebase(address(operand), down, -1, target, false), categoryOf(type));
@@ -116,7 +117,8 @@ function staticValue(type: Type, operand: Operand, position: Position, scope: Sc
   if (value.type.kind !== "pointer" || type.kind !== "pointer") return undefined;
   if (value.type.target.kind === "void") return convertScalar(value, type);
   const [up, down] = [pathBetween(value.type.target, type.target), pathBetween(type.target, value.type.target)];
-  return (up ?? down) && rebase(value, (up ?? down)!, up ? 1 : -1, type.target, true);
+  if (up) return rebase(value, up, 1, type.target, true);
+  return down && rebase(value, down, -1, type.target, true);
 }
 
 function reinterpret(type: Type, operand: Expression, scope: Scope): Expression | undefined {

@@ -1,20 +1,21 @@
 /** From the syntax of an expression to its typed tree. The operands are checked here; their combination, elsewhere. */
+import type { Scalar } from "../../../support/arithmetic.ts";
 import type { Position } from "../../../support/source.ts";
-import { comma, constant, nothing } from "../../ast/build.ts";
+import { comma, constant, nothing, standIn } from "../../ast/build.ts";
 import { isDependent } from "../../ast/compare.ts";
 import { alignOf, requireComplete, sizeOf } from "../../ast/demand.ts";
 import { spell } from "../../ast/spelling.ts";
-import type { Expression } from "../../ast/tree.ts";
+import { type Expression, type ExpressionOf, isBitField } from "../../ast/tree.ts";
 import { BOOL, isIntegral, SIZE, type Type, withoutReference } from "../../ast/types.ts";
 import { evaluateScalar } from "../../constants/evaluate.ts";
 import * as S from "../../syntax/syntax.ts";
-import { applyInitializer, checkArguments, checkInitializer } from "../initialization/initialize.ts";
 import { deduceClass, deducedTemplate } from "../initialization/deduce-class.ts";
+import { applyInitializer, checkArguments, checkInitializer } from "../initialization/initialize.ts";
 import { glvalue, heldPlace, once } from "../initialization/values.ts";
 import { spend } from "../limits.ts";
 import { lookUp } from "../names/lookup.ts";
 import { DEPENDENT, fail, ifValid, type Scope, unevaluated } from "../scope.ts";
-import { isAuto } from "../templates/deduction.ts";
+import { isAuto } from "../templates/arguments.ts";
 import { expand, expandAll, unexpanded } from "../templates/packs.ts";
 import { checkDelete, checkNew } from "./allocation.ts";
 import { asCondition } from "./builtin-operators.ts";
@@ -118,13 +119,11 @@ export function checkExpression(syntax: S.Expression, scope: Scope): Expression 
 }
 
 /** An array bound, a case label, an enumerator. The result is a `constant` node. */
-export function checkInteger(syntax: S.Expression, scope: Scope): Expression & { kind: "constant" } {
+export function checkInteger(syntax: S.Expression, scope: Scope): ExpressionOf<"constant"> {
   const value = unevaluated(scope, () => scalarValue(check(syntax, scope), scope));
   if (!isIntegral(value.type) && value.type.kind !== "enum")
     fail(syntax.position, `integral constant expression must have integral type, not '${spell(value.type)}'`);
-  return constant(value.type, evaluateScalar(value) as number | bigint, syntax.position) as Expression & {
-    kind: "constant";
-  };
+  return constant(value.type, evaluateScalar(value) as Scalar, syntax.position) as ExpressionOf<"constant">;
 }
 
 export function checkConstantCondition(syntax: S.Expression, scope: Scope): boolean {
@@ -206,7 +205,7 @@ function checkConstruct(
 function checkMeasure({ keyword, operand, position }: S.ExpressionOf<"measure">, scope: Scope): Expression {
   const value = operand.kind === "type" ? undefined : unevaluated(scope, () => checkExpression(operand, scope));
   const type = withoutReference(value?.type ?? concreteType(operand as S.TypeId, scope));
-  if (type.kind === "function" || (value?.kind === "member" && value.field.bits))
+  if (type.kind === "function" || (value && isBitField(value)))
     fail(
       operand.position,
       `invalid application of '${keyword}' to a ${type.kind === "function" ? "function" : "bit-field"}`,
@@ -256,7 +255,7 @@ function locateMember(type: Type, syntax: S.Expression, scope: Scope): { type: T
   }
   if (syntax.kind !== "name" && syntax.kind !== "member") return fail(syntax.position, "expected the name of a member");
   const outer = syntax.kind === "member" ? locateMember(type, syntax.object, scope) : { type, offset: 0 };
-  const object: Expression = { kind: "operand", type: outer.type, category: "lvalue", position: syntax.position };
+  const object = standIn(outer.type, "lvalue", syntax.position);
   const found = asExpression(memberOf(object, syntax.name, scope), scope);
   let { offset } = outer;
   for (let place = found; place.kind === "member"; place = place.object) offset += place.field.offset;

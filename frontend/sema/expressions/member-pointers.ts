@@ -2,7 +2,7 @@
 import { address, aggregate, constant, dereference, fieldPart, index, load, member } from "../../ast/build.ts";
 import { createRoutine } from "../../ast/create.ts";
 import { withLayout } from "../../ast/demand.ts";
-import type { Record, Routine, TypeEntity } from "../../ast/entities.ts";
+import type { Record, TypeEntity } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
 import {
@@ -20,6 +20,7 @@ import { callNode, finalType } from "../initialization/invoke.ts";
 import { routineReference } from "../initialization/standard.ts";
 import { convertTo, glvalue, pathBetween, toBase } from "../initialization/values.ts";
 import { memberPointerType } from "../names/internal.ts";
+import { isCallable, signatureOf } from "../names/lookup.ts";
 import { findName } from "../names/resolve.ts";
 import { fail, type Scope } from "../scope.ts";
 import { checkTemplateArguments } from "../templates/arguments.ts";
@@ -38,7 +39,7 @@ export function memberAddress(name: S.Name, scope: Scope): Expression | undefine
     for (; owner.anonymousField; owner = owner.anonymousField.owner) offset += owner.anonymousField.offset;
     return memberPointer(first.type, owner.type, constant(LONG, offset, position), scope);
   }
-  if (!found.every((each) => (each.kind === "template" ? each.signature : (each as Routine))?.object)) return undefined;
+  if (!found.every((each) => isCallable(each) && signatureOf(each).object)) return undefined;
   const explicit = name.templateArguments && checkTemplateArguments(name.templateArguments, scope);
   const routine =
     onlyRoutine(found, explicit, position) ??

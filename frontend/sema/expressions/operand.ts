@@ -32,6 +32,10 @@ export interface UnknownOperand {
 
 export type Operand = Expression | OverloadSet | BracedList | UnknownOperand;
 
+export function bracedList(elements: Operand[], position: Position): BracedList {
+  return { kind: "list", position, elements, designators: [] };
+}
+
 export function isExpression(operand: Operand): operand is Expression {
   return operand.kind !== "overloads" && operand.kind !== "list" && operand.kind !== "unknown";
 }

@@ -3,9 +3,9 @@ import type { Position } from "../../../support/source.ts";
 import { comma, constant, dereference, load, viewAs } from "../../ast/build.ts";
 import { sameUnqualified } from "../../ast/compare.ts";
 import { isComplete, requireComplete } from "../../ast/demand.ts";
-import type { Entity, Routine, Template } from "../../ast/entities.ts";
+import type { Entity, Routine } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
-import type { Expression } from "../../ast/tree.ts";
+import { type Expression, isBitField } from "../../ast/tree.ts";
 import {
   addQualifiers,
   BOOL,
@@ -23,10 +23,10 @@ import { conversionFunctions, implicitConversion, userConversion } from "../init
 import { initialize } from "../initialization/initialize.ts";
 import { finalType, invoke } from "../initialization/invoke.ts";
 import { bestOf, type Call, refuseCall, viableMatches } from "../initialization/overloads.ts";
-import { Rank } from "../initialization/standard.ts";
-import { discarded, glvalue, once, pathBetween, rvalue, toBase } from "../initialization/values.ts";
+import { type Conversion, Rank } from "../initialization/standard.ts";
+import { discarded, glvalue, once, pathToSameOrBase, rvalue, toBase } from "../initialization/values.ts";
 import { defining } from "../limits.ts";
-import { isCallable, lookUp, lookUpByArguments, lookUpMember } from "../names/lookup.ts";
+import { isMemberFunction, lookUp, lookUpByArguments, lookUpMember } from "../names/lookup.ts";
 import { fail, namespaceScope, type Scope, unevaluated } from "../scope.ts";
 import { onlyRoutine } from "../templates/deduction.ts";
 import {
@@ -39,7 +39,6 @@ import {
   unify,
   update,
 } from "./builtin-operators.ts";
-
 import { describe, isExpression, type Operand, typesOf } from "./operand.ts";
 import { asExpression } from "./references.ts";
 
@@ -65,9 +64,7 @@ function overloaded(operator: string, operands: Operand[], position: Position, s
   if (!MEMBERS_ONLY.has(operator)) {
     // A member operator of the class that this code is in does not hide those outside it.
     const found = lookUp(scope, name);
-    const isMember = found.some(
-      (entity) => isCallable(entity) && (entity as Routine | Template).parent.kind === "record",
-    );
+    const isMember = found.some(isMemberFunction);
     candidates.push(...(isMember ? lookUp(namespaceScope(scope.sema, scope.namespace, scope.horizon), name) : found));
     candidates.push(
       ...lookUpByArguments(scope, name, typesOf(operands)).filter((entity) => !candidates.includes(entity)),
@@ -78,14 +75,10 @@ function overloaded(operator: string, operands: Operand[], position: Position, s
   const hasBuiltin =
     operator !== "=" &&
     operands.every((operand) => !isClass(operand) || scalarTypesOf(operand as Expression).length > 0);
+  const takesAsItIs = ({ rank }: Conversion, index: number): boolean =>
+    isClass(operands[index]) ? rank < Rank.UserDefined : mayOverload(operands[index]) && rank === Rank.Exact;
   const matches = viableMatches(candidates, call).filter(
-    (match) =>
-      !hasBuiltin ||
-      match.object ||
-      match.arguments.some(
-        ({ rank }, index) =>
-          mayOverload(operands[index]) && (isClass(operands[index]) ? rank < Rank.UserDefined : rank === Rank.Exact),
-      ),
+    (match) => !hasBuiltin || match.object || match.arguments.some(takesAsItIs),
   );
   const best = bestOf(matches, scope, true);
   if (best) return invoke(best, position, scope, operator === "=" || isCompoundAssignment(operator));
@@ -264,12 +257,9 @@ export function arrow(operand: Expression, position: Position, scope: Scope): Ex
   const result = overloaded("->", [operand], position, scope);
   if (result) return defining(scope, position, () => arrow(result, position, scope));
   const pointer = rvalue(operand, scope);
-  return pointer.type.kind === "pointer"
-    ? dereference(pointer)
-    : fail(
-        position,
-        `member reference type '${spell(operand.type)}' is not a pointer${isClass(operand) ? "; did you mean to use '.'?" : ""}`,
-      );
+  if (pointer.type.kind === "pointer") return dereference(pointer);
+  const hint = isClass(operand) ? "; did you mean to use '.'?" : "";
+  return fail(position, `member reference type '${spell(operand.type)}' is not a pointer${hint}`);
 }
 
 export function conditionalOperator(
@@ -289,7 +279,7 @@ export function conditionalOperator(
 
 function unifyBranches(a: Expression, b: Expression, scope: Scope): [Expression, Expression] | undefined {
   const qualifiers = a.type.qualifiers | b.type.qualifiers;
-  const isBitField = (branch: Expression): boolean => branch.kind === "member" && branch.field.bits !== undefined;
+
   if (a.category === b.category && a.category !== "prvalue" && !isBitField(a) && !isBitField(b)) {
     for (const { type } of [a, b]) {
       const target = addQualifiers(type, qualifiers);
@@ -313,6 +303,6 @@ function unifyBranches(a: Expression, b: Expression, scope: Scope): [Expression,
 
 /** A glvalue as one of `type`, if it is that or derives from it. */
 function relatedView(object: Expression, type: Type): Expression | undefined {
-  const path = sameUnqualified(object.type, type) ? [] : pathBetween(object.type, type);
+  const path = pathToSameOrBase(object.type, type);
   return path && viewAs(toBase(object, path), type);
 }

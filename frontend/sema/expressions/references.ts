@@ -5,6 +5,7 @@ import {
   constant,
   dereference,
   fieldPart,
+  intrinsicCall,
   load,
   member,
   storageOf,
@@ -24,8 +25,8 @@ import { requireAccess } from "../names/access.ts";
 import { isCallable, lookUp, lookUpMember } from "../names/lookup.ts";
 import { findName, resolveQualifier, usable, withArguments } from "../names/resolve.ts";
 import { DEPENDENT, fail, ifValid, isOpenCl, recordUse, type Scope } from "../scope.ts";
-import { checkTemplateArguments } from "../templates/arguments.ts";
-import { isAuto, onlyRoutine } from "../templates/deduction.ts";
+import { checkTemplateArguments, isAuto } from "../templates/arguments.ts";
+import { onlyRoutine } from "../templates/deduction.ts";
 import { stringLiteral } from "./literals.ts";
 import { describe, isExpression, type Operand } from "./operand.ts";
 
@@ -104,15 +105,7 @@ export function variableReference(variable: Variable, position: Position, scope:
 /** `threadIdx` and its kin are values made of three intrinsics, not objects. */
 function launchCoordinates({ type, intrinsic }: Variable, position: Position): Expression {
   const parts = withMembers(recordOf(type)!).fields.map((field) =>
-    fieldPart(field, {
-      kind: "intrinsic",
-      type: field.type,
-      category: "prvalue",
-      position,
-      name: `${intrinsic}.${field.name}`,
-      modifiers: [],
-      arguments: [],
-    }),
+    fieldPart(field, intrinsicCall([`${intrinsic}.${field.name}`], [], field.type, position)),
   );
   return aggregate(type, parts, false, position);
 }

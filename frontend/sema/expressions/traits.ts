@@ -1,5 +1,6 @@
 /** The built-in predicates that `<type_traits>` is written over. */
 import type { Position } from "../../../support/source.ts";
+import { standIn } from "../../ast/build.ts";
 import { sameType } from "../../ast/compare.ts";
 import { withLayout } from "../../ast/demand.ts";
 import type { RecordTraits } from "../../ast/entities.ts";
@@ -22,7 +23,7 @@ export function evaluateTrait(trait: string, types: Type[], position: Position, 
   const isValid = (action: () => unknown): boolean => ifValid(() => unevaluated(scope, action)) !== undefined;
   const declval = (type: Type): Expression => {
     const category = type.kind === "reference" && !type.isRvalue ? "lvalue" : "xvalue";
-    return { kind: "operand", type: withoutReference(type), category, position };
+    return standIn(withoutReference(type), category, position);
   };
 
   switch (trait) {
@@ -60,6 +61,7 @@ export function evaluateTrait(trait: string, types: Type[], position: Position, 
         applyInitializer(first, { isDirect: true, operands: types.slice(1).map(declval), position }, scope),
       );
     default:
+      // `__is_assignable`: the grammar allows no other.
       return isValid(() => binaryOperator("=", declval(first), declval(second()), position, scope));
   }
 }

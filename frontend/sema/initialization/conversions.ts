@@ -1,15 +1,15 @@
 /** Implicit conversion of any operand to any type: references, classes, braced lists and user-defined conversions. */
 import { alignmentAt } from "../../../support/arithmetic.ts";
-import { address, viewAs } from "../../ast/build.ts";
-import { isDependent, sameUnqualified } from "../../ast/compare.ts";
+import { address, intrinsicCall, standIn, viewAs } from "../../ast/build.ts";
+import { isDependent } from "../../ast/compare.ts";
 import { alignOf, isComplete } from "../../ast/demand.ts";
 import type { Entity, Record, Routine } from "../../ast/entities.ts";
-import type { Expression } from "../../ast/tree.ts";
+import { type Expression, isBitField } from "../../ast/tree.ts";
 import {
   canAddQualifiers,
   CONST,
+  instanceBehind,
   internalArguments,
-  isAggregate,
   recordOf,
   type ReferenceType,
   type Type,
@@ -19,8 +19,9 @@ import {
 } from "../../ast/types.ts";
 import { narrowing } from "../../constants/narrowing.ts";
 import { CONSTRUCTOR, CONVERSION } from "../../syntax/syntax.ts";
-import { type BracedList, isExpression, type Operand } from "../expressions/operand.ts";
+import { bracedList, type BracedList, isExpression, type Operand } from "../expressions/operand.ts";
 import { requireBaseAccess } from "../names/access.ts";
+import { signatureOf } from "../names/lookup.ts";
 import { ifValid, type Scope, unevaluated, warn } from "../scope.ts";
 import { onlyRoutine, specializeForType } from "../templates/deduction.ts";
 import { finalType, invoke } from "./invoke.ts";
@@ -33,7 +34,7 @@ import {
   routineReference,
   standardConversion,
 } from "./standard.ts";
-import { glvalue, pathBetween, toBase } from "./values.ts";
+import { glvalue, pathBetween, pathToSameOrBase, toBase } from "./values.ts";
 
 export function implicitConversion(from: Operand, to: Type, scope: Scope, allowsUser = true): Conversion | undefined {
   if (from.kind === "unknown" || (scope.isHost && isDependent(to))) return assumedConversion(from, to, Rank.Exact);
@@ -50,8 +51,7 @@ export function implicitConversion(from: Operand, to: Type, scope: Scope, allows
     return {
       rank: Rank.Conversion,
       distance: 0,
-      apply: () =>
-        scope.sema.initialize(to, { kind: "list", position: from.position, elements: [], designators: [] }, scope),
+      apply: () => scope.sema.initialize(to, bracedList([], from.position), scope),
     };
   const path = pathBetween(from.type, to, from.position);
   if (path)
@@ -66,15 +66,7 @@ export function implicitConversion(from: Operand, to: Type, scope: Scope, allows
 
 /** Host code is taken to be valid, so what cannot be worked out there is assumed to convert, to some value. */
 function assumedConversion({ position }: Operand, type: Type, rank: number): Conversion {
-  const value: Expression = {
-    kind: "intrinsic",
-    type,
-    category: "prvalue",
-    position,
-    name: "unknown",
-    modifiers: [],
-    arguments: [],
-  };
+  const value = intrinsicCall(["unknown"], [], type, position);
   return { rank, distance: 0, apply: () => value };
 }
 
@@ -95,16 +87,13 @@ function referenceBinding(
   const { target, isRvalue } = to;
   const takesRvalues = isRvalue || (target.qualifiers & (CONST | VOLATILE)) === CONST;
   const value = from.kind === "list" && from.elements.length === 1 ? from.elements[0] : from;
-  const path =
-    isExpression(value) && (sameUnqualified(value.type, target) ? [] : pathBetween(value.type, target, value.position));
+  const path = isExpression(value) && pathToSameOrBase(value.type, target, value.position);
   if (path) {
     const isLvalue = value.category === "lvalue" && target.kind !== "function";
     const fits = target.kind === "function" || (isLvalue ? !isRvalue : takesRvalues);
     if (!fits || !canAddQualifiers(value.type.qualifiers, target.qualifiers)) return undefined;
-    if (
-      !(value.kind === "member" && value.field.bits) &&
-      !(takesRvalues && target.kind !== "record" && isMisaligned(value))
-    ) {
+    const needsCopy = isBitField(value) || (takesRvalues && target.kind !== "record" && isMisaligned(value));
+    if (!needsCopy) {
       const apply = (): Expression => {
         requireBaseAccess(path, value.position, scope);
         return address(toBase(glvalue(value, scope), path), to);
@@ -146,17 +135,22 @@ function isMisaligned(place: Expression): boolean {
 
 /** The element type of `std::initializer_list<T>`. */
 export function initializerListElement(type: Type): Type | undefined {
-  const target = withoutReference(type);
-  const instance = target.kind === "specialization" ? target : recordOf(target)?.instance;
+  const instance = instanceBehind(withoutReference(type));
   const [element] =
     instance?.template.name === "initializer_list" && instance.template.parent.name === "std" ? instance.arguments : [];
   return element?.kind === "type" ? element.type : undefined;
 }
 
+/** What each element of a braced list converts to, if they are all alike. */
+function listElementOf(type: Type): Type | undefined {
+  if (type.kind === "array") return type.element;
+  return type.kind === "record" ? initializerListElement(type) : type;
+}
+
 function listConversion(list: BracedList, to: Type, scope: Scope): Conversion | undefined {
   const apply = (): Expression => scope.sema.initialize(to, list, scope);
   if (!ifValid(() => unevaluated(scope, apply))) return undefined;
-  const element = to.kind === "array" ? to.element : isAggregate(to) ? initializerListElement(to) : to;
+  const element = listElementOf(to);
   if (!element) return { rank: Rank.UserDefined, distance: 0, through: recordOf(to), apply };
   const ranks = list.elements.map((each) => implicitConversion(each, element, scope)?.rank ?? Rank.UserDefined);
   return { rank: ranks.reduce((a, b) => Math.max(a, b), Rank.Exact), distance: to.kind === "record" ? -1 : 0, apply };
@@ -170,9 +164,7 @@ export function warnOfNarrowing(from: Operand, to: Type, scope: Scope): void {
 
 export function constructorsOf(record: Record, allowsExplicit: boolean): Entity[] {
   const all = isComplete(record.type) ? (record.members.get(CONSTRUCTOR) ?? []) : [];
-  return allowsExplicit
-    ? all
-    : all.filter((each) => !(each.kind === "template" ? each.signature! : (each as Routine)).isExplicit);
+  return allowsExplicit ? all : all.filter((each) => !signatureOf(each).isExplicit);
 }
 
 /** A class's conversion functions and its bases', with templates specialised to give `to`. */
@@ -201,13 +193,8 @@ export function userConversion(
     const { result } = finalType(routine, position);
     if (to.kind === "reference" && result.kind !== "reference") continue;
     const object = objectConversion(from, routine, scope);
-    const stand: Expression = {
-      kind: "operand",
-      type: withoutReference(result),
-      category: result.kind === "reference" ? "lvalue" : "prvalue",
-      position,
-    };
-    const after = object && withoutUser(stand, to, scope);
+    const given = standIn(withoutReference(result), result.kind === "reference" ? "lvalue" : "prvalue", position);
+    const after = object && withoutUser(given, to, scope);
     if (after && !(routine.isExplicit && after.rank !== Rank.Exact))
       matches.push({ routine, object, arguments: [], after });
   }

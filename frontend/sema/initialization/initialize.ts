@@ -4,7 +4,7 @@ import { aggregate, constant, decay, fieldPart, load } from "../../ast/build.ts"
 import { sameUnqualified } from "../../ast/compare.ts";
 import { createVariable } from "../../ast/create.ts";
 import { requireComplete, sizeOf, withMembers } from "../../ast/demand.ts";
-import type { Entity, Field, Record, Routine, Variable } from "../../ast/entities.ts";
+import type { Entity, Field, Record, Variable } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression, Part } from "../../ast/tree.ts";
 import {
@@ -24,9 +24,10 @@ import {
 } from "../../ast/types.ts";
 import type * as S from "../../syntax/syntax.ts";
 import type { Token } from "../../token.ts";
-import { type BracedList, describe, isExpression, type Operand } from "../expressions/operand.ts";
+import { bracedList, type BracedList, describe, isExpression, type Operand } from "../expressions/operand.ts";
 import { spend } from "../limits.ts";
 import { actingFor } from "../names/access.ts";
+import { signatureOf } from "../names/lookup.ts";
 import { fail, innerScope, type Scope } from "../scope.ts";
 import { expandAll } from "../templates/packs.ts";
 import {
@@ -85,8 +86,7 @@ function constructVector(type: Type, written: Operand[], position: Position, sco
   )
     return undefined;
   const element = (value: Operand): Expression => initialize(record.fields[0].type, value, scope);
-  const build = (values: Operand[]): Expression =>
-    initialize(type, { kind: "list", position, elements: values.map(element), designators: [] }, scope);
+  const build = (values: Operand[]): Expression => initialize(type, bracedList(values.map(element), position), scope);
   if (elements.length !== 1) return build(elements);
   return once(glvalue(element(elements[0]), scope), scope, (value) => build(record.fields.map(() => value)));
 }
@@ -220,7 +220,7 @@ export function requireNoValue(type: Type, position: Position, scope: Scope): vo
 }
 
 /** `T()`. */
-export function valueInitialize(type: Type, position: Position, scope: Scope): Expression {
+function valueInitialize(type: Type, position: Position, scope: Scope): Expression {
   if (!isAggregate(type) && type.kind !== "reference") return constant(unqualified(type), 0, position);
   requireComplete(type, position);
   if (type.kind === "array") return padArray(type, [], position, scope);
@@ -238,13 +238,9 @@ export function isZero(value: Expression): boolean {
 function padArray(declared: ArrayType, parts: Part[], position: Position, scope: Scope): Expression {
   const type = declared.length === undefined ? arrayOf(declared.element, parts.length) : declared;
   const missing = Number(type.length) - parts.length;
-  const filler = missing > 0 && listInitialize(type.element, emptyList(position), false, scope);
+  const filler = missing > 0 && listInitialize(type.element, bracedList([], position), false, scope);
   if (!filler || isZero(filler)) return aggregate(type, parts, missing > 0, position);
   return aggregate(type, [...parts, elementPart(type, parts.length, filler, missing)], false, position);
-}
-
-function emptyList(position: Position): BracedList {
-  return { kind: "list", position, elements: [], designators: [] };
 }
 
 function isStringFor({ element }: ArrayType, from: Operand): from is Expression & { kind: "string" } {
@@ -329,8 +325,7 @@ function constructFromList(record: Record, list: BracedList, isDirect: boolean, 
   }
   if (elements.length === 0) return valueInitialize(record.type, position, scope);
 
-  const firstParameter = (entity: Entity): Type | undefined =>
-    (entity.kind === "template" ? entity.signature! : (entity as Routine)).type?.parameters[0];
+  const firstParameter = (entity: Entity): Type | undefined => signatureOf(entity).type?.parameters[0];
   const all = constructorsOf(record, isDirect);
   const takingList = all.filter((each) => firstParameter(each) && initializerListElement(firstParameter(each)!));
   const whole = bestOf(
@@ -406,7 +401,7 @@ class AggregateReader {
         usesSelf = true;
         parts.push(fieldPart(field, defaultMemberValue(field, self, position, this.scope)!));
       } else if (!record.isUnion) {
-        const value = listInitialize(field.type, emptyList(position), false, this.scope);
+        const value = listInitialize(field.type, bracedList([], position), false, this.scope);
         if (!isZero(value)) parts.push(fieldPart(field, value));
       }
     }

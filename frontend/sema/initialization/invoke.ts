@@ -1,6 +1,6 @@
 /** Building the call of a function that has been chosen. */
-import { type Position } from "../../../support/source.ts";
-import { comma, dereference } from "../../ast/build.ts";
+import type { Position } from "../../../support/source.ts";
+import { comma, dereference, intrinsicCall } from "../../ast/build.ts";
 import { checkedBodyOf, requireComplete } from "../../ast/demand.ts";
 import type { Record, Routine } from "../../ast/entities.ts";
 import { qualifiedName, spell, spellSignature } from "../../ast/spelling.ts";
@@ -9,12 +9,12 @@ import { type FunctionType, isAggregate, unqualified } from "../../ast/types.ts"
 import { CONSTRUCTOR } from "../../syntax/syntax.ts";
 import { actingFor, requireAccess } from "../names/access.ts";
 import { fail, recordUse, type Scope, warn } from "../scope.ts";
-import { isAuto } from "../templates/deduction.ts";
+import { isAuto } from "../templates/arguments.ts";
 import type { Match } from "./overloads.ts";
 import { glvalue } from "./values.ts";
 
 /** The object, the arguments, and the defaults for those left out. */
-export function argumentsOf(
+function argumentsOf(
   { routine, object, arguments: conversions }: Match,
   position: Position,
   scope: Scope,
@@ -52,18 +52,9 @@ export function invoke(match: Match, position: Position, scope: Scope, isRightFi
   if (routine.expand) return routine.expand(list, position, scope);
   const type = finalType(routine, position);
   if (routine.intrinsic) {
-    const [name, ...modifiers] = routine.intrinsic;
     const object = list.find((argument) => isAggregate(argument.type));
     if (object) fail(object.position, `cannot pass an object of type '${spell(object.type)}' to '${routine.name}'`);
-    return {
-      kind: "intrinsic",
-      type: unqualified(type.result),
-      category: "prvalue",
-      position,
-      name,
-      modifiers,
-      arguments: list,
-    };
+    return intrinsicCall(routine.intrinsic, list, unqualified(type.result), position);
   }
   recordUse(scope, routine, position);
   // A function that takes only `...` has no way to read its arguments.
@@ -83,7 +74,7 @@ export function invoke(match: Match, position: Position, scope: Scope, isRightFi
   return [...unread, result].reduce(comma);
 }
 
-/** CUDA's `0xffffffff` leaves out half of a wave of 64 lanes.  */
+/** CUDA's `0xffffffff` leaves out half of a wave of 64 lanes. */
 function checkLaneMask({ name }: Routine, mask: Expression | undefined, position: Position, scope: Scope): void {
   if (!mask || !/^__(\w+_sync|syncwarp)$/.test(name)) return;
   const isWidened = mask.kind === "convert" && mask.conversion === "zext";

@@ -8,9 +8,11 @@ import { spell, spellSignature } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
 import { canAddQualifiers, CONST, type Type, withQualifiers } from "../../ast/types.ts";
 import { describe, isExpression, type Operand } from "../expressions/operand.ts";
-import { attempt, fail, type Scope } from "../scope.ts";
+import { signatureOf } from "../names/lookup.ts";
+import { attempt, type Scope } from "../scope.ts";
 import type { WrittenArgument } from "../templates/arguments.ts";
-import { isAtLeastAsSpecialized, specializeForCall } from "../templates/deduction.ts";
+import { specializeForCall } from "../templates/deduction.ts";
+import { isAtLeastAsSpecialized } from "../templates/ordering.ts";
 import { compareConversions, type Conversion, Rank } from "./standard.ts";
 import { glvalue, pathBetween, promoteVariadic, rvalue, toBase } from "./values.ts";
 
@@ -51,7 +53,7 @@ export function objectConversion(object: Expression, routine: Routine, scope: Sc
 
 function tryCandidate(candidate: Routine | Template, call: Call): Match | Rejection {
   const { scope, position } = call;
-  const declared = candidate.kind === "template" ? candidate.signature! : candidate;
+  const declared = signatureOf(candidate);
   const takesFirst = call.isOperator && declared.object;
   const operands = takesFirst ? call.operands.slice(1) : call.operands;
   const { parameters, isVariadic } = declared.type;
@@ -86,12 +88,14 @@ function tryCandidate(candidate: Routine | Template, call: Call): Match | Reject
   for (const [index, operand] of operands.entries()) {
     const conversion =
       index < wanted.length ? call.convert(operand, wanted[index], scope) : ellipsisConversion(operand, scope);
-    if (!conversion)
-      return () =>
-        `no known conversion from ${describe(operand)} to '${wanted[index] ? spell(wanted[index]) : "..."}' for argument ${index + 1}`;
+    if (!conversion) return () => unconvertible(operand, wanted[index], index);
     conversions.push(conversion);
   }
   return { routine, object, arguments: conversions };
+}
+
+function unconvertible(operand: Operand, type: Type | undefined, index: number): string {
+  return `no known conversion from ${describe(operand)} to '${type ? spell(type) : "..."}' for argument ${index + 1}`;
 }
 
 function ellipsisConversion(operand: Operand, scope: Scope): Conversion | undefined {
@@ -159,10 +163,9 @@ export function bestOf(all: Match[], scope: Scope, isOperator = false): Match | 
   // Programs often define for themselves what the library has too, or only declare it.
   const isOwn = ({ routine }: Match): boolean => !routine.isLibrary && hasDefinition(routine);
   const isLibrary = ({ routine }: Match): boolean => routine.isLibrary;
-  return (
-    bestAmong(matches) ??
-    (matches.some(isLibrary) ? bestAmong(matches.filter(matches.some(isOwn) ? isOwn : isLibrary)) : undefined)
-  );
+  const best = bestAmong(matches);
+  if (best || !matches.some(isLibrary)) return best;
+  return bestAmong(matches.filter(matches.some(isOwn) ? isOwn : isLibrary));
 }
 
 const MAX_CANDIDATE_NOTES = 4;
@@ -174,24 +177,17 @@ export function resolveOverloads(candidates: Entity[], call: Call, what: () => s
 }
 
 export function refuseCall(candidates: Entity[], matches: Match[], call: Call, what: () => string): never {
-  if (candidates.length === 0) fail(call.position, `no matching function for ${what()}`);
-  const note = (routine: Routine, reason: string): Note => ({
+  const note = (routine: Routine, reason = ""): Note => ({
     position: routine.position,
     message: `candidate '${spellSignature(routine)}'${reason}`,
   });
-  const notes =
-    matches.length > 0
-      ? matches.map(({ routine }) => note(routine, ""))
-      : candidates.flatMap((candidate) => {
-          if (candidate.kind !== "routine" && candidate.kind !== "template") return [];
-          return note(
-            candidate.kind === "routine" ? candidate : candidate.signature!,
-            ` is not viable: ${(tryCandidate(candidate, call) as Rejection)()}`,
-          );
-        });
-  throw new SourceError(
-    call.position,
-    matches.length > 0 ? `${what()} is ambiguous` : `no matching function for ${what()}`,
-    notes.slice(0, MAX_CANDIDATE_NOTES),
-  );
+  const refuse = (message: string, notes: Note[]): never => {
+    throw new SourceError(call.position, message, notes.slice(0, MAX_CANDIDATE_NOTES));
+  };
+  const rivals = matches.map(({ routine }) => note(routine));
+  if (rivals.length > 0) refuse(`${what()} is ambiguous`, rivals);
+  const rejections = candidates
+    .filter((each) => each.kind === "routine" || each.kind === "template")
+    .map((each) => note(signatureOf(each), ` is not viable: ${(tryCandidate(each, call) as Rejection)()}`));
+  return refuse(`no matching function for ${what()}`, rejections);
 }

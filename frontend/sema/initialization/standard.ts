@@ -98,11 +98,8 @@ export function standardConversion(from: Expression, to: Type, scope: Scope): Co
       : undefined;
   if (source.kind === "enum" && source.enumeration.isFixed && sameUnqualified(source.enumeration.underlying, to))
     return by(Rank.Promotion, -1);
-  return by(
-    sameUnqualified(sameUnqualified(source, FLOAT) ? DOUBLE : promotedType(source), to)
-      ? Rank.Promotion
-      : Rank.Conversion,
-  );
+  const promoted = sameUnqualified(source, FLOAT) ? DOUBLE : promotedType(source);
+  return by(sameUnqualified(promoted, to) ? Rank.Promotion : Rank.Conversion);
 }
 
 function pointerConversion(

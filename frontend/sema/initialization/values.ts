@@ -12,6 +12,7 @@ import {
   member,
   sequence,
   storageOf,
+  temporary,
 } from "../../ast/build.ts";
 import { sameUnqualified } from "../../ast/compare.ts";
 import { createVariable } from "../../ast/create.ts";
@@ -31,8 +32,8 @@ import {
   recordOf,
   representation,
   type Type,
-  UNSIGNED,
   unqualified,
+  UNSIGNED,
   VOID,
   VOLATILE,
 } from "../../ast/types.ts";
@@ -110,7 +111,7 @@ export function glvalue(value: Expression, scope: Scope): Expression {
   requireComplete(type, position);
   const variable = createVariable("", type, position, scope.context);
   variable.cleanup = destroy(storageOf(variable, position), scope);
-  return { kind: "temporary", type, category: "xvalue", position, variable, value };
+  return temporary(variable, value);
 }
 
 /** An expression that is evaluated only for its effects. */
@@ -132,15 +133,7 @@ export function once(place: Expression, scope: Scope, use: (place: Expression) =
 export function heldPlace(place: Expression, scope: Scope): [Expression, Expression] {
   const pointer = address(place);
   const variable = createVariable("", pointer.type, place.position, scope.context);
-  const setup: Expression = {
-    kind: "temporary",
-    type: pointer.type,
-    category: "xvalue",
-    position: place.position,
-    variable,
-    value: pointer,
-  };
-  return [setup, dereference(load(storageOf(variable, place.position)), place.category)];
+  return [temporary(variable, pointer), dereference(load(storageOf(variable, place.position)), place.category)];
 }
 
 /** The elements of an array, for what must be done to each in its own way. */
@@ -167,11 +160,8 @@ export function destroy(object: Expression, scope: Scope): Expression | undefine
   const { position } = object;
   spend(scope.sema, position);
   const isArray = object.type.kind === "array";
-  const parts = isArray
-    ? elementsOf(object)
-    : record.isUnion
-      ? []
-      : subobjectsOf(record).map((field) => member(object, field));
+  const fields = record.isUnion ? [] : subobjectsOf(record);
+  const parts = isArray ? elementsOf(object) : fields.map((field) => member(object, field));
   const steps = parts.toReversed().flatMap((part) => destroy(part, isArray ? scope : actingFor(scope, record)) ?? []);
   const destructor = record.members.get(DESTRUCTOR)?.[0];
   if (destructor?.kind === "invalid") throw destructor.error;
@@ -205,6 +195,11 @@ export function pathBetween(derived: Type, base: Type, position?: Position): Fie
   return derived.kind === "record" && base.kind === "record"
     ? basePath(derived.record, base.record, position)
     : undefined;
+}
+
+/** Like `pathBetween`, but a type that is no class also leads to itself. */
+export function pathToSameOrBase(derived: Type, base: Type, position?: Position): Field[] | undefined {
+  return sameUnqualified(derived, base) ? [] : pathBetween(derived, base, position);
 }
 
 export function toBase(object: Expression, path: Field[]): Expression {

@@ -8,7 +8,7 @@ import { spell, spellSignature } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
 import { recordOf } from "../../ast/types.ts";
 import type * as S from "../../syntax/syntax.ts";
-import { fail, innerScope, type Scope } from "../scope.ts";
+import { fail, innerScope, isInLibrary, type Scope } from "../scope.ts";
 
 /** A scope for what the compiler does on a class's behalf, such as building its bases, or that declares a friend. */
 export function actingFor(scope: Scope, subject: Scope["subject"]): Scope {
@@ -60,8 +60,8 @@ function refuse({ access, record }: Denial, what: string, role: string, position
 }
 
 /** Host code is taken to be valid. The library's code acts for its caller, but its traits ask as an outsider. */
-function isTrusted({ isHost, horizon, sema }: Scope): boolean {
-  return isHost || (horizon < 0 && sema.uses !== undefined);
+function isTrusted(scope: Scope): boolean {
+  return scope.isHost || (isInLibrary(scope) && scope.sema.uses !== undefined);
 }
 
 /** `path` leads from the class that the member was named in to the one being searched. */

@@ -2,19 +2,21 @@
 import { SourceError } from "../../../support/diagnostics.ts";
 import { NO_POSITION, type Position } from "../../../support/source.ts";
 import { withMembers } from "../../ast/demand.ts";
-import type {
-  Context,
-  Entity,
-  Namespace,
-  Pending,
-  Record,
-  Slot,
-  Template,
-  TemplateArgument,
-  Variable,
+import {
+  type Context,
+  type Entity,
+  LIBRARY_ORDER,
+  type Namespace,
+  type Pending,
+  type Record,
+  type Routine,
+  type Slot,
+  type Template,
+  type TemplateArgument,
+  type Variable,
 } from "../../ast/entities.ts";
 import type { Type } from "../../ast/types.ts";
-import { addEntity, bind, declarativeScope, fail, Redefinition, type Scope, type Sema } from "../scope.ts";
+import { addEntity, bind, declarativeScope, fail, isInLibrary, Redefinition, type Scope, type Sema } from "../scope.ts";
 
 /** Before `::` and after `struct`, variables and functions are passed over. */
 export type Wanted = "anything" | "types";
@@ -23,6 +25,15 @@ const NOTHING: Entity[] = [];
 
 export function isCallable(entity: Entity): boolean {
   return entity.kind === "routine" || (entity.kind === "template" && entity.of === "function");
+}
+
+export function isMemberFunction(entity: Entity): boolean {
+  return isCallable(entity) && (entity as Routine | Template).parent.kind === "record";
+}
+
+/** A function itself, or a function template's signature. */
+export function signatureOf(callable: Entity): Routine {
+  return callable.kind === "template" ? callable.signature! : (callable as Routine);
 }
 
 export function namesType(entity: Entity): boolean {
@@ -116,16 +127,17 @@ function lookUpIn(namespaces: Namespace[], name: string, horizon: number, wanted
   if (first?.kind === "variable" && declared!.some(isRival)) return ambiguity(`reference to '${name}' is ambiguous`);
   const isHidden = own.length > 0 && !isCallable(own[0]) && !(own[0].kind === "invalid" && own[0].isHost);
   if (isHidden) return own;
-  const library = select(declarationsIn(namespaces, name, -1, -1), wanted);
-  if (library.length === 0 || own.length === 0) return library.length === 0 ? own : library;
-  return own[0].kind === "invalid" ? library : isCallable(library[0]) ? [...own, ...library] : own;
+  const library = select(declarationsIn(namespaces, name, LIBRARY_ORDER, LIBRARY_ORDER), wanted);
+  if (library.length === 0) return own;
+  if (own.length === 0 || first.kind === "invalid") return library;
+  return isCallable(library[0]) ? [...own, ...library] : own;
 }
 
 /** Declares and gives the entities called `name` whose order lies in a range. */
 function declarationsIn(namespaces: Namespace[], name: string, first: number, last: number): Entity[] | undefined {
   let found: Entity[] | undefined;
   for (const namespace of namespaces) {
-    const pending = first < 0 ? namespace.library(name) : namespace.slots.get(name)?.pending;
+    const pending = first === LIBRARY_ORDER ? namespace.library(name) : namespace.slots.get(name)?.pending;
     if (pending) declareAll(pending, last);
     for (const { entity, order } of namespace.slots.get(name)?.entries ?? []) {
       if (order >= first && order <= last) (found ??= []).push(entity);
@@ -199,7 +211,7 @@ export function lookUpByArguments(scope: Scope, name: string, types: Type[]): En
     context.kind === "record" && context.friends.has(name) ? [context.friends.get(name)!] : [],
   );
   const namespaces = [...contexts].filter((context) => context.kind === "namespace");
-  const reach = friends.length > 0 && scope.horizon >= 0 ? Infinity : horizon;
+  const reach = friends.length > 0 && !isInLibrary(scope) ? Infinity : horizon;
   return [...friends, ...namespaces.map((namespace) => lookUpIn([namespace], name, reach, "anything"))]
     .flat()
     .filter((entity) => isCallable(entity) || (entity.kind === "invalid" && !entity.isHost));
@@ -223,8 +235,11 @@ export function introduce(scope: Scope, name: string, entity: Entity): void {
 export function earlierDeclarations(scope: Scope, name: string): Entity[] {
   const home = declarativeScope(scope);
   if (home.kind !== "namespace") return home.names.get(name) ?? NOTHING;
-  if (home.horizon >= 0) return declarationsIn([home.namespace], name, 0, home.horizon) ?? NOTHING;
-  return home.namespace.slots.get(name)?.entries.flatMap(({ entity, order }) => (order < 0 ? [entity] : [])) ?? NOTHING;
+  if (!isInLibrary(home)) return declarationsIn([home.namespace], name, 0, home.horizon) ?? NOTHING;
+  return (
+    home.namespace.slots.get(name)?.entries.flatMap(({ entity, order }) => (order === LIBRARY_ORDER ? [entity] : [])) ??
+    NOTHING
+  );
 }
 
 export function refuseRedefinition(scope: Scope, name: string, position: Position): void {

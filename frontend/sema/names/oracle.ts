@@ -3,8 +3,9 @@ import { SourceError } from "../../../support/diagnostics.ts";
 import type { Entity } from "../../ast/entities.ts";
 import type { Type } from "../../ast/types.ts";
 import type { Later, Question } from "../../syntax/cursor.ts";
-import type * as S from "../../syntax/syntax.ts";
 import { outline } from "../../syntax/outline.ts";
+import type * as S from "../../syntax/syntax.ts";
+import { plainName } from "../../syntax/syntax.ts";
 import type { Mark } from "../../syntax/token-stream.ts";
 import { isExpression } from "../expressions/operand.ts";
 import { attempt, DEPENDENT, ifValid, type Scope, unevaluated } from "../scope.ts";
@@ -27,12 +28,12 @@ function classify(question: Question, scope: Scope): Mark | (() => SourceError) 
   if (first && first.kind !== "invalid") return markOf(found as Entity[], question);
 
   const looksLikeType = next.kind === "identifier" || next.text === "*" || next.text === "&";
-  if (scope.isHost)
-    return next.text === "<" && !first
-      ? "typeTemplate"
-      : (first ? next.kind === "identifier" : looksLikeType)
-        ? "type"
-        : "name";
+  if (scope.isHost) {
+    // The name may be a skipped header's, so what follows it decides.
+    if (first) return next.kind === "identifier" ? "type" : "name";
+    if (next.text === "<") return "typeTemplate";
+    return looksLikeType ? "type" : "name";
+  }
   if (found instanceof SourceError) return () => found;
   if (first) return () => neededHere(first.error, token.text, token.position);
   const complaint = looksLikeType ? "unknown type name" : "use of undeclared identifier";
@@ -57,13 +58,7 @@ function membersOf({ value, arrow }: NonNullable<Question["object"]>, name: stri
   if (!isExpression(object)) return [];
   if (arrow && object.type.kind === "record") {
     const { position } = value;
-    const operator = {
-      position,
-      qualifier: undefined,
-      text: "operator->",
-      templateArguments: undefined,
-      operand: undefined,
-    };
+    const operator = plainName("operator->", position);
     const callee: S.Expression = {
       kind: "member",
       position,

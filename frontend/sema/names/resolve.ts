@@ -13,10 +13,11 @@ import { ALREADY_REPORTED, DEPENDENT, fail, ifValid, type Scope, unevaluated, un
 import {
   applyTemplate,
   checkTemplateArguments,
+  DECLTYPE_AUTO,
   placeholderType,
   type WrittenArgument,
 } from "../templates/arguments.ts";
-import { DECLTYPE_AUTO, deduceAuto, onlyRoutine } from "../templates/deduction.ts";
+import { deduceAuto, onlyRoutine } from "../templates/deduction.ts";
 import { currentElement } from "../templates/packs.ts";
 import { requireNamedAccess } from "./access.ts";
 import { isCallable, lookUp, lookUpMember, lookUpQualified, namesType, type Wanted } from "./lookup.ts";
@@ -36,7 +37,7 @@ export function resolveQualifier(name: S.Name, scope: Scope): Owner {
     : fail(name.position, `'${name.text}' is not a class, namespace, or enumeration`);
 }
 
-export function isDependentOwner(owner: Owner | undefined): owner is Type {
+function isDependentOwner(owner: Owner | undefined): owner is Type {
   return owner !== undefined && owner.kind !== "namespace" && isDependent(owner);
 }
 
@@ -77,7 +78,7 @@ export function usable(
 
 export function neededHere(error: SourceError, name: string, position: Position): SourceError {
   if (error === ALREADY_REPORTED || error === DEPENDENT) return error;
-  if (error.position < 0 && error.notes.length === 0) return new SourceError(position, error.message);
+  if (error.position === NO_POSITION && error.notes.length === 0) return new SourceError(position, error.message);
   return new SourceError(error.position, error.message, [
     ...error.notes,
     { position, message: `'${name}' is needed here` },
@@ -97,14 +98,8 @@ export function undeclared(
 ): SourceError {
   const { skippedHeaders } = scope.sema;
   const mayBeSkipped = skippedHeaders.length > 0 && (!owner || owner.kind === "namespace");
-  const notes: Note[] = mayBeSkipped
-    ? [
-        {
-          position: NO_POSITION,
-          message: `these headers were not found, and were skipped: ${skippedHeaders.join(", ")}; -I says where to look`,
-        },
-      ]
-    : [];
+  const hint = `these headers were not found, and were skipped: ${skippedHeaders.join(", ")}; -I says where to look`;
+  const notes: Note[] = mayBeSkipped ? [{ position: NO_POSITION, message: hint }] : [];
   if (!owner || owner === scope.sema.global) return new SourceError(position, `${complaint} '${name}'`, notes);
   const place = owner.kind === "namespace" ? `namespace '${qualifiedName(owner)}'` : `'${spell(owner)}'`;
   return new SourceError(position, `no member named '${name}' in ${place}`, notes);
@@ -173,11 +168,9 @@ function applyTypeOperator({ text, position }: S.Name, operand: NonNullable<S.Na
   )
     return value.type;
   const routine = value.kind === "overloads" && onlyRoutine(value.candidates, value.templateArguments, position);
-  const type = routine
-    ? routine.type
-    : isExpression(value)
-      ? declaredType(value, syntax)
-      : fail(position, "this has no type");
+  if (routine) return routine.type;
+  if (!isExpression(value)) return fail(position, "this has no type");
+  const type = declaredType(value, syntax);
   return text === "decltype" ? type : withoutReference(type);
 }
 

@@ -24,7 +24,8 @@ export function checkAsm({ position, isVolatile, text: strings, sections }: S.As
   const written = readText(strings);
   const text = written.replace(/\$|%(%|=|\d+|\[\w+\])/g, (match, what: string | undefined) => {
     if (what === undefined) return "$$";
-    if (what === "%" || what === "=") return what === "%" ? "%" : "${:uid}";
+    if (what === "%") return "%";
+    if (what === "=") return "${:uid}";
     const index = what[0] === "[" ? names.indexOf(what.slice(1, -1)) : Number(what);
     return index >= 0 && index < names.length
       ? `$${index}`
@@ -51,9 +52,9 @@ function checkOperand(
     const { type, value } = checkInteger(syntax, scope);
     return { constraint: "n", value: constant(type, value, position) };
   }
-  const sizes =
-    (isOutput === /^[=+]/.test(constraint) && REGISTER_BYTES.get(constraint.slice(Number(isOutput)))) ||
-    fail(position, `the asm constraint '${constraint}' is not supported`);
+  const [, sigil, letter] = /^([=+]?)(.*)/s.exec(constraint)!;
+  const sizes = isOutput === (sigil !== "") && REGISTER_BYTES.get(letter);
+  if (!sizes) fail(position, `the asm constraint '${constraint}' is not supported`);
   const value = isOutput ? checkExpression(syntax, scope) : rvalue(checkExpression(syntax, scope), scope);
   if (isOutput) requireModifiable(value, syntax.position);
   const isAddressAsFloat = constraint.endsWith("d") && (value.type.kind === "pointer" || value.type.kind === "nullptr");

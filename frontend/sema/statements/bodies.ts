@@ -7,7 +7,7 @@ import { requireComplete } from "../../ast/demand.ts";
 import type { Body, Field, Record, Routine, Variable } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
-import { pointerTo, recordOf, unqualified, VOID, withQualifiers } from "../../ast/types.ts";
+import { pointerTo, recordOf, type Type, unqualified, VOID, withQualifiers } from "../../ast/types.ts";
 import * as S from "../../syntax/syntax.ts";
 import { defaultedCopy } from "../declarations/special-members.ts";
 import {
@@ -20,7 +20,7 @@ import { subobjectsOf } from "../initialization/values.ts";
 import { lookUpMember } from "../names/lookup.ts";
 import { resolveTypeName } from "../names/resolve.ts";
 import { fail, innerScope, isOpenCl, recordingUses, type Scope, warn } from "../scope.ts";
-import { isAuto } from "../templates/deduction.ts";
+import { isAuto } from "../templates/arguments.ts";
 import { expandAll } from "../templates/packs.ts";
 import { canFallThrough } from "./fall-through.ts";
 import { Flow } from "./flow.ts";
@@ -93,9 +93,8 @@ function initializeObject(record: Record, self: Variable, initializers: S.Member
   const isGiven = (field: Field): boolean =>
     given.has(field) || (!field.name && (recordOf(field.type)?.fields.some(isGiven) ?? false));
   const initializeParts = (owner: Record, start: number): void => {
-    for (const field of owner.isUnion && owner.fields.some(isGiven)
-      ? owner.fields.filter(isGiven)
-      : subobjectsOf(owner)) {
+    const chosen = owner.isUnion ? owner.fields.filter(isGiven) : [];
+    for (const field of chosen.length > 0 ? chosen : subobjectsOf(owner)) {
       if (field.name && !given.has(field) && !field.defaultValue && !owner.isUnion)
         requireNoValue(field.type, position, scope);
       const anonymous = recordOf(field.type)?.anonymousField === field && recordOf(field.type);
@@ -115,10 +114,8 @@ function initializeObject(record: Record, self: Variable, initializers: S.Member
 function findInitialized(record: Record, name: S.Name, scope: Scope): Field | Record {
   const [entity] = name.qualifier || name.templateArguments ? [] : lookUpMember(record, name.text);
   if (entity?.kind === "field" && (entity.owner === record || entity.owner.anonymousField)) return entity;
-  const named =
-    entity?.kind === "field"
-      ? undefined
-      : recordOf(entity?.kind === "type" ? entity.type : resolveTypeName(name, scope, "types"));
+  const namedType = (): Type => (entity?.kind === "type" ? entity.type : resolveTypeName(name, scope, "types"));
+  const named = entity?.kind === "field" ? undefined : recordOf(namedType());
   if (named === record) return record;
   return (
     record.bases.find((base) => recordOf(base.type) === named) ??

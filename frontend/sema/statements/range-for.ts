@@ -5,11 +5,12 @@ import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
 import { addQualifiers, arrayOf, CONST, decayed, INT, referenceTo, type Type } from "../../ast/types.ts";
 import type * as S from "../../syntax/syntax.ts";
+import { plainName } from "../../syntax/syntax.ts";
 import { declareBindings } from "../declarations/bindings.ts";
 import { applyDeclarator, nameOf, specifiedType } from "../declarations/declarators.ts";
 import { defineLocal, introduceVariable, makeVariable } from "../declarations/variables.ts";
 import { asCondition } from "../expressions/builtin-operators.ts";
-import { call, callMember, findCallee, plainName } from "../expressions/calls.ts";
+import { call, callMember, findCallee } from "../expressions/calls.ts";
 import { check } from "../expressions/expressions.ts";
 import type { Operand } from "../expressions/operand.ts";
 import { binaryOperator, unaryOperator } from "../expressions/operators.ts";
@@ -17,8 +18,7 @@ import { asExpression } from "../expressions/references.ts";
 import { discarded } from "../initialization/values.ts";
 import { lookUpMember } from "../names/lookup.ts";
 import { fail, ifValid, type Scope } from "../scope.ts";
-import { placeholderType } from "../templates/arguments.ts";
-import { AUTO } from "../templates/deduction.ts";
+import { AUTO, placeholderType } from "../templates/arguments.ts";
 
 export interface Range {
   condition: Expression;
@@ -54,15 +54,8 @@ export function beginRange(
       const { type } = applyDeclarator(specifiedType(specifiers, inner), specifiers, declarator, inner);
       const initializer = { isDirect: false, operands: [apply("*", inner)], position: declarator.position };
       if (declarator.bindings) return declareBindings(declarator.bindings, type, initializer, inner);
-      defineLocal(
-        introduceVariable(
-          makeVariable(nameOf(declarator).text, type, specifiers, declarator.position, inner),
-          false,
-          inner,
-        ),
-        initializer,
-        inner,
-      );
+      const variable = makeVariable(nameOf(declarator).text, type, specifiers, declarator.position, inner);
+      defineLocal(introduceVariable(variable, false, inner), initializer, inner);
     },
   };
 }

@@ -28,7 +28,7 @@ import { lookUp } from "../names/lookup.ts";
 import { parse } from "../names/oracle.ts";
 import { deducedType } from "../names/resolve.ts";
 import { ALREADY_REPORTED, attempt, bind, fail, ifValid, innerScope, isOpenCl, type Scope, warn } from "../scope.ts";
-import { isAuto } from "../templates/deduction.ts";
+import { isAuto } from "../templates/arguments.ts";
 import { checkAsm } from "./asm.ts";
 import type { Switch } from "./flow.ts";
 import { beginRange } from "./range-for.ts";
@@ -248,11 +248,7 @@ function checkLoop({ position, head, body: syntax, unroll: pragma }: S.Loop, sco
   const range = head instanceof Later ? recovering(scope, () => beginRange(parse(head, scope), scope)) : undefined;
   const plain = head instanceof Later ? undefined : head;
   checkSimple(plain?.init, scope);
-  const unroll =
-    pragma &&
-    (pragma.count
-      ? recovering(scope, () => Math.max(Number(checkInteger(parse(pragma.count!, scope), scope).value), 1))
-      : "full");
+  const unroll = pragma && recovering(scope, () => unrollCount(pragma, scope));
   const exit = { live: flow.live };
   // Compilers disagree on which loop a `break` in the head leaves.
   flow.exits = {};
@@ -283,6 +279,10 @@ function checkLoop({ position, head, body: syntax, unroll: pragma }: S.Loop, sco
     else if (scope.isHost) checkBody(syntax, inner);
   });
   flow.emit({ kind: "loop", position, condition, testsFirst: plain?.testsFirst ?? true, step, body, unroll });
+}
+
+function unrollCount({ count }: S.Unroll, scope: Scope): number | "full" {
+  return count ? Math.max(Number(checkInteger(parse(count, scope), scope).value), 1) : "full";
 }
 
 function checkReturn(syntax: S.Expression | undefined, position: Position, scope: Scope): void {

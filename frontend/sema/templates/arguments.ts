@@ -2,7 +2,7 @@
 import { SourceError } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
 import { address, aggregate, constant, fieldPart, storageOf } from "../../ast/build.ts";
-import { argumentsKey, isDependent, isDependentArgument } from "../../ast/compare.ts";
+import { argumentsKey, isDependent, isDependentArgument, mentions } from "../../ast/compare.ts";
 import type { Entity, Template, TemplateArgument, TemplateHead, TemplateParameter } from "../../ast/entities.ts";
 import { qualifiedName, spell, spellArguments } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
@@ -36,6 +36,14 @@ export function checkTemplateArguments(list: S.TemplateArgument[], scope: Scope)
 
 export function placeholderType(parameter: TemplateParameter): Type {
   return { kind: "parameter", qualifiers: 0, parameter };
+}
+
+/** Every `auto` that is not a lambda's parameter is this one parameter. */
+export const AUTO: TemplateParameter = { name: "auto", index: 0, isPack: false, syntax: undefined, head: undefined };
+export const DECLTYPE_AUTO: TemplateParameter = { ...AUTO, name: "decltype(auto)" };
+
+export function isAuto(type: Type): boolean {
+  return mentions(type, (parameter) => parameter === AUTO || parameter === DECLTYPE_AUTO);
 }
 
 /** A scope in which the first parameters of `head` stand for `list`. */
@@ -122,12 +130,8 @@ function finishValue(value: Expression): Expression {
   if (!internalArguments(type, "MemberPointer"))
     fail(position, `a template argument of type '${spell(type)}' is not supported`);
   const [field] = type.record.fields;
-  return aggregate(
-    type,
-    [fieldPart(field, valueArgument(read(evaluateObject(value), 0, field.type), field.type, position))],
-    true,
-    position,
-  );
+  const place = valueArgument(read(evaluateObject(value), 0, field.type), field.type, position);
+  return aggregate(type, [fieldPart(field, place)], true, position);
 }
 
 function valueArgument(result: Value, type: Type, position: Position): Expression {
@@ -165,11 +169,10 @@ export function applyTemplate(template: Template, written: WrittenArgument[], po
 export function instanceOf(template: Template, list: TemplateArgument[], position: Position): Entity {
   const key = argumentsKey(list);
   let entity = template.instances.get(key);
-  if (!entity)
-    template.instances.set(
-      key,
-      (entity = instantiating(template, list, position, () => template.instantiate(list, position))),
-    );
+  if (!entity) {
+    entity = instantiating(template, list, position, () => template.instantiate(list, position));
+    template.instances.set(key, entity);
+  }
   return entity;
 }
 

@@ -3,41 +3,34 @@
  * passes over what it cannot see into, so a caller always checks the syntax again with the arguments found.
  */
 import { NO_POSITION, type Position } from "../../../support/source.ts";
-import { constant, convertScalar, load } from "../../ast/build.ts";
-import { argumentMentions, argumentsKey, isDependent, mentions, sameArgument, sameType } from "../../ast/compare.ts";
+import { constant, convertScalar } from "../../ast/build.ts";
+import { argumentMentions, argumentsKey, mentions, sameArgument, sameType } from "../../ast/compare.ts";
 import { withMembers } from "../../ast/demand.ts";
-import type { Pattern, Routine, Template, TemplateArgument, TemplateParameter } from "../../ast/entities.ts";
+import type { Routine, Template, TemplateArgument, TemplateParameter } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import {
   addQualifiers,
   arrayOf,
   decayed,
+  instanceBehind,
   isAggregate,
   pointerTo,
   referenceTo,
   SIZE,
   type Type,
   unqualified,
-  withoutReference,
   withQualifiers,
 } from "../../ast/types.ts";
-import { evaluateScalar, ifConstant } from "../../constants/evaluate.ts";
+import { knownNumber } from "../../constants/evaluate.ts";
 import { describe, isExpression, type Operand } from "../expressions/operand.ts";
 import { fail, ifValid } from "../scope.ts";
-import {
-  bindParameters,
-  checkTemplateArguments,
-  completeArguments,
-  distribute,
-  type Given,
-  instanceOf,
-  type WrittenArgument,
-} from "./arguments.ts";
+import { completeArguments, distribute, type Given, instanceOf, isAuto, type WrittenArgument } from "./arguments.ts";
 
-const asArgument = (type: Type): TemplateArgument =>
-  type.kind === "expansion" ? { kind: "expansion", pattern: asArgument(type.pattern) } : { kind: "type", type };
+function asArgument(type: Type): TemplateArgument {
+  return type.kind === "expansion" ? { kind: "expansion", pattern: asArgument(type.pattern) } : { kind: "type", type };
+}
 
-class Deduction {
+export class Deduction {
   found: Given;
   /** Parameters before this one were given explicitly. */
   private readonly firstFree: number;
@@ -87,8 +80,7 @@ class Deduction {
           this.types(pattern.parameters, actual.parameters)
         );
       case "specialization": {
-        const instance =
-          actual.kind === "record" ? actual.record.instance : actual.kind === "specialization" ? actual : undefined;
+        const instance = instanceBehind(actual);
         return (
           instance !== undefined &&
           this.argument(pattern.template, instance.template) &&
@@ -142,12 +134,7 @@ class Deduction {
     if (operand.kind === "list") {
       if (pattern.kind === "array" && typeof pattern.length === "object")
         this.type(arrayOf(SIZE, pattern.length), arrayOf(SIZE, operand.elements.length));
-      const [element] =
-        pattern.kind === "array"
-          ? [asArgument(pattern.element)]
-          : pattern.kind === "specialization" && pattern.template.name === "initializer_list"
-            ? pattern.arguments
-            : [];
+      const element = elementPattern(pattern);
       return element?.kind !== "type" || operand.elements.every((each) => this.call(element.type, each));
     }
     const onlyFunction =
@@ -193,8 +180,8 @@ class Deduction {
       actual.value.kind !== "constant"
     )
       return false;
-    const value = ifConstant(() => evaluateScalar(operand.category === "prvalue" ? operand : load(operand)));
-    if (value === undefined || typeof value === "object") return false;
+    const value = knownNumber(operand);
+    if (value === undefined) return false;
     return !sameArgument(
       { kind: "value", value: convertScalar(constant(operand.type, value, NO_POSITION), actual.value.type) },
       actual,
@@ -230,6 +217,13 @@ function withQualifiersOf(pattern: Type, actual: Type): Type {
       ? { ...actual, target: withQualifiersOf(pattern.target, actual.target) }
       : actual;
   return addQualifiers(inner, pattern.qualifiers);
+}
+
+/** What each element of a braced list is matched against. */
+function elementPattern(pattern: Type): TemplateArgument | undefined {
+  if (pattern.kind === "array") return asArgument(pattern.element);
+  const isList = pattern.kind === "specialization" && pattern.template.name === "initializer_list";
+  return isList ? pattern.arguments[0] : undefined;
 }
 
 function flatten(list: TemplateArgument[]): TemplateArgument[] {
@@ -297,14 +291,6 @@ export function onlyRoutine(
     : undefined;
 }
 
-/** Every `auto` that is not a lambda's parameter is this one parameter. */
-export const AUTO: TemplateParameter = { name: "auto", index: 0, isPack: false, syntax: undefined, head: undefined };
-export const DECLTYPE_AUTO: TemplateParameter = { ...AUTO, name: "decltype(auto)" };
-
-export function isAuto(type: Type): boolean {
-  return mentions(type, (parameter) => parameter === AUTO || parameter === DECLTYPE_AUTO);
-}
-
 /** `pattern`, such as `const auto&`, with `auto` deduced from an initialiser. */
 export function deduceAuto(pattern: Type, operand: Operand): Type {
   const deduction = new Deduction();
@@ -318,71 +304,4 @@ export function deduceAuto(pattern: Type, operand: Operand): Type {
     return addQualifiers(type.kind === "pointer" ? pointerTo(substitute(type.target)) : deduced.type, type.qualifiers);
   };
   return substitute(pattern);
-}
-
-/** Whether every call that fits `a` would fit `b` too, looking at the first `count` parameters. */
-export function isAtLeastAsSpecialized(a: Template, b: Template, count: number): boolean {
-  const [own, others] = [a, b].map(({ signature }) => signature!.type.parameters.slice(0, count));
-  // A pack that takes no argument still makes its template the more general.
-  const hasSpareExpansion = ({ signature }: Template): boolean =>
-    signature!.type.parameters.slice(count).some(({ kind }) => kind === "expansion");
-  const isTie = (): boolean => new Deduction().types(own.map(bare), others.map(bare));
-  const bare = (type: Type): Type =>
-    type.kind === "expansion" ? { ...type, pattern: bare(type.pattern) } : unqualified(withoutReference(type));
-  const patterns = others.map((type, index) =>
-    isDependent(type) || !own[index] || isDependent(own[index]) ? bare(type) : bare(own[index]),
-  );
-  if (!new Deduction().types(patterns, own.map(bare))) return false;
-  if (hasSpareExpansion(a) && !b.signature!.type.parameters.some(({ kind }) => kind === "expansion") && isTie())
-    return false;
-  // Between references to the same thing, `T&` is more specialised than `T&&`, and `const T&` than `T&`.
-  return own.every((mine, index) => {
-    const other = others[index];
-    if (mine.kind !== "reference" || other?.kind !== "reference" || !new Deduction().type(bare(mine), bare(other)))
-      return true;
-    return mine.isRvalue === other.isRvalue
-      ? (other.target.qualifiers & ~mine.target.qualifiers) === 0
-      : other.isRvalue;
-  });
-}
-
-/** The arguments for a pattern's own parameters that make it `list`. */
-export function matchPattern(
-  template: Template,
-  pattern: Pattern,
-  list: TemplateArgument[],
-  position: Position,
-): TemplateArgument[] | undefined {
-  const deduction = new Deduction();
-  if (!deduction.list(pattern.arguments, list)) return undefined;
-  return ifValid(() => {
-    const own = completeArguments(pattern.head.parameters, deduction.found, template.name, position);
-    const written = checkTemplateArguments(pattern.written, bindParameters(pattern.head, own));
-    const again = completeArguments(
-      template.parameters,
-      distribute(template, written, position),
-      template.name,
-      position,
-    );
-    return argumentsKey(again) === argumentsKey(list) ? own : undefined;
-  });
-}
-
-/** The most specialised of a template's specialisations that fits `list`, with its own arguments. */
-export function chooseSpecialization(
-  template: Template,
-  list: TemplateArgument[],
-  position: Position,
-): { pattern: Pattern; own: TemplateArgument[] } | undefined {
-  const matches = template.specializations.flatMap((pattern) => {
-    const own = matchPattern(template, pattern, list, position);
-    return own ? [{ pattern, own }] : [];
-  });
-  const covers = (general: Pattern, special: Pattern): boolean =>
-    special.head.parameters.length === 0 ||
-    (general.head.parameters.length > 0 && new Deduction().list(general.arguments, special.arguments));
-  // Of a declaration and the definition that follows it, the definition.
-  const best = matches.findLast(({ pattern }) => matches.every((other) => covers(other.pattern, pattern)));
-  if (!best && matches.length > 0) fail(position, `ambiguous partial specializations of '${template.name}'`);
-  return best;
 }

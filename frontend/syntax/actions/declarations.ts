@@ -2,7 +2,8 @@ import type { Position } from "../../../support/source.ts";
 import type { Token } from "../../token.ts";
 import type { Later } from "../cursor.ts";
 import type * as S from "../syntax.ts";
-import { abstractDeclarator, type Modifier, specifiers, typeId } from "./types.ts";
+import { plainDeclarator } from "../syntax.ts";
+import { type Modifier, specifiers, typeId } from "./types.ts";
 
 type Members = Later<S.Declaration>[];
 
@@ -99,7 +100,7 @@ export const declarationActions = {
     suffix: S.FunctionSuffix,
     tail: Later<S.DeclaratorTail> | undefined,
   ): S.Declaration =>
-    simple(at, specifiers(at, undefined, modifiers), declarators(at, abstractDeclarator(at, [suffix], name), tail)),
+    simple(at, specifiers(at, undefined, modifiers), declarators(at, plainDeclarator(at, [suffix], name), tail)),
 
   BlockDeclaration_usingDirective: (position: Position, name: S.Name): S.Declaration => ({
     kind: "usingDirective",

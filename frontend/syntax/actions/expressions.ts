@@ -3,7 +3,8 @@ import type { Token } from "../../token.ts";
 import type { Later } from "../cursor.ts";
 import { chain, groupByPrecedence } from "../precedence.ts";
 import type * as S from "../syntax.ts";
-import { abstractDeclarator, type Modifier, typeId } from "./types.ts";
+import { plainDeclarator } from "../syntax.ts";
+import { type Modifier, typeId } from "./types.ts";
 
 interface Operator {
   text: string;
@@ -71,7 +72,7 @@ export const expressionActions = {
     position,
     isGlobal: global !== undefined,
     placement,
-    type: typeId(position, specifiers, abstractDeclarator(position, pointers)),
+    type: typeId(position, specifiers, plainDeclarator(position, pointers)),
     count,
     initializer,
   }),

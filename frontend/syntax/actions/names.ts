@@ -2,7 +2,8 @@ import type { Position } from "../../../support/source.ts";
 import type { Token } from "../../token.ts";
 import type { Later } from "../cursor.ts";
 import * as S from "../syntax.ts";
-import { abstractDeclarator, typeId } from "./types.ts";
+import { plainDeclarator } from "../syntax.ts";
+import { typeId } from "./types.ts";
 
 function name(
   position: Position,
@@ -17,7 +18,7 @@ function qualify(_: Position, qualifier: S.Name | undefined, last: S.Name): S.Na
   return qualifier ? { ...last, qualifier } : last;
 }
 
-const plainName = (at: Position, { text }: Token): S.Name => name(at, text);
+const unqualifiedName = (at: Position, { text }: Token): S.Name => name(at, text);
 const templateId = (at: Position, { text }: Token, list: S.TemplateArgument[]): S.Name => name(at, text, list);
 
 function templateArgument(_: Position, value: S.TypeId | S.Expression, dots: Token | undefined): S.TemplateArgument {
@@ -32,8 +33,8 @@ export const nameActions = {
   TypeName_known: qualify,
   Qualifier_nested: qualify,
   Qualifier_global: (at: Position): S.Name => name(at, S.GLOBAL_SCOPE),
-  PlainName: plainName,
-  PlainTypeName: plainName,
+  PlainName: unqualifiedName,
+  PlainTypeName: unqualifiedName,
   TemplateKeywordId: templateId,
   MarkedTemplateId: templateId,
   OperatorName: (
@@ -52,7 +53,7 @@ export const nameActions = {
   Brackets_subscript: (): { text: string } => ({ text: "[]" }),
   DestructorName: (at: Position, _class: Token): S.Name => name(at, S.DESTRUCTOR),
   ConversionName: (at: Position, specifiers: S.Specifiers, pointers: S.Derivation[]): S.Name =>
-    name(at, S.CONVERSION, undefined, typeId(at, specifiers, abstractDeclarator(at, pointers))),
+    name(at, S.CONVERSION, undefined, typeId(at, specifiers, plainDeclarator(at, pointers))),
 
   TypeOperator_auto: (at: Position): S.Name => name(at, "decltype(auto)"),
   TypeOperator_decltype: (at: Position, keyword: Token, operand: Later<S.TypeId | S.Expression>): S.Name =>

@@ -2,6 +2,7 @@ import type { Position } from "../../../support/source.ts";
 import type { Token } from "../../token.ts";
 import type { Later } from "../cursor.ts";
 import type * as S from "../syntax.ts";
+import { plainDeclarator } from "../syntax.ts";
 
 export type Modifier = Token | S.Attribute[];
 type AttributeArguments = Pick<S.Attribute, "arguments">;
@@ -23,17 +24,6 @@ export function specifiers(position: Position, type: S.TypeSpecifier | undefined
 
 export function typeId(position: Position, specified: S.Specifiers, declarator: S.Declarator): S.TypeId {
   return { kind: "type", position, specifiers: specified, declarator };
-}
-
-export function abstractDeclarator(position: Position, derivations: S.Derivation[], name?: S.Name): S.Declarator {
-  return {
-    position: name?.position ?? position,
-    name,
-    bindings: undefined,
-    derivations,
-    attributes: [],
-    isPack: false,
-  };
 }
 
 /** Suffixes bind tighter than pointers, and parentheses tighter than both: `*(inner)[2][3]`. */
@@ -68,7 +58,7 @@ function attribute(position: Position, { text }: Token, list: AttributeArguments
 }
 
 function simpleType(at: Position, type: S.TypeSpecifier): S.TypeId {
-  return typeId(at, specifiers(at, type, []), abstractDeclarator(at, []));
+  return typeId(at, specifiers(at, type, []), plainDeclarator(at, []));
 }
 
 const builtin = (words: Token[]): S.TypeSpecifier => ({ kind: "builtin", words: words.map((word) => word.text) });
@@ -165,24 +155,24 @@ export const typeActions = {
     suffixes: S.Derivation[],
     attributes: S.Attribute[][],
   ): S.Declarator => surround(pointers, inner, suffixes, attributes.flat(), dots !== undefined),
-  DirectDeclarator_name: (at: Position, name: S.Name): S.Declarator => abstractDeclarator(at, [], name),
+  DirectDeclarator_name: (at: Position, name: S.Name): S.Declarator => plainDeclarator(at, [], name),
   DirectDeclarator_bindings: (at: Position, bindings: Token[]): S.Declarator => ({
-    ...abstractDeclarator(at, []),
+    ...plainDeclarator(at, []),
     bindings,
   }),
-  UnnamedBitField: (at: Position): S.Declarator => abstractDeclarator(at, []),
+  UnnamedBitField: (at: Position): S.Declarator => plainDeclarator(at, []),
   AbstractDeclarator: (
     at: Position,
     pointers: S.Derivation[],
     inner: S.Declarator | undefined,
     suffixes: S.Derivation[],
-  ): S.Declarator => surround(pointers, inner ?? abstractDeclarator(at, []), suffixes),
+  ): S.Declarator => surround(pointers, inner ?? plainDeclarator(at, []), suffixes),
   FunctionDeclarator_plain: (
     at: Position,
     pointers: S.Derivation[],
     name: S.Name,
     suffix: S.FunctionSuffix,
-  ): S.Declarator => abstractDeclarator(at, [...pointers, suffix], name),
+  ): S.Declarator => plainDeclarator(at, [...pointers, suffix], name),
   FunctionDeclarator_nested: (
     _: Position,
     pointers: S.Derivation[],
