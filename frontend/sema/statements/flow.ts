@@ -36,6 +36,9 @@ export class Flow {
   private readonly returns: { statement: Statement; live: Live; named: Variable | undefined }[] = [];
   private readonly gotos: (Point & { name: Token; position: Position; cleanups: Expression[] })[] = [];
 
+  /** For each label inside an expression, the gotos that may reach it. */
+  private readonly seals = new Map<string, Set<Point>>();
+
   emit(statement: Statement): void {
     this.statements.push(statement);
   }
@@ -92,9 +95,25 @@ export class Flow {
     this.emit({ kind: "goto", position, label: this.labelEntry(name.text).label, cleanups });
   }
 
+  /** For the statements of an expression, which may never be emitted. No jump may enter them. */
+  sealed(action: () => void): void {
+    const [firstGoto, placedBefore] = [this.gotos.length, new Set(this.placedLabels())];
+    this.switch = undefined;
+    action();
+    const inside = new Set(this.gotos.slice(firstGoto));
+    for (const name of this.placedLabels())
+      if (!placedBefore.has(name) && !this.seals.has(name)) this.seals.set(name, inside);
+  }
+
+  private placedLabels(): string[] {
+    return [...this.labels].flatMap(([name, { placed }]) => (placed ? name : []));
+  }
+
   /** Once every label is placed, each goto can be told what it leaves. C lets one skip an initialiser. */
   resolveGotos(maySkip: boolean): void {
-    for (const { name, position, live, initialized, cleanups } of this.gotos) {
+    for (const jump of this.gotos) {
+      const { name, position, live, initialized, cleanups } = jump;
+      if (this.seals.get(name.text)?.has(jump) === false) fail(position, "cannot jump into a statement expression");
       const target = this.labelEntry(name.text).placed ?? fail(name.position, `use of undeclared label '${name.text}'`);
       let common = initialized;
       while (common && common !== target.initialized) common = common.next;

@@ -100,7 +100,7 @@ export function checkStatementExpression(
 ): Expression {
   if (!outer.frame) fail(position, "a statement expression is allowed only inside a function");
   let result = nothing(position);
-  const statement = scoped(position, outer, (scope) => {
+  const checkAll = (scope: Scope): void => {
     checkStatements(statements.slice(0, -1), scope);
     const last = statements.at(-1);
     const syntax = last?.kind === "simple" && last.content && parse(last.content, scope);
@@ -111,7 +111,8 @@ export function checkStatementExpression(
     const variable = createVariable("", decayed(value.type), position, scope.context);
     scope.frame!.flow.emit({ kind: "declare", position, variable, value: initialize(variable.type, value, scope) });
     result = load(storageOf(variable, position));
-  });
+  };
+  const statement = scoped(position, outer, (scope) => scope.frame!.flow.sealed(() => checkAll(scope)));
   return comma({ kind: "statement", type: VOID, category: "prvalue", position, statement }, result);
 }
 
