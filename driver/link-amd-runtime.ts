@@ -29,7 +29,9 @@ export function runtimeLinker(module: Module, build: (source: string) => Module)
     const symbol = `__hiplet_${name}`;
     const library = build(forwarder(symbol, `__hiplet::${name}`, result, ["char*", ...rest], "hip"));
     const entry = library.functions.find((fn) => fn.symbol === symbol) ?? bug(`the library has no ${name}`);
-    absorb(module, library, entry, symbol);
+    // No name in C++ has a dot, so none of the user's can clash with it.
+    entry.symbol = `hiplet.${name}`;
+    absorb(module, library, entry, entry.symbol);
     module.functions.push(entry);
     linked.set(name, entry);
     return entry;

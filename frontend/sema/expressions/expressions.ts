@@ -211,7 +211,16 @@ function checkMeasure({ keyword, operand, position }: S.ExpressionOf<"measure">,
       `invalid application of '${keyword}' to a ${type.kind === "function" ? "function" : "bit-field"}`,
     );
   requireComplete(type, position, `the operand of '${keyword}'`);
-  return constant(SIZE, keyword === "sizeof" ? sizeOf(type) : alignOf(type), position);
+  return constant(SIZE, keyword === "sizeof" ? sizeOf(type) : declaredAlignment(value, alignOf(type)), position);
+}
+
+/** In GNU C++, `alignof` of a variable or a member heeds the attributes of its declaration. */
+function declaredAlignment(value: Expression | undefined, natural: number): number {
+  if (value?.kind === "variable") return Math.max(natural, value.variable.align ?? 1);
+  if (value?.kind !== "member") return natural;
+  const { owner, placement } = value.field;
+  const least = placement?.isPacked ? 1 : Math.min(natural, owner.traits.isPacked ? 1 : owner.align);
+  return Math.max(least, placement?.align ?? 1);
 }
 
 function packSize(name: string, position: Position, scope: Scope): number {

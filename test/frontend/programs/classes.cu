@@ -62,6 +62,12 @@ const int Outer::size = 11;
 __device__ Outer::Outer(Count count) : n(count) {}
 __device__ Outer::Count Outer::twice(Count extra) const { return 2 * n + extra; }
 
+struct Spaced { char plain; alignas(16) char raised; };
+struct __attribute__((packed)) Squeezed { char first; int lowered; };
+alignas(32) __device__ char raised_variable;
+static_assert(__alignof__(raised_variable) == 32 && __alignof__(Spaced::raised) == 16, "");
+static_assert(__alignof__(((Spaced*)0)->plain) == 1 && __alignof__(((Squeezed*)0)->lowered) == 1, "");
+
 // The second Tag cannot share the first's address, and a derived class leaves its byte alone.
 namespace crowded {
 struct Tag {};
