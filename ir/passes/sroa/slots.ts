@@ -114,7 +114,8 @@ export class SlotUses {
 
 /** Whether SROA can do without the address that the instruction uses. */
 export function isSplittable({ op, operands, flags }: Instruction): boolean {
-  if (flags & Flag.Volatile) return false;
+  // If nothing else can reach the bytes, only a volatile write can be there for its own sake, as in a delay loop.
+  if (flags & Flag.Volatile && op !== "load") return false;
   switch (op) {
     case "load":
     case "store":

@@ -50,3 +50,10 @@ right:
 done:
   ret i32 %b
 }
+
+define i32 @only_the_reads_are_volatile(i32 %argument) {
+  %x = alloca i32, addrspace(5)
+  store i32 %argument, ptr addrspace(5) %x
+  %result = load volatile i32, ptr addrspace(5) %x
+  ret i32 %result
+}

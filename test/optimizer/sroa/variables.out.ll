@@ -44,3 +44,8 @@ left:
 done:
   ret i32 %0
 }
+
+define internal i32 @only_the_reads_are_volatile(i32 %argument) #0 {
+entry:
+  ret i32 %argument
+}
