@@ -36,6 +36,8 @@ import { isUniform } from "./uniform.ts";
 export const unrollPartially: Pass = { name: "unroll-partially", scope: "function", run: unroll };
 
 const MAX_FACTOR = 4;
+/** A known count is long, or the loop would be gone. Left short, `ptxas` unrolls all of it and hoists every load. */
+const MAX_FACTOR_FOR_KNOWN_COUNT = 16;
 /** Limits on the cost of the twin's body. */
 const MAX_COST = 120;
 const MAX_COST_FOR_VARIABLE_STEP = 64;
@@ -52,7 +54,8 @@ function unroll(fn: IrFunction, { target }: PassContext): boolean {
     if (!limits || !keepsThreadsTogether(fn, loop, limits)) return [];
     // With a constant step the copies at least share their addresses. Otherwise only the loads can gain.
     const hasConstantStep = limits.every(({ step }) => step.op === "constant");
-    const factor = factorFor(loop, hasConstantStep ? MAX_COST : MAX_COST_FOR_VARIABLE_STEP);
+    const most = hasCountFrom(loop, limits, ({ op }) => op === "constant") ? MAX_FACTOR_FOR_KNOWN_COUNT : MAX_FACTOR;
+    const factor = factorFor(loop, most, hasConstantStep ? MAX_COST : MAX_COST_FOR_VARIABLE_STEP);
     if (factor <= 1) return [];
     return loop.header.unroll || hasConstantStep || canOverlapLoads(loop, (aliases ??= new AliasAnalysis(fn, target)))
       ? { loop, factor, limits }
@@ -67,17 +70,23 @@ function unroll(fn: IrFunction, { target }: PassContext): boolean {
 }
 
 function keepsThreadsTogether(fn: IrFunction, loop: Loop, limits: Limit[]): boolean {
-  const hasOneCount = ({ tested, phi, next, step, bound }: Limit): boolean =>
-    tested === next && [incomingValue(phi, preheaderOf(loop)), step, bound].every((value) => isUniform(value, fn));
-  return !loop.blocks.some(isConvergent) || limits.every(hasOneCount);
+  return !loop.blocks.some(isConvergent) || hasCountFrom(loop, limits, (value) => isUniform(value, fn));
 }
 
-function factorFor({ header, blocks }: Loop, allowed: number): number {
+/** Whether the trip count follows from values of one sort. */
+function hasCountFrom(loop: Loop, limits: Limit[], isOfSort: (value: Value) => boolean): boolean {
+  return limits.every(
+    ({ tested, phi, next, step, bound }) =>
+      tested === next && [incomingValue(phi, preheaderOf(loop)), step, bound].every(isOfSort),
+  );
+}
+
+function factorFor({ header, blocks }: Loop, most: number, allowed: number): number {
   const cost = costOfBlocks(blocks);
   if (typeof header.unroll === "number") return Math.min(header.unroll, Math.floor(MAX_COST_FOR_PRAGMA / cost));
   // Nothing overlaps a call, and copies would only keep more values alive across it.
   if (blocks.some(({ instructions }) => instructions.some(({ op }) => op === "call"))) return 1;
-  let factor = MAX_FACTOR;
+  let factor = most;
   while (factor > 1 && factor * cost > allowed) factor /= 2;
   return factor;
 }

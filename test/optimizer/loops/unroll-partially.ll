@@ -73,3 +73,17 @@ loop:
 done:
   ret void
 }
+
+define i32 @known_count_goes_further(i32 %seed) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %value = phi i32 [ %seed, %entry ], [ %square, %loop ]
+  %square = mul i32 %value, %value
+  %next = add nsw i32 %i, 1
+  %go = icmp slt i32 %next, 1000
+  br i1 %go, label %loop, label %done
+done:
+  ret i32 %square
+}

@@ -134,5 +134,50 @@ done:
   ret void
 }
 
+define internal i32 @known_count_goes_further(i32 %seed) #0 {
+entry:
+  br label %loop
+
+loop:
+  %0 = phi i32 [ 0, %entry ], [ %18, %loop ]
+  %1 = phi i32 [ %seed, %entry ], [ %17, %loop ]
+  %2 = mul i32 %1, %1
+  %3 = mul i32 %2, %2
+  %4 = mul i32 %3, %3
+  %5 = mul i32 %4, %4
+  %6 = mul i32 %5, %5
+  %7 = mul i32 %6, %6
+  %8 = mul i32 %7, %7
+  %9 = mul i32 %8, %8
+  %10 = mul i32 %9, %9
+  %11 = mul i32 %10, %10
+  %12 = mul i32 %11, %11
+  %13 = mul i32 %12, %12
+  %14 = mul i32 %13, %13
+  %15 = mul i32 %14, %14
+  %16 = mul i32 %15, %15
+  %17 = mul i32 %16, %16
+  %18 = add nuw nsw i32 %0, 16
+  %19 = icmp slt i32 %18, 985
+  br i1 %19, label %loop, label %remainder
+
+remainder:
+  %20 = icmp slt i32 %18, 1000
+  br i1 %20, label %loop.1, label %done
+
+loop.1:
+  %21 = phi i32 [ %24, %loop.1 ], [ %18, %remainder ]
+  %22 = phi i32 [ %23, %loop.1 ], [ %17, %remainder ]
+  %23 = mul i32 %22, %22
+  %24 = add nuw nsw i32 %21, 1
+  %25 = icmp slt i32 %24, 1000
+  br i1 %25, label %loop.1, label %done, !llvm.loop !2
+
+done:
+  %26 = phi i32 [ %17, %remainder ], [ %23, %loop.1 ]
+  ret i32 %26
+}
+
 !0 = distinct !{!0, !{!"llvm.loop.unroll.disable"}}
 !1 = distinct !{!1, !{!"llvm.loop.unroll.disable"}}
+!2 = distinct !{!2, !{!"llvm.loop.unroll.disable"}}
