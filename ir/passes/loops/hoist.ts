@@ -19,6 +19,7 @@ import { Effect } from "../../intrinsics.ts";
 import { type Block, Flag, type Instruction, type IrFunction, spaceOf, successorsOf, type Value } from "../../ir.ts";
 import { effectsOf } from "../../opcodes.ts";
 import { POINTER, type Type } from "../../types.ts";
+import { spareRegisters } from "../abi/arrays/register-budget.ts";
 import type { Pass, PassContext } from "../pass.ts";
 import { splitAllocas } from "../sroa/sroa.ts";
 import { atEndOf, editDisjointLoops, type Loops, preheaderOf, prepareLoops } from "./prepare.ts";
@@ -47,7 +48,8 @@ function hoist(fn: IrFunction, context: PassContext): boolean {
     if (!loops) break;
     const aliases = new AliasAnalysis(fn, context.target);
     const motions = new Map(loops.forest.loops.map((loop) => [loop, new Motion(fn, loops, aliases, loop)]));
-    for (const motion of motions.values()) changed = motion.hoist(context.target) || loops.changed || changed;
+    const spare = spareRegisters(fn, context.target);
+    for (const motion of motions.values()) changed = motion.hoist(context.target, spare) || loops.changed || changed;
     if (!editDisjointLoops(loops.forest, (loop) => motions.get(loop)!.promote())) break;
     analyzeCfg(fn);
     changed = splitAllocas(fn, context);
@@ -79,7 +81,7 @@ class Motion {
   }
 
   /** Inner loops have been done, so only this loop's own blocks can hold anything invariant. */
-  hoist(target: Target): boolean {
+  hoist(target: Target, spare: number): boolean {
     const { forest } = this.loops;
     const preheader = preheaderOf(this.loop);
     const blocks = this.loop.blocks.filter((block) => forest.loopOf(block) === this.loop);
@@ -94,7 +96,7 @@ class Motion {
         if (!holdsRegisters(instruction) || bytes <= MAX_HOISTED_BYTES) invariants.add(instruction);
       }
     }
-    const hoisted = this.worthHoisting([...invariants], target);
+    const hoisted = this.worthHoisting([...invariants], target, spare);
     if (hoisted.length === 0) return false;
     for (const instruction of hoisted) instruction.block = preheader;
     for (const block of blocks) block.instructions = block.instructions.filter((kept) => kept.block === block);
@@ -103,14 +105,15 @@ class Motion {
     return true;
   }
 
-  /** In a long loop with many invariants, a register is worth more than the few instructions that it would save. */
-  private worthHoisting(invariants: Instruction[], { occupancy }: Target): Instruction[] {
-    if (invariants.length <= FEW_INVARIANTS) return invariants;
+  /**
+   * In a long loop with many invariants, a register is worth more than the few instructions that it would save. Where
+   * there are not `spare` ones for them all, it is worth the load that a spill would take.
+   */
+  private worthHoisting(invariants: Instruction[], { occupancy }: Target, spare: number): Instruction[] {
+    if (invariants.length <= Math.min(FEW_INVARIANTS, spare)) return invariants;
     const plenty = occupancy.registers / occupancy.threads / SCARCE_REGISTERS;
-    const least = Math.min(
-      costOfBlocks(this.loop.blocks) / (COST_OF_LOOP_FOR_A_REGISTER * plenty ** 2),
-      COST_OF_A_LOAD,
-    );
+    const price = costOfBlocks(this.loop.blocks) / (COST_OF_LOOP_FOR_A_REGISTER * plenty ** 2);
+    const least = invariants.length > spare ? COST_OF_A_LOAD : Math.min(price, COST_OF_A_LOAD);
     const savings = new Map<Value, number>();
     for (const instruction of invariants) {
       const own = holdsRegisters(instruction) ? COST_OF_A_LOAD : costOf(instruction);

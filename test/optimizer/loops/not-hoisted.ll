@@ -76,3 +76,18 @@ latch:
 done:
   ret void
 }
+
+define ptx_kernel void @no_register_to_spare(ptr addrspace(1) %p, i32 %x, i32 %n) "nvvm.maxntid"="1024" "nvvm.minctasm"="8" {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %cheap = add i32 %x, 7
+  %element = getelementptr i32, ptr addrspace(1) %p, i32 %i
+  store i32 %cheap, ptr addrspace(1) %element
+  %next = add nsw i32 %i, 1
+  %go = icmp slt i32 %next, %n
+  br i1 %go, label %loop, label %done
+done:
+  ret void
+}

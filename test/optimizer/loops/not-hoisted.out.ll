@@ -88,3 +88,20 @@ latch:
 done:
   ret void
 }
+
+define ptx_kernel void @no_register_to_spare(ptr addrspace(1) %p, i32 %x, i32 %n) "nvvm.maxntid"="1024" "nvvm.minctasm"="8" #0 {
+entry:
+  br label %loop
+
+loop:
+  %0 = phi i32 [ 0, %entry ], [ %3, %loop ]
+  %1 = add i32 %x, 7
+  %2 = getelementptr [4 x i8], ptr addrspace(1) %p, i32 %0
+  store i32 %1, ptr addrspace(1) %2, align 4
+  %3 = add nsw i32 %0, 1
+  %4 = icmp slt i32 %3, %n
+  br i1 %4, label %loop, label %done
+
+done:
+  ret void
+}

@@ -50,8 +50,8 @@ export class RegisterBudget {
     const callees = graph.reachableFrom(fn).filter((callee) => callee !== fn);
     this.pressure = pressureIn(fn, target, highest(callees.map((callee) => highest(pressureIn(callee, target, 0)))));
     this.spent = filled(this.pressure.length, 0);
-    const { maxThreads, minBlocks = 1, maxRegisters = MAX_THREAD_REGISTERS } = bounds ?? {};
-    let limit = Math.floor(target.occupancy.registers / (maxThreads ? maxThreads * minBlocks : target.maxBlockThreads));
+    const { maxThreads, maxRegisters = MAX_THREAD_REGISTERS } = bounds ?? {};
+    let limit = shareOfRegisters(bounds ?? {}, target);
     const peak = highest(this.pressure);
     if (!maxThreads) while (limit * OVERESTIMATE < peak) limit *= 2;
     this.limit = Math.min(limit, maxRegisters);
@@ -89,6 +89,16 @@ export class RegisterBudget {
 /** The most words that are live at once, or infinity if there is a call. */
 export function peakPressure(fn: IrFunction, target: Target): number {
   return highest(pressureIn(fn, target, Infinity));
+}
+
+/** How many more words a kernel could keep alive before its launch bounds make it spill. */
+export function spareRegisters(fn: IrFunction, target: Target): number {
+  return fn.kernel?.maxThreads ? shareOfRegisters(fn.kernel, target) - highest(pressureIn(fn, target, 0)) : Infinity;
+}
+
+/** Each thread's, where as many are resident as the bounds ask for, or else as a block can have. */
+function shareOfRegisters({ maxThreads, minBlocks = 1 }: Partial<LaunchBounds>, target: Target): number {
+  return Math.floor(target.occupancy.registers / (maxThreads ? maxThreads * minBlocks : target.maxBlockThreads));
 }
 
 function highest(numbers: number[]): number {
