@@ -1,17 +1,17 @@
 /**
  * Told nothing, `ptxas` aims at 32 registers, and gets there by waiting for some of a loop's loads before it issues the
- * rest. Told that it may have 64, which any block can, it keeps them all in flight.
+ * rest. Told that it may have 40, it keeps them in flight. It takes whatever it is offered, so more would cost warps.
  */
 import { type Block, type IrFunction, spaceOf } from "../../ir/ir.ts";
 import { peakPressure } from "../../ir/passes/abi/arrays/register-budget.ts";
 import { sizeOf } from "../../ir/types.ts";
 import type { Target } from "../../support/target.ts";
 
-const REGISTERS = 64;
+const REGISTERS = 40;
 /** Fewer bytes of loads fit in 32 registers anyway. */
 const MANY_BYTES = 80;
-/** A kernel that may need nearly as many as the limit must not be held to it. */
-const MAX_PRESSURE = 48;
+/** A kernel that may need more must not be held to the limit. The estimate errs on the high side. */
+const MAX_PRESSURE = 44;
 
 /** The `.maxnreg` for a kernel that has no bounds of its own, if one would help. */
 export function registerHint(fn: IrFunction, target: Target): number | undefined {

@@ -14,7 +14,7 @@ const limitOf = (bounds: string, terms: number, rest = "") => {
 test("a loop with many loads is given room for them, unless the kernel has bounds or a call", () => {
   expect([limitOf("", 2), limitOf("", 10), limitOf("__launch_bounds__(128)", 10)]).toEqual([
     undefined,
-    "64",
+    "40",
     undefined,
   ]);
   expect(limitOf("", 10, "out[n] = pow(out[0], out[1]);")).toBeUndefined();
