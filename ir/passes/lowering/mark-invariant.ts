@@ -7,6 +7,7 @@
  *     kernel(float* in, float* __restrict__ out)
  *     out[i] = in[i];                                 =>      out[i] = __ldg(&in[i]);
  */
+import { smallConstant } from "../../analysis/address.ts";
 import { Effect } from "../../intrinsics.ts";
 import { Flag, type Instruction, type IrFunction, isLocal, spaceOf, type Value } from "../../ir.ts";
 import { effectsOf } from "../../opcodes.ts";
@@ -19,6 +20,7 @@ export const markInvariant: Pass = { name: "mark-invariant", scope: "function", 
 /** A set of origins has a bit for each `__restrict__` parameter, and this one for anything else that may change. */
 const UNKNOWN = 1;
 const MAX_PARAMETERS = 29;
+const MAX_TESTED_ALIGNMENT = 256;
 
 function markInvariantLoads(fn: IrFunction): boolean {
   const origins = filled(fn.valueCount, UNKNOWN);
@@ -40,9 +42,14 @@ function markInvariantLoads(fn: IrFunction): boolean {
     for (const instruction of block.instructions) {
       if (instruction.op === "load") loads.push(instruction);
       else if (derivesPointer(instruction)) derived.push(instruction);
-      else if (instruction.op !== "icmp") {
+      else if (instruction.op !== "icmp" && instruction.op !== "ptrtoint") {
         for (const operand of instruction.operands) if (mayBeGlobal(operand)) exposed.push(operand);
         isOpen ||= opensMemory(instruction);
+      }
+      for (const operand of instruction.operands) {
+        if (operand.op !== "ptrtoint" || !mayBeGlobal(operand.operands[0]) || testsAlignment(instruction)) continue;
+        exposed.push(operand.operands[0]);
+        isOpen = true;
       }
     }
   }
@@ -69,6 +76,12 @@ function markInvariantLoads(fn: IrFunction): boolean {
 
 function mayBeGlobal({ type }: Value): boolean {
   return type === POINTER.global || type === POINTER.generic;
+}
+
+/** No pointer can be made from the low bits of an address. */
+function testsAlignment({ op, operands }: Instruction): boolean {
+  const mask = op === "and" ? smallConstant(operands[1]) : undefined;
+  return mask !== undefined && mask >= 0 && mask < MAX_TESTED_ALIGNMENT;
 }
 
 /** Whether it lets a pointer go, writes where we cannot see, or waits for what another kernel writes. */

@@ -46,3 +46,17 @@ entry:
   store i32 %value, ptr addrspace(3) %slot
   ret void
 }
+
+; A test of its alignment does not let a pointer go, but any other use of its address does.
+define ptx_kernel void @addresses(ptr addrspace(1) noalias %tested, ptr addrspace(1) noalias %rounded, ptr addrspace(1) %out) {
+entry:
+  %address = ptrtoint ptr addrspace(1) %tested to i64
+  %low = and i64 %address, 15
+  store i64 %low, ptr addrspace(1) %out
+  %other = ptrtoint ptr addrspace(1) %rounded to i64
+  %high = and i64 %other, -16
+  store i64 %high, ptr addrspace(1) %out
+  %a = load i32, ptr addrspace(1) %tested
+  %b = load i32, ptr addrspace(1) %rounded
+  ret void
+}

@@ -46,3 +46,16 @@ entry:
   store i32 %1, ptr addrspace(3) %slot, align 4
   ret void
 }
+
+define ptx_kernel void @addresses(ptr addrspace(1) noalias %tested, ptr addrspace(1) noalias %rounded, ptr addrspace(1) %out) #0 {
+entry:
+  %0 = ptrtoint ptr addrspace(1) %tested to i64
+  %1 = and i64 %0, 15
+  store i64 %1, ptr addrspace(1) %out, align 8
+  %2 = ptrtoint ptr addrspace(1) %rounded to i64
+  %3 = and i64 %2, -16
+  store i64 %3, ptr addrspace(1) %out, align 8
+  %4 = load i32, ptr addrspace(1) %tested, align 4, !invariant.load !{}
+  %5 = load i32, ptr addrspace(1) %rounded, align 4
+  ret void
+}
