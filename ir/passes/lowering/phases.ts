@@ -2,6 +2,7 @@
 import { groupLoads } from "../loops/group-loads.ts";
 import type { Pass } from "../pass.ts";
 import { deadCode } from "../scalar/dead-code.ts";
+import { rematerialize } from "../scalar/rematerialize.ts";
 import { sink } from "../scalar/sink.ts";
 import { alignShared } from "./align-shared.ts";
 import { checkLimits } from "./check-limits.ts";
@@ -38,6 +39,7 @@ export const OPTIMIZED_LOWERING: readonly Pass[] = [
   guardCasts,
   shortenDivisions,
   deadCode,
+  rematerialize,
   contract,
   checkLimits,
 ];

@@ -55,7 +55,7 @@ function sinkValues(fn: IrFunction): boolean {
   return arrivals.size > 0;
 }
 
-function canSink(instruction: Instruction): boolean {
+export function canSink(instruction: Instruction): boolean {
   const { op } = instruction;
   const isArithmetic = OPCODES[op].group !== "other" || op === "gep" || op === "select" || op === "intrinsic";
   return isArithmetic && instruction.operands.length > 0 && isPure(instruction);
