@@ -17,11 +17,10 @@ import { WORD, wordsIn, wordsOf } from "./storage.ts";
 const MAX_SELECTS = { registers: 64, auto: 40 };
 /** An array that takes no more goes to registers whatever the model says: that helps other passes too. */
 const FEW_SELECTS = 4;
-/**
- * One that takes no more than this goes there at some extra cost, to spare the kernel a stack and the cache its rows.
- */
-const SELECTS_TO_AVOID_A_FRAME = 16;
+/** What another home may cost over private memory, to spare the kernel a stack and the cache its rows. */
 const WORTH_OF_NO_FRAME = 1.5;
+/** Registers have that allowance only for an array that takes no more selects than this. */
+const SELECTS_TO_AVOID_A_FRAME = 16;
 /** Up to this size, a written member of an argument prefers registers to being copied into shared memory. */
 const ARGUMENT_WORDS = 16;
 /** What shared memory may cost for an array whose accesses are out of sight. */
@@ -120,7 +119,7 @@ export class Planner {
     const slower = this.slowdownBy(bytes);
     const sharedCost = costs.shared * slower + Math.min(costs.registers, costs.private) * (slower - 1);
     if (typeof registers !== "string" && costs.registers <= sharedCost) return registers;
-    const shared = this.toShared(table.group, bytes, () => sharedCost < costs.private);
+    const shared = this.toShared(table.group, bytes, () => sharedCost < costs.private * WORTH_OF_NO_FRAME);
     if (typeof shared !== "string") return { home: "interleaved", table, ...shared };
     return typeof registers === "string" ? `${registers}, and ${shared}` : registers;
   }
