@@ -64,8 +64,10 @@ class Motion {
   private readonly loop: Loop;
   private readonly writers: Instruction[];
   private readonly exiting: Block[];
-  /** The last block that every iteration reaches before it can leave the loop. */
+  /** The last block that every iteration reaches before it can leave the loop, or the thread can stop. */
   private readonly lastCertain: Block;
+  /** What follows, in that block, an instruction that may stop the thread. */
+  private readonly doubtful: Set<Instruction>;
 
   constructor(fn: IrFunction, loops: Loops, aliases: AliasAnalysis, loop: Loop) {
     this.fn = fn;
@@ -74,10 +76,11 @@ class Motion {
     this.loop = loop;
     this.writers = this.withEffect(Effect.Writes);
     this.exiting = loops.forest.exitingBlocks(loop);
-    this.lastCertain = this.exiting.reduceRight(
-      (last, block) => loops.dominators.commonDominator(last, block),
-      loop.latches[0],
-    );
+    const ends = [...this.exiting, ...loop.blocks.filter(({ instructions }) => instructions.some(mayStop))];
+    this.lastCertain = ends.reduceRight((last, end) => loops.dominators.commonDominator(last, end), loop.latches[0]);
+    const { instructions } = this.lastCertain;
+    const stop = instructions.findIndex(mayStop);
+    this.doubtful = new Set(stop < 0 ? [] : instructions.slice(stop));
   }
 
   /** Inner loops have been done, so only this loop's own blocks can hold anything invariant. */
@@ -214,8 +217,8 @@ class Motion {
     return false;
   }
 
-  private isCertain({ block }: Instruction): boolean {
-    return this.loops.dominators.dominates(block, this.lastCertain);
+  private isCertain(instruction: Instruction): boolean {
+    return this.loops.dominators.dominates(instruction.block, this.lastCertain) && !this.doubtful.has(instruction);
   }
 
   private withEffect(effect: number): Instruction[] {
@@ -245,6 +248,12 @@ class Motion {
     const builder = new Builder(this.fn);
     atEndOf(builder, block, () => builder.store(to, builder.load(type, from, align), align));
   }
+}
+
+/** Whether the thread may never get past it, so that it guards what follows as a branch would. */
+function mayStop(instruction: Instruction): boolean {
+  if (instruction.op === "intrinsic") return ["assert.fail", "trap"].includes(instruction.detail.name);
+  return (instruction.op === "call" || instruction.op === "asm") && (effectsOf(instruction) & Effect.Observable) !== 0;
 }
 
 /** An argument or a constant can be read again for nothing. */

@@ -91,3 +91,42 @@ loop:
 done:
   ret void
 }
+
+define void @loads_behind_a_trap(ptr addrspace(1) noalias %p, ptr addrspace(3) %out, i32 %d, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %bad = icmp slt i32 %i, %d
+  br i1 %bad, label %then, label %latch
+then:
+  call void @llvm.trap()
+  br label %latch
+latch:
+  %x = load i32, ptr addrspace(1) %p
+  store volatile i32 %x, ptr addrspace(3) %out
+  %next = add nsw i32 %i, 1
+  %go = icmp slt i32 %next, %n
+  br i1 %go, label %loop, label %done
+done:
+  ret void
+}
+
+define void @only_the_load_before_an_exit_moves(ptr addrspace(4) %p, ptr addrspace(4) %q, ptr addrspace(3) %out, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %before = load i32, ptr addrspace(4) %p
+  call void asm sideeffect "exit;", ""()
+  %after = load i32, ptr addrspace(4) %q
+  %sum = add i32 %before, %after
+  store volatile i32 %sum, ptr addrspace(3) %out
+  %next = add nsw i32 %i, 1
+  %go = icmp slt i32 %next, %n
+  br i1 %go, label %loop, label %done
+done:
+  ret void
+}
+
+declare void @llvm.trap()

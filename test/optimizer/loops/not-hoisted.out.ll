@@ -105,3 +105,46 @@ loop:
 done:
   ret void
 }
+
+define internal void @loads_behind_a_trap(ptr addrspace(1) noalias %p, ptr addrspace(3) %out, i32 %d, i32 %n) #0 {
+entry:
+  br label %loop
+
+loop:
+  %0 = phi i32 [ 0, %entry ], [ %3, %latch ]
+  %1 = icmp slt i32 %0, %d
+  br i1 %1, label %then, label %latch
+
+then:
+  call void @llvm.trap()
+  br label %latch
+
+latch:
+  %2 = load i32, ptr addrspace(1) %p, align 4
+  store volatile i32 %2, ptr addrspace(3) %out, align 4
+  %3 = add nsw i32 %0, 1
+  %4 = icmp slt i32 %3, %n
+  br i1 %4, label %loop, label %done
+
+done:
+  ret void
+}
+
+define internal void @only_the_load_before_an_exit_moves(ptr addrspace(4) %p, ptr addrspace(4) %q, ptr addrspace(3) %out, i32 %n) #0 {
+entry:
+  %0 = load i32, ptr addrspace(4) %p, align 4
+  br label %loop
+
+loop:
+  %1 = phi i32 [ 0, %entry ], [ %4, %loop ]
+  call void asm sideeffect "exit;", ""() convergent
+  %2 = load i32, ptr addrspace(4) %q, align 4
+  %3 = add i32 %0, %2
+  store volatile i32 %3, ptr addrspace(3) %out, align 4
+  %4 = add nsw i32 %1, 1
+  %5 = icmp slt i32 %4, %n
+  br i1 %5, label %loop, label %done
+
+done:
+  ret void
+}
