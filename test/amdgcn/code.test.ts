@@ -61,6 +61,26 @@ describe.each(["gfx1100", "gfx942"])("on %s", (arch) => {
     expect([p[0], p[2], p[16]]).toEqual([21, 21, 21 + 190 * 16]);
   });
 
+  test("an index that is too great for one vector still names one member of a longer one", () => {
+    const source = `define amdgpu_kernel void @k(ptr addrspace(1) %p) {
+      %t = call i32 @llvm.amdgcn.workitem.id.x()
+      %i = add i32 %t, 32
+      %short = insertelement <2 x i32> zeroinitializer, i32 5, i32 %i
+      %long = insertelement <40 x i32> zeroinitializer, i32 7, i32 %i
+      %wild = extractelement <2 x i32> %short, i32 %t
+      %tame = extractelement <40 x i32> %long, i32 %t
+      %fits = icmp eq i32 %t, 99
+      %chosen = select i1 %fits, i32 %wild, i32 %tame
+      %cell = getelementptr i32, ptr addrspace(1) %p, i32 %t
+      store i32 %chosen, ptr addrspace(1) %cell
+      ret void
+    }
+    declare i32 @llvm.amdgcn.workitem.id.x()`;
+    const launch = { kernel: "k", block: [2], buffers: { p: { type: "i32", length: 2, fill: 1 } }, args: ["p"] };
+    const { p } = run(source, launch, { arch, fileName: "k.ll", optimize: 0 }, { on: "emulator" }).buffers;
+    expect([...p]).toEqual([0, 0]);
+  });
+
   test("a pair of halves is one operand", () => {
     const source = `#include <hip/hip_fp16.h>
       __global__ void k(__half2* p, int n) { __half2 sum = {}; for (int i = 0; i < n; i++) sum = __hfma2(sum, p[i] - sum, p[i]); p[0] = sum; }`;
@@ -135,6 +155,10 @@ describe.each(["gfx1100", "gfx942"])("on %s", (arch) => {
     [
       "arrays that all lanes index alike",
       "int a[9]; long b[5]; for (int i = 0; i < 9; i++) a[i] = t * i, b[i % 5] = t + (1l << 40) * i; for (int i = 0; i < 3 * n; i++) a[i % 9] += b[i % 5] >> 38, b[i % 4] -= a[i % 7]; p[t] = a[n] + a[n - 7] + b[n - 5];",
+    ],
+    [
+      "an index that overflows where it is not used",
+      "int a[8], s = 0, u = n * 0x9000005 & 0x7fffffff; for (int i = 0; i < 8; i++) a[i] = p[t] + i * t; for (int i = 0; i < t; i++) { if (i > u) s += a[min(u * 3, 7)]; s = s * 3 + 1; } p[t] = s;",
     ],
     [
       "bytes that are read and written as words, anywhere",

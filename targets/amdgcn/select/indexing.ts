@@ -56,22 +56,24 @@ export function insertByIndex(s: Selection, whole: readonly Word[], part: readon
     const member = Math.floor(at / size);
     if (at % (32 * size) === 0) flags = flagsOf(s, s.word(index), member, length);
     if (bits.some((known, bit) => known === !((member >> bit) & 1))) return word;
-    const chooser = s.once(`${index.id} is ${member}`, () => bitField(out, flags, member % 32, 1, true));
+    // A short array's flags wrap round, which would be wrong for a long one.
+    const key = `${index.id} is ${member} of ${Math.ceil(length / 32)} words`;
+    const chooser = s.once(key, () => bitField(out, flags, member % 32, 1, true));
     return blend(out, chooser, part[at % size], word);
   });
 }
 
 /**
  * The SGPRs that number the words of one member, if the hardware can use them. A wild index, of an access whose result
- * is not used, is kept inside the array.
+ * is not used, is kept inside the array. Its known range does not help: that assumes that nothing overflows.
  */
 function registerNumbers(s: Selection, words: number, size: number, index: Value): Word[] | undefined {
   const { out } = s;
   const length = words / size;
   if (!s.isUniform(index) || length < MIN_INDEXED_LENGTH || words > s.maxArrayWords) return undefined;
-  const { min, max } = s.facts.of(index);
+  const isMasked = hasConstant(index, "and") && s.fits(index.operands[1], 0, length - 1);
   const given = out.tuple([s.word(index)], "sgpr");
-  const first = compute(out, "mul", min >= 0 && max < length ? given : compute(out, "umin", given, length - 1), size);
+  const first = compute(out, "mul", isMasked ? given : compute(out, "umin", given, length - 1), size);
   return Array.from({ length: size }, (_, word) => compute(out, "add", first, word));
 }
 
