@@ -14,7 +14,7 @@ export interface IntegerLiteral {
 export interface FloatLiteral {
   kind: "float";
   value: number;
-  isSingle: boolean;
+  type: "float" | "double" | "long double";
 }
 
 /** Most numbers are of this kind. */
@@ -56,8 +56,9 @@ export function readNumber({ text, position }: Token): IntegerLiteral | FloatLit
   const double = hex
     ? Number(digits) * 2 ** (exponent >> 1) * 2 ** (exponent - (exponent >> 1))
     : Number(`${digits}e${exponent}`);
-  const isSingle = suffix === "f";
-  return { kind: "float", isSingle, value: isSingle ? toSingle(double, digits, hex ? 2n : 10n, exponent) : double };
+  if (suffix === "f")
+    return { kind: "float", type: "float", value: toSingle(double, digits, hex ? 2n : 10n, exponent) };
+  return { kind: "float", type: suffix ? "long double" : "double", value: double };
 }
 
 /** Rounding a double again errs only where it fell exactly between two floats. The exact digits then decide. */

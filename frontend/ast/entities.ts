@@ -43,7 +43,7 @@ export interface Namespace {
   readonly parent: Namespace | undefined;
   readonly children: Map<string, Namespace>;
   readonly slots: Map<string, Slot>;
-  readonly usingDirectives: { namespace: Namespace; order: number }[];
+  readonly usingDirectives: { namespace: Namespace; order: number; isInline?: boolean }[];
   /** The built-in declarations of a name. */
   readonly library: (name: string) => Pending[] | undefined;
 }

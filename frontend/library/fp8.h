@@ -56,19 +56,6 @@ float decode_fp8(unsigned char bits, int kind) {
   else if (format.has_one_nan() ? bits == 0x80 : magnitude > format.largest) return __int_as_float(0x7fffffff);
   return bits & 0x80 ? -size : size;
 }
-
-// Integers saturate.
-template <class Number> Number from_fp8(float value) {
-  if constexpr (std::is_integral_v<Number> && !__is_same(Number, bool)) {
-    typedef std::numeric_limits<Number> Limits;
-    return value != value           ? 0
-           : value <= Limits::min() ? Limits::min()
-           : value >= Limits::max() ? Limits::max()
-                                    : Number(value);
-  } else {
-    return value;
-  }
-}
 }
 
 #define CONVERSIONS(vendor)                                                                                            \
@@ -111,7 +98,7 @@ template <class Number> Number from_fp8(float value) {
     explicit operator __half() const { return float(*this); }                                                          \
     explicit operator __nv_bfloat16() const { return float(*this); }                                                   \
     template <class Number, class = std::enable_if_t<std::is_arithmetic_v<Number>>> explicit operator Number() const { \
-      return __hiplet::from_fp8<Number>(__hiplet::decode_fp8(__x, kind));                                              \
+      return __hiplet::saturated<Number>(__hiplet::decode_fp8(__x, kind));                                             \
     }                                                                                                                  \
   };                                                                                                                   \
   struct vendor##_fp8x2_##format {                                                                                     \

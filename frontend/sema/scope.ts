@@ -237,6 +237,11 @@ export function unevaluated<T>(scope: Scope, action: () => T): T {
   return recordingUses(scope.sema, undefined, action);
 }
 
+/** In a template, but in no body and among no class's members: where an error only discards a candidate. */
+export function isInSignature({ isInTemplate, frame, kind, isHost }: Scope): boolean {
+  return isInTemplate && !frame && kind !== "record" && !isHost;
+}
+
 export function fail(position: Position, message: string): never {
   throw new SourceError(position, message);
 }

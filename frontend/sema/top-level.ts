@@ -144,7 +144,7 @@ function enterNamespace(
   return path.reduce((parent, name) => {
     const namespace = open(parent, name);
     if (name) introduce(namespaceScope(sema, parent, horizon), name, namespace);
-    if (isInline || !name) parent.usingDirectives.push({ namespace, order: horizon });
+    if (isInline || !name) parent.usingDirectives.push({ namespace, order: horizon, isInline });
     return namespace;
   }, outermost);
 }

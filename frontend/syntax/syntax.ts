@@ -399,7 +399,7 @@ export type Declaration =
         | { kind: "access"; access: string }
         | { kind: "usingDirective"; name: Name }
         | { kind: "using"; names: Expandable<Name>[] }
-        | { kind: "alias"; name: string; type: TypeId }
+        | { kind: "alias"; name: string; attributes: Attribute[]; type: TypeId }
         | { kind: "namespaceAlias"; name: string; target: Name }
         | { kind: "staticAssert"; condition: Expression; message: Token[] | undefined }
       >);

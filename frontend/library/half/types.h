@@ -46,7 +46,29 @@
 namespace __hiplet {
 constexpr _Float16 half_of_bits(unsigned short) __attribute__((intrinsic("bitcast")));
 constexpr unsigned short bits_of_half(_Float16) __attribute__((intrinsic("bitcast")));
+
+// A conversion that keeps an integer within its range, as those of the small floats do.
+template <class Number> constexpr Number saturated(float value) {
+  if constexpr (std::is_integral_v<Number> && !__is_same(Number, bool)) {
+    typedef std::numeric_limits<Number> Limits;
+    return value != value           ? 0
+           : value <= Limits::min() ? Limits::min()
+           : value >= Limits::max() ? Limits::max()
+                                    : Number(value);
+  } else {
+    return value;
+  }
 }
+
+template <class T>
+using if_narrow_integer = std::enable_if_t<is_one_of<T, char, signed char, unsigned char, short, unsigned short>>;
+}
+
+// By way of float, these would wrap. As a template, the conversion leaves arithmetic to `operator float`.
+#define TO_NARROW_INTEGERS                                                                                             \
+  template <class T, class = __hiplet::if_narrow_integer<T>> constexpr operator T() const {                            \
+    return __hiplet::saturated<T>(operator float());                                                                   \
+  }
 
 struct __half_raw {
   unsigned short x;
@@ -64,6 +86,7 @@ struct __half {
   constexpr __half(__half_raw raw) : __value(__hiplet::half_of_bits(raw.x)) {}
 
   constexpr operator float() const { return __value; }
+  TO_NARROW_INTEGERS
   operator __half_raw() const volatile { return {__hiplet::bits_of_half(__value)}; }
   // A template, so that it does not displace the trivial assignment.
   template <class = void> void operator=(__half other) volatile { __value = other.__value; }
@@ -86,6 +109,7 @@ struct __nv_bfloat16 {
   constexpr __nv_bfloat16(__nv_bfloat16_raw raw) : __bits(raw.x) {}
 
   constexpr operator float() const { return __uint_as_float((unsigned)__bits << 16); }
+  TO_NARROW_INTEGERS
   operator __nv_bfloat16_raw() const volatile { return {__bits}; }
   template <class = void> void operator=(__nv_bfloat16 other) volatile { __bits = other.__bits; }
 

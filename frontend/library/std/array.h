@@ -19,6 +19,7 @@
 #define GUIDE template <class T, class... Rest> array(T, Rest...) -> array<T, 1 + sizeof...(Rest)>;
 
 #define AS_TUPLE(array)                                                                                                \
+  template <class T, size_t Size> constexpr void swap(array<T, Size>& a, array<T, Size>& b) { a.swap(b); }             \
   template <class T, size_t Size> struct tuple_size<array<T, Size>> : integral_constant<size_t, Size> {};              \
   template <size_t Index, class T, size_t Size> struct tuple_element<Index, array<T, Size>> : type_identity<T> {};
 

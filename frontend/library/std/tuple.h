@@ -24,6 +24,8 @@
   }
 
 #define AS_TUPLES(pair, tuple)                                                                                         \
+  template <class... Types> constexpr void swap(tuple<Types...>& a, tuple<Types...>& b) { a.swap(b); }                 \
+  template <class A, class B> constexpr void swap(pair<A, B>& a, pair<A, B>& b) { a.swap(b); }                         \
   template <class A, class B> struct tuple_size<pair<A, B>> : integral_constant<size_t, 2> {};                         \
   template <size_t Index, class A, class B>                                                                            \
   struct tuple_element<Index, pair<A, B>> : conditional<Index == 0, A, B> {};                                          \
@@ -63,6 +65,14 @@ template <class First, class Second> struct pair {
   template <class A, class B, class = enable_if_t<__is_constructible(First, A) && __is_constructible(Second, B)>>
   constexpr pair(A&& a, B&& b) : first(static_cast<A&&>(a)), second(static_cast<B&&>(b)) {}
   template <class A, class B> constexpr pair(const pair<A, B>& other) : first(other.first), second(other.second) {}
+  template <class A, class B>
+  constexpr pair(pair<A, B>&& other) : first(static_cast<A&&>(other.first)), second(static_cast<B&&>(other.second)) {}
+
+  constexpr void swap(pair& other) {
+    using std::swap;
+    swap(first, other.first);
+    swap(second, other.second);
+  }
 
   template <size_t Index> constexpr auto& __get() {
     if constexpr (Index == 0) return first;
@@ -123,8 +133,10 @@ template <size_t Index, class T, bool = __is_empty(T)> struct tuple_leaf {
   constexpr tuple_leaf() : __value() {}
   template <class Source> constexpr tuple_leaf(int, Source&& source) : __value(static_cast<Source&&>(source)) {}
   tuple_leaf(const tuple_leaf&) = default;
+  tuple_leaf(tuple_leaf&&) = default;
   // Through the reference, if it is one.
   constexpr void operator=(const tuple_leaf& other) { __value = other.__value; }
+  constexpr void operator=(tuple_leaf&& other) { __value = static_cast<T&&>(other.__value); }
 
   static constexpr auto& __held(tuple_leaf& leaf) { return leaf.__value; }
   static constexpr auto& __held(const tuple_leaf& leaf) { return leaf.__value; }
@@ -161,6 +173,12 @@ struct tuple_elements<std::index_sequence<Order...>, Types...>
 
   template <size_t Index> constexpr auto& __get() { return __leaf<Index>::__held(*this); }
   template <size_t Index> constexpr auto& __get() const { return __leaf<Index>::__held(*this); }
+
+  // By elements, since a copy of a reference would not hold its old value.
+  constexpr void swap(tuple_elements& other) {
+    using std::swap;
+    (swap(__get<Order>(), other.template __get<Order>()), ...);
+  }
 
   template <size_t Index> constexpr bool __precedes(const tuple_elements& other) const {
     if constexpr (Index == sizeof...(Types)) {

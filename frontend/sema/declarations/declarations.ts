@@ -18,10 +18,10 @@ import { declarativeScope, fail, ifValid, Redefinition, type Scope, warn } from 
 import { isAuto } from "../templates/arguments.ts";
 import { expandAll } from "../templates/packs.ts";
 import { declareBindings } from "./bindings.ts";
-import { applyDeclarator, isRestrict, nameOf, resolveType, specifiedType } from "./declarators.ts";
+import { aliasedType, applyDeclarator, isRestrict, nameOf, specifiedType } from "./declarators.ts";
 import { homeOf } from "./definitions.ts";
 import { addFriend, declareFunction, declaresFunction } from "./functions.ts";
-import { findAttribute, modifiersOf, refuseKeywords, requestedAlignment } from "./modifiers.ts";
+import { findAttribute, modifiersOf, refuseKeywords, withAttributes } from "./modifiers.ts";
 import { anonymousMembers, declareField } from "./records.ts";
 import { declareInstantiation, declareTemplate } from "./templates.ts";
 import { defineVariable, introduceVariable, makeVariable } from "./variables.ts";
@@ -40,7 +40,7 @@ export function declare(syntax: S.Declaration, scope: Scope): void {
     case "linkage":
       return declare(syntax.declaration, { ...scope, isExternC: syntax.isC });
     case "alias":
-      return declareAlias(syntax.name, resolveType(syntax.type, scope), position, scope);
+      return declareAlias(syntax.name, aliasedType(syntax, scope), position, scope);
     case "using":
       return void expandAll(syntax.names, scope, ({ value }, inner) => declareUsing(value, inner));
     case "usingDirective": {
@@ -174,8 +174,7 @@ function declareObject(
     if (initializer && checkInitializer(initializer, position, scope))
       fail(position, "a typedef cannot have an initializer");
     if (findAttribute(declarator.attributes, "packed")) warn(scope, position, "'packed' on a typedef is ignored");
-    const align = requestedAlignment(modifiers.attributes, scope);
-    return declareAlias(nameOf(declarator).text, align ? { ...type, align } : type, position, scope);
+    return declareAlias(nameOf(declarator).text, withAttributes(type, modifiers.attributes, scope), position, scope);
   }
 
   if (declarativeScope(outer).kind === "record" && !modifiers.keywords.includes("static"))

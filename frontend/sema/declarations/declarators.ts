@@ -33,10 +33,10 @@ import { checkInteger } from "../expressions/expressions.ts";
 import { int128Type, memberPointerType } from "../names/internal.ts";
 import { lookUp } from "../names/lookup.ts";
 import { checkTemplateArgument, resolveTypeName } from "../names/resolve.ts";
-import { attempt, bind, DEPENDENT, fail, ifValid, innerScope, isOpenCl, type Scope } from "../scope.ts";
+import { attempt, bind, DEPENDENT, fail, ifValid, innerScope, isInSignature, isOpenCl, type Scope } from "../scope.ts";
 import { AUTO, placeholderType } from "../templates/arguments.ts";
 import { currentElement, expand } from "../templates/packs.ts";
-import { ignoreSpaces } from "./modifiers.ts";
+import { ignoreSpaces, modifiersOf, withAttributes } from "./modifiers.ts";
 
 const QUALIFIERS: Record<string, number | undefined> = {
   const: CONST,
@@ -163,11 +163,18 @@ function arrayLength(syntax: S.Expression, scope: Scope): ArrayType["length"] {
       ? argument
       : { kind: "dependentValue", parameter: undefined, source: { syntax, scope } };
   }
+  // GNU C++ allows no elements, but not to `char (*)[condition]`, which is how old code enables a template.
+  if (length === 0 && isInSignature(scope)) fail(syntax.position, "array size is zero");
   return length < 0 ? fail(syntax.position, "array size is negative") : length;
 }
 
 export function resolveType({ specifiers, declarator }: S.TypeId, scope: Scope): Type {
   return applyDeclarator(specifiedType(specifiers, scope), specifiers, declarator, scope).type;
+}
+
+export function aliasedType({ type, attributes }: S.DeclarationOf<"alias">, scope: Scope): Type {
+  const inner = modifiersOf(type.specifiers, type.declarator).attributes;
+  return withAttributes(resolveType(type, scope), [...attributes, ...inner], scope);
 }
 
 /** A bit-field may have no name, and a structured binding has several. Nothing else can be declared so. */

@@ -24,7 +24,7 @@ import { resolveTypeName } from "../names/resolve.ts";
 import { addEntity, fail, innerScope, Redefinition, type Scope } from "../scope.ts";
 import { specifiedType } from "./declarators.ts";
 import { homeOf } from "./definitions.ts";
-import { findAttribute } from "./modifiers.ts";
+import { findAttribute, requestedAlignment } from "./modifiers.ts";
 
 export function declareEnum(syntax: S.EnumSpecifier, outer: Scope, standsAlone: boolean): Type {
   const { name, isScoped, body, position } = syntax;
@@ -51,6 +51,7 @@ export function declareEnum(syntax: S.EnumSpecifier, outer: Scope, standsAlone: 
           members: new Map(),
         };
   if (body && enumeration.members.size > 0) throw new Redefinition(position, enumeration.name);
+  if (requestedAlignment(syntax.attributes, scope)) fail(position, "an alignment on an enumeration is not supported");
   const type: Type = { kind: "enum", qualifiers: 0, enumeration };
   if (name && !earlier) introduce(scope, name.text, { kind: "type", type, isTag: true });
   const isPacked = findAttribute(syntax.attributes, "packed") !== undefined;

@@ -192,6 +192,14 @@ function callOperator({ position, signature, body }: S.Lambda, scope: Scope, sto
   return routine;
 }
 
+/** Whether a second copy of the body would have variables of its own, which should be shared. */
+function hasStaticState({ body }: S.Lambda): boolean {
+  return (body?.tokens ?? []).some(
+    ({ text }, index, tokens) =>
+      text === "__shared__" || (text === "static" && !/^const(expr)?$/.test(tokens[index + 1]?.text)),
+  );
+}
+
 /** A lambda that captures nothing converts to a pointer to a function with the same body. */
 function conversionToPointer(syntax: S.Lambda, { type, parent }: Routine, scope: Scope): Routine {
   const conversion = createRoutine(
@@ -204,6 +212,8 @@ function conversionToPointer(syntax: S.Lambda, { type, parent }: Routine, scope:
   let target: Routine | undefined;
   conversion.object = { qualifiers: CONST, reference: undefined };
   conversion.expand = ([object], position, user) => {
+    if (hasStaticState(syntax))
+      fail(position, "a function pointer to a lambda with a static or __shared__ variable is not supported");
     target ??= Object.assign(callOperator(syntax, scope, ["static"]), { type });
     return comma(object, address(routineReference(target, position, user)));
   };

@@ -1,6 +1,7 @@
 /** The keywords and attributes of a declaration, wherever in it they stand. */
 import type { Position } from "../../../support/source.ts";
 import { alignOf } from "../../ast/demand.ts";
+import type { Type } from "../../ast/types.ts";
 import { readText } from "../../literals.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { checkInteger } from "../expressions/expressions.ts";
@@ -22,6 +23,7 @@ const REFUSED = new Set([
   "mode",
   "cleanup",
   "no_unique_address",
+  "ms_struct",
   "cluster_dims",
 ]);
 
@@ -33,12 +35,22 @@ export function modifiersOf(specifiers: S.Specifiers, declarator?: S.Declarator)
     keywords.push(...derivation.keywords.filter((keyword) => keyword.endsWith("__") && keyword !== "__restrict__"));
     attributes.push(...derivation.attributes);
   }
-  for (const { name, position } of attributes) {
-    if (REFUSED.has(name)) fail(position, `the attribute '${name}' is not supported`);
-    if (KEYWORDS.has(name)) keywords.push(KEYWORDS.get(name)!);
-  }
+  refuseAttributes(attributes);
+  for (const { name } of attributes) if (KEYWORDS.has(name)) keywords.push(KEYWORDS.get(name)!);
   if (keywords.length > 1) refuseConflicts(keywords, specifiers.position);
   return { ...specifiers, keywords, attributes };
+}
+
+export function refuseAttributes(attributes: S.Attribute[]): void {
+  for (const { name, position } of attributes)
+    if (REFUSED.has(name)) fail(position, `the attribute '${name}' is not supported`);
+}
+
+/** The type that a typedef or an alias with these attributes names. */
+export function withAttributes(type: Type, attributes: S.Attribute[], scope: Scope): Type {
+  refuseAttributes(attributes);
+  const align = requestedAlignment(attributes, scope);
+  return align ? { ...type, align } : type;
 }
 
 /** Of each of these groups, a declaration may have only one. */

@@ -11,7 +11,7 @@ import { outline } from "../../syntax/outline.ts";
 import * as S from "../../syntax/syntax.ts";
 import { checkInteger } from "../expressions/expressions.ts";
 import { defining } from "../limits.ts";
-import { earlierDeclarations, introduce, lookUp, refuseRedefinition } from "../names/lookup.ts";
+import { declareRedeclarations, earlierDeclarations, introduce, lookUp, refuseRedefinition } from "../names/lookup.ts";
 import { resolveTypeName } from "../names/resolve.ts";
 import {
   addEntity,
@@ -31,7 +31,7 @@ import { parseAndDeclare } from "../top-level.ts";
 import { findDefinitions, homeOf } from "./definitions.ts";
 import { addFriend } from "./functions.ts";
 import { layOut } from "./layout.ts";
-import { findAttribute, ignoreSpaces, refuseKeywords, requestedAlignment } from "./modifiers.ts";
+import { findAttribute, ignoreSpaces, refuseAttributes, refuseKeywords, requestedAlignment } from "./modifiers.ts";
 import { addSpecialMembers } from "./special-members.ts";
 import { MAX_OBJECT_BYTES } from "./variables.ts";
 
@@ -47,7 +47,9 @@ export function declareRecord(syntax: S.RecordSpecifier, outer: Scope, standsAlo
     tag?.kind === "type"
       ? (recordOf(tag.type) ?? fail(position, `'${name!.text}' was declared as an enumeration`))
       : undefined;
-  if (record && body && definitions.has(record)) throw new Redefinition(position, record.name);
+  // `template <> struct A<int>::B {…}` takes the place of the member that `A` defines.
+  const specializes = record?.state === "declared" && definitions.get(record)?.scope.isInTemplate && name?.qualifier;
+  if (record && body && definitions.has(record) && !specializes) throw new Redefinition(position, record.name);
   if (!record) {
     const created = (record = createRecord(name?.text ?? "", position, scope.context));
     if (name) introduce(scope, name.text, { kind: "type", type: created.type, isTag: true });
@@ -56,16 +58,24 @@ export function declareRecord(syntax: S.RecordSpecifier, outer: Scope, standsAlo
       withMembers(created);
     };
   }
+  if (!body && !definitions.has(record))
+    record.align = Math.max(record.align, requestedAlignment(syntax.attributes, scope) ?? 1);
   if (body) {
     const defined = record;
-    definitions.add(defined);
-    defined.define = () => defining(scope, position, () => defineRecord(defined, syntax, frozen(scope)));
+    definitions.set(defined, { syntax, scope });
+    const define = (): void => {
+      if (scope.isInTemplate && defined.parent.kind === "record") declareRedeclarations(scope.sema, defined);
+      const latest = definitions.get(defined)!;
+      defined.define = undefined;
+      defineRecord(defined, latest.syntax, frozen(latest.scope));
+    };
+    defined.define = () => defining(scope, position, define);
     if (scope.frame) (scope.isHost ? withMembers : withLayout)(defined);
   }
   return record.type;
 }
 
-const definitions = new WeakSet<Record>();
+const definitions = new WeakMap<Record, { syntax: S.RecordSpecifier; scope: Scope }>();
 
 /** A failure is kept on the record, and raised by whatever needs it. */
 export function defineRecord(record: Record, syntax: S.RecordSpecifier, outer: Scope): void {
@@ -93,6 +103,7 @@ function readDefinition(
   { keyword, attributes, body, position }: S.RecordSpecifier,
   scope: Scope,
 ): void {
+  refuseAttributes(attributes);
   const { bases, members } = body!;
   if (record.name) addEntity(record.members, record.name, { kind: "type", type: record.type, isTag: true });
   let access = keyword === "class" ? "private" : "public";

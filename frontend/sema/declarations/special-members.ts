@@ -54,7 +54,7 @@ function decideTraits(
   fieldAccess: Set<string>,
 ): void {
   const hasPrivateFields = fieldAccess.has("private") || fieldAccess.has("protected");
-  const parts = subobjectsOf(record).flatMap((field) => recordOf(innermostElement(field.type)) ?? []);
+  const parts = partsOf(record);
   const allParts = (trait: keyof RecordTraits): boolean => parts.every((part) => part.traits[trait]);
   const hasDefaultValues = record.fields.some(
     (field) =>
@@ -105,11 +105,17 @@ function supplyMissing(record: Record, { constructors, assignments, destructors 
   const hasFixedField = record.fields.some(({ type }) => isFixed(type));
   const declaresMove = inRole(record, [...constructors, ...assignments], "move").length > 0;
   const declaresAny = inRole(record, [...constructors, ...assignments], "copy", "move").length + destructors.length > 0;
+  const isDeletedInPart = (name: string, role: Role): boolean =>
+    partsOf(record).some((part) => {
+      const routines = inRole(part, part.members.get(name) ?? [], role);
+      return routines.length > 0 && routines.every(({ special }) => special === "delete");
+    });
   const supply = (name: string, list: Entity[], role: Role, isImplied: boolean, work: Expand): void => {
     const expand: Expand = (values, position, user) => work(values, position, actingFor(user, record));
     const declared = inRole(record, list, role);
     for (const routine of declared) if (routine.special === "default") routine.expand = expand;
-    if (declared.length > 0 || !isImplied) return;
+    // A move that cannot be made yields to the copy.
+    if (declared.length > 0 || !isImplied || (role === "move" && isDeletedInPart(name, role))) return;
     const source = role === "move" ? referenceTo(record.type, true) : referenceTo(addQualifiers(record.type, CONST));
     const parameters = role === "default" ? [] : [source];
     const result = name === ASSIGNMENT ? referenceTo(record.type) : VOID;
@@ -121,8 +127,8 @@ function supplyMissing(record: Record, { constructors, assignments, destructors 
       scope,
     );
     routine.object = { qualifiers: 0, reference: undefined };
-    routine.special =
-      (role === "copy" && declaresMove) || (name === ASSIGNMENT && hasFixedField) ? "delete" : "default";
+    const forbidsCopy = role === "copy" && (declaresMove || isDeletedInPart(name, role));
+    routine.special = forbidsCopy || (name === ASSIGNMENT && hasFixedField) ? "delete" : "default";
     routine.expand = expand;
     addEntity(record.members, name, routine);
   };
@@ -139,6 +145,11 @@ function supplyMissing(record: Record, { constructors, assignments, destructors 
       assignMembers(record, dereference(to), source(from), position, user),
     );
   }
+}
+
+/** The classes of the bases and members. */
+function partsOf(record: Record): Record[] {
+  return subobjectsOf(record).flatMap((field) => recordOf(innermostElement(field.type)) ?? []);
 }
 
 /** A member of such a type cannot be assigned. */

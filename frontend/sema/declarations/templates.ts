@@ -30,9 +30,9 @@ import {
 } from "../templates/arguments.ts";
 import { createTemplate, placeholder, withPlaceholders } from "../templates/create.ts";
 import { specializeForType } from "../templates/deduction.ts";
-import { chooseSpecialization, isAtLeastAsSpecialized } from "../templates/ordering.ts";
+import { chooseSpecialization, mostSpecialized } from "../templates/ordering.ts";
 import { isHostFunction } from "../top-level.ts";
-import { applyDeclarator, nameOf, resolveType, specifiedType } from "./declarators.ts";
+import { aliasedType, applyDeclarator, nameOf, resolveType, specifiedType } from "./declarators.ts";
 import { findDefinitions, homeOf } from "./definitions.ts";
 import {
   addFriend,
@@ -85,10 +85,10 @@ export function declareTemplate(syntax: S.DeclarationOf<"template">, outer: Scop
   if (declareOutOfLine(templated)) return;
   if (declaration.kind === "template" && head.parameters.length === 0) return declareTemplate(declaration, outer);
   if (declaration.kind === "alias") {
-    const { name, position, type } = declaration;
+    const { name, position } = declaration;
     const instantiate = (instance: Instance): Entity => ({
       kind: "type",
-      type: resolveType(type, bindParameters(head, instance.arguments)),
+      type: aliasedType(declaration, bindParameters(head, instance.arguments)),
     });
     return introduce(outer, name, createTemplate("alias", name, position, head, outer, instantiate));
   }
@@ -307,12 +307,7 @@ function findSpecialization(declared: Routine, name: S.Name, scope: Scope): Rout
       return each.kind === "routine" && parent.kind === "record" ? each : [];
     })
     .filter((routine) => sameSignature(routine, declared) && !routine.instance?.arguments.some(isDependentArgument));
-  const isBest = ({ instance }: Routine): boolean =>
-    matches.every(
-      (other) =>
-        !instance || !other.instance || isAtLeastAsSpecialized(instance.template, other.instance.template, Infinity),
-    );
-  return matches.find(isBest) ?? fail(position, `no function template matches '${spellSignature(declared)}'`);
+  return mostSpecialized(matches) ?? fail(position, `no function template matches '${spellSignature(declared)}'`);
 }
 
 /** `template __global__ void k<float>(float*);`. Nothing but a kernel is emitted for being asked for. */

@@ -1,7 +1,7 @@
 /** Variables: where each lives, and how it gets its first value. */
 import { SourceError } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
-import { standIn, storageOf } from "../../ast/build.ts";
+import { address, standIn, storageOf } from "../../ast/build.ts";
 import { isDependent, sameUnqualified } from "../../ast/compare.ts";
 import { createVariable } from "../../ast/create.ts";
 import { isComplete, sizeOf, valueOf } from "../../ast/demand.ts";
@@ -258,5 +258,9 @@ function boundTemporaries(value: Expression): Variable[] {
   if (value.kind === "aggregate") return value.parts.flatMap((part) => boundTemporaries(part.value));
   if (value.kind !== "address" && value.kind !== "decay") return [];
   const whole = enclosingObject(value.operand);
+  const bindsCleanup = (branch: Expression): boolean =>
+    boundTemporaries(address(branch)).some(({ cleanup }) => cleanup);
+  if (whole.kind === "conditional" && [whole.ifTrue, whole.ifFalse].some(bindsCleanup))
+    fail(whole.position, "extending the life of a temporary in one branch of '?:' is not supported");
   return whole.kind === "temporary" ? [...boundTemporaries(whole.value), whole.variable] : [];
 }

@@ -33,7 +33,12 @@ export function checkNew(syntax: S.New, type: Type, scope: Scope): Expression {
   if (count) return newArray(syntax, type, initialize(SIZE, scope.sema.check(count, scope), scope), initializer, scope);
   const target = allocate(syntax, type, constant(SIZE, sizeOf(type), position), scope);
   const value = initializer ? applyInitializer(type, initializer, scope) : defaultInitialize(type, position, scope);
-  return value ? emplace(target, value) : target;
+  if (!value) return target;
+  if (type.kind !== "record" || lookUpMember(type.record, "operatornew").length === 0) return emplace(target, value);
+  // A class's own allocator may say that it has no room, and then nothing is constructed.
+  return once(glvalue(target, scope), scope, (held) =>
+    conditionalOperator(load(held), emplace(load(held), value), load(held), position, scope),
+  );
 }
 
 function newArray(

@@ -96,8 +96,11 @@ function staticReference(type: ReferenceType, operand: Operand, scope: Scope): E
 
 function staticValue(type: Type, operand: Operand, position: Position, scope: Scope): Expression | undefined {
   const involvesClass = type.kind === "record" || (isExpression(operand) && operand.type.kind === "record");
-  if (involvesClass)
-    return applyInitializer(unqualified(type), { isDirect: true, operands: [operand], position }, scope);
+  if (involvesClass) {
+    const value = applyInitializer(unqualified(type), { isDirect: true, operands: [operand], position }, scope);
+    // Unlike a scalar, a value of class type can be const.
+    return type.kind === "record" ? viewAs(value, type) : value;
+  }
   // Even a cast to its own type stops a bit-field from being promoted by its width.
   if (isExpression(operand) && bitFieldWidthOf(operand) && sameUnqualified(operand.type, type))
     return convertScalar(rvalue(operand, scope), type);

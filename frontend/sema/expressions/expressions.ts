@@ -1,20 +1,21 @@
 /** From the syntax of an expression to its typed tree. The operands are checked here; their combination, elsewhere. */
 import type { Scalar } from "../../../support/arithmetic.ts";
 import type { Position } from "../../../support/source.ts";
-import { comma, constant, nothing, standIn } from "../../ast/build.ts";
+import { comma, constant, nothing, standIn, viewAs } from "../../ast/build.ts";
 import { isDependent } from "../../ast/compare.ts";
 import { alignOf, requireComplete, sizeOf } from "../../ast/demand.ts";
 import { spell } from "../../ast/spelling.ts";
 import { type Expression, type ExpressionOf, isBitField } from "../../ast/tree.ts";
 import { BOOL, isIntegral, SIZE, type Type, withoutReference } from "../../ast/types.ts";
 import { evaluateScalar } from "../../constants/evaluate.ts";
+import { narrowing } from "../../constants/narrowing.ts";
 import * as S from "../../syntax/syntax.ts";
 import { deduceClass, deducedTemplate } from "../initialization/deduce-class.ts";
 import { applyInitializer, checkArguments, checkInitializer } from "../initialization/initialize.ts";
 import { glvalue, heldPlace, once } from "../initialization/values.ts";
 import { spend } from "../limits.ts";
 import { lookUp } from "../names/lookup.ts";
-import { DEPENDENT, fail, ifValid, type Scope, unevaluated } from "../scope.ts";
+import { DEPENDENT, fail, ifValid, isInSignature, type Scope, unevaluated } from "../scope.ts";
 import { isAuto } from "../templates/arguments.ts";
 import { expand, expandAll, unexpanded } from "../templates/packs.ts";
 import { checkDelete, checkNew } from "./allocation.ts";
@@ -199,7 +200,17 @@ function checkConstruct(
   const { operands } = initializer;
   if (syntax.style === "parentheses" && operands.length === 1 && operands[0].kind !== "list")
     return cast(undefined, type, operands[0], position, scope);
-  return type.kind === "void" ? nothing(position) : applyInitializer(type, initializer, scope);
+  if (type.kind === "void") return nothing(position);
+  if (isInSignature(scope) && !scope.sema.uses && !scope.self) refuseNarrowing(operands[0], type);
+  const value = applyInitializer(type, initializer, scope);
+  return type.kind === "record" ? viewAs(value, type) : value;
+}
+
+/** Elsewhere narrowing is a warning, but in a template's signature `T{value}` is how code asks whether it narrows. */
+function refuseNarrowing(list: Operand | undefined, type: Type): void {
+  const [value] = list?.kind === "list" ? list.elements : [];
+  const complaint = value && isExpression(value) && value.kind !== "constant" && narrowing(value, type);
+  if (complaint) fail(value.position, complaint);
 }
 
 function checkMeasure({ keyword, operand, position }: S.ExpressionOf<"measure">, scope: Scope): Expression {

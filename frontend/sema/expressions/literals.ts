@@ -10,8 +10,6 @@ import {
   BOOL,
   CHAR,
   CONST,
-  DOUBLE,
-  FLOAT,
   INT,
   LONG,
   LONG_LONG,
@@ -36,7 +34,7 @@ export function checkLiteral(token: Token): Expression {
   if (text.length === 1) return constant(INT, Number(text), position);
   const literal = readNumber(token);
   return literal.kind === "float"
-    ? constant(literal.isSingle ? FLOAT : DOUBLE, literal.value, position)
+    ? constant(ARITHMETIC_TYPES.get(literal.type)!, literal.value, position)
     : integerLiteral(literal, position);
 }
 

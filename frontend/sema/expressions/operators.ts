@@ -10,6 +10,7 @@ import {
   addQualifiers,
   BOOL,
   canAddQualifiers,
+  CONST,
   decayed,
   INT,
   internalArguments,
@@ -18,6 +19,7 @@ import {
   type Type,
   unqualified,
   withoutReference,
+  withQualifiers,
 } from "../../ast/types.ts";
 import { conversionFunctions, implicitConversion, userConversion } from "../initialization/conversions.ts";
 import { initialize } from "../initialization/initialize.ts";
@@ -294,7 +296,12 @@ function unifyBranches(a: Expression, b: Expression, scope: Scope): [Expression,
     const types = (sum ? [sum.type] : [a.type, b.type])
       .map(decayed)
       .filter((type) => implicitConversion(a, type, scope) && implicitConversion(b, type, scope));
-    if (types.length > 0) return [initialize(types[0], a, scope), initialize(types[0], b, scope)];
+    if (types.length > 0) {
+      const kept = isAggregate(types[0]) && sameUnqualified(a.type, b.type) ? qualifiers & CONST : 0;
+      const convert = (branch: Expression): Expression =>
+        viewAs(initialize(types[0], branch, scope), withQualifiers(types[0], kept));
+      return [convert(a), convert(b)];
+    }
   }
   const [x, y] = [scalarValue(a, scope), scalarValue(b, scope)];
   if (x.type.kind === "record" || y.type.kind === "record") return undefined;

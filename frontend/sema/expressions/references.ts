@@ -2,6 +2,7 @@
 import type { Position } from "../../../support/source.ts";
 import {
   aggregate,
+  comma,
   constant,
   dereference,
   fieldPart,
@@ -20,7 +21,7 @@ import type { Expression } from "../../ast/tree.ts";
 import { addQualifiers, pointerTo, recordOf, spaceOf, spaceQualifier } from "../../ast/types.ts";
 import * as S from "../../syntax/syntax.ts";
 import { routineReference } from "../initialization/standard.ts";
-import { basePath, glvalue, toBase } from "../initialization/values.ts";
+import { basePath, discarded, glvalue, toBase } from "../initialization/values.ts";
 import { requireAccess } from "../names/access.ts";
 import { isCallable, lookUp, lookUpMember } from "../names/lookup.ts";
 import { findName, resolveQualifier, usable, withArguments } from "../names/resolve.ts";
@@ -145,6 +146,15 @@ export function fieldOf(object: Expression, field: Field, position: Position, sc
   return throughReference(member(toBase(holder, path), field, position));
 }
 
+function mayHaveEffects(expression: Expression): boolean {
+  if (expression.kind === "member") return mayHaveEffects(expression.object);
+  if (expression.kind === "aggregate") return expression.parts.some(({ value }) => mayHaveEffects(value));
+  if (expression.kind === "update") return true;
+  if ("left" in expression) return mayHaveEffects(expression.left) || mayHaveEffects(expression.right);
+  if ("operand" in expression) return mayHaveEffects(expression.operand);
+  return !["variable", "constant", "operand"].includes(expression.kind);
+}
+
 /** `position` is that of the dot. */
 export function memberOf(object: Expression, name: S.Name, scope: Scope, position = name.position): Operand {
   const { type } = object;
@@ -154,8 +164,13 @@ export function memberOf(object: Expression, name: S.Name, scope: Scope, positio
     return fail(position, `member reference base type '${spell(type)}' is not a structure or union`);
   if ((scope.isHost ? withMembers : withLayout)(type.record).state === "declared")
     requireComplete(type, position, "member access");
-  if (!name.qualifier)
-    return refer(usable(lookUpMember(type.record, name.text), type, name, scope), name, object, scope);
+  if (!name.qualifier) {
+    const found = usable(lookUpMember(type.record, name.text), type, name, scope);
+    const named = refer(found, name, object, scope);
+    // A static member or an enumerator has no use for the object, which is evaluated all the same.
+    const dropsEffects = found[0].kind !== "field" && scope.sema.uses && isExpression(named) && mayHaveEffects(object);
+    return dropsEffects ? comma(discarded(object, scope), named) : named;
+  }
 
   const inherited =
     !name.qualifier.qualifier &&

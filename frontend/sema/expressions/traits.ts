@@ -8,9 +8,14 @@ import type { Expression } from "../../ast/tree.ts";
 import { innermostElement, internalArguments, recordOf, type Type, withoutReference } from "../../ast/types.ts";
 import { implicitConversion } from "../initialization/conversions.ts";
 import { applyInitializer } from "../initialization/initialize.ts";
-import { pathBetween } from "../initialization/values.ts";
+import { discarded, pathBetween } from "../initialization/values.ts";
 import { fail, ifValid, type Scope, unevaluated } from "../scope.ts";
 import { binaryOperator } from "./operators.ts";
+
+/** Whether the implied default constructor would leave a reference or a const member without a value. */
+function hasUnsetMember(traits: RecordTraits | undefined): boolean {
+  return traits !== undefined && traits.trivialDefault && !traits.allowsNoValue;
+}
 
 export function evaluateTrait(trait: string, types: Type[], position: Position, scope: Scope): boolean {
   const [first] = types;
@@ -57,8 +62,13 @@ export function evaluateTrait(trait: string, types: Type[], position: Position, 
       if (first.kind === "void" || second().kind === "void") return first.kind === second().kind;
       return isValid(() => implicitConversion(declval(first), second(), scope)?.apply());
     case "__is_constructible":
+      if (first.kind === "void" || (types.length === 1 && hasUnsetMember(traits()))) return false;
+      // The object must be destructible too.
       return isValid(() =>
-        applyInitializer(first, { isDirect: true, operands: types.slice(1).map(declval), position }, scope),
+        discarded(
+          applyInitializer(first, { isDirect: true, operands: types.slice(1).map(declval), position }, scope),
+          scope,
+        ),
       );
     default:
       // `__is_assignable`: the grammar allows no other.

@@ -153,7 +153,8 @@ function listConversion(list: BracedList, to: Type, scope: Scope): Conversion | 
   const element = listElementOf(to);
   if (!element) return { rank: Rank.UserDefined, distance: 0, through: recordOf(to), apply };
   const ranks = list.elements.map((each) => implicitConversion(each, element, scope)?.rank ?? Rank.UserDefined);
-  return { rank: ranks.reduce((a, b) => Math.max(a, b), Rank.Exact), distance: to.kind === "record" ? -1 : 0, apply };
+  const rank = ranks.reduce((a, b) => Math.max(a, b), Rank.Exact);
+  return { rank, distance: 0, makesList: to.kind === "record", apply };
 }
 
 /** nvcc only warns of narrowing in braces, and much code counts on that. */

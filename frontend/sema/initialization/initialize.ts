@@ -145,7 +145,8 @@ function construct(
   const candidates = constructorsOf(record, allowsExplicit);
   if (operands.length === 1 && isExpression(first) && sameUnqualified(first.type, record.type)) {
     if (first.category === "prvalue") return first;
-    if (record.traits.trivialCopy && candidates.every(({ kind }) => kind === "routine")) return load(first);
+    const isPlain = (each: Entity): boolean => each.kind === "routine" && each.special !== "delete";
+    if (record.traits.trivialCopy && candidates.every(isPlain)) return load(first);
   }
   const call: Call = { position, scope, operands, convert: implicitConversion };
   const matches = viableMatches(candidates, call);

@@ -22,6 +22,7 @@ import type { OverloadSet } from "../expressions/operand.ts";
 import { requireBaseAccess } from "../names/access.ts";
 import { isOpenCl, recordUse, type Scope } from "../scope.ts";
 import { specializeForType } from "../templates/deduction.ts";
+import { mostSpecialized } from "../templates/ordering.ts";
 import { convertTo, pathBetween, promotedType, rebase, rvalue } from "./values.ts";
 
 export const Rank = { Exact: 0, Promotion: 1, Conversion: 2, UserDefined: 3, Ellipsis: 4 } as const;
@@ -38,6 +39,8 @@ export interface Conversion {
   /** The function, or the class, that a user-defined conversion goes through; and what follows it. */
   readonly through?: object;
   readonly after?: Conversion;
+  /** Braces become a `std::initializer_list` rather than anything else, whatever their elements need. */
+  readonly makesList?: boolean;
   apply(): Expression;
 }
 
@@ -48,6 +51,7 @@ const TOLERATED = 3000;
 
 /** Negative if `a` is better, positive if `b` is. */
 export function compareConversions(a: Conversion, b: Conversion): number {
+  if (!a.makesList !== !b.makesList) return a.makesList ? -1 : 1;
   if (a.rank !== b.rank) return a.rank - b.rank;
   if (a.rank === Rank.UserDefined && a.through !== b.through) return 0;
   if (a.after && b.after && compareConversions(a.after, b.after) !== 0) return compareConversions(a.after, b.after);
@@ -159,7 +163,7 @@ export function overloadConversion(set: OverloadSet, to: Type, scope: Scope): Co
       );
     })
     .filter((routine) => !routine.object && sameType(routine.type, wanted));
-  const routine = fitting.find(({ instance, side }) => !instance && side !== "host") ?? fitting[0];
+  const routine = fitting.find(({ instance, side }) => !instance && side !== "host") ?? mostSpecialized(fitting);
   return (
     routine && {
       rank: Rank.Exact,

@@ -93,7 +93,7 @@ export function lookUpQualified(
   horizon: number,
   wanted: Wanted = "anything",
 ): Entity[] {
-  const own = lookUpIn([namespace], name, horizon, wanted);
+  const own = lookUpIn(withInline(namespace), name, horizon, wanted);
   return own.length > 0 ? own : lookUpIn(withNominated([namespace], horizon), name, horizon, wanted);
 }
 
@@ -103,6 +103,14 @@ export function standardTemplate({ global }: Sema, name: string, position: Posit
   const [found] = std?.kind === "namespace" ? lookUpQualified(std, name, Infinity) : [];
   if (found?.kind === "invalid") throw found.error;
   return found?.kind === "template" ? found : fail(position, `'std::${name}' is not a template`);
+}
+
+/** What an inline namespace declares, its parent declares too. */
+function withInline(outer: Namespace): Namespace[] {
+  return [
+    outer,
+    ...outer.usingDirectives.flatMap(({ namespace, isInline }) => (isInline ? withInline(namespace) : [])),
+  ];
 }
 
 function withNominated(namespaces: Namespace[], horizon: number): Namespace[] {
@@ -192,6 +200,7 @@ export function lookUpByArguments(scope: Scope, name: string, types: Type[]): En
   const addEnclosing = (context: Context): void => {
     if (context.kind !== "routine") contexts.add(context);
     if (context.kind !== "namespace") addEnclosing(context.parent);
+    else if (context.parent && withInline(context.parent).includes(context)) addEnclosing(context.parent);
   };
   const addType = (type: Type): void => {
     if (type.kind === "pointer" || type.kind === "reference") addType(type.target);
@@ -212,7 +221,7 @@ export function lookUpByArguments(scope: Scope, name: string, types: Type[]): En
   );
   const namespaces = [...contexts].filter((context) => context.kind === "namespace");
   const reach = friends.length > 0 && !isInLibrary(scope) ? Infinity : horizon;
-  return [...friends, ...namespaces.map((namespace) => lookUpIn([namespace], name, reach, "anything"))]
+  return [...friends, ...namespaces.map((namespace) => lookUpIn(withInline(namespace), name, reach, "anything"))]
     .flat()
     .filter((entity) => isCallable(entity) || (entity.kind === "invalid" && !entity.isHost));
 }

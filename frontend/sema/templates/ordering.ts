@@ -1,7 +1,7 @@
 /** Which of several function templates, or of a class template's specialisations, is the most specialised. */
 import type { Position } from "../../../support/source.ts";
 import { argumentsKey, isDependent } from "../../ast/compare.ts";
-import type { Pattern, Template, TemplateArgument } from "../../ast/entities.ts";
+import type { Pattern, Routine, Template, TemplateArgument } from "../../ast/entities.ts";
 import { type Type, unqualified, withoutReference } from "../../ast/types.ts";
 import { fail, ifValid } from "../scope.ts";
 import { bindParameters, checkTemplateArguments, completeArguments, distribute } from "./arguments.ts";
@@ -31,6 +31,19 @@ export function isAtLeastAsSpecialized(a: Template, b: Template, count: number):
       ? (other.target.qualifiers & ~mine.target.qualifiers) === 0
       : other.isRvalue;
   });
+}
+
+/** Of functions with one type, that whose template is the most specialised. */
+export function mostSpecialized(routines: Routine[]): Routine | undefined {
+  return routines.find(({ instance }) =>
+    routines.every(
+      (other) =>
+        !instance ||
+        !other.instance ||
+        instance.template === other.instance.template ||
+        isAtLeastAsSpecialized(instance.template, other.instance.template, Infinity),
+    ),
+  );
 }
 
 /** The arguments for a pattern's own parameters that make it `list`. */

@@ -121,9 +121,9 @@ export const declarationActions = {
   BlockDeclaration_alias: (
     _: Position,
     { position, text }: Token,
-    _attributes: S.Attribute[][],
+    attributes: S.Attribute[][],
     type: S.TypeId,
-  ): S.Declaration => ({ kind: "alias", position, name: text, type }),
+  ): S.Declaration => ({ kind: "alias", position, name: text, attributes: attributes.flat(), type }),
   BlockDeclaration_namespaceAlias: (position: Position, { text }: Token, target: S.Name): S.Declaration => ({
     kind: "namespaceAlias",
     position,

@@ -14,3 +14,12 @@ __global__ void k(int* out, Shape* shape, HoldsHostData* data) {
   throw 1;
   try {} catch (...) {}
 }
+using Quad __attribute__((ext_vector_type(4))) = float;
+enum alignas(8) Spaced { spaced };
+struct Guard { __device__ ~Guard() {} };
+__global__ void lifetimes(int which) {
+  Quad quad;
+  Spaced space;
+  int (*count)() = [] { static int calls; return ++calls; };
+  const Guard& guard = which ? (const Guard&)Guard() : (const Guard&)Guard();
+}

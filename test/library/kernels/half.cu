@@ -52,6 +52,17 @@ template <class T, class Pair> __device__ void arithmetic() {
 __global__ void __launch_bounds__(1) halves() { arithmetic<half, half2>(); }
 __global__ void __launch_bounds__(1) brain_floats() { arithmetic<nv_bfloat16, nv_bfloat162>(); }
 
+template <class T> __device__ void saturation(float large) {
+  short implicit = T(large);
+  assert(implicit == 32767 && (unsigned char)T(large) == 255 && (signed char)T(-large) == -128);
+  assert((unsigned short)T(-large) == 0 && (short)T(-2.5f) == -2);
+}
+
+__global__ void __launch_bounds__(1) narrow_integers() {
+  saturation<half>(40000);
+  saturation<nv_bfloat16>(40000);
+}
+
 __global__ void __launch_bounds__(1) raw_and_volatile() {
   __shared__ volatile half cell;
   cell = half(2.0f);

@@ -123,6 +123,9 @@ __global__ void __launch_bounds__(1) mutation() {
   assert(a == 2 && exchange(b, 7) == 1 && b == 7);
   tie(a, ignore, b) = make_tuple(10, 20, 30);
   assert(a == 10 && b == 30);
+  auto first = tie(a), second = tie(b);
+  swap(first, second);
+  assert(a == 30 && b == 10);
   assert(lower_bound(begin(sorted), end(sorted), 3) == sorted + 1 && upper_bound(sorted, sorted + 4, 3) == sorted + 3);
 }
 #endif
