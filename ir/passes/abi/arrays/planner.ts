@@ -21,6 +21,8 @@ const FEW_SELECTS = 4;
 const WORTH_OF_NO_FRAME = 1.5;
 /** Registers have that allowance only for an array that takes no more selects than this. */
 const SELECTS_TO_AVOID_A_FRAME = 16;
+/** Shared memory has it only while the loss of occupancy slows the kernel by no more than this. */
+const SLOWDOWN_TO_AVOID_A_FRAME = 2;
 /** Up to this size, a written member of an argument prefers registers to being copied into shared memory. */
 const ARGUMENT_WORDS = 16;
 /** What shared memory may cost for an array whose accesses are out of sight. */
@@ -119,7 +121,8 @@ export class Planner {
     const slower = this.slowdownBy(bytes);
     const sharedCost = costs.shared * slower + Math.min(costs.registers, costs.private) * (slower - 1);
     if (typeof registers !== "string" && costs.registers <= sharedCost) return registers;
-    const shared = this.toShared(table.group, bytes, () => sharedCost < costs.private * WORTH_OF_NO_FRAME);
+    const allowance = slower <= SLOWDOWN_TO_AVOID_A_FRAME ? WORTH_OF_NO_FRAME : 1;
+    const shared = this.toShared(table.group, bytes, () => sharedCost < costs.private * allowance);
     if (typeof shared !== "string") return { home: "interleaved", table, ...shared };
     return typeof registers === "string" ? `${registers}, and ${shared}` : registers;
   }
