@@ -83,8 +83,9 @@ export class TokenStream {
     return this.splits.reduce((shifted, split) => (split < shifted ? shifted + 1 : shifted), index);
   }
 
+  /** Past the end it is empty, as the last token's is. */
   textAt(index: number): string {
-    return this.tokens[index].text;
+    return this.tokens[index]?.text ?? "";
   }
 
   private push(token: Token, kind: number): void {
