@@ -25,6 +25,10 @@ test("a file may be cut short anywhere", () => {
   for (const end of tokens.keys()) expect(() => messageOf(tokens.slice(0, end).join(" "), "cut.cu")).not.toThrow();
 });
 
+test("a file may end in the middle of a qualified name", () => {
+  expect(() => messageOf("void (*p)() = f; p()::", "cut.cu")).not.toThrow();
+});
+
 test("host code may hold anything that has balanced brackets", () => {
   const source = `
     #include <some/library.hpp>
