@@ -29,6 +29,7 @@ import {
   CONST,
   isBool,
   isFloating,
+  isIntegral,
   isOneBit,
   pointerTo,
   type PointerType,
@@ -180,6 +181,9 @@ export function convertScalar(operand: Expression, target: Type): Expression {
   const conversion = conversionBetween(operand.type, type);
   if (operand.kind === "constant") {
     const { value } = operand;
+    // For nvcc, `(long)0` is still a null pointer.
+    if (operand.isLiteralZero && isIntegral(operand.type) && isIntegral(type))
+      return { ...constant(type, 0, position), isLiteralZero: true } as Expression;
     const [from, to] = [representation(operand.type).scalar, representation(type).scalar];
     if (conversion === "retype" || conversion === "ptrtoint" || (conversion === "inttoptr" && !value))
       return constant(type, value, position);

@@ -88,6 +88,8 @@ export interface Variable extends Declared {
   hasInitializer: boolean;
   isRestrict: boolean;
   isGridConstant: boolean;
+  /** How its class or enumeration was written, which tells whether that depended on a template's parameters. */
+  typeName: S.Name | undefined;
   /** Of `threadIdx` and its kin: the family of intrinsics that give its members. */
   intrinsic: string | undefined;
   instance: Instance | undefined;
@@ -152,6 +154,8 @@ export interface RecordTraits {
   isPacked: boolean;
   isEmpty: boolean;
   isVector: boolean;
+  /** It is or holds a class that the library copies as bytes, but whose original has a copy of its own. */
+  hasNominalCopy: boolean;
   /** No part of it is a reference or a constant. */
   allowsNoValue: boolean;
   trivialDefault: boolean;

@@ -19,8 +19,8 @@ export interface Part {
 }
 
 type Node =
-  /** A number, or a null pointer. */
-  | { kind: "constant"; value: Scalar }
+  /** A number, or a null pointer. Of the integers, only a zero that is written as such converts to a pointer. */
+  | { kind: "constant"; value: Scalar; isLiteralZero?: true }
   | { kind: "string"; bytes: Uint8Array }
   | { kind: "variable"; variable: Variable }
   | { kind: "routine"; routine: Routine }

@@ -102,6 +102,8 @@ export interface Scope {
   /** Not used by a namespace, which keeps its own. */
   names: Map<string, Entity[]>;
   usingDirectives: Namespace[] | undefined;
+  /** The functions that a block declares itself. A call of one looks no further. */
+  localFunctions: string[] | undefined;
   expansion: Expansion | undefined;
   /** The outermost block of a function or a loop may not declare again what the parameters or the head did. */
   sharesNames: boolean;
@@ -132,6 +134,7 @@ export function namespaceScope(sema: Sema, namespace: Namespace, horizon: number
     parent: undefined,
     names: NO_NAMES,
     usingDirectives: undefined,
+    localFunctions: undefined,
     expansion: undefined,
     sharesNames: false,
     subject: undefined,
@@ -154,6 +157,7 @@ export function innerScope(parent: Scope, kind: Scope["kind"] = "block"): Scope 
     parent,
     names: NO_NAMES,
     usingDirectives: undefined,
+    localFunctions: undefined,
     expansion: undefined,
     sharesNames: false,
     subject: undefined,

@@ -4,4 +4,5 @@ namespace __hiplet {
 // HIP's masks have 64 bits on chips with 32 lanes too.
 typedef unsigned long long lane_mask;
 typedef char vector_char;
+constexpr bool pairs_have_copies = false;
 }

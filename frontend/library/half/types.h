@@ -121,7 +121,7 @@ struct __nv_bfloat16 {
   struct alignas(4) Pair##_raw {                                                                                       \
     unsigned short x, y;                                                                                               \
   };                                                                                                                   \
-  struct alignas(4) Pair {                                                                                             \
+  struct alignas(4) __attribute__((nominal_copy(__hiplet::pairs_have_copies))) Pair {                                  \
     union {                                                                                                            \
       struct {                                                                                                         \
         Scalar x, y;                                                                                                   \

@@ -3,4 +3,6 @@
 namespace __hiplet {
 typedef unsigned lane_mask;
 typedef signed char vector_char;
+// Whether `__half2` and its kin have copy constructors, as far as the type traits tell.
+constexpr bool pairs_have_copies = true;
 }

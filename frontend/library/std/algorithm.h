@@ -40,6 +40,15 @@ template <class T> constexpr pair<const T&, const T&> minmax(const T& a, const T
   return {a, b};
 }
 
+template <class T> constexpr pair<T, T> minmax(initializer_list<T> values) {
+  const T *least = values.begin(), *greatest = least;
+  for (const T& value : values) {
+    if (value < *least) least = &value;
+    if (!(value < *greatest)) greatest = &value;
+  }
+  return {*least, *greatest};
+}
+
 BOUND(lower_bound, less(*middle, value))
 BOUND(upper_bound, !less(value, *middle))
 

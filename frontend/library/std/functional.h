@@ -47,7 +47,7 @@ OPERATORS
 
 template <class Function, class... Arguments>
 constexpr decltype(auto) invoke(Function&& function, Arguments&&... arguments) {
-  return static_cast<Function&&>(function)(static_cast<Arguments&&>(arguments)...);
+  return __hiplet::call_any(static_cast<Function&&>(function), static_cast<Arguments&&>(arguments)...);
 }
 }
 

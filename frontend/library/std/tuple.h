@@ -1,11 +1,5 @@
 // std::pair and std::tuple, and the traits by which structured bindings take them apart.
 
-#define OTHER_COMPARISONS(Type)                                                                                        \
-  friend constexpr bool operator!=(const Type& a, const Type& b) { return !(a == b); }                                 \
-  friend constexpr bool operator>(const Type& a, const Type& b) { return b < a; }                                      \
-  friend constexpr bool operator<=(const Type& a, const Type& b) { return !(b < a); }                                  \
-  friend constexpr bool operator>=(const Type& a, const Type& b) { return !(a < b); }
-
 // A tuple can come from the host, so its layout matters: libstdc++ puts the last element first, and libcu++ does not.
 #define TUPLE(Order)                                                                                                   \
   template <class... Types> struct tuple : __hiplet::tuple_elements<Order, Types...> {                                 \
@@ -53,7 +47,7 @@ constexpr tuple_element_t<Index, Tuple>&& get(Tuple&& whole) {
   return static_cast<tuple_element_t<Index, Tuple>&&>(whole.template __get<Index>());
 }
 
-template <class First, class Second> struct pair {
+template <class First, class Second> struct __attribute__((nominal_copy)) pair {
   typedef First first_type;
   typedef Second second_type;
 
@@ -87,7 +81,10 @@ template <class First, class Second> struct pair {
   friend constexpr bool operator<(const pair& a, const pair& b) {
     return a.first < b.first || (!(b.first < a.first) && a.second < b.second);
   }
-  OTHER_COMPARISONS(pair)
+  friend constexpr bool operator!=(const pair& a, const pair& b) { return !(a == b); }
+  friend constexpr bool operator>(const pair& a, const pair& b) { return b < a; }
+  friend constexpr bool operator<=(const pair& a, const pair& b) { return !(b < a); }
+  friend constexpr bool operator>=(const pair& a, const pair& b) { return !(a < b); }
 };
 
 TUPLE(decltype(__hiplet::reversed(index_sequence_for<Types...>())))
@@ -180,23 +177,29 @@ struct tuple_elements<std::index_sequence<Order...>, Types...>
     (swap(__get<Order>(), other.template __get<Order>()), ...);
   }
 
-  template <size_t Index> constexpr bool __precedes(const tuple_elements& other) const {
-    if constexpr (Index == sizeof...(Types)) {
-      return false;
-    } else {
-      const auto &own = __get<Index>(), &theirs = other.template __get<Index>();
-      return own < theirs || (!(theirs < own) && __precedes<Index + 1>(other));
-    }
+  // Tuples of one length compare, whatever their elements.
+  template <class... Others> using __peer = tuple_elements<std::index_sequence<Order...>, Others...>;
+  template <class... Others> constexpr bool operator==(const __peer<Others...>& other) const {
+    return ((__get<Order>() == other.template __get<Order>()) && ...);
   }
-
-  friend constexpr bool operator==(const tuple_elements& a, const tuple_elements& b) {
-    return ((a.template __get<Order>() == b.template __get<Order>()) && ...);
+  template <class... Others> constexpr bool operator<(const __peer<Others...>& other) const {
+    return __hiplet::precedes<0, sizeof...(Types)>(*this, other);
   }
-  friend constexpr bool operator<(const tuple_elements& a, const tuple_elements& b) {
-    return a.template __precedes<0>(b);
-  }
-  OTHER_COMPARISONS(tuple_elements)
+  template <class... Others> constexpr bool operator!=(const __peer<Others...>& b) const { return !(*this == b); }
+  template <class... Others> constexpr bool operator>(const __peer<Others...>& b) const { return b < *this; }
+  template <class... Others> constexpr bool operator<=(const __peer<Others...>& b) const { return !(b < *this); }
+  template <class... Others> constexpr bool operator>=(const __peer<Others...>& b) const { return !(*this < b); }
 };
+
+template <size_t Index, size_t Size, class A, class B> constexpr bool precedes(const A& a, const B& b) {
+  if constexpr (Index == Size) {
+    return false;
+  } else {
+    const auto& own = a.template __get<Index>();
+    const auto& theirs = b.template __get<Index>();
+    return own < theirs || (!(theirs < own) && precedes<Index + 1, Size>(a, b));
+  }
+}
 
 // A const struct that is no tuple must have no size either, or it could not be bound by its members.
 template <class T, class = void> struct tuple_size_if_any {};

@@ -122,14 +122,34 @@ TRAIT(negation, !bool(T::value))
 }
 
 namespace __hiplet {
+// What a pointer to a member of `Owner` applies to: the argument itself, or else what it points to.
+template <class Owner, class T, class = std::enable_if_t<__is_base_of(Owner, std::remove_reference_t<T>)>>
+constexpr T&& owner_in(T&& object, int) {
+  return static_cast<T&&>(object);
+}
+template <class Owner, class T> constexpr auto owner_in(T&& pointer, long) -> decltype(*pointer) { return *pointer; }
+
+#define RETURNS(...)                                                                                                   \
+  ->decltype(__VA_ARGS__) { return __VA_ARGS__; }
+
+template <class Function, class... Arguments>
+constexpr auto call_any(Function&& function, Arguments&&... arguments)
+    RETURNS(static_cast<Function&&>(function)(static_cast<Arguments&&>(arguments)...))
+template <class Member, class Owner, class T, class = std::enable_if_t<!std::is_function_v<Member>>>
+constexpr auto call_any(MemberPointer<Member, Owner> member, T&& object)
+    RETURNS(__hiplet::owner_in<Owner>(static_cast<T&&>(object), 0).*member)
+template <class Member, class Owner, class T, class... Arguments, class = std::enable_if_t<std::is_function_v<Member>>>
+constexpr auto call_any(MemberPointer<Member, Owner> member, T&& object, Arguments&&... arguments)
+    RETURNS((__hiplet::owner_in<Owner>(static_cast<T&&>(object), 0).*member)(static_cast<Arguments&&>(arguments)...))
+
 template <class Void, class Function, class... Arguments> struct call_result {
   static constexpr bool __is_valid = false;
 };
 template <class Function, class... Arguments>
-struct call_result<std::void_t<decltype(std::declval<Function>()(std::declval<Arguments>()...))>, Function,
-                   Arguments...> {
+struct call_result<std::void_t<decltype(__hiplet::call_any(std::declval<Function>(), std::declval<Arguments>()...))>,
+                   Function, Arguments...> {
   static constexpr bool __is_valid = true;
-  typedef decltype(std::declval<Function>()(std::declval<Arguments>()...)) type;
+  typedef decltype(__hiplet::call_any(std::declval<Function>(), std::declval<Arguments>()...)) type;
 };
 }
 

@@ -200,7 +200,9 @@ function declareAnonymous(record: Record, specifiers: S.Specifiers, scope: Scope
   const members = anonymousMembers(record);
   if (scope.kind === "record") {
     const declarator = S.plainDeclarator(position, []);
-    record.anonymousField = declareField(declarator, record.type, specifiers, undefined, scope);
+    // nvcc gives the attributes before `union` to the member, and clang gives them to nothing.
+    const modifiers = scope.sema.target.family === "amdgcn" ? { ...specifiers, attributes: [] } : specifiers;
+    record.anonymousField = declareField(declarator, record.type, modifiers, undefined, scope);
     return members.forEach((field) => introduce(scope, field.name, field));
   }
   const variable = makeVariable("", record.type, specifiers, position, scope);

@@ -30,6 +30,7 @@ import { Later } from "../../syntax/cursor.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { startOf } from "../../syntax/syntax.ts";
 import { checkInteger } from "../expressions/expressions.ts";
+import { typeNameOf } from "../names/dependence.ts";
 import { int128Type, memberPointerType } from "../names/internal.ts";
 import { lookUp } from "../names/lookup.ts";
 import { checkTemplateArgument, resolveTypeName } from "../names/resolve.ts";
@@ -254,6 +255,7 @@ function declareParameter(parameter: S.Parameter, index: number, scope: Scope): 
   const type = adjustedForParameter(written, specifiers, scope);
   ignoreSpaces(specifiers, "a parameter", declarator.position, scope);
   const variable = createVariable(declarator.name?.text ?? "", type, declarator.position, scope.context);
+  variable.typeName = typeNameOf(specifiers, type);
   variable.isRestrict = isRestrict(specifiers, declarator);
   variable.isGridConstant = specifiers.keywords.includes("__grid_constant__");
   if (variable.isGridConstant && !(type.qualifiers & CONST) && !isDependent(type))

@@ -234,6 +234,7 @@ export function declareFunction(specifiers: S.Specifiers, declarators: S.Declara
   const routine = earlier ?? declared;
   if (declared.side !== "host" && !scope.isInTemplate) checkDefaults(routine);
   if (!befriending && (!earlier || declarativeScope(home).kind === "block")) introduce(home, name, routine);
+  if (home.kind === "block") (home.localFunctions ??= []).push(name);
 
   if (scope.isInTemplate && specifiers.keywords.includes("virtual"))
     sema.hostRoutines.push({ routine, body: undefined });

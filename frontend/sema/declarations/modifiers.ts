@@ -105,10 +105,14 @@ export function stringArguments(attribute: S.Attribute, scope: Scope): string[] 
 const WIDEST_SCALAR = 16;
 const MAX_ALIGNMENT = 2 ** 28;
 
+export function isAlignment({ name }: S.Attribute): boolean {
+  return name === "aligned" || name === "align" || name === "alignas";
+}
+
 export function requestedAlignment(attributes: S.Attribute[], scope: Scope): number | undefined {
   let largest: number | undefined;
   for (const attribute of attributes) {
-    if (attribute.name !== "aligned" && attribute.name !== "align" && attribute.name !== "alignas") continue;
+    if (!isAlignment(attribute)) continue;
     const [alignment = WIDEST_SCALAR] = integerArguments(attribute, scope);
     if (alignment > MAX_ALIGNMENT)
       fail(attribute.position, `requested alignment is larger than the limit of ${MAX_ALIGNMENT} bytes`);

@@ -5,12 +5,13 @@ import { createField, createRecord } from "../../ast/create.ts";
 import { isComplete, requireComplete, sizeOf, withLayout, withMembers } from "../../ast/demand.ts";
 import type { Entity, Field, Record } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
-import { bitsOf, isFloating, recordOf, type Type, unqualified } from "../../ast/types.ts";
-import { Later } from "../../syntax/cursor.ts";
+import { bitsOf, innermostElement, isFloating, recordOf, type Type, unqualified } from "../../ast/types.ts";
+import type { Later } from "../../syntax/cursor.ts";
 import { outline } from "../../syntax/outline.ts";
 import * as S from "../../syntax/syntax.ts";
 import { checkInteger } from "../expressions/expressions.ts";
 import { defining } from "../limits.ts";
+import { namesTemplateParameter } from "../names/dependence.ts";
 import { declareRedeclarations, earlierDeclarations, introduce, lookUp, refuseRedefinition } from "../names/lookup.ts";
 import { resolveTypeName } from "../names/resolve.ts";
 import {
@@ -31,7 +32,14 @@ import { parseAndDeclare } from "../top-level.ts";
 import { findDefinitions, homeOf } from "./definitions.ts";
 import { addFriend } from "./functions.ts";
 import { layOut } from "./layout.ts";
-import { findAttribute, ignoreSpaces, refuseAttributes, refuseKeywords, requestedAlignment } from "./modifiers.ts";
+import {
+  findAttribute,
+  ignoreSpaces,
+  integerArguments,
+  refuseAttributes,
+  refuseKeywords,
+  requestedAlignment,
+} from "./modifiers.ts";
 import { addSpecialMembers } from "./special-members.ts";
 import { MAX_OBJECT_BYTES } from "./variables.ts";
 
@@ -135,7 +143,8 @@ function readDefinition(
     fail(flexible.position, `flexible array member '${flexible.name}' is not at the end of its class`);
   addSpecialMembers(record, fieldAccess, scope);
   const firstPart = members.at(0) ?? bases;
-  const maxAlign = !isInLibrary(scope) && firstPart ? scope.sema.packingAt(firstPart.start) : undefined;
+  // A `#pragma pack` inside the braces comes too late for this class.
+  const maxAlign = !isInLibrary(scope) && firstPart ? scope.sema.packingAt(firstPart.start - 1) : undefined;
   layOut(record, {
     align: requestedAlignment(attributes, scope),
     isPacked: findAttribute(attributes, "packed") !== undefined,
@@ -147,6 +156,12 @@ function readDefinition(
   // An unnamed bit-field is only padding.
   record.fields.splice(0, Infinity, ...record.fields.filter((field) => field.name || !field.bits));
   record.traits.isVector = isInLibrary(scope) && findAttribute(attributes, "vector_type") !== undefined;
+  // The library's classes say so themselves, whatever their bases.
+  const parts = isInLibrary(scope) ? record.fields : [...record.bases, ...record.fields];
+  const nominal = isInLibrary(scope) ? findAttribute(attributes, "nominal_copy") : undefined;
+  record.traits.hasNominalCopy =
+    (nominal !== undefined && integerArguments(nominal, scope).every(Boolean)) ||
+    parts.some(({ type }) => recordOf(innermostElement(type))?.traits.hasNominalCopy);
 }
 
 /** The library keeps nothing from the user. */
@@ -171,22 +186,6 @@ function addBases(record: Record, syntax: Later<S.Base[]>, defaultAccess: string
     restrict(record, base, keywords[0] ?? defaultAccess, scope);
     if (scope.isInTemplate && namesTemplateParameter(name, outer)) record.dependentBases.push(base);
   });
-}
-
-/** An instance has no dependent types left, so whether a base was one is read from its syntax. */
-function namesTemplateParameter(name: S.Name, scope: Scope | undefined): boolean {
-  const words = new Set(wordsIn(name));
-  for (let each = scope; each; each = each.parent)
-    if (each.kind === "template" && [...each.names.keys()].some((parameter) => words.has(parameter))) return true;
-  return false;
-}
-
-function wordsIn(syntax: unknown): string[] {
-  if (typeof syntax !== "object" || syntax === null) return [];
-  if (syntax instanceof Later) return wordsIn(syntax.parsed);
-  return Object.entries(syntax).flatMap(([key, part]) =>
-    key === "text" && typeof part === "string" ? part : wordsIn(part),
-  );
 }
 
 /** A member that takes no room may fail without spoiling the class: host code often has such members. */

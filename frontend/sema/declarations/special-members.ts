@@ -82,6 +82,7 @@ function decideTraits(
     fieldAccess.size <= 1 &&
     filledBases + Math.sign(record.fields.length) <= 1 &&
     allParts("isStandardLayout") &&
+    !repeatsAtStart(record) &&
     record.fields.every((field) => field.type.kind !== "reference");
   const isPlainData =
     traits.trivialAssignment &&
@@ -145,6 +146,17 @@ function supplyMissing(record: Record, { constructors, assignments, destructors 
       assignMembers(record, dereference(to), source(from), position, user),
     );
   }
+}
+
+/** Whether the class begins with two objects of one type, which cannot both have its address. */
+function repeatsAtStart(record: Record): boolean {
+  const leading = ({ bases, fields, isUnion }: Record): Record[] =>
+    [...bases, ...(isUnion ? [] : fields.slice(0, 1))].flatMap(({ type }) => {
+      const part = recordOf(innermostElement(type));
+      return part ? [part, ...leading(part)] : [];
+    });
+  const parts = record.bases.length > 0 ? leading(record) : [];
+  return new Set(parts).size < parts.length;
 }
 
 /** The classes of the bases and members. */

@@ -43,7 +43,7 @@ import {
   mergeDeclaration,
   sameSignature,
 } from "./functions.ts";
-import { modifiersOf } from "./modifiers.ts";
+import { isAlignment, modifiersOf } from "./modifiers.ts";
 import { defineRecord } from "./records.ts";
 import { defineVariable, makeVariable } from "./variables.ts";
 
@@ -86,9 +86,13 @@ export function declareTemplate(syntax: S.DeclarationOf<"template">, outer: Scop
   if (declaration.kind === "template" && head.parameters.length === 0) return declareTemplate(declaration, outer);
   if (declaration.kind === "alias") {
     const { name, position } = declaration;
+    // nvcc keeps the alignment of an alias template, and clang drops it.
+    const isKept = (attribute: S.Attribute): boolean =>
+      outer.sema.target.family !== "amdgcn" || !isAlignment(attribute);
+    const alias = { ...declaration, attributes: declaration.attributes.filter(isKept) };
     const instantiate = (instance: Instance): Entity => ({
       kind: "type",
-      type: aliasedType(declaration, bindParameters(head, instance.arguments)),
+      type: aliasedType(alias, bindParameters(head, instance.arguments)),
     });
     return introduce(outer, name, createTemplate("alias", name, position, head, outer, instantiate));
   }
@@ -168,8 +172,13 @@ function declareTypeOrVariable({ head, scope, declaration }: Templated, simple: 
   if (simple.declarators || (simple.specifiers.type as S.RecordSpecifier).body) {
     if (template.declaration) throw new Redefinition(name.position, name.text);
     Object.assign(template, { head, declaration });
+  } else if ((simple.specifiers.type as S.RecordSpecifier).attributes.some(isAlignment)) {
+    declaredAligned.add(template);
   }
 }
+
+/** The class templates that ask for an alignment in a declaration that is no definition. */
+const declaredAligned = new WeakSet<Template>();
 
 function mergeParameters(template: Template, { parameters }: TemplateHead): void {
   if (parameters.length !== template.parameters.length)
@@ -197,6 +206,8 @@ function instantiateRecord(instance: Instance): Entity {
   const define = (): void => {
     const definition = chooseDefinition(instance);
     const syntax = definition?.declaration.specifiers.type as S.RecordSpecifier | undefined;
+    if (syntax && declaredAligned.has(template) && !instance.pattern && !syntax.attributes.some(isAlignment))
+      fail(syntax.position, `'${template.name}' is declared with an alignment, so its definition must have it too`);
     if (syntax?.body) defineRecord(record, syntax, definition!.scope);
     withLayout(record);
   };

@@ -34,6 +34,7 @@ import {
 } from "../initialization/initialize.ts";
 import { destroy } from "../initialization/values.ts";
 import { defining } from "../limits.ts";
+import { typeNameOf } from "../names/dependence.ts";
 import { earlierDeclarations, introduce, lookUp, refuseRedefinition, standardTemplate } from "../names/lookup.ts";
 import { deducedType } from "../names/resolve.ts";
 import { attempt, fail, isInLibrary, namespaceScope, recordingUses, Redefinition, type Scope, warn } from "../scope.ts";
@@ -61,6 +62,7 @@ export function makeVariable(
   );
   if (keywords.includes("thread_local") && !scope.isHost)
     fail(position, "'thread_local' is not supported in device code");
+  variable.typeName = typeNameOf(modifiers, declared);
   variable.isConstexpr = isConstexpr;
   variable.isExtern = keywords.includes("extern");
   variable.storage = storageFor(variable, keywords, scope);

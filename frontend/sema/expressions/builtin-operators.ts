@@ -31,7 +31,7 @@ import {
 import { applyInitializer, initialize } from "../initialization/initialize.ts";
 import { isNullConstant, standardConversion } from "../initialization/standard.ts";
 import { bitFieldWidthOf, convertTo, promote, rvalue } from "../initialization/values.ts";
-import { fail, isOpenCl, type Scope, warn } from "../scope.ts";
+import { fail, isInSignature, isOpenCl, type Scope, warn } from "../scope.ts";
 
 /** For each operator: its operation on signed integers, on unsigned ones, and on floats. */
 const ARITHMETIC: Record<string, [BinaryOperator, BinaryOperator, BinaryOperator?] | undefined> = {
@@ -100,7 +100,7 @@ export function unify(left: Expression, right: Expression, scope: Scope): [Expre
     const [a, b] = [standardConversion(left, type, scope), standardConversion(right, type, scope)];
     if (a && b) return [a.apply(), b.apply()];
   }
-  return isNullConstant(left) && isNullConstant(right) ? [convertTo(left, right.type), right] : undefined;
+  return isNullConstant(left, scope) && isNullConstant(right, scope) ? [convertTo(left, right.type), right] : undefined;
 }
 
 /** Both operands are values already. */
@@ -224,6 +224,10 @@ export function update(
   };
 }
 
+function canStep(type: Type): boolean {
+  return type.kind === "pointer" ? type.target.kind !== "void" : !isBool(type);
+}
+
 export function scalarUnary(
   operator: string,
   operand: Expression,
@@ -234,6 +238,8 @@ export function scalarUnary(
   switch (operator) {
     case "++":
     case "--":
+      // What is tolerated elsewhere must fail where a template asks whether it is valid.
+      if (isInSignature(scope) && !scope.sema.uses && !canStep(operand.type)) return undefined;
       if (isBool(operand.type) && !isOpenCl(scope)) {
         if (operator === "--") fail(position, "cannot decrement a value of type 'bool'");
         if (scope.sema.uses) warn(scope, position, "C++17 does not allow incrementing a value of type 'bool'");

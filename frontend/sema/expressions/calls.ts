@@ -4,7 +4,7 @@ import { comma, dereference, nothing } from "../../ast/build.ts";
 import type { Entity, Record } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
-import { decayed } from "../../ast/types.ts";
+import { decayed, recordOf } from "../../ast/types.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { plainName } from "../../syntax/syntax.ts";
 import { hostConversion, implicitConversion } from "../initialization/conversions.ts";
@@ -12,28 +12,50 @@ import { initialize } from "../initialization/initialize.ts";
 import { callNode, invoke, passed } from "../initialization/invoke.ts";
 import { resolveOverloads } from "../initialization/overloads.ts";
 import { basePath, destroy, discarded, once, rvalue } from "../initialization/values.ts";
+import { mayDepend } from "../names/dependence.ts";
 import { internalEntities } from "../names/internal.ts";
-import { isCallable, isMemberFunction, lookUp, lookUpByArguments, lookUpMember, signatureOf } from "../names/lookup.ts";
+import {
+  isCallable,
+  isLocalFunction,
+  isMemberFunction,
+  lookUp,
+  lookUpByArguments,
+  lookUpMember,
+  signatureOf,
+} from "../names/lookup.ts";
 import { usable } from "../names/resolve.ts";
-import { fail, recordUse, type Scope } from "../scope.ts";
+import { fail, isInLibrary, recordUse, type Scope } from "../scope.ts";
 import { refuseConstantMemory } from "./builtin-operators.ts";
 import { isExpression, type Operand, type OverloadSet, typesOf } from "./operand.ts";
 import { scalarValue } from "./operators.ts";
 import { asExpression, implicitObject, memberOf, refer } from "./references.ts";
 
 /** The callee of `name(operands)`, where the name is unqualified: the arguments may bring more functions. */
-export function findCallee(name: S.Name, operands: Operand[], scope: Scope): Operand {
+export function findCallee(
+  name: S.Name,
+  operands: Operand[],
+  scope: Scope,
+  written?: S.ExpressionOf<"call" | "launch">["arguments"],
+): Operand {
   const found = lookUp(scope, name.text);
   const [first] = found;
   const isOpen =
     !first || (first.kind === "invalid" && first.isHost) || (isCallable(first) && !isMemberFunction(first));
-  const associated = isOpen
-    ? lookUpByArguments(scope, name.text, typesOf(operands)).filter((entity) => !found.includes(entity))
-    : [];
+  const byArguments = (isDependent: boolean): Entity[] =>
+    lookUpByArguments(scope, name.text, typesOf(operands), isDependent).filter((entity) => !found.includes(entity));
+  let associated = isOpen && !isLocalFunction(scope, name.text) ? byArguments(scope.isInTemplate) : [];
+  // Only a call that depends on a template's parameters sees what is declared after the template.
+  const mayBeLater = written && first && associated.length > 0 && scope.isInTemplate && !isInLibrary(scope);
+  if (mayBeLater && !operands.some(isClosure) && !mayDepend([name.templateArguments, written], scope))
+    associated = byArguments(false);
   const all: Entity[] = associated.length > 0 ? [...found.filter(isCallable), ...associated] : found;
   if (all.length === 0 && HOST_ONLY.test(name.text))
     fail(name.position, `'${name.text}' belongs to the host's runtime, which device code cannot call`);
   return refer(usable(all, undefined, name, scope), name, undefined, scope);
+}
+
+function isClosure(operand: Operand): boolean {
+  return isExpression(operand) && recordOf(operand.type)?.name === "";
 }
 
 const HOST_ONLY = /^(cuda|hip)[A-Z]/;

@@ -8,6 +8,7 @@ import {
   bitsOf,
   canAddQualifiers,
   decayed,
+  isBool,
   isIntegral,
   pointerTo,
   referenceTo,
@@ -116,7 +117,8 @@ function staticValue(type: Type, operand: Operand, position: Position, scope: Sc
 
   const value = rvalue(operand, scope);
   const isNumber = ({ kind }: Type): boolean => kind === "arithmetic" || kind === "enum";
-  if (isNumber(value.type) && isNumber(type)) return convertScalar(value, type);
+  if ((isNumber(value.type) && isNumber(type)) || (value.type.kind === "nullptr" && isBool(type)))
+    return convertScalar(value, type);
   if (value.type.kind !== "pointer" || type.kind !== "pointer") return undefined;
   if (value.type.target.kind === "void") return convertScalar(value, type);
   const [up, down] = [pathBetween(value.type.target, type.target), pathBetween(type.target, value.type.target)];

@@ -186,7 +186,7 @@ function checkCall(syntax: S.ExpressionOf<"call" | "launch">, scope: Scope): Exp
   const operands = checkArguments(syntax.arguments, scope);
   if (scope.isHost) mentionFunctions(operands, scope);
   const isUnqualified = callee.kind === "name" && !callee.name.qualifier;
-  const called = isUnqualified ? findCallee(callee.name, operands, scope) : check(callee, scope);
+  const called = isUnqualified ? findCallee(callee.name, operands, scope, syntax.arguments) : check(callee, scope);
   return call(called, operands, syntax.sign, scope, isLaunch);
 }
 

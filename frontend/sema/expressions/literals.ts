@@ -24,6 +24,11 @@ import type { Token } from "../../token.ts";
 const INTEGER_TYPES = [INT, UNSIGNED, LONG, SIZE, LONG_LONG, UNSIGNED_LONG_LONG];
 
 export function checkLiteral(token: Token): Expression {
+  const literal = literalValue(token);
+  return literal.kind === "constant" && !literal.value ? { ...literal, isLiteralZero: true } : literal;
+}
+
+function literalValue(token: Token): Expression {
   const { kind, text, position } = token;
   if (kind === "identifier")
     return text === "nullptr" ? constant(NULLPTR, 0, position) : constant(BOOL, Number(text === "true"), position);

@@ -24,7 +24,11 @@ export function evaluateTrait(trait: string, types: Type[], position: Position, 
   const traits = (): RecordTraits | undefined => record && withLayout(record).traits;
   const isCopyable = (): boolean =>
     first.kind !== "reference" &&
-    (!record || (traits()!.trivialCopy && traits()!.trivialAssignment && traits()!.trivialDestructor));
+    (!record ||
+      (traits()!.trivialCopy &&
+        traits()!.trivialAssignment &&
+        traits()!.trivialDestructor &&
+        !traits()!.hasNominalCopy));
   const isValid = (action: () => unknown): boolean => ifValid(() => unevaluated(scope, action)) !== undefined;
   const declval = (type: Type): Expression => {
     const category = type.kind === "reference" && !type.isRvalue ? "lvalue" : "xvalue";

@@ -47,7 +47,7 @@ export function implicitConversion(from: Operand, to: Type, scope: Scope, allows
   }
   if (to.kind === "reference") return referenceBinding(from, to, scope, allowsUser);
   if (from.kind === "list") return listConversion(from, to, scope);
-  if (isNullConstant(from) && internalArguments(to, "MemberPointer"))
+  if (isNullConstant(from, scope) && internalArguments(to, "MemberPointer"))
     return {
       rank: Rank.Conversion,
       distance: 0,
@@ -194,7 +194,8 @@ export function userConversion(
     const { result } = finalType(routine, position);
     if (to.kind === "reference" && result.kind !== "reference") continue;
     const object = objectConversion(from, routine, scope);
-    const given = standIn(withoutReference(result), result.kind === "reference" ? "lvalue" : "prvalue", position);
+    const category = result.kind === "reference" ? (result.isRvalue ? "xvalue" : "lvalue") : "prvalue";
+    const given = standIn(withoutReference(result), category, position);
     const after = object && withoutUser(given, to, scope);
     if (after && !(routine.isExplicit && after.rank !== Rank.Exact))
       matches.push({ routine, object, arguments: [], after });

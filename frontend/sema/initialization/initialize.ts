@@ -14,6 +14,7 @@ import {
   CONST,
   innermostElement,
   isAggregate,
+  isBool,
   isIntegral,
   isNumeric,
   pointerTo,
@@ -28,7 +29,7 @@ import { bracedList, type BracedList, describe, isExpression, type Operand } fro
 import { spend } from "../limits.ts";
 import { actingFor } from "../names/access.ts";
 import { signatureOf } from "../names/lookup.ts";
-import { fail, innerScope, type Scope } from "../scope.ts";
+import { fail, ifValid, innerScope, type Scope } from "../scope.ts";
 import { expandAll } from "../templates/packs.ts";
 import {
   constructorsOf,
@@ -39,11 +40,13 @@ import {
 } from "./conversions.ts";
 import { invoke } from "./invoke.ts";
 import { bestOf, type Call, type Match, refuseCall, resolveOverloads, viableMatches } from "./overloads.ts";
-import { basePath, convertTo, elementsOf, glvalue, once, pathBetween, subobjectsOf } from "./values.ts";
+import { basePath, convertTo, elementsOf, glvalue, once, pathBetween, rvalue, subobjectsOf } from "./values.ts";
 
 /** An initialiser whose expressions have been checked. Braces are one operand, a list. */
 export interface Initializer {
   readonly isDirect: boolean;
+  /** `T({…})` passes the list to a constructor, where `T{…}` passes its elements. */
+  readonly hasParentheses?: boolean;
   readonly operands: Operand[];
   readonly position: Position;
 }
@@ -55,16 +58,26 @@ export function checkArguments(list: S.Argument[], scope: Scope): Operand[] {
 export function checkInitializer(syntax: S.Initializer, position: Position, scope: Scope): Initializer {
   const operands =
     syntax.style === "parentheses" ? checkArguments(syntax.values, scope) : [scope.sema.check(syntax.value, scope)];
-  return { isDirect: syntax.style !== "copy", operands, position };
+  return { isDirect: syntax.style !== "copy", hasParentheses: syntax.style === "parentheses", operands, position };
 }
 
-export function applyInitializer(type: Type, { isDirect, operands, position }: Initializer, scope: Scope): Expression {
+export function applyInitializer(type: Type, initializer: Initializer, scope: Scope): Expression {
+  const { isDirect, hasParentheses, operands, position } = initializer;
   const [first] = operands;
   if (!isDirect) return initialize(type, first, scope, position);
   if (!first) return valueInitialize(type, position, scope);
   const vector = scope.sema.target.family === "amdgcn" && constructVector(type, operands, position, scope);
   if (vector) return vector;
-  if (operands.length === 1 && first.kind === "list") return listInitialize(type, { ...first, position }, true, scope);
+  // Only direct initialisation takes `nullptr` to `bool`.
+  const [only, ...others] = first.kind === "list" ? first.elements : operands;
+  if (isBool(type) && only && others.length === 0 && isExpression(only) && only.type.kind === "nullptr")
+    return convertTo(rvalue(only, scope), type);
+  if (operands.length === 1 && first.kind === "list") {
+    const takesList = hasParentheses && type.kind === "record" && !withMembers(type.record).traits.isAggregate;
+    // The library's classes lack some constructors of their originals, so the elements get a second try.
+    const built = takesList && ifValid(() => construct(type.record, operands, true, position, scope));
+    return built || listInitialize(type, { ...first, position }, true, scope);
+  }
   if (type.kind === "record") return construct(type.record, operands, true, position, scope);
   if (operands.length > 1) fail(operands[1].position, `excess elements in initializer of '${spell(type)}'`);
   const explicit =
@@ -118,7 +131,13 @@ function describeValue(from: Operand): string {
 export function copyOf(source: Expression, scope: Scope): Expression {
   const { type, position } = source;
   if (type.kind === "record") return construct(type.record, [source], true, position, scope);
-  if (type.kind !== "array" || (recordOf(innermostElement(type))?.traits.trivialCopy ?? true)) return load(source);
+  const element = recordOf(innermostElement(type));
+  // A constructor template may suit an element that is not const better than the copy constructor does.
+  const mayPreferTemplate =
+    element &&
+    !(type.qualifiers & CONST) &&
+    constructorsOf(element, true).some((each) => each.kind === "template" && !signatureOf(each).isLibrary);
+  if (type.kind !== "array" || !element || (element.traits.trivialCopy && !mayPreferTemplate)) return load(source);
   return once(source, scope, (array) =>
     aggregate(
       type,

@@ -6,7 +6,7 @@ import { hasDefinition } from "../../ast/demand.ts";
 import type { Entity, Record, Routine, Template } from "../../ast/entities.ts";
 import { spell, spellSignature } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
-import { canAddQualifiers, CONST, type Type, withQualifiers } from "../../ast/types.ts";
+import { canAddQualifiers, CONST, recordOf, type Type, withQualifiers } from "../../ast/types.ts";
 import { describe, isExpression, type Operand } from "../expressions/operand.ts";
 import { signatureOf } from "../names/lookup.ts";
 import { attempt, type Scope } from "../scope.ts";
@@ -91,7 +91,19 @@ function tryCandidate(candidate: Routine | Template, call: Call): Match | Reject
     if (!conversion) return () => unconvertible(operand, wanted[index], index);
     conversions.push(conversion);
   }
-  return { routine, object, arguments: conversions };
+  // A base's operator competes with those outside the class, for which the object is an argument like any other.
+  const distance = takesFirst && object ? stepsToMember(recordOf(self!.type)!, candidate) : 0;
+  return {
+    routine,
+    object: distance ? { ...object!, rank: Rank.Conversion, distance } : object,
+    arguments: conversions,
+  };
+}
+
+/** How many bases down lies the class that declares `member`, or brings it in with `using`. */
+function stepsToMember({ members, bases }: Record, member: Routine | Template): number {
+  if (members.get(member.name)?.includes(member)) return 0;
+  return 1 + Math.min(...bases.map(({ type }) => stepsToMember(recordOf(type)!, member)));
 }
 
 function unconvertible(operand: Operand, type: Type | undefined, index: number): string {

@@ -62,7 +62,7 @@ export function compareConversions(a: Conversion, b: Conversion): number {
   return Number(canAddQualifiers(theirs, mine)) - Number(canAddQualifiers(mine, theirs));
 }
 
-export function isNullConstant(expression: Expression): boolean {
+export function isNullConstant(expression: Expression, scope: Scope): boolean {
   const { type } = expression;
   return (
     type.kind === "nullptr" ||
@@ -70,7 +70,7 @@ export function isNullConstant(expression: Expression): boolean {
       type.kind === "arithmetic" &&
       isIntegral(type) &&
       !isBool(type) &&
-      !expression.value)
+      (isOpenCl(scope) ? !expression.value : expression.isLiteralZero === true))
   );
 }
 
@@ -84,7 +84,7 @@ export function standardConversion(from: Expression, to: Type, scope: Scope): Co
   });
   if (to.kind === "pointer") {
     if (source.kind === "pointer") return pointerConversion(from, source, to, scope);
-    if (!isNullConstant(from)) return undefined;
+    if (!isNullConstant(from, scope)) return undefined;
     return from.kind === "constant"
       ? {
           rank: Rank.Conversion,
@@ -96,10 +96,7 @@ export function standardConversion(from: Expression, to: Type, scope: Scope): Co
   if (sameUnqualified(source, to)) return by(Rank.Exact);
   if (to.kind !== "arithmetic")
     return to.kind === "enum" && isOpenCl(scope) && isNumeric(source) ? by(Rank.Conversion) : undefined;
-  if (!isNumeric(source))
-    return isBool(to) && (source.kind === "pointer" || source.kind === "nullptr")
-      ? by(Rank.Conversion, TO_BOOL)
-      : undefined;
+  if (!isNumeric(source)) return isBool(to) && source.kind === "pointer" ? by(Rank.Conversion, TO_BOOL) : undefined;
   if (source.kind === "enum" && source.enumeration.isFixed && sameUnqualified(source.enumeration.underlying, to))
     return by(Rank.Promotion, -1);
   const promoted = sameUnqualified(source, FLOAT) ? DOUBLE : promotedType(source);

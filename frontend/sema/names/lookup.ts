@@ -190,8 +190,19 @@ export function lookUpMember(
   return found;
 }
 
+/** Whether the nearest declaration of `name` is that of a function in a block, and no using-declaration. */
+export function isLocalFunction(scope: Scope | undefined, name: string): boolean {
+  while (scope?.frame && !scope.names.has(name)) scope = scope.parent;
+  return scope?.localFunctions?.includes(name) ?? false;
+}
+
 /** Argument-dependent lookup: the functions called `name` that belong with these types. */
-export function lookUpByArguments(scope: Scope, name: string, types: Type[]): Entity[] {
+export function lookUpByArguments(
+  scope: Scope,
+  name: string,
+  types: Type[],
+  isDependent = scope.isInTemplate,
+): Entity[] {
   const contexts = new Set<Context>();
   const addArgument = (argument: TemplateArgument): void => {
     if (argument.kind === "type") addType(argument.type);
@@ -215,7 +226,7 @@ export function lookUpByArguments(scope: Scope, name: string, types: Type[]): En
   types.forEach(addType);
 
   // What a template's arguments bring, and a class's friends, may be declared anywhere.
-  const horizon = scope.isInTemplate ? Infinity : scope.horizon;
+  const horizon = isDependent ? Infinity : scope.horizon;
   const friends = [...contexts].flatMap((context) =>
     context.kind === "record" && context.friends.has(name) ? [context.friends.get(name)!] : [],
   );

@@ -159,14 +159,11 @@ function applyTypeOperator({ text, position }: S.Name, operand: NonNullable<S.Na
     return opaqueType("decltype", undefined, [
       { kind: "dependentValue", parameter: undefined, source: { syntax, scope } },
     ]);
+  const [entity] = syntax.kind === "name" ? lookUp(scope, syntax.name.text) : [];
   // A structured binding has the type of the part that it names, with the whole's qualifiers.
-  if (
-    syntax.kind === "name" &&
-    isExpression(value) &&
-    lookUp(scope, syntax.name.text)[0]?.kind === "binding" &&
-    !isReferenceMember(value)
-  )
-    return value.type;
+  if (entity?.kind === "binding" && isExpression(value) && !isReferenceMember(value)) return value.type;
+  // `threadIdx` and its kin are read as values, but declared const.
+  if (entity?.kind === "variable" && entity.intrinsic && value.kind === "aggregate") return entity.type;
   const routine = value.kind === "overloads" && onlyRoutine(value.candidates, value.templateArguments, position);
   if (routine) return routine.type;
   if (!isExpression(value)) return fail(position, "this has no type");

@@ -1,0 +1,18 @@
+import { expect, test } from "vitest";
+import { compile } from "../../driver/api.ts";
+
+const SOURCE = `
+  struct Anonymous { char c; alignas(16) union { int i; }; };
+  template <class T> using Aligned __attribute__((aligned(16))) = T;
+  __global__ void k() {
+    static_assert(sizeof(Anonymous) == SIZE && alignof(Aligned<int>) == ALIGN);
+    static_assert(std::is_trivially_copyable_v<__half2> == IS_TRIVIAL);
+  }`;
+
+test.each([
+  ["sm_90", 32, 16, false],
+  ["gfx1100", 8, 4, true],
+])("where nvcc and clang differ, %s follows its own", (arch, size, align, isTrivial) => {
+  const source = SOURCE.replace("SIZE", size).replace("ALIGN", align).replace("IS_TRIVIAL", isTrivial);
+  expect(compile(source, { arch }).kernels).toHaveLength(1);
+});
