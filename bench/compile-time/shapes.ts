@@ -92,7 +92,9 @@ export const SHAPES: Shape[] = [
   shape(
     "overloads of one name",
     1000,
-    (count) => `${lines(count, (i) => `struct S${i} { int value; }; __device__ int f(S${i} s) { return s.value * ${i}; }`)}
+    (
+      count,
+    ) => `${lines(count, (i) => `struct S${i} { int value; }; __device__ int f(S${i} s) { return s.value * ${i}; }`)}
       ${kernel(lines(count, (i) => `x ^= f(S${i}{x});`))}`,
   ),
   shape(
