@@ -1,4 +1,5 @@
 /** Symbols by the Itanium C++ ABI, so that host code built by nvcc or hipcc finds the kernels that it launches. */
+import { ifValid } from "../support/diagnostics.ts";
 import { constant, load } from "../frontend/ast/build.ts";
 import { argumentKey } from "../frontend/ast/compare.ts";
 import { withMembers } from "../frontend/ast/demand.ts";
@@ -24,7 +25,7 @@ import {
   unqualified,
   VOLATILE,
 } from "../frontend/ast/types.ts";
-import { evaluateScalar, ifConstant } from "../frontend/constants/evaluate.ts";
+import { evaluateScalar } from "../frontend/constants/evaluate.ts";
 import { isExpression, type Operand } from "../frontend/sema/expressions/operand.ts";
 import { lookUp } from "../frontend/sema/names/lookup.ts";
 import type { Scope } from "../frontend/sema/scope.ts";
@@ -321,7 +322,7 @@ class Mangler {
   /** A part that depends on no parameter goes as its value. */
   private known(operand: Operand): string {
     if (!isExpression(operand) || !isIntegral(operand.type)) return this.inexact();
-    const value = ifConstant(() => evaluateScalar(operand.category === "prvalue" ? operand : load(operand)));
+    const value = ifValid(() => evaluateScalar(operand.category === "prvalue" ? operand : load(operand)));
     return value === undefined
       ? this.inexact()
       : this.value(constant(unqualified(operand.type), value as Scalar, operand.position));

@@ -182,3 +182,19 @@ export function formatDiagnostic({ severity, message, location, notes }: Diagnos
   }
   return [...lines, ...notes.map(formatDiagnostic)].join("\n");
 }
+
+/** The result of `action`, or the fault in the input that stopped it. */
+export function attempt<T>(action: () => T): T | SourceError {
+  try {
+    return action();
+  } catch (thrown) {
+    if (thrown instanceof SourceError) return thrown;
+    throw thrown;
+  }
+}
+
+/** The result of `action`, or undefined if the input has a fault: what SFINAE, the traits and constant folding ask. */
+export function ifValid<T>(action: () => T): T | undefined {
+  const result = attempt(action);
+  return result instanceof SourceError ? undefined : result;
+}

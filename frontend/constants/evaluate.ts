@@ -1,6 +1,6 @@
 /** Runs the typed tree at compile time: `constexpr`, array bounds, template arguments and static initialisers. */
 import { asUnsigned, convert, evaluateBinary, type IntegerKind, type Scalar, wrap } from "../../support/arithmetic.ts";
-import { SourceError } from "../../support/diagnostics.ts";
+import { ifValid, SourceError } from "../../support/diagnostics.ts";
 import { NO_POSITION, type Position } from "../../support/source.ts";
 import { holds, isDivision, load } from "../ast/build.ts";
 import { checkedBodyOf, dataSizeOf, hasDefinition, sizeOf, valueOf } from "../ast/demand.ts";
@@ -56,19 +56,9 @@ export function evaluateScalar(value: Expression): Value {
   return value.kind === "constant" ? value.value : new Evaluator("folding").value(value);
 }
 
-/** The result of `evaluate`, or undefined if it turns out not to be constant. */
-export function ifConstant<T>(evaluate: () => T): T | undefined {
-  try {
-    return evaluate();
-  } catch (thrown) {
-    if (thrown instanceof SourceError) return undefined;
-    throw thrown;
-  }
-}
-
 /** The number that an expression of any category holds, if that is known at compile time. */
 export function knownNumber(expression: Expression): Scalar | undefined {
-  const value = ifConstant(() => evaluateScalar(expression.category === "prvalue" ? expression : load(expression)));
+  const value = ifValid(() => evaluateScalar(expression.category === "prvalue" ? expression : load(expression)));
   return typeof value === "object" ? undefined : value;
 }
 

@@ -1,5 +1,5 @@
 /** Which kernels a compile is for: all that the file defines or launches, or those that `--kernel` names. */
-import { SourceError } from "../../support/diagnostics.ts";
+import { attempt, SourceError } from "../../support/diagnostics.ts";
 import { NO_POSITION } from "../../support/source.ts";
 import { hasDefinition } from "../ast/demand.ts";
 import type { Routine, Use } from "../ast/entities.ts";
@@ -10,7 +10,7 @@ import { parseExpression } from "../syntax/parser.generated.ts";
 import { TokenStream } from "../syntax/token-stream.ts";
 import type { Operand, OverloadSet } from "./expressions/operand.ts";
 import { findLaunchedKernels } from "./launches.ts";
-import { attempt, namespaceScope, type Sema } from "./scope.ts";
+import { namespaceScope, type Sema } from "./scope.ts";
 import type { Unit } from "./sema.ts";
 import { specializeForType } from "./templates/deduction.ts";
 

@@ -2,11 +2,12 @@
  * Which specialisations of kernel templates the host code uses. Host functions that mention one, directly or through
  * other templates, are checked like any code, except that whatever cannot be understood is passed over in silence.
  */
+import { ifValid } from "../../support/diagnostics.ts";
 import { bodyOf } from "../ast/demand.ts";
 import type { Routine, Use } from "../ast/entities.ts";
 import { qualifiedName } from "../ast/spelling.ts";
 import type { Later } from "../syntax/cursor.ts";
-import { ifValid, type Sema } from "./scope.ts";
+import { type Sema } from "./scope.ts";
 import { define, type TopLevel } from "./top-level.ts";
 
 /** Host templates that instantiate each other without end stop here. */

@@ -1,11 +1,11 @@
 /** Checks all that device code reaches, and reports its errors. What is not reached may be anything. */
-import { type Note, SourceError } from "../../support/diagnostics.ts";
+import { attempt, type Note, SourceError } from "../../support/diagnostics.ts";
 import { NO_POSITION, type Position } from "../../support/source.ts";
 import { bodyOf, hasDefinition, requireComplete, valueOf } from "../ast/demand.ts";
 import type { Routine, Use, Variable } from "../ast/entities.ts";
 import { qualifiedName } from "../ast/spelling.ts";
 import type { MemoryObject } from "../constants/memory.ts";
-import { ALREADY_REPORTED, attempt, fail, type Sema } from "./scope.ts";
+import { ALREADY_REPORTED, fail, type Sema } from "./scope.ts";
 
 /** How an entity was first reached. */
 interface Path extends Use {

@@ -1,5 +1,5 @@
 /** Where checking stands: the state of the whole compile, and the chain of scopes around one piece of syntax. */
-import { type Diagnostics, SourceError } from "../../support/diagnostics.ts";
+import { attempt, type Diagnostics, SourceError } from "../../support/diagnostics.ts";
 import type { Language } from "../../support/options.ts";
 import { NO_POSITION, type Position } from "../../support/source.ts";
 import type { Target } from "../../support/target.ts";
@@ -260,22 +260,6 @@ export class Redefinition extends SourceError {
 /** Only the user's device code draws warnings. They are for what C++ forbids but nvcc compiles, and for likely slips. */
 export function warn({ sema, isHost }: Scope, position: Position, message: string): void {
   if (!isHost && position !== NO_POSITION) sema.diagnostics.report("warning", position, message);
-}
-
-/** The result of `action`, or the fault in the input that stopped it. */
-export function attempt<T>(action: () => T): T | SourceError {
-  try {
-    return action();
-  } catch (thrown) {
-    if (thrown instanceof SourceError) return thrown;
-    throw thrown;
-  }
-}
-
-/** The result of `action`, or undefined if it is ill-formed: what SFINAE and the type traits ask. */
-export function ifValid<T>(action: () => T): T | undefined {
-  const result = attempt(action);
-  return result instanceof SourceError ? undefined : result;
 }
 
 /** Thrown by an expression that needs a template parameter's value while a signature is still dependent. */

@@ -1,5 +1,5 @@
 /** The declarations of a file, indexed by name. Each is parsed when a lookup first asks for one of its names. */
-import { SourceError } from "../../support/diagnostics.ts";
+import { attempt, ifValid, SourceError } from "../../support/diagnostics.ts";
 import { valueOf, withMembers } from "../ast/demand.ts";
 import type { Namespace, Pending } from "../ast/entities.ts";
 import type { Later } from "../syntax/cursor.ts";
@@ -7,16 +7,7 @@ import { type Outline, outline } from "../syntax/outline.ts";
 import type * as S from "../syntax/syntax.ts";
 import { defining } from "./limits.ts";
 import { declareAll, introduce, slotFor } from "./names/lookup.ts";
-import {
-  attempt,
-  ifValid,
-  isInLibrary,
-  namespaceScope,
-  Redefinition,
-  type Scope,
-  type Sema,
-  unevaluated,
-} from "./scope.ts";
+import { isInLibrary, namespaceScope, Redefinition, type Scope, type Sema, unevaluated } from "./scope.ts";
 
 export interface TopLevel extends Pending {
   readonly syntax: Later<S.Declaration>;

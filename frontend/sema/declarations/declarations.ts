@@ -1,5 +1,5 @@
 /** Declarations, in any scope. */
-import { SourceError } from "../../../support/diagnostics.ts";
+import { ifValid, SourceError } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
 import { sameType } from "../../ast/compare.ts";
 import { withMembers } from "../../ast/demand.ts";
@@ -14,7 +14,7 @@ import { fieldOf } from "../expressions/references.ts";
 import { checkInitializer } from "../initialization/initialize.ts";
 import { earlierDeclarations, introduce, refuseRedefinition } from "../names/lookup.ts";
 import { findName, resolveQualifier } from "../names/resolve.ts";
-import { declarativeScope, fail, ifValid, Redefinition, type Scope, warn } from "../scope.ts";
+import { declarativeScope, fail, Redefinition, type Scope, warn } from "../scope.ts";
 import { isAuto } from "../templates/arguments.ts";
 import { expandAll } from "../templates/packs.ts";
 import { declareBindings } from "./bindings.ts";

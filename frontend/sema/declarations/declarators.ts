@@ -1,5 +1,5 @@
 /** The type that specifiers and a declarator spell. */
-import { SourceError } from "../../../support/diagnostics.ts";
+import { attempt, ifValid, SourceError } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
 import { isDependent } from "../../ast/compare.ts";
 import { createVariable } from "../../ast/create.ts";
@@ -34,7 +34,7 @@ import { typeNameOf } from "../names/dependence.ts";
 import { int128Type, memberPointerType } from "../names/internal.ts";
 import { lookUp } from "../names/lookup.ts";
 import { checkTemplateArgument, resolveTypeName } from "../names/resolve.ts";
-import { attempt, bind, DEPENDENT, fail, ifValid, innerScope, isInSignature, isOpenCl, type Scope } from "../scope.ts";
+import { bind, DEPENDENT, fail, innerScope, isInSignature, isOpenCl, type Scope } from "../scope.ts";
 import { AUTO, placeholderType } from "../templates/arguments.ts";
 import { currentElement, expand } from "../templates/packs.ts";
 import { ignoreSpaces, modifiersOf, withAttributes } from "./modifiers.ts";

@@ -1,4 +1,5 @@
 /** The deduction guides that a class template's constructors imply, for `Pair p(1, 2.0)`. */
+import { ifValid } from "../../../support/diagnostics.ts";
 import { createRecord, createRoutine } from "../../ast/create.ts";
 import type {
   Entity,
@@ -12,7 +13,7 @@ import type {
 import { type FunctionType, type Type, VOID } from "../../ast/types.ts";
 import { outline } from "../../syntax/outline.ts";
 import * as S from "../../syntax/syntax.ts";
-import { addEntity, ifValid, recordScope } from "../scope.ts";
+import { addEntity, recordScope } from "../scope.ts";
 import { applyTemplate, bindParameters } from "../templates/arguments.ts";
 import { createTemplate, placeholder } from "../templates/create.ts";
 

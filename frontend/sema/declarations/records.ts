@@ -1,5 +1,5 @@
 /** Structs, classes and unions. A definition is read only when something needs the class to be complete. */
-import { SourceError } from "../../../support/diagnostics.ts";
+import { attempt, SourceError } from "../../../support/diagnostics.ts";
 import { sameType } from "../../ast/compare.ts";
 import { createField, createRecord } from "../../ast/create.ts";
 import { isComplete, requireComplete, sizeOf, withLayout, withMembers } from "../../ast/demand.ts";
@@ -16,7 +16,6 @@ import { declareRedeclarations, earlierDeclarations, introduce, lookUp, refuseRe
 import { resolveTypeName } from "../names/resolve.ts";
 import {
   addEntity,
-  attempt,
   fail,
   frozen,
   isInLibrary,

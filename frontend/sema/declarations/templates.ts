@@ -2,7 +2,7 @@
  * Declaring templates. A template is its syntax and the scope that it was written in. To instantiate it is to declare
  * that syntax again, in a scope where the parameters name the arguments.
  */
-import { SourceError } from "../../../support/diagnostics.ts";
+import { attempt, ifValid, SourceError } from "../../../support/diagnostics.ts";
 import { argumentKey, isDependentArgument, sameType } from "../../ast/compare.ts";
 import { createRecord } from "../../ast/create.ts";
 import { isDefined, withLayout, withMembers } from "../../ast/demand.ts";
@@ -20,7 +20,7 @@ import { recordOf, unqualified } from "../../ast/types.ts";
 import * as S from "../../syntax/syntax.ts";
 import { earlierDeclarations, introduce, lookUpMember } from "../names/lookup.ts";
 import { findName, resolveQualifier, templateOf } from "../names/resolve.ts";
-import { attempt, bind, fail, ifValid, innerScope, Redefinition, type Scope } from "../scope.ts";
+import { bind, fail, innerScope, Redefinition, type Scope } from "../scope.ts";
 import {
   bindParameters,
   checkTemplateArguments,

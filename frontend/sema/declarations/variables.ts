@@ -1,5 +1,5 @@
 /** Variables: where each lives, and how it gets its first value. */
-import { SourceError } from "../../../support/diagnostics.ts";
+import { attempt, ifValid, SourceError } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
 import { address, standIn, storageOf } from "../../ast/build.ts";
 import { isDependent, sameUnqualified } from "../../ast/compare.ts";
@@ -20,7 +20,7 @@ import {
   unqualified,
   VOLATILE,
 } from "../../ast/types.ts";
-import { evaluateObject, ifConstant, NotConstant, type Rules } from "../../constants/evaluate.ts";
+import { evaluateObject, NotConstant, type Rules } from "../../constants/evaluate.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { mentionFunctions } from "../expressions/references.ts";
 import { deduceClass, deducedTemplate } from "../initialization/deduce-class.ts";
@@ -37,7 +37,7 @@ import { defining } from "../limits.ts";
 import { typeNameOf } from "../names/dependence.ts";
 import { earlierDeclarations, introduce, lookUp, refuseRedefinition, standardTemplate } from "../names/lookup.ts";
 import { deducedType } from "../names/resolve.ts";
-import { attempt, fail, isInLibrary, namespaceScope, recordingUses, Redefinition, type Scope, warn } from "../scope.ts";
+import { fail, isInLibrary, namespaceScope, recordingUses, Redefinition, type Scope, warn } from "../scope.ts";
 import { applyTemplate, AUTO, isAuto, placeholderType } from "../templates/arguments.ts";
 import { deduceAuto } from "../templates/deduction.ts";
 import { findDefinitions } from "./definitions.ts";
@@ -237,7 +237,7 @@ export function defineLocal(
   const value = initialValue(variable, initializer, scope, syntax);
   const { type } = variable;
   if ((type.kind === "arithmetic" || type.kind === "enum") && (type.qualifiers & (CONST | VOLATILE)) === CONST) {
-    variable.value = value && ifConstant(() => evaluateObject(value));
+    variable.value = value && ifValid(() => evaluateObject(value));
     if (variable.value) return void (variable.storage = "data");
   }
   emitLocal(variable, value, scope);

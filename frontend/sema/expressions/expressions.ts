@@ -1,5 +1,6 @@
 /** From the syntax of an expression to its typed tree. The operands are checked here; their combination, elsewhere. */
 import type { Scalar } from "../../../support/arithmetic.ts";
+import { ifValid } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
 import { comma, constant, nothing, standIn, viewAs } from "../../ast/build.ts";
 import { isDependent } from "../../ast/compare.ts";
@@ -15,7 +16,7 @@ import { applyInitializer, checkArguments, checkInitializer } from "../initializ
 import { glvalue, heldPlace, once } from "../initialization/values.ts";
 import { spend } from "../limits.ts";
 import { lookUp } from "../names/lookup.ts";
-import { DEPENDENT, fail, ifValid, isInSignature, type Scope, unevaluated } from "../scope.ts";
+import { DEPENDENT, fail, isInSignature, type Scope, unevaluated } from "../scope.ts";
 import { isAuto } from "../templates/arguments.ts";
 import { expand, expandAll, unexpanded } from "../templates/packs.ts";
 import { checkDelete, checkNew } from "./allocation.ts";

@@ -1,4 +1,5 @@
 /** Expressions that name something: variables, functions, `this` and members. */
+import { ifValid } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
 import {
   aggregate,
@@ -25,7 +26,7 @@ import { basePath, discarded, glvalue, toBase } from "../initialization/values.t
 import { requireAccess } from "../names/access.ts";
 import { isCallable, lookUp, lookUpMember } from "../names/lookup.ts";
 import { findName, resolveQualifier, usable, withArguments } from "../names/resolve.ts";
-import { DEPENDENT, fail, ifValid, isOpenCl, recordUse, type Scope } from "../scope.ts";
+import { DEPENDENT, fail, isOpenCl, recordUse, type Scope } from "../scope.ts";
 import { checkTemplateArguments, isAuto } from "../templates/arguments.ts";
 import { onlyRoutine } from "../templates/deduction.ts";
 import { stringLiteral } from "./literals.ts";

@@ -1,4 +1,5 @@
 /** The built-in predicates that `<type_traits>` is written over. */
+import { ifValid } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
 import { standIn } from "../../ast/build.ts";
 import { sameType } from "../../ast/compare.ts";
@@ -9,7 +10,7 @@ import { innermostElement, internalArguments, recordOf, type Type, withoutRefere
 import { implicitConversion } from "../initialization/conversions.ts";
 import { applyInitializer } from "../initialization/initialize.ts";
 import { discarded, pathBetween } from "../initialization/values.ts";
-import { fail, ifValid, type Scope, unevaluated } from "../scope.ts";
+import { fail, type Scope, unevaluated } from "../scope.ts";
 import { binaryOperator } from "./operators.ts";
 
 /** Whether the implied default constructor would leave a reference or a const member without a value. */

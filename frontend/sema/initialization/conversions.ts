@@ -1,5 +1,6 @@
 /** Implicit conversion of any operand to any type: references, classes, braced lists and user-defined conversions. */
 import { alignmentAt } from "../../../support/arithmetic.ts";
+import { ifValid } from "../../../support/diagnostics.ts";
 import { address, intrinsicCall, standIn, viewAs } from "../../ast/build.ts";
 import { isDependent } from "../../ast/compare.ts";
 import { alignOf, isComplete } from "../../ast/demand.ts";
@@ -22,7 +23,7 @@ import { CONSTRUCTOR, CONVERSION } from "../../syntax/syntax.ts";
 import { bracedList, type BracedList, isExpression, type Operand } from "../expressions/operand.ts";
 import { requireBaseAccess } from "../names/access.ts";
 import { signatureOf } from "../names/lookup.ts";
-import { ifValid, type Scope, unevaluated, warn } from "../scope.ts";
+import { type Scope, unevaluated, warn } from "../scope.ts";
 import { onlyRoutine, specializeForType } from "../templates/deduction.ts";
 import { finalType, invoke } from "./invoke.ts";
 import { bestOf, type Match, objectConversion, viableMatches } from "./overloads.ts";

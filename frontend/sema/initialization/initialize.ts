@@ -1,4 +1,5 @@
 /** The forms of initialisation. Each gives a prvalue of the type asked for; for a reference, the pointer. */
+import { ifValid } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
 import { aggregate, constant, decay, fieldPart, load } from "../../ast/build.ts";
 import { sameUnqualified } from "../../ast/compare.ts";
@@ -29,7 +30,7 @@ import { bracedList, type BracedList, describe, isExpression, type Operand } fro
 import { spend } from "../limits.ts";
 import { actingFor } from "../names/access.ts";
 import { signatureOf } from "../names/lookup.ts";
-import { fail, ifValid, innerScope, type Scope } from "../scope.ts";
+import { fail, innerScope, type Scope } from "../scope.ts";
 import { expandAll } from "../templates/packs.ts";
 import {
   constructorsOf,

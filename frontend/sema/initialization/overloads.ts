@@ -1,5 +1,5 @@
 /** Overload resolution. */
-import { type Note, SourceError } from "../../../support/diagnostics.ts";
+import { attempt, type Note, SourceError } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
 import { address } from "../../ast/build.ts";
 import { hasDefinition } from "../../ast/demand.ts";
@@ -9,7 +9,7 @@ import type { Expression } from "../../ast/tree.ts";
 import { canAddQualifiers, CONST, recordOf, type Type, withQualifiers } from "../../ast/types.ts";
 import { describe, isExpression, type Operand } from "../expressions/operand.ts";
 import { signatureOf } from "../names/lookup.ts";
-import { attempt, type Scope } from "../scope.ts";
+import { type Scope } from "../scope.ts";
 import type { WrittenArgument } from "../templates/arguments.ts";
 import { specializeForCall } from "../templates/deduction.ts";
 import { isAtLeastAsSpecialized } from "../templates/ordering.ts";

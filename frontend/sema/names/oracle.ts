@@ -1,5 +1,5 @@
 /** Answers the parser's questions: is this name a type, or a template? */
-import { SourceError } from "../../../support/diagnostics.ts";
+import { attempt, ifValid, SourceError } from "../../../support/diagnostics.ts";
 import type { Entity } from "../../ast/entities.ts";
 import type { Type } from "../../ast/types.ts";
 import type { Later, Question } from "../../syntax/cursor.ts";
@@ -8,7 +8,7 @@ import type * as S from "../../syntax/syntax.ts";
 import { plainName } from "../../syntax/syntax.ts";
 import type { Mark } from "../../syntax/token-stream.ts";
 import { isExpression } from "../expressions/operand.ts";
-import { attempt, DEPENDENT, ifValid, type Scope, unevaluated } from "../scope.ts";
+import { DEPENDENT, type Scope, unevaluated } from "../scope.ts";
 import { lookUpMember } from "./lookup.ts";
 import { lookUpInOwner, neededHere, resolveQualifier, templateOf, undeclared } from "./resolve.ts";
 

@@ -1,5 +1,5 @@
 /** What a name, with its qualifier and template arguments, refers to. */
-import { type Note, SourceError } from "../../../support/diagnostics.ts";
+import { ifValid, type Note, SourceError } from "../../../support/diagnostics.ts";
 import { NO_POSITION, type Position } from "../../../support/source.ts";
 import { isDependent } from "../../ast/compare.ts";
 import type { Entity, Namespace, Template, TemplateArgument } from "../../ast/entities.ts";
@@ -9,7 +9,7 @@ import { opaqueType, referenceTo, type Type, withoutReference } from "../../ast/
 import { Later } from "../../syntax/cursor.ts";
 import * as S from "../../syntax/syntax.ts";
 import { isExpression, type Operand } from "../expressions/operand.ts";
-import { ALREADY_REPORTED, DEPENDENT, fail, ifValid, type Scope, unevaluated, unlessDependent } from "../scope.ts";
+import { ALREADY_REPORTED, DEPENDENT, fail, type Scope, unevaluated, unlessDependent } from "../scope.ts";
 import {
   applyTemplate,
   checkTemplateArguments,

@@ -1,4 +1,5 @@
 /** `for (T x : range)`, as the hidden variables, test and step of an ordinary loop. */
+import { ifValid } from "../../../support/diagnostics.ts";
 import { constant, decay, index, storageOf, throughReference } from "../../ast/build.ts";
 import { createVariable } from "../../ast/create.ts";
 import { spell } from "../../ast/spelling.ts";
@@ -17,7 +18,7 @@ import { binaryOperator, unaryOperator } from "../expressions/operators.ts";
 import { asExpression } from "../expressions/references.ts";
 import { discarded } from "../initialization/values.ts";
 import { lookUpMember } from "../names/lookup.ts";
-import { fail, ifValid, type Scope } from "../scope.ts";
+import { fail, type Scope } from "../scope.ts";
 import { AUTO, placeholderType } from "../templates/arguments.ts";
 
 export interface Range {

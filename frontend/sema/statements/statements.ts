@@ -1,6 +1,6 @@
 /** Statements. Each is parsed as it is reached, and an error in one does not stop the next. */
 import { type IntegerKind, type Scalar, wrap } from "../../../support/arithmetic.ts";
-import { SourceError } from "../../../support/diagnostics.ts";
+import { attempt, ifValid, SourceError } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
 import { comma, constant, load, nothing, storageOf, viewAs } from "../../ast/build.ts";
 import { sameType } from "../../ast/compare.ts";
@@ -27,7 +27,7 @@ import { discarded, promote } from "../initialization/values.ts";
 import { lookUp } from "../names/lookup.ts";
 import { parse } from "../names/oracle.ts";
 import { deducedType } from "../names/resolve.ts";
-import { ALREADY_REPORTED, attempt, bind, fail, ifValid, innerScope, isOpenCl, type Scope, warn } from "../scope.ts";
+import { ALREADY_REPORTED, bind, fail, innerScope, isOpenCl, type Scope, warn } from "../scope.ts";
 import { isAuto } from "../templates/arguments.ts";
 import { checkAsm } from "./asm.ts";
 import type { Switch } from "./flow.ts";

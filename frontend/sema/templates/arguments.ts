@@ -1,5 +1,5 @@
 /** Matching template arguments to parameters, and the scopes in which a template's syntax is checked again. */
-import { SourceError } from "../../../support/diagnostics.ts";
+import { attempt, SourceError } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
 import { address, aggregate, constant, fieldPart, storageOf } from "../../ast/build.ts";
 import { argumentsKey, isDependent, isDependentArgument, mentions } from "../../ast/compare.ts";
@@ -13,7 +13,7 @@ import { narrowing } from "../../constants/narrowing.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { isExpression, type Operand } from "../expressions/operand.ts";
 import { defining, INSTANTIATION_WORK, spend } from "../limits.ts";
-import { ALREADY_REPORTED, attempt, bind, DEPENDENT, fail, innerScope, type Scope, unevaluated } from "../scope.ts";
+import { ALREADY_REPORTED, bind, DEPENDENT, fail, innerScope, type Scope, unevaluated } from "../scope.ts";
 import { expand } from "./packs.ts";
 
 /** An argument as it was written. A value cannot be finished until its parameter's type is known. */

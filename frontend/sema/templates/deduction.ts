@@ -2,6 +2,7 @@
  * Template argument deduction: matching a pattern, which mentions template parameters, against a real type. The match
  * passes over what it cannot see into, so a caller always checks the syntax again with the arguments found.
  */
+import { ifValid } from "../../../support/diagnostics.ts";
 import { NO_POSITION, type Position } from "../../../support/source.ts";
 import { constant, convertScalar } from "../../ast/build.ts";
 import { argumentMentions, argumentsKey, mentions, sameArgument, sameType } from "../../ast/compare.ts";
@@ -23,7 +24,7 @@ import {
 } from "../../ast/types.ts";
 import { knownNumber } from "../../constants/evaluate.ts";
 import { describe, isExpression, type Operand } from "../expressions/operand.ts";
-import { fail, ifValid } from "../scope.ts";
+import { fail } from "../scope.ts";
 import { completeArguments, distribute, type Given, instanceOf, isAuto, type WrittenArgument } from "./arguments.ts";
 
 function asArgument(type: Type): TemplateArgument {

@@ -1,10 +1,11 @@
 /** Which of several function templates, or of a class template's specialisations, is the most specialised. */
+import { ifValid } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
 import { argumentsKey, isDependent } from "../../ast/compare.ts";
 import type { Pattern, Routine, Template, TemplateArgument } from "../../ast/entities.ts";
 import { type Type, unqualified, withoutReference } from "../../ast/types.ts";
 import type * as S from "../../syntax/syntax.ts";
-import { fail, ifValid } from "../scope.ts";
+import { fail } from "../scope.ts";
 import { bindParameters, checkTemplateArguments, completeArguments, distribute } from "./arguments.ts";
 import { Deduction } from "./deduction.ts";
 

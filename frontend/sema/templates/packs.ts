@@ -2,11 +2,11 @@
  * Pack expansion. A pattern is checked once for each element, in a scope that says which. Nothing searches the
  * pattern for its packs: the first one that a lookup meets tells the expansion its length.
  */
-import { SourceError } from "../../../support/diagnostics.ts";
+import { attempt, SourceError } from "../../../support/diagnostics.ts";
 import { NO_POSITION, type Position } from "../../../support/source.ts";
 import type { Entity } from "../../ast/entities.ts";
 import { spend } from "../limits.ts";
-import { attempt, DEPENDENT, type Expansion, fail, innerScope, type Scope } from "../scope.ts";
+import { DEPENDENT, type Expansion, fail, innerScope, type Scope } from "../scope.ts";
 
 const EMPTY_PACK = new SourceError(NO_POSITION, "");
 
