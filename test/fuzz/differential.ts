@@ -1,5 +1,6 @@
 /** Runs programs in every way that hiplet can, and compares each result with the host's. */
 import type { CompileOptions } from "../../driver/api.ts";
+import { Gpu } from "../../driver/gpu.ts";
 import { runOnGpu } from "../../driver/run-on-gpu.ts";
 import { runOnCpu } from "../../driver/run.ts";
 import { KernelFault } from "../../runtime/errors.ts";
@@ -22,6 +23,9 @@ const PLAIN: Way = { on: "ir", optimize: 0 };
 const NVIDIA = ARCHITECTURES.filter((arch) => arch.startsWith("sm_"));
 const AMD = ARCHITECTURES.filter((arch) => arch.startsWith("gfx"));
 
+/** Held open, so that its context is not made anew for each kernel. */
+const card = hasTool("nvidia-smi") ? new Gpu() : undefined;
+
 /** A program that needs more at -O0 is skipped. The other ways get enough that only a fault runs out. */
 const MAX_STEPS = 3_000_000;
 
@@ -42,7 +46,7 @@ function waysFor(random: Random): Way[] {
     { on: "ir", arch: anyChip(), optimize: 2, ...anyStrategies(), verify: random.oneIn(8) },
     emulated(random.pick(...NVIDIA)),
     ...AMD.map((arch) => ({ ...emulated(arch), verify: random.oneIn(16), ...(random.oneIn(4) && fewRegisters()) })),
-    ...(hasTool("nvidia-smi") ? [{ on: "gpu", optimize: 2, ...(random.oneIn(3) && anyStrategies()) } as const] : []),
+    ...(card ? [{ on: "gpu", optimize: 2, ...(random.oneIn(3) && anyStrategies()) } as const] : []),
   ];
 }
 
