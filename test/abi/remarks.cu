@@ -47,3 +47,5 @@ __device__ void set(int* cell) { *cell = 1; }
 __global__ void indirect(int* data, int n) { __shared__ int own; (n ? set : clear)(n > 1 ? data : &own); }
 
 __global__ void printing(int n) { printf("%d\n", n); }
+
+__global__ void optional(int* data, int n) { __shared__ char text[8]; if (char* p = n ? text - n : nullptr) p[*data] = 0; }

@@ -164,7 +164,7 @@ export class Narrowing {
     const set = this.setOf(test.operands[0]);
     const space = this.spaceFor(set);
     // Whatever is neither shared nor private may count as global: null does, and constants and parameters may.
-    if (!space || set & ~(STORABLE | (space === "global" ? NULL : 0))) return;
+    if (!space || !(SPACE_BIT[space] & STORABLE) || (set & NULL && space !== "global")) return;
     replace(test, constant(I1, Number(space === tested)));
     this.changed = true;
   }

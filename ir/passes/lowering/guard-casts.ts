@@ -5,33 +5,24 @@
  *                                                   %moved = addrspacecast nonnull %p to ptr
  *     %q = addrspacecast shared* %p to ptr    =>    %q = select (%p == null), ptr null, ptr %moved
  *
- * Nor can the hardware's take an address below the window, as `tile - origin` may be, which is indexed back into it
- * later. Such a pointer is cast by way of its variable, and its distance from that is added afterwards.
+ * Nor can the hardware's take a narrow address that lies below the window, as `tile - origin` may, to be indexed back
+ * into it later. Such a pointer is cast by way of one that lies inside, and the distance is added afterwards.
  */
-import type { Target } from "../../../support/target.ts";
 import { decomposeAddress } from "../../analysis/address.ts";
 import { AliasAnalysis } from "../../analysis/alias.ts";
 import { Facts } from "../../analysis/facts.ts";
 import type { Builder } from "../../builder.ts";
 import { zero } from "../../create.ts";
-import {
-  Flag,
-  type Instruction,
-  instructionsOf,
-  type IrFunction,
-  isInstruction,
-  spaceOf,
-  type Value,
-} from "../../ir.ts";
-import { I32, POINTER } from "../../types.ts";
+import { Flag, type Instruction, instructionsOf, type IrFunction, spaceOf, type Value } from "../../ir.ts";
+import { I32, sizeOf } from "../../types.ts";
 import type { Pass, PassContext } from "../pass.ts";
 import { expandEach } from "./expand.ts";
 
 export const guardCasts: Pass = { name: "guard-casts", scope: "function", run: guard };
 
-function guard(fn: IrFunction, { target }: PassContext): boolean {
-  const { spaces } = target;
-  const origins = originsAbove(fn, target);
+function guard(fn: IrFunction, context: PassContext): boolean {
+  const { spaces } = context.target;
+  const origins = castsFromBelow(fn, context);
   const mayBeNull = (cast: Instruction): boolean =>
     !(cast.flags & Flag.NonNull) && spaces[spaceOf(cast)].nullValue !== spaces[spaceOf(cast.operands[0])].nullValue;
   const needsGuard = (cast: Instruction): boolean =>
@@ -39,31 +30,44 @@ function guard(fn: IrFunction, { target }: PassContext): boolean {
   return expandEach(fn, needsGuard, (builder, cast) => {
     const [pointer] = cast.operands;
     if (pointer.op === "constant") return zero(cast.type);
-    const origin = origins.get(cast);
-    const start = builder.addressIn(spaceOf(cast), origin ?? pointer);
-    const moved = origin ? builder.gep(start, distance(builder, origin, pointer), 1) : start;
+    const moved = origins.has(cast)
+      ? widenFromInside(builder, pointer, origins.get(cast))
+      : builder.addressIn(spaceOf(cast), pointer);
     if (!mayBeNull(cast)) return moved;
     return builder.select(builder.icmp("eq", pointer, zero(pointer.type)), zero(cast.type), moved);
   });
 }
 
-/** For each cast of a shared pointer that may lie below the variable or the parameter that it comes from: that one. */
-function originsAbove(fn: IrFunction, target: Target): Map<Instruction, Value> {
-  const origins = new Map<Instruction, Value>();
+/** The casts of narrow pointers that may lie below their window, each with its pointer's origin. */
+function castsFromBelow(fn: IrFunction, { target }: PassContext): Map<Instruction, Value | undefined> {
+  const origins = new Map<Instruction, Value | undefined>();
   let aliases: AliasAnalysis | undefined;
   let facts: Facts | undefined;
+  const neverFalls = (index: Value, stride: number): boolean =>
+    stride >= 0 && (facts ??= new Facts(fn, target)).isNonNegative(index);
   for (const cast of instructionsOf(fn)) {
     const [pointer] = cast.operands;
-    if (cast.op !== "addrspacecast" || pointer.type !== POINTER.shared || !isInstruction(pointer)) continue;
-    const origin = (aliases ??= new AliasAnalysis(fn, target)).originOf(pointer);
-    if (origin?.type !== pointer.type || (origin.op !== "global" && origin.op !== "parameter")) continue;
+    if (cast.op !== "addrspacecast" || sizeOf(pointer.type, target) >= sizeOf(cast.type, target)) continue;
     const { base, offset, indices } = decomposeAddress(pointer);
-    const rises = offset >= 0 && indices.every(({ index }) => (facts ??= new Facts(fn, target)).isNonNegative(index));
-    if (base !== origin || !rises) origins.set(cast, origin);
+    const startsInside = isVariable(base) || (base.op === "parameter" && fn.kernel);
+    if (startsInside && offset >= 0 && indices.every(({ index, stride }) => neverFalls(index, stride))) continue;
+    origins.set(cast, (aliases ??= new AliasAnalysis(fn, target)).originOf(pointer));
   }
   return origins;
 }
 
-function distance(builder: Builder, from: Value, to: Value): Value {
-  return builder.binary("sub", builder.cast("ptrtoint", to, I32), builder.cast("ptrtoint", from, I32));
+/** Goes by way of the pointer's variable. Failing that, one that lies below the window goes by way of its start. */
+function widenFromInside(builder: Builder, pointer: Value, origin: Value | undefined): Value {
+  const address = builder.cast("ptrtoint", pointer, I32);
+  if (origin && isVariable(origin) && origin.type === pointer.type) {
+    const distance = builder.binary("sub", address, builder.cast("ptrtoint", origin, I32));
+    return builder.gep(builder.addressIn("generic", origin), distance, 1);
+  }
+  const shortfall = builder.intrinsic("smin", I32, [address, zero(I32)]);
+  const inside = builder.gep(pointer, builder.binary("sub", zero(I32), shortfall), 1);
+  return builder.gep(builder.addressIn("generic", inside), shortfall, 1);
+}
+
+function isVariable({ op }: Value): boolean {
+  return op === "global" || op === "alloca";
 }

@@ -14,19 +14,28 @@ export const SPACE_BIT: Record<AddressSpace, SpaceSet> = {
 
 export const ALL_SPACES = SPACE_BIT.generic;
 export const NULL = 32;
-export const ANYWHERE = ALL_SPACES | NULL;
+/** It may have been moved down, as far as below its window. */
+export const LOWERED = 64;
+/** It may have been moved by an odd number of bytes. */
+export const ODD = 128;
+export const ANYWHERE = ALL_SPACES | NULL | LOWERED | ODD;
 
 /** Of an integer: it may be an ordinary number. */
-export const NUMBER = 64;
+export const NUMBER = 256;
 /** Of an integer: it was made from addresses in a way that is not understood. */
-export const SCRAMBLED = 128;
+export const SCRAMBLED = 512;
 
 const SPECIFIC_SPACES = ["global", "shared", "constant", "private", "parameter"] as const;
 const SOLE_SPACES = new Map<SpaceSet, AddressSpace>(SPECIFIC_SPACES.map((space) => [SPACE_BIT[space], space]));
 
-/** The one space in the set. Null is in every space, so it does not count. */
+/** The one space in the set. Null is in every space, so it does not count, as long as it can be told apart there. */
 export function soleSpace(set: SpaceSet): AddressSpace | undefined {
-  return SOLE_SPACES.get(set & ALL_SPACES);
+  return confusesNull(set) ? undefined : SOLE_SPACES.get(set & ALL_SPACES);
+}
+
+/** Null has the address -1 in a window, and so has `bytes - 1` for the first array there. */
+export function confusesNull(set: SpaceSet): boolean {
+  return (~set & (NULL | LOWERED | ODD)) === 0 && (set & SPACE_BIT.global) === 0;
 }
 
 export function listSpaces(set: SpaceSet): AddressSpace[] {

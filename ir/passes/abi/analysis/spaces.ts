@@ -3,7 +3,7 @@
  *
  * Every fact is a set of spaces in a *cell*. Cells start empty and only grow, and an instruction is evaluated again
  * when a cell that it read has grown. So a pointer that goes round a loop or a recursion keeps its space, and the work
- * is linear: a cell can grow just eight times.
+ * is linear: a cell can grow just ten times.
  *
  * A function is analysed once for each combination of spaces that it is called with. Each of these is an *instance*.
  *
@@ -11,7 +11,7 @@
  * memory is one pool for each kernel: it holds what the host put there, which is global, and whatever the kernel
  * *publishes* by storing an address, even as an integer, or by handing it to code that cannot be followed.
  */
-import { underlyingObject } from "../../../analysis/address.ts";
+import { decomposeAddress, underlyingObject } from "../../../analysis/address.ts";
 import type { CallGraph } from "../../../analysis/call-graph.ts";
 import { Effect } from "../../../intrinsics.ts";
 import { Flag, type Instruction, instructionsOf, type IrFunction, spaceOf, type Value } from "../../../ir.ts";
@@ -22,7 +22,8 @@ import type { PassContext } from "../../pass.ts";
 import { addressIntegers, evaluateInteger, type IntegerFacts, revealsAddress } from "./address-integers.ts";
 import { allocasOf, type Group, groupsOf, hasAlloca, ObjectAnalysis } from "./objects.ts";
 import { findSharedTables, sharedVariableOf } from "./shared-tables.ts";
-import { ALL_SPACES, ANYWHERE, NULL, NUMBER, SCRAMBLED, soleSpace, SPACE_BIT, type SpaceSet } from "./space-sets.ts";
+import { ALL_SPACES, ANYWHERE, LOWERED, NULL, NUMBER, ODD, SCRAMBLED } from "./space-sets.ts";
+import { soleSpace, SPACE_BIT, type SpaceSet } from "./space-sets.ts";
 import { holdsPointer, Usage } from "./usage.ts";
 
 /** Further combinations share one instance. */
@@ -140,10 +141,10 @@ export class SpaceAnalysis implements IntegerFacts {
     }
     switch (instruction.op) {
       case "addrspacecast":
-        return result(this.of(operands[0]) | (mayBeNull(instruction) ? NULL : 0));
+        return result(this.of(operands[0]) | (mayBeNull(instruction) ? NULL : movementFromVariable(operands[0])));
       case "gep":
         // An offset from null is how an integer becomes a pointer without saying so.
-        return result(operands[0].op === "constant" ? ANYWHERE : this.of(operands[0]));
+        return result(operands[0].op === "constant" ? ANYWHERE : this.of(operands[0]) | movementOf(instruction));
       case "inttoptr": {
         const set = this.of(operands[0]);
         return result((set | (set & (NUMBER | SCRAMBLED) ? this.visible() : 0)) & ANYWHERE);
@@ -390,6 +391,19 @@ function cellOf({ fn, values }: Instance, value: Value, lane: number): Cell {
 /** Each field of a struct value has a cell, so that a function can return pointers into two spaces. */
 function laneCount(type: Type): number {
   return type.kind === "struct" && type.fields.length <= MAX_LANES ? Math.max(type.fields.length, 1) : 1;
+}
+
+function movementOf(pointer: Value): SpaceSet {
+  const { offset, indices } = decomposeAddress(pointer);
+  const mayFall = offset < 0 || indices.some(({ index }) => index.op !== "zext");
+  const mayBeOdd = offset % 2 !== 0 || indices.some(({ stride }) => stride % 2 !== 0);
+  return (mayFall ? LOWERED : 0) | (mayBeOdd ? ODD : 0);
+}
+
+/** For a pointer that an earlier inference has made specific, and that has no cell. */
+function movementFromVariable(pointer: Value): SpaceSet {
+  const { op } = underlyingObject(pointer);
+  return op === "alloca" || op === "global" ? movementOf(pointer) : LOWERED | ODD;
 }
 
 function mayBeNull(cast: Instruction): boolean {

@@ -4,7 +4,7 @@ import { type Instruction, instructionsOf, type IrFunction, isInstruction, type 
 import { OPCODES } from "../../../opcodes.ts";
 import { POINTER } from "../../../types.ts";
 import type { PassContext } from "../../pass.ts";
-import { ALL_SPACES, listSpaces, soleSpace } from "../analysis/space-sets.ts";
+import { ALL_SPACES, confusesNull, listSpaces, soleSpace } from "../analysis/space-sets.ts";
 import { calledInstances, type Instance, SpaceAnalysis, spacesIn } from "../analysis/spaces.ts";
 import { nameOf, onLine } from "./wording.ts";
 
@@ -43,6 +43,9 @@ function explain(pointer: Value, instance: Instance, publisher: Instruction | un
   const set = spacesIn(instance, source) & ALL_SPACES;
   if (context.options.coerce === "none" && set === ALL_SPACES) {
     return "--coerce none assumes nothing about pointers from the host; --coerce frontend knows that they are global";
+  }
+  if (listSpaces(set).length === 1 && confusesNull(spacesIn(instance, source))) {
+    return "its pointer may be null, or may stand a byte before its array, which looks the same; use a flag in place of null";
   }
   const memory = `${
     set === ALL_SPACES
