@@ -12,6 +12,8 @@ export interface Access {
   readonly align: number;
   /** Atomic or volatile. */
   readonly relaxed: boolean;
+  /** A load that may go through the read-only cache. */
+  readonly invariant?: boolean;
   readonly position: Position;
 }
 

@@ -94,6 +94,7 @@ export class Machine {
     Object.assign(this, { code, shape, fuel: TANK, steps: 0, stepsAtLastEnd: 0, blocksDone: 0, suspicious: false });
     Object.assign(memory, { target: code.target, genericAccesses: 0 });
     for (const traffic of Object.values(memory.traffic)) traffic.read = traffic.written = 0;
+    memory.writtenBytes.clear();
     try {
       this.runGrid();
     } catch (thrown) {

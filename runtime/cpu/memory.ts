@@ -57,6 +57,9 @@ export class Memory {
   onEscape: (fault: Fault) => void = () => {};
   checks = true;
 
+  /** By region of global memory: a 1 for each byte that this launch has written, while `checks` is on. */
+  readonly writtenBytes = new Map<Region, Uint8Array>();
+
   private overwritten: Checkpoint["overwritten"] | undefined;
   private readonly objects: (Region | undefined)[] = [undefined];
   private readonly freedSlots: number[] = [];
@@ -133,6 +136,7 @@ export class Memory {
       this.polledOffsets += this.offset;
       if (region.space === "global") this.globalPolls++;
     }
+    if (access.invariant) this.checkUnwritten(region, access);
     if (region.history) this.races!.read(region, this.offset, access.size, access.position, access.relaxed);
     return region;
   }
@@ -150,6 +154,7 @@ export class Memory {
     if (region.space === "global" && this.overwritten?.has(region) === false) {
       this.overwritten.set(region, region.bytes.slice());
     }
+    if (region.space === "global" && this.checks) this.recordWrite(region, size);
     const race = region.history && this.races!.write(region, this.offset, size, position, access.relaxed);
     if (race) {
       if (region.taintAt(this.offset, size, position)) throw race;
@@ -190,6 +195,20 @@ export class Memory {
   forget({ space, size }: Access, pointer: Pointer): void {
     const region = this.find(space, pointer);
     if (this.checks && region?.space === "private" && region.size === size) region.forget();
+  }
+
+  private recordWrite(region: Region, size: number): void {
+    let written = this.writtenBytes.get(region);
+    if (!written) this.writtenBytes.set(region, (written = new Uint8Array(region.size)));
+    for (let at = this.offset; at < this.offset + size; at++) written[at] = 1;
+  }
+
+  /** The read-only cache does not see writes. A load that comes before them, as in an update in place, is safe. */
+  private checkUnwritten(region: Region, { size, position }: Access): void {
+    const written = this.writtenBytes.get(region)?.subarray(this.offset, this.offset + size);
+    if (!written?.includes(1)) return;
+    const read = `this read at offset ${this.offset} of ${region.name}`;
+    throw new Fault("race", position, `race: ${read} goes through the read-only cache, and may miss an earlier write`);
   }
 
   private settle({ bytes }: Region): void {

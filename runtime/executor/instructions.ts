@@ -126,7 +126,7 @@ function translateMemory(instruction: Instruction, body: Body): void {
   const { target, machine } = body.linker.image;
   const { type, operands, flags, position } = instruction;
   const accessOf = (pointer: Value, size: number, align: number, relaxed = (flags & Flag.Volatile) !== 0): Access => {
-    return { space: spaceOf(pointer), size, align, relaxed, position };
+    return { space: spaceOf(pointer), size, align, relaxed, invariant: (flags & Flag.Invariant) !== 0, position };
   };
   const use = (operand: Value): string => body.use(operand, instruction);
   const sized = (pointer: Value, align: number): string =>

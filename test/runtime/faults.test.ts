@@ -98,6 +98,11 @@ const FAULTS = {
     kind: "race",
     body: "__shared__ int s;\nif (t == 0) s = 0;\n__syncthreads();\nif (t == 0) out[0] = s;\nif (t == 40) atomicAdd(&s, 1); // here",
   },
+  "a read through the read-only cache of what the launch has written": {
+    kind: "race",
+    thread: 1,
+    body: "int x = __ldg(out + t / 2); // here\nout[t] = x + 1;",
+  },
   "uninitialised shared memory in arithmetic": {
     kind: "uninitialized",
     thread: 32,
@@ -236,6 +241,8 @@ const CORRECT = {
     "__shared__ int s[64];\nif (t < 32) s[t] = t;\n__syncthreads();\nint x = s[t ^ 1];\nout[t] = t < 32 ? x * 2 : 0;",
   "bit-fields set one by one":
     "struct { int a : 3, b : 9, c : 4; } s;\ns.b = t; s.a = 1; s.b += in[t];\nout[t] = s.a + s.b;",
+  "an update in place through the read-only cache, beside written bytes":
+    "((char*)out)[4 * t] = 1;\nout[t] = __ldg((char*)(out + t) + 1) + 1;",
   "neighbouring bytes":
     "__shared__ char s[64];\ns[t] = t;\nout[t] = s[t];\n__syncthreads();\nout[t] += ((int*)s)[t / 4];",
   "the same value from every thread":

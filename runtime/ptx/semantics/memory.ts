@@ -7,7 +7,7 @@ import { narrowSum } from "../narrow-floats.ts";
 import type { Operation, Semantics } from "../operation.ts";
 import { B64, isFloat, PTX_TYPES, type PtxType, storageOf, U32 } from "../types.ts";
 
-const HINTS = /^(weak|nc|ca|cg|cs|lu|cv|wb|wt|L[12]::.*|v\d|noftz|cta|cluster|gpu|sys|relaxed|acquire)$/;
+const HINTS = /^(weak|ca|cg|cs|lu|cv|wb|wt|L[12]::.*|v\d|noftz|cta|cluster|gpu|sys|relaxed|acquire)$/;
 
 const sizeOf = (type: PtxType): number => storageOf(type).bits / 8;
 const fence = (op: Operation): void => void op.builder.emit("fence", VOID, [], { scope: "device" });
@@ -18,9 +18,10 @@ function accessOf(op: Operation, place: number): { pointer: Value; flags: number
   const space = !op.reader.fn.kernel && op.take("param") ? "private" : op.space();
   const releases = op.pick({ release: true, acq_rel: true });
   const isStrong = releases || op.take("volatile") || op.modifiers.has("relaxed") || op.modifiers.has("acquire");
+  const isInvariant = op.take("nc");
   op.ignore(HINTS);
   if (releases) fence(op);
-  return { pointer: op.address(place, space), flags: isStrong ? Flag.Volatile : 0 };
+  return { pointer: op.address(place, space), flags: isStrong ? Flag.Volatile : isInvariant ? Flag.Invariant : 0 };
 }
 
 function load(op: Operation): void {
