@@ -7,8 +7,9 @@ import { createHash } from "node:crypto";
 import { chmodSync, cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type BuildOptions, buildSync, type Metafile } from "esbuild";
+import { type BuildOptions, buildSync, type Metafile, transformSync } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
+import { lowerSyntax } from "./lower-syntax.ts";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
@@ -57,21 +58,21 @@ function bundleCompiler(keepNames: boolean): { code: string; metafile: Metafile 
     supported: { "dynamic-import": false },
     // A part that needs Node's modules is given a `require`. The file itself imports nothing, so a browser can load it.
     define: { "import.meta.url": "hostFile" },
-    banner: { js: 'export default (function () { "use strict"; var exports = {}, require, hostFile;' },
-    footer: {
-      js: "return (part, ...host) => { if (host.length) [require, hostFile] = host; return exports[part](); }; })();",
-    },
-    minifyWhitespace: true,
     minifySyntax: true,
-    minifyIdentifiers: !keepNames,
     legalComments: "none",
-    lineLimit: 200,
     metafile: true,
     write: false,
   });
+  const loader = `(function () {
+    "use strict";
+    var exports = {}, require, hostFile;
+    ${lowerSyntax(outputFiles[0].text)}
+    return (part, ...host) => { if (host.length) [require, hostFile] = host; return exports[part](); };
+  })();`;
+  const { code } = transformSync(loader, { minifyWhitespace: true, minifyIdentifiers: !keepNames, lineLimit: 200 });
   // esbuild leaves regular expressions unescaped, and pure ASCII loads several times faster than UTF-8.
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return { code: outputFiles[0].text.replace(/[\u0080-\uffff]/g, escape), metafile };
+  return { code: `export default ${code.replace(/[\u0080-\uffff]/g, escape)}`, metafile };
 }
 
 function writeApiModules(outdir: string): void {
