@@ -14,8 +14,8 @@ import { ROOT } from "../scripts/bundle.ts";
 import { CHIPS } from "../targets/amdgcn/isa/chips.ts";
 import { readCodeObject } from "../targets/amdgcn/object/read.ts";
 import { describeTarget } from "../targets/targets.ts";
-import { compileWithClang } from "../test/emulator/clang.ts";
 import { casesIn } from "../test/support/cases.ts";
+import { codeObjectFromClang } from "../test/support/clang.ts";
 import { millisecondsOf } from "./compile-time/race.ts";
 import { benchKernels } from "./kernel-set.ts";
 import { geometricMean, median } from "./statistics.ts";
@@ -79,7 +79,7 @@ function compareWithClang(arch: string, title: string, set: Kernel[]): void {
     const [{ symbol }] = kernels;
     const ours = measure(each, arch, symbol, code);
     try {
-      return { name, ours, theirs: measure(each, arch, symbol, compileWithClang(path, arch, 3)) };
+      return { name, ours, theirs: measure(each, arch, symbol, codeObjectFromClang(source, arch, "-O3")) };
     } catch {
       console.log(`${name} is left out: clang's code does not compile or run without ROCm's headers.`);
       return [];

@@ -3,12 +3,17 @@ import { describe, expect, test } from "vitest";
 import { compile } from "../../driver/api.ts";
 import { Compilation } from "../../driver/compilation.ts";
 import { verifyModule } from "../../ir/verify.ts";
+import { STRATEGIES } from "../../support/options.ts";
 import { dumpLlvm } from "../../targets/llvm.ts";
 import { casesIn } from "../support/cases.ts";
 import { checkModule } from "../support/run.ts";
-import { COMBINATIONS, genericAccessesIn } from "./harness.ts";
+import { genericAccessesIn } from "./generic-accesses.ts";
 
 const CASES = casesIn("test/cases/abi");
+/** Every combination of the strategies that change the code. */
+const COMBINATIONS = STRATEGIES.coerce.flatMap((coerce) =>
+  STRATEGIES.structArgs.flatMap((structArgs) => STRATEGIES.arrays.map((arrays) => ({ coerce, structArgs, arrays }))),
+);
 const CHIPS = [{ arch: "sm_90" }, { arch: "gfx1100" }, { arch: "gfx942", addressMap: "private-zero" }] as const;
 const ofKind = (...kinds: string[]) =>
   CASES.filter(({ name }) => kinds.some((kind) => name.startsWith(`abi/${kind}-`)));

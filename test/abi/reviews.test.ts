@@ -6,6 +6,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { compile } from "../../driver/api.ts";
+import { optionsIn } from "../support/text.ts";
 
 const folder = join(import.meta.dirname, "reviews");
 
@@ -14,10 +15,8 @@ describe.each(readdirSync(folder).filter((name) => /\.(hip|cu|cl)$/.test(name)))
   const outputs = [...source.matchAll(/^\/\/ (\S+\.(?:ptx|ll)): (.*)/gm)].map(([, name, settings]) => [name, settings]);
 
   test.each(outputs)("%s", async (name, settings) => {
-    const pairs = settings.split(" ").map((setting) => setting.split("="));
-    const options = Object.fromEntries(pairs.map(([key, value]) => [key, key === "optimize" ? Number(value) : value]));
     const emit = name.endsWith(".ll") ? "llvm" : "asm";
-    const { code } = compile(source, { fileName, arch: "sm_90", emit, verify: true, ...options });
+    const { code } = compile(source, { fileName, arch: "sm_90", emit, verify: true, ...optionsIn(settings) });
     await expect(code).toMatchFileSnapshot(join(folder, fileName.replace(/\w+$/, name)));
   });
 });

@@ -1,10 +1,8 @@
 /** Length never becomes depth. */
 import { expect, test } from "vitest";
 import { compile } from "../../driver/api.ts";
-import { genericAccessesIn } from "./harness.ts";
-
-const repeat = (count: number, line: (index: number) => string) =>
-  Array.from({ length: count }, (_, index) => line(index)).join("\n");
+import { repeat } from "../support/text.ts";
+import { genericAccessesIn } from "./generic-accesses.ts";
 
 const SOURCES = {
   "a pointer that is bumped 10,000 times": `const int* p = t.cell; ${repeat(10_000, () => "p += *p;")} *out = *p;`,

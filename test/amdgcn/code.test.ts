@@ -1,19 +1,12 @@
 /** What the code must look like, and the corners of control flow and calls. */
 import { describe, expect, test } from "vitest";
 import { compile } from "../../driver/api.ts";
-import { chipNamed } from "../../targets/amdgcn/isa/chips.ts";
-import { constant, instruction, vgpr } from "../../targets/amdgcn/isa/machine.ts";
-import { opcodeOf } from "../../targets/amdgcn/isa/opcodes.ts";
-import { validateAssignment, validateSelection } from "../../targets/amdgcn/validate.ts";
-import { VirtualCode } from "../../targets/amdgcn/virtual-code.ts";
 import { run } from "../support/run.ts";
+import { repeat } from "../support/text.ts";
 import { FEW_REGISTERS } from "./builds.ts";
 
 const kernel = (body: string, before = "") =>
   `${before}\n__global__ void k(int* p, int n) { int t = threadIdx.x; ${body} }`;
-
-const repeat = (count: number, text: (index: number) => string) =>
-  Array.from({ length: count }, (_, index) => text(index)).join("\n");
 
 describe.each(["gfx1100", "gfx942"])("on %s", (arch) => {
   const build = (body: string, options = {}) => compile(kernel(body), { arch, fileName: "k.hip", ...options });
@@ -183,8 +176,8 @@ describe.each(["gfx1100", "gfx942"])("on %s", (arch) => {
     ],
     [
       "more arguments than registers",
-      `auto f = t & 1 ? many<1> : many<2>; p[t] = f(${Array.from({ length: 20 }, (_, at) => `t * ${at}l`)});`,
-      `template <int N> __device__ __noinline__ long many(${Array.from({ length: 20 }, (_, at) => `long a${at}`)}) { return N * a0 + a7 - N * a19; }`,
+      `auto f = t & 1 ? many<1> : many<2>; p[t] = f(${repeat(20, (at) => `t * ${at}l`, ",")});`,
+      `template <int N> __device__ __noinline__ long many(${repeat(20, (at) => `long a${at}`, ",")}) { return N * a0 + a7 - N * a19; }`,
     ],
     [
       "a callee's ids, shared memory and aligned variables",
@@ -206,35 +199,5 @@ describe.each(["gfx1100", "gfx942"])("on %s", (arch) => {
       run(source, launch, { ...options, optimize: 0, registers: FEW_REGISTERS }, { on: "emulator", checks: false })
         .buffers,
     ).toEqual(wanted);
-  });
-});
-
-describe("the validator", () => {
-  const chip = chipNamed("gfx942");
-  const codeWith = (write: (code: VirtualCode) => [string, unknown[], unknown[]][]) => {
-    const code = new VirtualCode(chip, true);
-    const instructions = write(code).map(([name, defs, uses]) => instruction(opcodeOf(chip, name), defs, uses));
-    code.regions.push({ blocks: [{ id: 0, instructions }], predecessors: [], loopDepth: 0 });
-    return code;
-  };
-
-  test("finds a read before its write, and the wrong bank", () => {
-    const early = codeWith((code) => [["v_mov_b32", [code.create("vgpr")], [code.create("vgpr")]]]);
-    expect(() => validateSelection(early)).toThrow(/read before it is written/);
-    const misplaced = codeWith((code) => [["s_mov_b32", [code.create("vgpr")], [constant(0)]]]);
-    expect(() => validateSelection(misplaced)).toThrow(/cannot be in a vgpr/);
-  });
-
-  test("finds two live values in one register", () => {
-    const sum = codeWith((code) => {
-      const [first, second] = [code.create("vgpr"), code.create("vgpr")];
-      return [
-        ["v_mov_b32", [first], [constant(1)]],
-        ["v_mov_b32", [second], [constant(2)]],
-        ["v_add_nc_u32", [code.create("vgpr")], [first, second]],
-      ];
-    });
-    expect(() => validateAssignment(sum, ({ id }) => vgpr(id))).not.toThrow();
-    expect(() => validateAssignment(sum, () => vgpr(0))).toThrow(/was overwritten/);
   });
 });

@@ -2,6 +2,8 @@
  * Random kernels that mix uniform and divergent values of every width with loops, switches, gotos and calls. They have
  * no undefined behaviour, and a budget of steps ends every cycle.
  */
+import { Random } from "../fuzz/random.ts";
+
 const PRELUDE = `
 typedef unsigned u32; typedef unsigned long long u64; typedef long long i64;
 __device__ __noinline__ u32 mix(u32 a, u64 b, bool c) { if (c) return a * 3 + (b >> 7); for (int k = 0; k < (a & 3); k++) b += a; return b; }
@@ -22,9 +24,8 @@ const VARIABLES = {
 const UNIFORM = ["n", "m", "z", "q"];
 
 export function randomKernel(seed: number): string {
-  let state = Math.imul(seed + 1, 2654435761);
-  const below = (limit: number) => ((state = Math.imul(state, 1664525) + 1013904223) >>> 8) % limit;
-  const pick = <T>(...choices: T[]) => choices[below(choices.length)];
+  const random = new Random(seed);
+  const [below, pick] = [random.below.bind(random), random.pick.bind(random)];
   const names = Object.values(VARIABLES).flat();
   const [labels, makesCalls] = [pick(0, 0, 2, 4), below(3) === 0];
 

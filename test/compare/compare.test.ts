@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { compare, OptionError } from "../../driver/api.ts";
+import { compare, DEFAULT_STRATEGIES, OptionError } from "../../driver/api.ts";
 
 const SOURCE = `
   struct Curve { float gain; float points[64]; };
@@ -114,4 +114,10 @@ test("slices of shared memory lose for their bank conflicts", () => {
     [false, true],
   ]);
   expect(explanation[0]).toContain("bank conflicts");
+});
+
+test("the rows can be given as a list", () => {
+  const rows = [{ ...DEFAULT_STRATEGIES, coerce: "none", arrays: "memory" } as const, DEFAULT_STRATEGIES];
+  const { outputs } = compare(SOURCE, { rows, timed: false });
+  expect(outputs.map(({ label }) => label)).toEqual(["--coerce none --arrays memory", "default"]);
 });

@@ -1,20 +1,15 @@
 /** Every case and sample gives the result that it gave on an H100, with the IR verified after each pass. */
 import { describe, expect, test } from "vitest";
-import type { CompileOptions } from "../../driver/api.ts";
 import { casesIn } from "../support/cases.ts";
 import { checkCase } from "../support/run.ts";
 
-const cases = casesIn("test/cases");
+const CASES = casesIn("test/cases");
 
-describe.each(cases)("$name", (each) => {
-  const [nvidia, ...amd] = each.chips;
-  const builds: [string, CompileOptions][] = [
-    ["-O0", { arch: nvidia, optimize: 0 }],
-    ["-O2", { arch: nvidia }],
-    ...amd.slice(-1).map((arch): [string, CompileOptions] => [`-O2 for ${arch}`, { arch }]),
-  ];
+describe.each([0, 2] as const)("at -O%i", (optimize) => {
+  test.each(CASES)("$name", (each) => expect(checkCase(each, { arch: "sm_90", optimize, verify: true })).toEqual([]));
+});
 
-  test.each(builds)("at %s", (_, options) => {
-    expect(checkCase(each, { ...options, verify: true })).toEqual([]);
-  });
+// amdgcn/cases.test.ts runs every case's machine code, and abi/cases.test.ts the IR of those about the ABI.
+test.each(CASES.filter(({ name }) => /^(c|cpp|warp32)\//.test(name)))("$name, from AMD's IR", (each) => {
+  expect(checkCase(each, { arch: each.chips.at(-1) })).toEqual([]);
 });

@@ -1,10 +1,9 @@
 import { readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { useCommand } from "../support/command.ts";
+import { hiplet } from "../support/command.ts";
 import { runTool, scratchFolder, testWith } from "../support/tools.ts";
 
-const hiplet = useCommand();
 const KERNEL = "__global__ void k(float* p) { p[0] = p[1] * p[2] + p[3]; }\n";
 const read = (...path: string[]) => readFileSync(join(...path), "utf8");
 
@@ -107,13 +106,6 @@ test("gives the same bytes in any folder, also with line information", () => {
     return ["k.ptx", "k.d", "k.hsaco"].map((name) => readFileSync(join(cwd, name), "latin1"));
   });
   expect(first).toEqual(second);
-});
-
-test("hiplet nvcc says so if nvcc is missing, or is a script that calls it", () => {
-  expect(hiplet(["/no/such/nvcc", "k.cu"])).toMatchObject({ status: 1, stderr: expect.stringContaining("cannot run") });
-  const cwd = scratchFolder({ nvcc: '#!/bin/sh\nexec hiplet nvcc "$@"\n' });
-  const { status, stderr } = hiplet.shell("chmod +x nvcc; PATH=$PWD:$PATH timeout 50 nvcc k.cu", cwd);
-  expect([status, stderr]).toEqual([1, expect.stringContaining("leads back to hiplet")]);
 });
 
 test("-MT's target is written as it is given", () => {

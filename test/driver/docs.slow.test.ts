@@ -1,15 +1,13 @@
 /** The manual's commands that need other tools than hiplet. */
 import { expect } from "vitest";
-import { useCommand } from "../support/command.ts";
+import { shell } from "../support/command.ts";
 import { testWith } from "../support/tools.ts";
 import { readersFolder, SCRIPTS } from "./manual.ts";
-
-const hiplet = useCommand();
 
 testWith("nvcc", "make", "cmake", "clang-22", "llc-22").each(SCRIPTS.filter(({ needsOtherTools }) => needsOtherTools))(
   "$title",
   ({ script }) => {
-    const { status, stderr } = hiplet.shell(`export CPATH=.\n${script}`, readersFolder());
+    const { status, stderr } = shell(`export CPATH=.\n${script}`, readersFolder());
     expect(status, stderr).toBe(0);
     expect(stderr).not.toContain("kept nvcc's code");
   },

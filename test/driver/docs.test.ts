@@ -7,10 +7,8 @@ import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { API_ENTRIES, ROOT } from "../../scripts/bundle.ts";
-import { useCommand } from "../support/command.ts";
+import { shell } from "../support/command.ts";
 import { PAGES, readersFolder, SCRIPTS } from "./manual.ts";
-
-const hiplet = useCommand();
 
 function hasHeading(file: string, anchor: string): boolean {
   const headings = readFileSync(file, "utf8").match(/(?<=^#+ ).*/gm) ?? [];
@@ -41,7 +39,7 @@ describe.each(PAGES)("$path", ({ path, text }) => {
 });
 
 test.each(SCRIPTS.filter(({ needsOtherTools }) => !needsOtherTools))("$title", ({ script }) => {
-  expect(hiplet.shell(script, readersFolder())).toMatchObject({ status: 0 });
+  expect(shell(script, readersFolder())).toMatchObject({ status: 0 });
 });
 
 test("the API's page lists exactly what the package exports", () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { compare, compile, DEFAULT_STRATEGIES } from "../../driver/api.ts";
+import { compile } from "../../driver/api.ts";
 import { withSourceComments } from "../../driver/cli/source-comments.ts";
 import { assemblePtx, testWith, verifyWithLlvm } from "../support/tools.ts";
 
@@ -43,10 +43,4 @@ testWith("ptxas", "opt-22")("the source can stand in comments of the output", ()
   expect(ptx).toMatch(/^\/\/ k.cu:4: tile\[threadIdx.x\] = x;\n(  .*\n)*  st.shared/m);
   assemblePtx(ptx);
   verifyWithLlvm(withSourceComments(compile(SOURCE, { origins: true, emit: "llvm" })));
-});
-
-test("a comparison takes its rows as a list", () => {
-  const rows = [{ ...DEFAULT_STRATEGIES, coerce: "none", arrays: "memory" } as const, DEFAULT_STRATEGIES];
-  const { outputs } = compare(SOURCE, { rows, timed: false });
-  expect(outputs.map(({ label }) => label)).toEqual(["--coerce none --arrays memory", "default"]);
 });

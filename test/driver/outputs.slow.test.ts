@@ -7,38 +7,38 @@ import { kernelsOfPtx } from "../../bench/ptx-kernels.ts";
 import { compile, type CompileOptions } from "../../driver/api.ts";
 import { ROOT } from "../../scripts/bundle.ts";
 import { casesIn } from "../support/cases.ts";
+import { placesOfParameters } from "../support/parameters.ts";
+import { checkCase } from "../support/run.ts";
 import { assemblePtx, testWith, verifyWithLlvm } from "../support/tools.ts";
 
+const CASES = casesIn("test/cases");
 const CACHE = join(ROOT, "node_modules/.cache/nvcc");
 
-describe.each([...casesIn("test/cases"), ...casesIn("bench/kernels")])(
-  "$name",
-  ({ name, path, source, kernel, chips }) => {
-    const build = (options: CompileOptions) => compile(source, { fileName: path, kernels: [kernel], ...options }).code;
+describe.each([...CASES, ...casesIn("bench/kernels")])("$name", (each) => {
+  const { name, path, source, kernel, chips } = each;
+  const build = (options: CompileOptions) => compile(source, { fileName: path, kernels: [kernel], ...options }).code;
 
-    testWith("ptxas").each([0, 2] as const)("ptxas accepts the PTX at -O%i", (optimize) => {
-      assemblePtx(build({ arch: "sm_90", optimize }));
-    });
+  testWith("ptxas").each([0, 2] as const)("ptxas accepts the PTX at -O%i", (optimize) => {
+    assemblePtx(build({ arch: "sm_90", optimize }));
+  });
 
-    testWith("opt-22").each(chips.slice(0, 2))("LLVM accepts the IR for %s", (arch) => {
-      verifyWithLlvm(build({ arch, emit: "llvm" }));
-    });
+  testWith("opt-22").each(chips.slice(0, 2))("LLVM accepts the IR for %s", (arch) => {
+    verifyWithLlvm(build({ arch, emit: "llvm" }));
+  });
 
-    testWith("nvcc")("has nvcc's kernel symbols and parameter layouts", () => {
-      // nvcc has no --kernel, so host code has to mention the specialisation that the launch file names.
-      const whole = kernel.includes("<") ? `${source}\nvoid* mentioned() { return (void*)${kernel}; }\n` : source;
-      const copy = join(CACHE, `${name.replaceAll("/", "-")}.cu`);
-      mkdirSync(CACHE, { recursive: true });
-      writeFileSync(copy, whole);
-      const nvcc = new Oracles(CACHE, "sm_90").nvcc(copy, [`-I${join(ROOT, "bench/hip-on-cuda")}`], false)!;
-      if (!nvcc.ok) expect.fail(nvcc.error);
+  testWith("nvcc")("has the symbols and parameter layouts of nvcc's PTX, which gives the recorded result", () => {
+    // nvcc has no --kernel, so host code has to mention the specialisation that the launch file names.
+    const whole = kernel.includes("<") ? `${source}\nvoid* mentioned() { return (void*)${kernel}; }\n` : source;
+    const copy = join(CACHE, `${name.replaceAll("/", "-")}.cu`);
+    mkdirSync(CACHE, { recursive: true });
+    writeFileSync(copy, whole);
+    const nvcc = new Oracles(CACHE, "sm_90").nvcc(copy, [`-I${join(ROOT, "bench/hip-on-cuda")}`], false)!;
+    if (!nvcc.ok) expect.fail(nvcc.error);
 
-      const { code, kernels } = compile(whole, { fileName: path, arch: "sm_90", optimize: 0 });
-      expect(kernelsOfPtx(code)).toEqual(kernelsOfPtx(nvcc.output));
-      const described = kernels.map(({ parameters }) =>
-        parameters.map(({ offset, size }) => `${offset}+${size}`).join(" "),
-      );
-      expect(described.sort()).toEqual([...kernelsOfPtx(nvcc.output).values()].sort());
-    });
-  },
-);
+    const { code, kernels } = compile(whole, { fileName: path, arch: "sm_90", optimize: 0 });
+    expect(kernelsOfPtx(code)).toEqual(kernelsOfPtx(nvcc.output));
+    expect(placesOfParameters(kernels)).toEqual(kernelsOfPtx(nvcc.output));
+    // This shows that the emulator reads PTX rightly, and so can judge hiplet's.
+    if (CASES.includes(each)) expect(checkCase(each, { arch: "sm_90", code: nvcc.output })).toEqual([]);
+  });
+});

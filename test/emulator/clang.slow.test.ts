@@ -4,9 +4,9 @@ import { Cpu } from "../../driver/cpu.ts";
 import { chipNamed } from "../../targets/amdgcn/isa/chips.ts";
 import { assembleAndLink } from "../amdgcn-isa/llvm.ts";
 import { casesIn } from "../support/cases.ts";
+import { assemblyFromClang, codeObjectFromClang } from "../support/clang.ts";
 import { checkCase, run } from "../support/run.ts";
 import { testWith } from "../support/tools.ts";
-import { assemblyFromClang, compileWithClang } from "./clang.ts";
 
 const test = testWith("clang-22", "llvm-mc-22", "ld.lld-22");
 const CASES = casesIn("test/cases").filter(({ name }) => /^(c|apps|abi)\//.test(name));
@@ -26,19 +26,19 @@ describe.each(["gfx1100", "gfx942"])("clang's code for %s", (arch) => {
   const check = (name: string, code: Uint8Array): string[] =>
     checkCase(caseNamed(name), { arch, code, language: "hip" });
 
-  test.each(CASES.filter(({ name }) => !BEYOND_CLANG.includes(name)))("$name", ({ name, path }) => {
-    expect(check(name, compileWithClang(path, arch))).toEqual([]);
+  test.each(CASES.filter(({ name }) => !BEYOND_CLANG.includes(name)))("$name", ({ name, source }) => {
+    expect(check(name, codeObjectFromClang(source, arch))).toEqual([]);
   });
 
   test.each(["c/recursion-and-function-pointers", "abi/trap-mixed-select"])("%s, unoptimised", (name) => {
-    expect(check(name, compileWithClang(caseNamed(name).path, arch, 0))).toEqual([]);
+    expect(check(name, codeObjectFromClang(caseNamed(name).source, arch, "-O0"))).toEqual([]);
   });
 
   test.each([
     ["apps/saxpy-grid-stride", /^\s*s_waitcnt /, "missing wait"],
     ["c/divide-32-bit", arch === "gfx942" ? /^\s*s_nop / : /^\s*s_waitcnt_depctr /, "hazard"],
   ])("%s fails without any one of its %s", (name, pattern, message) => {
-    const lines = assemblyFromClang(caseNamed(name).path, arch).split("\n");
+    const lines = assemblyFromClang(caseNamed(name).source, arch).split("\n");
     // The kernel comes after printf's allocator, which does not run.
     const start = lines.indexOf(".Lfunc_end0:");
     const needed = [...lines.keys()].filter((index) => index > start && pattern.test(lines[index])).slice(0, 6);
@@ -61,7 +61,7 @@ describe.each(["gfx1100", "gfx942"])("clang's code for %s", (arch) => {
     }`;
     const [a, b] = [1, 2].map((seed) => new Floats(patterns(2 ** 14, seed).buffer as ArrayBuffer));
     const [quotients, roots] = [a.slice(), b.slice()];
-    const options = { arch, language: "hip", code: compileWithClang("-", arch, 2, source) } as const;
+    const options = { arch, language: "hip", code: codeObjectFromClang(source, arch) } as const;
     const kernel = new Cpu().compile(source, options).kernel("k");
     kernel.launch({ grid: a.length / 64, block: 64 }, quotients, roots);
     const isRight = (i: number): boolean =>
@@ -76,7 +76,7 @@ describe.each(["gfx1100", "gfx942"])("clang's code for %s", (arch) => {
       printf(n ? "first %c\\n" : "second %c\\n", 'x');
       if (n > 1) __builtin_trap();
     }`;
-    const options = { arch, language: "hip", code: compileWithClang("-", arch, 2, source) } as const;
+    const options = { arch, language: "hip", code: codeObjectFromClang(source, arch) } as const;
     expect(run(source, { kernel: "k", block: [2], args: [0] }, options).stdout).toBe(
       "0:  0.00, longer than eight -1099511627776%\n0:  2.50, longer than eight -1099511627776%\nsecond x\nsecond x\n",
     );
@@ -89,7 +89,7 @@ describe.each(["gfx1100", "gfx942"])("clang's code for %s", (arch) => {
 });
 
 test("code that does not fit the source or the chip is refused", () => {
-  const code = compileWithClang("-", "gfx942", 2, 'extern "C" __global__ void k(int) {}');
+  const code = codeObjectFromClang('extern "C" __global__ void k(int) {}', "gfx942");
   const launch = (parameter: string, arch: string, bytes = code) =>
     run(`extern "C" __global__ void k(${parameter}) {}`, { kernel: "k", args: [0] }, { arch, code: bytes });
   expect(() => launch("int", "gfx1100")).toThrow("code: it is for gfx942, so it needs --arch gfx942");

@@ -3,10 +3,8 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { ROOT } from "../../scripts/bundle.ts";
-import { useCommand } from "../support/command.ts";
+import { shell } from "../support/command.ts";
 import { scratchFolder, testWith } from "../support/tools.ts";
-
-const hiplet = useCommand();
 
 testWith("nvcc", "python3")("the C++ program and the CuPy script get the right values", () => {
   const cwd = scratchFolder();
@@ -19,6 +17,6 @@ testWith("nvcc", "python3")("the C++ program and the CuPy script get the right v
     nvcc -cudart=none host.cpp ./libcuda.so -o host
     ./host
     python3 with_cupy.py`;
-  const { stdout, stderr } = hiplet.shell(script, cwd);
+  const { stdout, stderr } = shell(script, cwd);
   expect(stdout, stderr).toBe("1 6 17 34\n1 6 17 34\n");
 });

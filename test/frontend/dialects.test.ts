@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { compile } from "../../driver/api.ts";
+import { run } from "../support/run.ts";
 
 const SOURCE = `
   struct Anonymous { char c; alignas(16) union { int i; }; };
@@ -15,4 +16,14 @@ test.each([
 ])("where nvcc and clang differ, %s follows its own", (arch, size, align, isTrivial) => {
   const source = SOURCE.replace("SIZE", size).replace("ALIGN", align).replace("IS_TRIVIAL", isTrivial);
   expect(compile(source, { arch }).kernels).toHaveLength(1);
+});
+
+test.each([
+  ["sm_90", [3, 0, 0, 0, 4]],
+  ["gfx942", [3, 3, 3, 3, 4]],
+])("one number in a vector's braces means on %s what it means to hipcc", (arch, expected) => {
+  const source = `#include <hip/hip_runtime.h>
+    __global__ void k(int* out, int n) { *(int4*)out = int4{n++}; out[4] = n; }`;
+  const launch = { kernel: "k", buffers: { out: { type: "i32", length: 5 } }, args: ["out", 3] };
+  expect(run(source, launch, { arch }).buffers.out).toEqual(expected);
 });

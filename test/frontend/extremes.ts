@@ -1,13 +1,12 @@
 /** Sources that go past each stated limit, and others that stay just below one. */
+import { repeat } from "../support/text.ts";
 
-const times = (count: number, make: (index: number) => string, separator = "\n") =>
-  Array.from({ length: count }, (_, index) => make(index)).join(separator);
 const kernel = (body: string) => `\n__global__ void k(int* out, int n) { ${body} }\n`;
 const nested = (count: number, open: string, core: string, close: string) =>
   open.repeat(count) + core + close.repeat(count);
 /** `link` defines one name in terms of the one before it. */
 const chain = (count: number, link: (own: number, before: number) => string) =>
-  times(count, (index) => link(index + 1, index));
+  repeat(count, (index) => link(index + 1, index));
 
 const NODE = "struct Node { Node* next; int v; __device__ Node& f() { v++; return *this; } };";
 const SUM = "struct V { int v; }; __device__ V operator+(const V& a, const V& b) { return {a.v + b.v}; }";
@@ -69,7 +68,7 @@ export const EXTREMES: Record<string, Extreme> = {
     message: NESTING,
   },
   conditionals: {
-    source: (n) => kernel(`*out = ${times(n, (i) => `n == ${i} ? ${3 * i} :`)} 1;`),
+    source: (n) => kernel(`*out = ${repeat(n, (i) => `n == ${i} ? ${3 * i} :`)} 1;`),
     below: 1000,
     past: 1e5,
     message: NESTING,
@@ -107,11 +106,11 @@ export const EXTREMES: Record<string, Extreme> = {
     message: /more than 1,024 pointers/,
   },
 
-  "a sum": { source: (n) => kernel(`*out = n${times(n, (i) => ` + out[${i % 64}] * ${i}`)};`), below: 10_000 },
+  "a sum": { source: (n) => kernel(`*out = n${repeat(n, (i) => ` + out[${i % 64}] * ${i}`)};`), below: 10_000 },
   "a sum of structs": { source: (n) => SUM + kernel(`V a{n}; *out = (a${" + a".repeat(n)}).v;`), below: 10_000 },
-  "a conjunction": { source: (n) => kernel(`if (n${times(n, (i) => ` && n != ${3 * i}`)}) *out = 1;`), below: 10_000 },
+  "a conjunction": { source: (n) => kernel(`if (n${repeat(n, (i) => ` && n != ${3 * i}`)}) *out = 1;`), below: 10_000 },
   "else-if": {
-    source: (n) => kernel(times(n, (i) => `if (n == ${i}) out[${i % 64}] = ${i};`, " else\n")),
+    source: (n) => kernel(repeat(n, (i) => `if (n == ${i}) out[${i % 64}] = ${i};`, " else\n")),
     below: 5000,
   },
   "a chain of functions": {
@@ -272,7 +271,7 @@ export const EXTREMES: Record<string, Extreme> = {
     message: /array is too large/,
   },
   "a list": {
-    source: (n) => `__device__ int a[] = {${times(n, String, ",")}};${kernel("*out = a[n];")}`,
+    source: (n) => `__device__ int a[] = {${repeat(n, String, ",")}};${kernel("*out = a[n];")}`,
     below: 200_000,
   },
 };

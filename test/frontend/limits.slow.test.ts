@@ -18,6 +18,6 @@ describe.each(Object.entries(EXTREMES))("%s", (_, { source, below, past, message
       expect(compile(text, options(text)).code).toContain(".entry");
       expect(compile(text, { ...options(text), arch: "gfx1100" }).code).toContain("s_endpgm");
       expect(compile(text, { ...options(text), emit: "llvm", optimize: 0 }).code).toContain("define");
-      expect(run(text, LAUNCH, options(text)).counts).toBeDefined();
+      expect(run(text, LAUNCH, options(text)).counts.instructions).toBeGreaterThan(0);
     });
 });

@@ -1,9 +1,7 @@
 /** Source, headers, IR and launch files as people save them, through the command. */
 import { describe, expect, test } from "vitest";
-import { useCommand } from "../support/command.ts";
+import { hiplet } from "../support/command.ts";
 import { scratchFolder } from "../support/tools.ts";
-
-const hiplet = useCommand();
 
 const FILES = {
   "my project/my kernel.cu": `// note\n#include "my header.h"\n__global__ void k(int* out) {\n  *out = TWICE(__LINE__);\n}\n`,

@@ -1,25 +1,37 @@
-import { readFileSync } from "node:fs";
-import { expect } from "vitest";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect } from "vitest";
 import { nvccPtxOf } from "../../bench/nvcc-ptx.ts";
 import { kernelsOfPtx } from "../../bench/ptx-kernels.ts";
 import { compile } from "../../driver/api.ts";
-import { runTool, testWith } from "../support/tools.ts";
+import { kernelsOfAmdAssembly } from "../support/amd-kernels.ts";
+import { runClang } from "../support/clang.ts";
+import { placesOfParameters } from "../support/parameters.ts";
+import { scratchFolder, testWith } from "../support/tools.ts";
 
-const source = readFileSync(new URL("signatures.cu", import.meta.url), "utf8");
+const folder = join(import.meta.dirname, "signatures");
 
-testWith("nvcc")("symbols and parameter layouts are nvcc's", () => {
-  expect(kernelsOfPtx(compile(source).code)).toEqual(kernelsOfPtx(nvccPtxOf(source)));
-});
+/** As much of HIP's header as decides symbols and layouts on AMD. */
+const HIP_RUNTIME = `#pragma once
+#define __global__ __attribute__((global))
+#define __device__ __attribute__((device))
+template <class T, unsigned N> struct alignas(N == 3 ? sizeof(T) : N * sizeof(T)) HIP_vector_type { T data[N]; };
+#define VECTORS(name, T) \\
+  using name##2 = HIP_vector_type<T, 2>; using name##3 = HIP_vector_type<T, 3>; using name##4 = HIP_vector_type<T, 4>;
+VECTORS(float, float) VECTORS(double, double) VECTORS(int, int) VECTORS(uchar, unsigned char)`;
 
-testWith("clang-22")("symbols for AMD are clang's", () => {
-  const prelude = `#define __global__ __attribute__((global))
-    #define __device__ __attribute__((device))
-    template <class T, unsigned N> struct HIP_vector_type { T items[N]; };
-    typedef HIP_vector_type<float, 4> float4; typedef HIP_vector_type<float, 2> float2;
-    typedef HIP_vector_type<int, 2> int2; typedef HIP_vector_type<unsigned char, 3> uchar3;\n`;
-  const options = "-x hip --cuda-device-only -nogpuinc -nogpulib --offload-arch=gfx1100 -w -S -emit-llvm -o - -";
-  const ir = runTool("clang-22", options.split(" "), prelude + source);
-  const theirs = [...ir.matchAll(/amdgpu_kernel void @(\w+)/g)].map(([, symbol]) => symbol);
-  const ours = compile(source, { arch: "gfx1100", emit: "llvm" }).kernels.map(({ symbol }) => symbol);
-  expect(ours.toSorted()).toEqual(theirs.toSorted());
+describe.each(readdirSync(folder))("the symbols and parameter layouts of %s", (name) => {
+  const source = readFileSync(join(folder, name), "utf8");
+
+  testWith("nvcc")("are nvcc's on NVIDIA", () => {
+    const [{ code, kernels }, expected] = [compile(source), kernelsOfPtx(nvccPtxOf(source))];
+    expect(kernelsOfPtx(code)).toEqual(expected);
+    expect(placesOfParameters(kernels)).toEqual(expected);
+  });
+
+  testWith("clang-22")("are clang's on AMD", () => {
+    const headers = [`-I${scratchFolder({ "hip/hip_runtime.h": HIP_RUNTIME })}`, "-include", "hip/hip_runtime.h"];
+    const expected = kernelsOfAmdAssembly(runClang(source, "gfx1100", ...headers, "-O2", "-S").toString());
+    expect(placesOfParameters(compile(source, { arch: "gfx1100", emit: "llvm" }).kernels)).toEqual(expected);
+  });
 });

@@ -1,13 +1,13 @@
 /** What the CPU cannot run, and what host code depends on, compared with nvcc's output. */
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { nvccPtxOf } from "../../bench/nvcc-ptx.ts";
 import { kernelsOfPtx } from "../../bench/ptx-kernels.ts";
 import { compile } from "../../driver/compile.ts";
 import { assemblePtx, testWith } from "../support/tools.ts";
+import { sourceOf } from "./kernels.ts";
 
 function compileWithBoth(fileName) {
-  const source = readFileSync(new URL(`nvidia/${fileName}`, import.meta.url), "utf8");
+  const source = sourceOf(`nvidia/${fileName}`);
   const own = compile(source, { fileName, arch: "sm_80" }).code;
   assemblePtx(own);
   return [own, nvccPtxOf(source, "-arch=sm_80")];

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { compile } from "../../driver/api.ts";
+import { repeat } from "../support/text.ts";
 
 /** How often a kernel computes one of `count` values that it needs both before a loop and after it. */
 const computations = (count: number, arch = "sm_90") => {
-  const uses = Array.from({ length: count }, (_, index) => `out[${index}] = n ^ ${1000 + index};`).join(" ");
+  const uses = repeat(count, (index) => `out[${index}] = n ^ ${1000 + index};`);
   const source = `__global__ void k(volatile int* out, int n) { ${uses} while (out[n]) out[0] = n ^ 1000; ${uses} }`;
   return compile(source, { arch, emit: "llvm" }).code.match(/xor i32 %n, 1000\b/g)?.length;
 };

@@ -5,10 +5,9 @@ import { expect } from "vitest";
 import { keepingLaunchable } from "../../driver/cli/nvcc/launchable.ts";
 import { kernelsOf, readPtx } from "../../driver/cli/nvcc/ptx-text.ts";
 import { runPtxas } from "../../driver/cli/ptxas.ts";
-import { useCommand } from "../support/command.ts";
+import { hiplet, shell } from "../support/command.ts";
 import { runTool, scratchFolder, testWith } from "../support/tools.ts";
 
-const hiplet = useCommand();
 const test = testWith("nvcc");
 
 /** Only hiplet names parameters so. */
@@ -123,7 +122,7 @@ test("links several sources for several chips, from an options file, and leaves 
     "tmp/.keep": "",
   });
   const script = `TMPDIR="$PWD/tmp" hiplet nvcc -optf options -x cu my\\ src/* --use_fast_math -Xptxas -maxrregcount=40 -no-compress -run`;
-  const { status, stderr } = hiplet.shell(script, cwd);
+  const { status, stderr } = shell(script, cwd);
   expect([status, stderr]).toEqual([7, ""]);
   expect(read(cwd, "a.out").match(/\.entry \w+\(\s*\.param \.u64 \$param_/g)).toHaveLength(4);
   expect(read(cwd, "a.out")).toMatch(/\.maxnreg 40[^}]*sin\.approx/);
@@ -148,7 +147,7 @@ test("says once why it keeps nvcc's code, whose bytes it leaves alone", () => {
 
 test.each(["--version", "--no-such-option", "-ptx bad.cu"])("answers %s as nvcc does", (args) => {
   const cwd = scratchFolder({ "bad.cu": "__global__ void k() { missing(); }" });
-  expect(hiplet.shell(`hiplet nvcc ${args}`, cwd)).toEqual(hiplet.shell(`nvcc ${args}`, cwd));
+  expect(shell(`hiplet nvcc ${args}`, cwd)).toEqual(shell(`nvcc ${args}`, cwd));
 });
 
 testWith("nvcc", "cmake", "ninja")(
@@ -166,7 +165,7 @@ testWith("nvcc", "cmake", "ninja")(
       cmake -G Ninja -S "my project" -B build -DCMAKE_CUDA_COMPILER_LAUNCHER=hiplet -DCMAKE_CUDA_ARCHITECTURES=80 >&2
       ninja -C build >&2
       ninja -C build -t deps`;
-    const { stdout, stderr } = hiplet.shell(script, cwd);
+    const { stdout, stderr } = shell(script, cwd);
     expect(stdout, stderr).toContain("my project/twice.h");
     expect(read(cwd, "build/main")).toContain(HIPLETS_MARK);
   },
@@ -179,7 +178,7 @@ testWith("nvcc", "nvdisasm")("NVIDIA's disassembler reads the source lines, with
     "a b.h": "__device__ float third(float x) {\n  return x * 0.33f;\n}",
   });
   for (const build of ["hiplet k.cu -lineinfo -o k.ptx; ptxas -lineinfo k.ptx", "hiplet nvcc -lineinfo -cubin k.cu"]) {
-    const { stdout, stderr } = hiplet.shell(`${build} -o k.cubin; nvdisasm -g k.cubin`, cwd);
+    const { stdout, stderr } = shell(`${build} -o k.cubin; nvdisasm -g k.cubin`, cwd);
     expect(stderr).toBe("");
     expect(stdout).toMatch(/a b\.h", line 2\n.*FMUL/);
     expect(stdout).toMatch(/k\.cu", line 3\n.*STG/);

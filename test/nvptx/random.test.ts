@@ -6,7 +6,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { run } from "../support/run.ts";
 
-const numRuns = Number(process.env.RANDOM_KERNELS ?? 80);
+const numRuns = 80;
 const words = Array.from({ length: 128 }, (_, index) => Math.imul(index + 1, 0x9e3779b1) >>> 0);
 
 function expectAgreement(source: string, args: unknown[]) {
@@ -24,7 +24,7 @@ function text(template: string, ...parts: fc.Arbitrary<string | number>[]) {
 
 const integerTypes = ["signed char", "unsigned char", "short", "unsigned short", "unsigned", "unsigned long"];
 
-test("values of every width keep their registers through tangled control flow", { timeout: 0 }, () => {
+test("values of every width keep their registers through tangled control flow", () => {
   const variable = fc.constantFrom("a", "b", "c", "d", "e");
   const place = fc.oneof(variable, variable, variable, text("table[# & 3]", variable));
   const statement = fc.oneof(
@@ -59,7 +59,7 @@ test("values of every width keep their registers through tangled control flow", 
   fc.assert(property, { seed: 1, numRuns });
 });
 
-test("merged accesses and shared addresses see the same bytes", { timeout: 0 }, () => {
+test("merged accesses and shared addresses see the same bytes", () => {
   const field = fc.oneof(
     text("c[#]", fc.nat(15)),
     text("s[#]", fc.nat(7)),

@@ -1,16 +1,15 @@
 /** Length never becomes depth: each of these would overflow the stack of a pass that recursed along it. */
 import { expect, test } from "vitest";
 import { runIr } from "../support/ir.ts";
+import { repeat } from "../support/text.ts";
 
 const LENGTH = 10_000;
-
-const repeat = (line) => Array.from({ length: LENGTH }, (_, index) => line(index)).join("\n");
 
 test("a chain that a rule can follow link by link", () => {
   const { text } = runIr(
     `define i32 @chain(i64 %v0, i64 %x) {
       %high = shl i64 %x, 32
-      ${repeat((index) => `%v${index + 1} = or i64 %v${index}, %high`)}
+      ${repeat(LENGTH, (index) => `%v${index + 1} = or i64 %v${index}, %high`)}
       %low = trunc i64 %v${LENGTH} to i32
       ret i32 %low
     }`,
@@ -27,6 +26,7 @@ test("a variable that is carried through one branch after another", () => {
       store i32 0, ptr addrspace(5) %x
       br label %test0
       ${repeat(
+        LENGTH,
         (index) => `test${index}:
           br i1 %c, label %then${index}, label %test${index + 1}
         then${index}:
@@ -40,4 +40,4 @@ test("a variable that is carried through one branch after another", () => {
     ["sroa", "simplify-cfg", "number-values"],
   );
   expect(module.functions[0].blocks).toHaveLength(1);
-}, 60_000);
+});

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { repeat } from "../support/text.ts";
 import { errorsOf, expand, run } from "./helpers.ts";
 
 test.each([
@@ -40,9 +41,6 @@ test("warns of a changed definition, but not of a repeated or built-in one", () 
   expect(diagnostics.list.map(({ message }) => message)).toEqual(["'A' macro redefined", "#warning mind"]);
 });
 
-const chain = (count: number, line: (index: number) => string) =>
-  Array.from({ length: count }, (_, i) => line(i)).join("\n");
-
 test.each([
   ['#include "main.cu"', "#include nests more than 200 deep"],
   [
@@ -53,7 +51,7 @@ test.each([
   [`#define F(x) x\n${"F(".repeat(600)}${")".repeat(600)}`, "macro calls nest more than 512 deep"],
   [`#if ${"(".repeat(10_000)}\n#endif`, "this expression nests more than 512 deep"],
   [
-    `#define M60\n${chain(60, (i) => `#define M${i} M${i + 1} M${i + 1}`)}\nM0`,
+    `#define M60\n${repeat(60, (i) => `#define M${i} M${i + 1} M${i + 1}`)}\nM0`,
     "macros expand to more than 8,000,000 tokens",
   ],
   [
@@ -66,9 +64,9 @@ test.each([
 
 test("takes long input without deep recursion", () => {
   const count = 30_000;
-  expect(expand(`${chain(count, (i) => `#define M${i} M${i + 1}`)}\nM0`)).toBe(`M${count}`);
+  expect(expand(`${repeat(count, (i) => `#define M${i} M${i + 1}`)}\nM0`)).toBe(`M${count}`);
   expect(expand(`#if ${"1 + ".repeat(count)} 0 == ${count}\nyes\n#endif`)).toBe("yes");
-  expect(expand(`#if 0\n${chain(count, () => "#elif 0")}\n#else\nyes\n#endif`)).toBe("yes");
+  expect(expand(`#if 0\n${repeat(count, () => "#elif 0")}\n#else\nyes\n#endif`)).toBe("yes");
   expect(expand(`${"#if 1\n".repeat(count)}yes\n${"#endif\n".repeat(count)}`)).toBe("yes");
   expect(expand(`#define F(...) __VA_ARGS__\nF(${"a,".repeat(10 * count)})`)).toHaveLength(40 * count - 1);
   expect(expand(`"${"\\n".repeat(100 * count)}"`)).toHaveLength(200 * count + 2);

@@ -2,10 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readNpy, writeNpy } from "../../runtime/launch/npy.ts";
-import { useCommand } from "../support/command.ts";
+import { hiplet, shell } from "../support/command.ts";
 import { scratchFolder } from "../support/tools.ts";
-
-const hiplet = useCommand();
 
 const SOURCE = `__global__ void scale(const float* x, float* y, float a) {
   y[threadIdx.x] = a * x[threadIdx.x];
@@ -30,7 +28,7 @@ test("runs an AMD code object from a file, and traces it", () => {
 test("drafts a launch file that runs, and asks which kernel if there are several", () => {
   const { cwd } = project({}, { "two.cu": `${SOURCE} __global__ void other() {}` });
   const script = "hiplet run two.cu --draft --kernel scale > draft.json; hiplet run two.cu draft.json";
-  expect(hiplet.shell(script, cwd).stdout).toContain("scale<<<1, 32>>> ran on the CPU\n  y: f32[1024]");
+  expect(shell(script, cwd).stdout).toContain("scale<<<1, 32>>> ran on the CPU\n  y: f32[1024]");
   expect(hiplet(["run", "two.cu", "--draft"], { cwd }).stderr).toContain("--kernel: 'scale', 'other'");
   expect(hiplet(["run", "two.cu"], { cwd }).stderr).toContain("--draft prints a first one");
 });

@@ -6,6 +6,7 @@ import { BITS, compareIntegers, convert, evaluateBinary, INT32_OPERATIONS, wrap 
 import { casesIn } from "../support/cases.ts";
 import { readIr } from "../support/ir.ts";
 import { checkModule, run } from "../support/run.ts";
+import { repeat } from "../support/text.ts";
 
 const KINDS = ["i1", "i8", "i16", "i32", "i64"] as const;
 const PREDICATES = ["eq", "ne", "ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge"] as const;
@@ -77,7 +78,7 @@ test("names and strings stay data", () => {
 });
 
 test("a long chain of branches needs no depth", () => {
-  const arms = Array.from({ length: 3000 }, (_, index) => `if (n == ${index}) *out = ${index * 3};`).join(" else ");
+  const arms = repeat(3000, (index) => `if (n == ${index}) *out = ${index * 3};`, " else ");
   const launch = { kernel: "k", buffers: { out: { type: "i32", length: 1 } }, args: ["out", 2999] };
   expect(run(`__global__ void k(int* out, int n) { ${arms} }`, launch, { optimize: 0 }).buffers.out).toEqual([8997]);
 });

@@ -215,7 +215,7 @@ describe.each(Object.entries(FAULTS))("%s", (_, { kind, thread, body, before, la
     const fault = faultOf(source, { ...way, launch });
     expect(fault.kind, fault.message).toBe(kind);
     expect(fault.diagnostic.location?.lineText, fault.message).toContain("// here");
-    expect(fault.thread[0]).toBe(thread ?? fault.thread[0]);
+    if (thread !== undefined) expect(fault.thread[0]).toBe(thread);
   });
 });
 

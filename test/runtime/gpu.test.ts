@@ -6,10 +6,9 @@ import { readLaunch, readResult } from "../../driver/cli/launch-files.ts";
 import { runOnGpu } from "../../driver/run-on-gpu.ts";
 import { findMismatches } from "../../runtime/launch/result.ts";
 import { casesIn } from "../support/cases.ts";
-import { useCommand } from "../support/command.ts";
+import { hiplet } from "../support/command.ts";
 import { hasTool, runTool, scratchFolder, testWith } from "../support/tools.ts";
 
-const hiplet = useCommand();
 const hasCard = hasTool("nvidia-smi");
 
 function project() {

@@ -13,6 +13,7 @@ import { type CodeOptions, DEFAULT_STRATEGIES } from "../../support/options.ts";
 import { SourceMap } from "../../support/source.ts";
 import { dumpLlvm, parseLlvm } from "../../targets/llvm.ts";
 import { describeTarget } from "../../targets/targets.ts";
+import { optionsIn } from "./text.ts";
 
 export type IrOptions = Partial<CodeOptions> & { arch?: string; fileName?: string };
 
@@ -42,21 +43,15 @@ export function runIr(text: string, passes: readonly (Pass | string)[], options?
 /**
  * A test for each `NAME.ll` in a folder, whose result is `NAME.out.ll`; `vitest -u` rewrites those. Comments in the
  * file say what to run: `; passes: sroa, simplify`, and perhaps `; options: arch=gfx1100 structArgs=copy`.
- * `unlisted` are passes that the pipeline's table does not have.
  */
-export function testIrFiles(folder: URL | string, unlisted: readonly Pass[] = []) {
-  const path = typeof folder === "string" ? folder : fileURLToPath(folder);
+export function testIrFiles(folder: URL) {
+  const path = fileURLToPath(folder);
   for (const file of readdirSync(path).filter((name) => /(?<!\.out)\.ll$/.test(name))) {
     test(basename(file, ".ll"), async () => {
       const text = readFileSync(join(path, file), "utf8");
-      const words = (key: string) => new RegExp(`^; ${key}:(.*)`, "m").exec(text)?.[1].match(/[^\s,]+/g) ?? [];
-      const passes = words("passes").map((name) => unlisted.find((pass) => pass.name === name) ?? name);
-      const settings = words("options").map((word) => word.split("="));
-      const options = settings.map(([key, value]) => [
-        key,
-        /^(\d+|true|false)$/.test(value) ? JSON.parse(value) : value,
-      ]);
-      const result = runIr(text, passes, { fileName: file, ...Object.fromEntries(options) });
+      const comment = (key: string) => new RegExp(`^; ${key}:(.*)`, "m").exec(text)?.[1] ?? "";
+      const passes = comment("passes").match(/[^\s,]+/g) ?? [];
+      const result = runIr(text, passes, { fileName: file, ...optionsIn(comment("options")) });
       await expect(result.text).toMatchFileSnapshot(join(path, file.replace(/\.ll$/, ".out.ll")));
     });
   }

@@ -1,23 +1,11 @@
 /** clang's IR goes in, and the results that the cases gave on a GPU must come out. */
-import { fileURLToPath } from "node:url";
 import { expect } from "vitest";
 import { Compilation } from "../../driver/compilation.ts";
 import { compile } from "../../driver/compile.ts";
 import { casesIn } from "../support/cases.ts";
+import { irFromClang } from "../support/clang.ts";
 import { checkModule, run } from "../support/run.ts";
 import { runTool, testWith } from "../support/tools.ts";
-
-const HEADERS = fileURLToPath(new URL("clang", import.meta.url));
-
-function clang(source: string, arch: string, ...flags: string[]) {
-  const language = ["-x", arch.startsWith("sm") ? "cuda" : "hip", "--cuda-device-only", `--offload-arch=${arch}`];
-  const headers = ["-nogpuinc", "-nogpulib", "-fdeclspec", "-I", HEADERS, "-include", "hip/hip_runtime.h"];
-  return runTool(
-    "clang-22",
-    [...language, ...headers, "-Wno-everything", "-S", "-emit-llvm", "-o", "-", ...flags, "-"],
-    source,
-  );
-}
 
 const BUILDS = ["sm_90", "gfx1100"].flatMap((arch) => ["-O0", "-O2"].map((level) => ({ arch, level })));
 
@@ -32,7 +20,7 @@ const CASES = ["abi", "c", "apps"]
 testWith("clang-22").each(CASES)("$name, for $arch at $level", ({ source, path, stem, kernel, arch, level }) => {
   // The IR has no names for the fields that the launch file sets.
   const { kernels, variables } = new Compilation(source, { fileName: path, arch, kernels: [kernel] }).translate();
-  const reading = new Compilation(clang(source, arch, level, "-g"), { language: "llvm", verify: true });
+  const reading = new Compilation(irFromClang(source, arch, level, "-g"), { language: "llvm", verify: true });
   const { module } = reading.translate({ forCpu: true });
   reading.optimize(module);
   expect(checkModule(stem, { module, kernels, variables }, reading.target)).toEqual([]);
@@ -66,7 +54,7 @@ testWith("clang-22").each(BUILDS)("OpenCL, for $arch at $level", ({ arch, level 
 const privateBytesOf = (body: string, level: string) => {
   const source = `struct S { int table[40]; int count; };
     __global__ void k(S s, int* io) { s.count += io[0]; ${body} }`;
-  return compile(clang(source, "sm_90", level), { language: "llvm", arrays: "memory" }).kernels[0].privateBytes;
+  return compile(irFromClang(source, "sm_90", level), { language: "llvm", arrays: "memory" }).kernels[0].privateBytes;
 };
 
 testWith("clang-22").each(["-O0", "-O2"])("a written field leaves the array beside it in place, at %s", (level) => {
@@ -79,7 +67,7 @@ testWith("clang-22")(
     const source = `struct S { int table[40]; int count; };
     extern "C" __global__ void k(S s, int* io) { s.count += io[0]; io[1] = ((int*)&s)[io[2]]; }`;
     const launch = { kernel: "k", buffers: { io: { type: "i32", data: [5, 0, 40] } }, args: [[], "io"] };
-    expect(run(clang(source, "sm_90", "-O2"), launch, { language: "llvm" }).buffers.io).toEqual([5, 5, 40]);
+    expect(run(irFromClang(source, "sm_90", "-O2"), launch, { language: "llvm" }).buffers.io).toEqual([5, 5, 40]);
   },
 );
 
@@ -88,7 +76,7 @@ testWith("clang-22")("a subscript that is then cast may reach the whole struct",
 });
 
 testWith("clang-22")("a kernel with no launch bounds in its source has none in clang's IR", () => {
-  const text = clang("__global__ void unbound() {} __global__ __launch_bounds__(64) void bound() {}", "gfx942");
+  const text = irFromClang("__global__ void unbound() {} __global__ __launch_bounds__(64) void bound() {}", "gfx942");
   const { kernels } = compile(text, { language: "llvm", emit: "llvm", maxThreads: 128 });
   expect(kernels.map(({ maxThreads }) => maxThreads)).toEqual([128, 64]);
 });

@@ -52,7 +52,7 @@ describe.each(["sm_75", "gfx1100", "gfx942"])("every intrinsic on %s", (arch) =>
     expect(printLlvm(module, target)).toBe(text);
   });
 
-  testWith("llc-22", "ptxas")("is compiled by llc", { timeout: 60_000 }, () => {
+  testWith("llc-22", "ptxas")("is compiled by llc", () => {
     const isNvidia = arch.startsWith("sm");
     const code = runTool("llc-22", [`-mcpu=${arch}`, "-O1", ...(isNvidia ? ["-mattr=+ptx78"] : [])], textFor(arch));
     expect(code).toContain(`k${VARIANTS.length - 1}`);

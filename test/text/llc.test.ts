@@ -23,7 +23,7 @@ testWith("llc-22").each(CASES.filter(({ name }) => /noinline|null|printf/.test(n
   },
 );
 
-// Nothing here runs AMD's code. But once LLVM has inlined the functions that stand for intrinsics, their bodies are read.
+// Once LLVM has inlined the functions that stand for intrinsics, their bodies are read.
 testWith("opt-22").each(CASES.filter(({ name }) => name.startsWith("warp32")))(
   "$name, with AMD's intrinsics",
   (each) => {

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compile } from "../../driver/compile.ts";
 import { CompileError } from "../../support/diagnostics.ts";
+import { repeat } from "../support/text.ts";
 
 function firstError(text: string, arch = "sm_90") {
   try {
@@ -76,7 +77,7 @@ ret void
 
 test("deep nesting is refused, not followed", () => {
   expect(firstError(`@g = global ${"{".repeat(1e5)}`)).toMatch(/brackets are nested more than 32 deep$/);
-  const chain = Array.from({ length: 1e4 }, (_, index) => `%t${index} = type { %t${index + 1} }`).join("\n");
+  const chain = repeat(1e4, (index) => `%t${index} = type { %t${index + 1} }`);
   expect(firstError(`${chain}\n@g = global %t0 undef`)).toMatch(/this type is nested too deeply$/);
 });
 

@@ -162,7 +162,7 @@ describe.each<[string, Target]>([
         expect(essence(module)).toEqual(essence(original));
         expect(printLlvm(module, target)).toBe(text);
       }),
-      { numRuns: 200, seed: -1733155312 },
+      { numRuns: 200, seed: 1 },
     );
   });
 
