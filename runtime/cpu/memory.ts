@@ -203,10 +203,12 @@ export class Memory {
     for (let at = this.offset; at < this.offset + size; at++) written[at] = 1;
   }
 
-  /** The read-only cache does not see writes. A load that comes before them, as in an update in place, is safe. */
-  private checkUnwritten(region: Region, { size, position }: Access): void {
-    const written = this.writtenBytes.get(region)?.subarray(this.offset, this.offset + size);
-    if (!written?.includes(1)) return;
+  /**
+   * The read-only cache does not see writes. A load that comes before them, as in an update in place, is safe. Only the
+   * first byte counts, since a load that was widened may take in others that nothing uses.
+   */
+  private checkUnwritten(region: Region, { position }: Access): void {
+    if (!this.writtenBytes.get(region)?.[this.offset]) return;
     const read = `this read at offset ${this.offset} of ${region.name}`;
     throw new Fault("race", position, `race: ${read} goes through the read-only cache, and may miss an earlier write`);
   }
