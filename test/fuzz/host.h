@@ -1,4 +1,5 @@
 // As much of a GPU as the generated kernels need, for g++. Each thread of a block is a coroutine.
+#include <assert.h>
 #include <limits.h>
 #include <stdint.h>
 #include <string.h>
@@ -22,7 +23,10 @@ struct { unsigned x, y; } threadIdx, blockIdx, blockDim;
 const int warpSize = 32;
 
 namespace host {
-const unsigned MAX_THREADS = 128;
+const unsigned MAX_THREADS = 96;
+// A bit for each thread of the block.
+typedef unsigned __int128 Threads;
+Threads awaited[MAX_THREADS];
 ucontext_t scheduler, threads[MAX_THREADS];
 char stacks[MAX_THREADS][1 << 18];
 unsigned running, thread;
@@ -78,39 +82,67 @@ void launch(unsigned blocks, unsigned width, unsigned height, void (*body)()) {
 }
 }
 
-void __syncthreads() { swapcontext(&host::threads[host::thread], &host::scheduler); }
-void __threadfence() {}
+namespace host {
+// Waits until all these threads have come, each naming the same ones.
+void meet(Threads members) {
+  awaited[thread] = members;
+  bool isLast = true;
+  for (unsigned t = 0; t < MAX_THREADS; t++) isLast &= !(members >> t & 1) || awaited[t] == members;
+  for (unsigned t = 0; isLast && t < MAX_THREADS; t++)
+    if (members >> t & 1) awaited[t] = 0;
+  while (awaited[thread]) swapcontext(&threads[thread], &scheduler);
+}
 
-// What `read` makes of the values of all threads. Only where the whole block comes together.
-template <class Read> uint64_t exchange(uint64_t value, Read read) {
-  host::mailboxes[host::thread] = value;
-  __syncthreads();
-  value = read(host::mailboxes, host::thread);
-  __syncthreads();
+Threads block() { return (Threads(1) << blockDim.x * blockDim.y) - 1; }
+Threads warp(unsigned mask) { return Threads(mask) << thread / warpSize * warpSize & block(); }
+
+// Calls `visit` with each of these threads, and the value that it brought.
+template <class Visit> void gather(Threads members, uint64_t value, Visit visit) {
+  mailboxes[thread] = value;
+  meet(members);
+  for (unsigned t = 0; t < MAX_THREADS; t++)
+    if (members >> t & 1) visit(t, mailboxes[t]);
+  meet(members);
+}
+
+uint64_t shuffle(unsigned mask, uint64_t value, unsigned from) {
+  gather(warp(mask), value, [&](unsigned t, uint64_t theirs) { if (t == from) value = theirs; });
   return value;
 }
-template <class T> T shuffle(T value, unsigned from) { return exchange(value, [=](auto all, int) { return all[from]; }); }
-template <class T> T __shfl_xor(T value, int lanes) { return shuffle(value, host::thread ^ lanes); }
-template <class T> T __shfl(T value, int lane, int width) { return shuffle(value, host::thread / width * width + lane); }
-template <class T> T __shfl_up(T value, int by, int width) {
-  return shuffle(value, host::thread - (host::thread % width >= by ? by : 0));
+uint64_t sum(Threads members, uint64_t value) {
+  uint64_t total = 0;
+  gather(members, value, [&](unsigned, uint64_t theirs) { total += theirs; });
+  return total;
 }
-template <class T> T __shfl_down(T value, int by, int width) {
-  return shuffle(value, host::thread + (host::thread % width + by < width ? by : 0));
 }
-uint64_t __ballot(bool vote) {
-  return exchange(vote, [](auto all, int self) {
-    uint64_t votes = 0;
-    for (int lane = 0; lane < warpSize; lane++) votes |= (all[self / warpSize * warpSize + lane] & 1) << lane;
-    return votes;
-  });
+
+void __syncthreads() { host::meet(host::block()); }
+int __syncthreads_count(bool vote) { return host::sum(host::block(), vote); }
+void __syncwarp(unsigned mask) { host::meet(host::warp(mask)); }
+void __threadfence() {}
+
+uint64_t __shfl_xor_sync(unsigned mask, uint64_t value, int lanes) { return host::shuffle(mask, value, host::thread ^ lanes); }
+uint64_t __shfl_sync(unsigned mask, uint64_t value, int lane, int width) {
+  return host::shuffle(mask, value, host::thread / width * width + lane);
 }
-int __syncthreads_count(bool vote) {
-  return exchange(vote, [](auto all, int) {
-    int count = 0;
-    for (unsigned t = 0; t < blockDim.x * blockDim.y; t++) count += all[t];
-    return count;
-  });
+uint64_t __shfl_up_sync(unsigned mask, uint64_t value, int by, int width) {
+  return host::shuffle(mask, value, host::thread - (host::thread % width >= by ? by : 0));
+}
+uint64_t __shfl_down_sync(unsigned mask, uint64_t value, int by, int width) {
+  return host::shuffle(mask, value, host::thread + (host::thread % width + by < width ? by : 0));
+}
+unsigned __ballot_sync(unsigned mask, bool vote) { return host::sum(host::warp(mask), unsigned(vote) << host::thread % warpSize); }
+bool __any_sync(unsigned mask, bool vote) { return __ballot_sync(mask, vote); }
+bool __all_sync(unsigned mask, bool vote) { return !__any_sync(mask, !vote); }
+unsigned __match_any_sync(unsigned mask, uint64_t value) {
+  unsigned alike = 0;
+  host::gather(host::warp(mask), value, [&](unsigned t, uint64_t theirs) { alike |= unsigned(theirs == value) << t % warpSize; });
+  return alike;
+}
+unsigned __reduce_add_sync(unsigned mask, unsigned value) { return host::sum(host::warp(mask), value); }
+unsigned __reduce_max_sync(unsigned mask, unsigned value) {
+  host::gather(host::warp(mask), value, [&](unsigned, uint64_t theirs) { if (theirs > value) value = theirs; });
+  return value;
 }
 
 unsigned atomicExch(unsigned* to, unsigned value) { unsigned old = *to; *to = value; return old; }
@@ -151,3 +183,23 @@ unsigned __float_as_uint(float x) { return __builtin_bit_cast(unsigned, x); }
 long long __double_as_longlong(double x) { return __builtin_bit_cast(long long, x); }
 float fabsf(float x) { return __builtin_fabsf(x); }
 float sqrtf(float x) { return __builtin_sqrtf(x); }
+
+// A double holds the exact result, so each half is rounded once.
+struct __half2 {
+  _Float16 low, high;
+  __half2(double low, double high) : low(low), high(high) {}
+};
+_Float16 __int2half_rn(int x) { return x; }
+int __half2int_rz(_Float16 x) { return x; }
+unsigned short __half_as_ushort(_Float16 x) { return __builtin_bit_cast(unsigned short, x); }
+_Float16 __low2half(__half2 a) { return a.low; }
+_Float16 __high2half(__half2 a) { return a.high; }
+__half2 __halves2half2(double low, double high) { return {low, high}; }
+__half2 __half2half2(double both) { return {both, both}; }
+__half2 __lowhigh2highlow(__half2 a) { return {a.high, a.low}; }
+__half2 __hneg2(__half2 a) { return {-a.low, -a.high}; }
+__half2 __habs2(__half2 a) { return {fabsf(a.low), fabsf(a.high)}; }
+__half2 __hfma2(__half2 a, __half2 b, __half2 c) { return {(double)a.low * b.low + c.low, (double)a.high * b.high + c.high}; }
+__half2 __hmul2_rn(__half2 a, __half2 b) { return __hfma2(a, b, {-0.0, -0.0}); }
+__half2 __hadd2(__half2 a, __half2 b) { return __hfma2(a, {1, 1}, b); }
+__half2 __hsub2(__half2 a, __half2 b) { return __hadd2(a, __hneg2(b)); }

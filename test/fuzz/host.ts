@@ -44,7 +44,8 @@ function withLauncher({ source, launch: { kernel, grid, block, buffers, args } }
 }
 
 const HEADER = readFileSync(join(ROOT, "test/fuzz/host.h"), "utf8");
-const OPTIONS = ["-std=c++17", "-O0", "-w", "-Wno-narrowing", "-fno-exceptions", "-pipe", "-x", "c++"];
+/** Without `-frounding-math`, g++ 12 takes `0.0f - (float)u` for `-(float)u`, which is -0 if `u` is 0. */
+const OPTIONS = "-std=c++17 -O0 -w -Wno-narrowing -fno-exceptions -frounding-math -pipe -x c++".split(" ");
 
 /** What each program leaves, or undefined if it does not end in time. */
 export function runOnHost(programs: Program[], milliseconds: number): (Buffers | undefined)[] {

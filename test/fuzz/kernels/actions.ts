@@ -1,10 +1,10 @@
 /** Statements that have no others inside them. */
 import { optional } from "../shrink.ts";
-import { cast, condition, indexBelow, number, spell, struct, valueOf, words } from "./expressions.ts";
-import { addVariable, findPlace, type Form, GROUP, type Scope } from "./scope.ts";
+import { absorb, cast, condition, indexBelow, number, spell, struct, valueOf, words } from "./expressions.ts";
+import { biasedPointer, guardedAccess } from "./hazards.ts";
+import { addVariable, findPlace, type Form, type Scope } from "./scope.ts";
 import { isFloating, type Scalar, type Struct } from "./types.ts";
-
-export const absorb = (value: string) => `sum = sum * 31 + fold(${value});`;
+import { collective, exchange } from "./warps.ts";
 
 export function assignment(scope: Scope): string | undefined {
   const { random } = scope;
@@ -73,31 +73,6 @@ function bytes(scope: Scope): string {
   )();
 }
 
-/** Between the barriers, nothing is written but `sum`. */
-export function exchange(scope: Scope): string | undefined {
-  if (!scope.together) return undefined;
-  const { random, unit } = scope;
-  const rows = random.pick("tile", "tile", `(heap + blockIdx.x * ${unit.threads})`);
-  const barrier = () => random.pick("__syncthreads();", "__syncthreads();", "meet();");
-  const theirs = `${rows}[${indexBelow(scope, unit.threads)}][${indexBelow(scope, 4)}]`;
-  return `${rows}[T][${indexBelow(scope, 4)}] += ${number(scope)}; ${barrier()} ${absorb(theirs)} ${barrier()}`;
-}
-
-function collective(scope: Scope): string | undefined {
-  if (!scope.together) return undefined;
-  const { random } = scope;
-  const value = () => cast(random.pick("u32", "u32", "u64"), scope);
-  return absorb(
-    random.pick(
-      () => `__shfl_xor(${value()}, ${random.between(1, GROUP - 1)})`,
-      () => `__shfl_${random.pick("up", "down")}(${value()}, ${random.below(GROUP)}, ${GROUP})`,
-      () => `__shfl(${value()}, ${indexBelow(scope, GROUP)}, ${GROUP})`,
-      () => `(u8)(__ballot((bool)(${condition(scope)})) >> T % warpSize / ${GROUP} * ${GROUP})`,
-      () => `__syncthreads_count((bool)(${condition(scope)}))`,
-    )(),
-  );
-}
-
 /** On a word of this thread's, so that the old value is known. */
 function atomic(scope: Scope): string {
   const { random } = scope;
@@ -113,7 +88,7 @@ function nullable(scope: Scope): string {
     `${condition(scope)} ? ${pointer} : nullptr`,
     `either(${condition(scope)} ? ${pointer} : nullptr, heap[I], ${number(scope)})`,
     `(slots[I] = ${condition(scope)} ? ${pointer} : nullptr, __threadfence(), slots[I])`,
-    `either(nullptr, ${pointer}, ${number(scope)})`,
+    `either((u32*)nullptr, ${pointer}, ${number(scope)})`,
   );
   return `if (u32* found = ${maybe}) sum += found[${indexBelow(scope, 4)}]++;`;
 }
@@ -164,6 +139,13 @@ function advanceAlike(scope: Scope): string {
   return `alike = alike * 3 + ${cast("u32", { ...scope, places, pointers: [], values: ["n", "alike", "blockIdx.x"] })};`;
 }
 
+function earlyExit(scope: Scope): string | undefined {
+  const { random, exits } = scope;
+  if (exits.length === 0) return undefined;
+  const parting = random.oneIn(2) ? optional(absorb(number(scope))) : "";
+  return `if (${condition(scope)}) { ${parting} ${random.pick(...exits)} }`;
+}
+
 export const ACTIONS: Form[] = [
   (scope) => absorb(number(scope)),
   advanceAlike,
@@ -173,7 +155,8 @@ export const ACTIONS: Form[] = [
   assignment,
   assignment,
   (scope) => `${words(scope, true)}[${indexBelow(scope, 4)}] ${scope.random.pick("=", "^=")} ${number(scope)};`,
-  (scope) => (scope.exits.length > 0 ? `if (${condition(scope)}) ${scope.random.pick(...scope.exits)}` : undefined),
+  (scope) => `((volatile u32*)${words(scope, true)})[${indexBelow(scope, 4)}] = ${number(scope)};`,
+  earlyExit,
   (scope) =>
     scope.inKernel
       ? `${scope.random.pick("atomicAdd(totals", "atomicMax(totals + 1")}, ${cast("u32", scope)});`
@@ -189,8 +172,12 @@ export const ACTIONS: Form[] = [
   exchange,
   exchange,
   collective,
+  collective,
   atomic,
   nullable,
+  biasedPointer,
+  guardedAccess,
+  guardedAccess,
   indirectCall,
   neighbours,
   stencil,

@@ -18,8 +18,14 @@ export function number(scope: Scope): string {
 
 export const cast = (type: string, scope: Scope) => `(${type})${number(scope)}`;
 
-export const valueOf = (type: Scalar, scope: Scope) =>
-  isFloating(type) ? `(${type.name})${cast("i16", scope)}` : cast(type.name, scope);
+/** A half is given so little that sums stop changing it before it can overflow. */
+export function valueOf(type: Scalar, scope: Scope): string {
+  if (type.name === "f16") return `(f16)(${cast("i8", scope)} % 16)`;
+  return isFloating(type) ? `(${type.name})${cast("i16", scope)}` : cast(type.name, scope);
+}
+
+/** The statement that makes a value part of the result. */
+export const absorb = (value: string) => `sum = sum * 31 + fold(${value});`;
 
 export function condition(scope: Scope): string {
   return scope.random.oneIn(2) ? `${number(scope)} & ${1 << scope.random.below(5)}` : comparison(scope);
@@ -98,7 +104,8 @@ function constant({ random }: Scope): string {
 }
 
 function read(scope: Scope): string {
-  const place = findPlace(scope, ({ type }) => type.kind === "scalar" || type.kind === "input")!;
+  const place = findPlace(scope, ({ type }) => type.kind === "scalar" || type.kind === "input");
+  if (!place) return constant(scope);
   const text = spell(scope, place);
   if (place.type.kind === "input") return `${text}[${indexBelow(scope, INPUT_WORDS)}]`;
   return isFloating(place.type) ? `((i64)${text})` : text;
@@ -178,6 +185,26 @@ function floating(scope: Scope): string {
   )();
 }
 
+/** Pairs of halves. No product can fuse, and none is large enough that a NaN could come of it. */
+function halves(scope: Scope): string {
+  const { random } = scope;
+  const half = () => `__int2half_rn(${cast("i8", { ...scope, depth: 0 })})`;
+  const pair = () =>
+    random.pick(
+      () => `__halves2half2(${half()}, ${half()})`,
+      () => `__half2half2(${half()})`,
+      () => `${random.pick("__hneg2", "__habs2", "__lowhigh2highlow")}(${pair()})`,
+    )();
+  const term = () =>
+    random.pick(
+      pair,
+      () => `__hmul2_rn(${pair()}, ${pair()})`,
+      () => `__hfma2(${pair()}, ${pair()}, ${pair()})`,
+    )();
+  const result = `__${random.pick("low", "high")}2half(__h${random.pick("add", "sub")}2(${term()}, ${term()}))`;
+  return `${random.pick("__half_as_ushort", "__half2int_rz")}(${result})`;
+}
+
 function rotation(scope: Scope): string {
   const { random } = scope;
   const bits = random.pick(32, 32, 64);
@@ -238,6 +265,7 @@ const OPERATIONS: Form[] = [
   (scope) => call(scope, ["__umul64hi", "__mul64hi"], "u64", scope.random.pick("u64", "i32")),
   (scope) => call(scope, ["__byte_perm", "__funnelshift_l", "__funnelshift_r"], "u32", "u32", "u32"),
   (scope) => `${words(scope, false)}[${indexBelow(scope, 4)}]`,
+  (scope) => `((const volatile u32*)${words(scope, false)})[${indexBelow(scope, 4)}]`,
   (scope) => `((const ${scope.random.pick("u8", "char")}*)${words(scope, false)})[${indexBelow(scope, 16)}]`,
   (scope) => `${words(scope, false)} ${scope.random.pick("==", "!=")} ${words(scope, false)}`,
   comparison,
@@ -246,6 +274,7 @@ const OPERATIONS: Form[] = [
   division,
   signed,
   floating,
+  halves,
   rotation,
   splice,
   idiom,

@@ -2,12 +2,11 @@
 import { initializer as braces, type Program } from "../host.ts";
 import { Random } from "../random.ts";
 import { optional } from "../shrink.ts";
-import { absorb } from "./actions.ts";
-import { condition, number, struct, valueOf, words } from "./expressions.ts";
-import { addVariable, GROUP, type Helper, INPUT_WORDS, type Scope, Unit } from "./scope.ts";
+import { absorb, condition, number, struct, valueOf, words } from "./expressions.ts";
+import { addVariable, EVERYONE, GROUP, type Helper, INPUT_WORDS, type Scope, Unit } from "./scope.ts";
 import { statements } from "./statements.ts";
 import { arrayOf, declare, define, randomArray, randomScalar, randomStructs, randomValue } from "./types.ts";
-import { type Struct, type Type, UNION, WORD } from "./types.ts";
+import { madeVolatile, type Struct, type Type, UNION, WORD } from "./types.ts";
 
 /** Blocks, and threads in each: mostly few, which is quick, but also more than the widest warp. */
 const SHAPES = [
@@ -24,16 +23,31 @@ const SHAPES = [
 const ROW_WORDS = 8;
 
 const prelude = ({ random, threads }: Unit, blocks: number) => `#include <stdint.h>
+#ifdef __HIPCC__
+#include <hip/hip_fp16.h>
+#endif
+#ifdef __CUDA_ARCH__
+#define LEAVE asm volatile("exit;")
+#else
+#define LEAVE return
+#endif
+typedef _Float16 f16;
 typedef signed char i8; typedef short i16; typedef int i32; typedef long long i64;
 typedef unsigned char u8; typedef unsigned short u16; typedef unsigned u32; typedef unsigned long long u64;
 #define I (blockIdx.x * ${threads} + T)
+#define FIRST_LANE (T % warpSize / ${GROUP} * ${GROUP})
 ${optional(`__device__ u32 heap[${blocks * threads}][4] ${alignment(random)};`)}
 ${optional(`__device__ float reals[${blocks * threads}][4] __attribute__((aligned(16)));`)}
 ${optional(`__device__ u32* slots[${blocks * threads}];`)}
 ${optional("__device__ u32 fold(u64 value) { return value ^ value >> 32; }")}
-${optional(`__device__ ${inlining(random)} u32* either(u32* p, u32* q, u32 x) { return x & 1 ? p : q; }`)}
+${optional(`template <class W> __device__ ${inlining(random)} W* either(W* p, W* q, u32 x) { return x & 1 ? p : q; }`)}
 ${optional(`template <class S> __device__ ${inlining(random)} S& same(S& s) { return s; }`)}
 ${optional(`__device__ ${inlining(random)} void meet() { __syncthreads(); }`)}
+${optional("__device__ u64 lanes(u64 group) { return group << FIRST_LANE; }")}
+${optional("__device__ u32 member(u32 group, u32 wanted) { return group >> wanted & 1 ? wanted : __ffs(group) - 1; }")}
+${optional(`__device__ ${inlining(random)} u32 trade(u32 (*__restrict__ rows)[4], u32 other, u32 x) {
+meet(); u32 before = rows[other][1]; meet(); rows[T][1] += x; meet(); u32 after = rows[other][1]; meet();
+return after - before * 3; }`)}
 ${optional("__device__ u32 stir(u32* p, u32 x) { return p[x & 3] += x; }")}
 ${optional("__device__ u32 peek(u32* p, u32 x) { return p[1] - x; }")}
 ${optional("__device__ u32 jot(u32 x, u32 y) { u32 pad[129], at = x % 128; pad[at] = y; pad[at + 1] = x; return pad[at + y % 2]; }")}
@@ -82,8 +96,10 @@ function locals(scope: Scope, structs: Struct[]): string {
   };
   const scalar = () => variable(randomScalar(random));
   const array = () => variable(randomArray(random));
+  const watched = () => variable(madeVolatile(random.pick(randomScalar, randomScalar, randomArray)(random)));
   const union = () => variable(UNION, `{${initializer(scope, UNION.fields[0])}}`);
-  const makers = [scalar, scalar, scalar, array, array, random.pick(array, union), copy, reference, pointers];
+  const makers = [scalar, scalar, array, array, random.pick(array, union), copy, reference, pointers];
+  makers.push(random.pick(scalar, watched));
   return random.list(1, scope.inKernel ? 7 : 3, () => optional(random.pick(...makers)())).join("\n");
 }
 
@@ -151,6 +167,7 @@ function rows(scope: Scope, threads: number): { declarations: string; args: unkn
     } else {
       const row = layout === "row" ? `(${name} + (${type})I * ${ROW_WORDS})` : `${name}[I].words`;
       addVariable(scope, row, arrayOf(WORD, ROW_WORDS), writable);
+      if (name === "left") scope.rows = [...scope.rows, `(${row} + 0)`, `(${row} + 4)`];
     }
   }
   const type = `${layout === "struct" ? "Row" : "u32"}*${restricted ? " __restrict__" : ""}`;
@@ -172,13 +189,14 @@ export function randomKernel(seed: number): Program {
     places: [],
     values: ["x", "x", "sum", "n", isFlat ? "T" : random.pick("threadIdx.x", "threadIdx.y"), "alike"],
     pointers: [],
+    rows: [],
     counters: [],
     depth: random.between(1, isSmall ? 2 : 3),
     nesting: 3,
     trips: 1,
     exits: [],
     inKernel: false,
-    together: false,
+    company: undefined,
   };
   const structs = randomStructs(random);
   const [part, whole] = structs;
@@ -187,7 +205,7 @@ export function randomKernel(seed: number): Program {
   addVariable(file, "table", table, false);
   const helpers = random.list(0, isSmall ? 1 : 2, () => optional(helper(file, structs)));
 
-  const scope = { ...file, inKernel: true };
+  const scope = { ...file, inKernel: true, rows: ["tile[T]"] };
   file.unit.budget = isSmall ? random.between(1, 2) : random.pick(2, 3, 4, 8);
   const parameters = [whole, ...random.list(0, 3, () => random.pick(whole, part, randomScalar(random)))];
   parameters.forEach((type, at) => addVariable(scope, `k${at}`, type, random.oneIn(2)));
@@ -208,8 +226,8 @@ u32 x = in[T] + blockIdx.x, sum = 1, alike = n;
 ${optional(`u32* totals = out + ${blocks * threads};`)}
 ${optional(`__shared__ u32 tile[${threads}][4] ${alignment(random)};\nfor (int word = 0; word < 4; word++) tile[T][word] = x + word;`)}
 ${locals(scope, structs)}
-${statements({ ...scope, together: true }, 2, isSmall ? 4 : 8)}
-${statements({ ...scope, exits: ["{ out[I] = ~sum; return; }"] }, 0, isSmall ? 1 : 2)}
+${statements({ ...scope, company: EVERYONE }, 2, isSmall ? 4 : 8)}
+${statements({ ...scope, exits: [`{ out[I] = ~sum; ${random.pick("return", "LEAVE")}; }`] }, 0, isSmall ? 1 : 2)}
 ${observations(scope)}
 out[I] = sum;
 }

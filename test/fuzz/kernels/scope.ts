@@ -5,6 +5,12 @@ import type { Scalar, Struct, Type } from "./types.ts";
 export const INPUT_WORDS = 128;
 /** Every block is a whole number of groups of this many lanes, which is as far as a warp operation reaches. */
 export const GROUP = 8;
+/** The lanes of a group, as a mask. As a `company`, it stands for the whole block. */
+export const EVERYONE = "0xffu";
+/** How often one point may run in one call. */
+const MAX_TRIPS = 40;
+/** Zero, as the compiler cannot know. */
+export const HIDDEN_ZERO = "(n >> 6)";
 
 /** A variable or a part of one, which no other thread touches unless none writes it. */
 export interface Place {
@@ -21,6 +27,12 @@ export interface Helper {
   )[];
   /** Undefined for a number. */
   result: Struct | undefined;
+}
+
+/** A loop counter, or an expression in one, from 0 to below its bound. */
+export interface Counter {
+  name: string;
+  bound: number;
 }
 
 /** A way to write something. It gives undefined where the scope lacks what it needs. */
@@ -61,8 +73,9 @@ export interface Scope {
   values: string[];
   /** Assignable `u32*`s. Each leads to four words of this thread's, in a variable that lasts as long as it does. */
   pointers: string[];
-  /** Loop counters, or expressions in them, each from 0 to below its bound. */
-  counters: { name: string; bound: number }[];
+  /** Arrays of four words that may be written, and that overlap neither each other nor `heap`. */
+  rows: string[];
+  counters: Counter[];
   /** How much deeper expressions, and statements, may nest. */
   depth: number;
   nesting: number;
@@ -71,9 +84,11 @@ export interface Scope {
   /** The statements that may leave from here. */
   exits: string[];
   inKernel: boolean;
-  /** Whether the whole block comes here together, so that a barrier may stand. */
-  together: boolean;
+  /** Which lanes of this thread's group come here with it, if that is known, so that a warp operation may stand. */
+  company: string | undefined;
 }
+
+export const canRepeat = (scope: Scope, times: number) => scope.trips * times <= MAX_TRIPS;
 
 /** A variable and all its parts. Of one that may be written, some parts never are. */
 export function placesIn(random: Random, whole: Place): Place[] {
@@ -93,6 +108,13 @@ export function placesIn(random: Random, whole: Place): Place[] {
 
 export function addVariable(scope: Scope, name: string, type: Type, writable: boolean): void {
   scope.places = [...scope.places, ...placesIn(scope.random, { spell: () => name, type, writable })];
+}
+
+/** For a variable of an inner block, which no pointer from outside may be left leading to. */
+export function withVariable(scope: Scope, name: string, type: Type, writable = true): Scope {
+  const inner = { ...scope, pointers: type.kind === "scalar" ? scope.pointers : [] };
+  addVariable(inner, name, type, writable);
+  return inner;
 }
 
 export function findPlace({ random, places }: Scope, suits: (place: Place) => boolean): Place | undefined {

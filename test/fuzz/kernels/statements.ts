@@ -1,11 +1,11 @@
 /** Statements. Every loop ends, every variable is initialised, and a barrier stands only where all threads come. */
 import { optional } from "../shrink.ts";
-import { absorb, ACTIONS, assignment, exchange } from "./actions.ts";
-import { cast, condition, indexBelow, number, valueOf, words } from "./expressions.ts";
-import { addVariable, type Form, INPUT_WORDS, type Scope } from "./scope.ts";
-import { declare, randomScalar } from "./types.ts";
-
-const MAX_TRIPS = 40;
+import { ACTIONS } from "./actions.ts";
+import { absorb, cast, condition, indexBelow, number, valueOf } from "./expressions.ts";
+import { countedHeader, shiftedHeader, stream, tangled, walk } from "./loops.ts";
+import { canRepeat, type Form, GROUP, INPUT_WORDS, placesIn, type Scope, withVariable } from "./scope.ts";
+import { arrayOf, declare, madeVolatile, randomScalar, WORD } from "./types.ts";
+import { collective, exchange, vote } from "./warps.ts";
 
 export function statements(scope: Scope, least: number, most: number): string {
   const { random, unit } = scope;
@@ -15,26 +15,26 @@ export function statements(scope: Scope, least: number, most: number): string {
 
 /** A nested block, which only some threads may enter unless `changes` says otherwise. */
 function block(scope: Scope, changes: Partial<Scope> = {}): string {
-  return `{\n${statements({ ...scope, nesting: scope.nesting - 1, together: false, ...changes }, 1, 3)}\n}`;
+  return `{\n${statements({ ...scope, nesting: scope.nesting - 1, company: undefined, ...changes }, 1, 3)}\n}`;
 }
 
 function loop(scope: Scope): string | undefined {
   const { random } = scope;
   const bound = random.pick(2, 3, 4, 4, 5, 8, 11, 16, 33);
-  if (scope.trips * bound > MAX_TRIPS) return undefined;
-  const together = scope.together && random.oneIn(2);
+  if (!canRepeat(scope, bound)) return undefined;
+  const company = random.oneIn(2) ? scope.company : undefined;
   const name = scope.unit.fresh("step");
   const limit = random.pick(
     () => `${bound}`,
     () => `(i32)((n + blockIdx.x) % ${bound + 1})`,
-    () => (together ? `${bound}` : `(i32)(${indexBelow(scope, bound + 1)})`),
-    () => (together ? `${bound}` : `(i32)(x % ${bound + 1})`),
+    () => (company ? `${bound}` : `(i32)(${indexBelow(scope, bound + 1)})`),
+    () => (company ? `${bound}` : `(i32)(x % ${bound + 1})`),
   )();
   const inner = block(scope, {
-    together,
+    company,
     trips: scope.trips * bound,
     counters: [...scope.counters, { name, bound }],
-    exits: together ? [] : [...scope.exits, "break;", "continue;"],
+    exits: company ? [] : [...scope.exits, "break;", "continue;"],
   });
   const body = random.oneIn(2) ? `{\n${optional(`alike = alike * 5 + ${name};`)}\n${inner}\n}` : inner;
   const type = random.pick("i32", "i32", "i32", "u32", "i64", "u64", "u8", "i16");
@@ -49,29 +49,17 @@ function loop(scope: Scope): string | undefined {
   );
 }
 
-/** A counter that starts anywhere, even at the very end of its type, and that the body sees from 0. */
 function shiftedLoop(scope: Scope): string | undefined {
-  const { random } = scope;
-  const bound = random.pick(2, 4, 7, 13);
-  if (scope.trips * bound > MAX_TRIPS) return undefined;
+  const trips = scope.random.pick(2, 4, 7, 13);
+  if (!canRepeat(scope, trips)) return undefined;
   const name = scope.unit.fresh("step");
-  const [type, most] = random.pick(["i32", 2n ** 31n], ["u32", 2n ** 32n], ["u32", 2n ** 31n], ["i64", 2n ** 63n]);
-  const highest = `${most - 1n - BigInt(bound)}`;
-  const wraps = type === "u32" && random.oneIn(2);
-  const start = wraps
-    ? random.pick(`${most - 2n}`, `${most - 1n} - (x & 3)`)
-    : random.pick(highest, `${highest} - (x & 1)`, cast("u8", scope), type === "u32" ? "n" : cast("i8", scope));
-  const [first, end] = [`${name}_first`, `${name}_end`];
-  const body = block(scope, {
-    trips: scope.trips * bound,
-    counters: [...scope.counters, { name: `(${name} - ${first})`, bound }],
+  const { header, counter } = shiftedHeader(scope, name, trips, indexBelow(scope, trips));
+  return `for (${header}) ${block(scope, {
+    trips: scope.trips * trips,
+    counters: [...scope.counters, counter],
     values: [...scope.values, name],
     exits: [...scope.exits, "break;", "continue;"],
-  });
-  const ends = `${first} = ${start}, ${end} = ${first} + (${type})(${indexBelow(scope, bound + 1)})`;
-  if (!wraps && random.oneIn(3))
-    return `{ ${type} ${ends}, ${name} = ${end}; while (${name} > ${first}) { ${name}--; ${body} } }`;
-  return `for (${type} ${ends}, ${name} = ${first}; ${name} ${wraps ? "!=" : "<"} ${end}; ${name}++) ${body}`;
+  })}`;
 }
 
 /** Branches so deep that their masks crowd AMD's scalar registers. */
@@ -82,83 +70,25 @@ function ladder(scope: Scope): string | undefined {
   return scope.random.list(4, 24, (at) => at).reduce(rung, block(scope));
 }
 
-/** A short loop over memory, of a length that only the run knows: what real kernels spend their time in. */
-function stream(scope: Scope): string | undefined {
-  const { random, unit } = scope;
-  const bound = random.pick(4, 8, 8, 20, 40);
-  if (scope.trips * bound > MAX_TRIPS) return undefined;
-  const name = unit.fresh("step");
-  const together = scope.together && random.oneIn(4);
-  const inner = { ...scope, depth: 0, together, counters: [{ name, bound }] };
-  const input = () => (scope.inKernel ? `in[${indexBelow(inner, INPUT_WORDS)}]` : number(inner));
-  const action = () =>
-    random.pick(
-      () => `sum += ${input()} ^ ${number(inner)};`,
-      () => `${words(inner, true)}[${indexBelow(inner, 4)}] += ${input()};`,
-      () => assignment(inner) ?? ";",
-    )();
-  const statement = () =>
-    random.pick(
-      action,
-      action,
-      () => `if (${random.pick("n & 4", "blockIdx.x", condition(inner))}) ${action()} else ${action()}`,
-      () => exchange(inner) ?? action(),
-    )();
-  return `for (${countedHeader(scope, name, bound, together ? "n" : random.pick("x", "x", "n"))}) {
-${random.list(1, 2, () => optional(statement())).join("\n")} }`;
-}
-
-/** Over an array of its own, which the counter indexes directly, so that the array's length bounds the loop. */
-function walk(scope: Scope): string | undefined {
-  const { random, unit } = scope;
-  const length = random.pick(2, 3, 4, 5, 8, 12);
-  if (scope.trips * length > MAX_TRIPS) return undefined;
-  const [name, array, type] = [unit.fresh("step"), unit.fresh("walked"), random.pick("u32", "u32", "u8", "u64")];
-  const inner = { ...scope, depth: 0 };
-  const [here, next] = random.pick(
-    [`${array}[${name}]`, `${array}[${name} + 1]`],
-    [`${array}[${name} + 1]`, `${array}[${name}]`],
-  );
-  const statement = () =>
-    random.pick(
-      `${here} ${random.pick("=", "+=")} ${random.pick(next, next, number(inner))};`,
-      `sum = sum * 3 + ${here};`,
-      `if (${random.pick(`(${next} & 3) == 0`, `${next} < x`, condition(inner))}) break;`,
-    );
-  const body = random.list(1, 3, () => optional(statement()));
-  const elements = Array.from({ length }, (_, at) => at);
-  return `{ ${type} ${array}[] = {${elements.map((at) => `(${type})(x * ${2 * at + 3} >> ${at})`).join(", ")}};
-for (${countedHeader(scope, name, length - 1, "x")}) {\n${body.join("\n")} }
-${elements.map((at) => optional(`sum = sum * 5 + ${array}[${at}];`)).join(" ")} }`;
-}
-
-/** The inside of a `for`'s brackets. The body sees the counter from 0 to below `bound`, as often as `key` says. */
-function countedHeader({ random }: Scope, name: string, bound: number, key: string): string {
-  const type = random.pick("i32", "i32", "i32", "u32", "i64", "u64");
-  const signed = type.replace("u", "i");
-  const count = `(${random.pick(type, signed, "u64")})(${key} % ${bound + 1})`;
-  const last = `(${type})(${key} % ${bound})`;
-  const start = `${type} ${name} = ${random.pick("0", "0", "1", `${key} >> 3 & 3`)}`;
-  const step = `${name} += ${random.pick("1", "1", "1", "2", "(n & 3) + 1")}`;
-  return random.pick(
-    `${start}; ${name} < ${count}; ${step}`,
-    `${start}; ${name} < ${count}; ${name}++`,
-    `${start}; ${name} <= ${last}; ${step}`,
-    `${start}; ${name} + 1 < ${count}; ${step}`,
-    `${start}; ${name} * 3 < (${type})(${key} % ${3 * bound}); ${step}`,
-    `${start}, other = ${bound + 9}; ${name} < ${count} && other > (${type})(n % 16) + 1; ${step}, other--`,
-    `${type} ${name} = 0; ${name} != ${count}; ${name}++`,
-    `${type} ${name} = ${count}; ${name}-- > 0;`,
-    `${type} ${name} = ${last}; ${name} > 0; ${name}--`,
-    `${signed} ${name} = ${last}; ${name} >= 0; ${name} -= ${random.between(1, 2)}`,
-    `${signed} ${name} = ${bound - 1}; ${name} >= (${signed})${last}; ${name}--`,
-  );
-}
-
 function branch(scope: Scope): string {
-  const together = scope.together && scope.random.oneIn(3);
-  const test = together || scope.random.oneIn(5) ? `n + blockIdx.x & ${1 << scope.random.below(3)}` : condition(scope);
-  return `if (${test}) ${block(scope, { together })}${scope.random.oneIn(2) ? ` else ${block(scope, { together })}` : ""}`;
+  const company = scope.random.oneIn(3) ? scope.company : undefined;
+  const test = company || scope.random.oneIn(5) ? `n + blockIdx.x & ${1 << scope.random.below(3)}` : condition(scope);
+  return `if (${test}) ${block(scope, { company })}${scope.random.oneIn(2) ? ` else ${block(scope, { company })}` : ""}`;
+}
+
+/** A branch that lanes take apart, and in whose arms each knows who has come with it. */
+function party(scope: Scope): string | undefined {
+  const { random, unit } = scope;
+  if (!scope.company || !canRepeat(scope, 2)) return undefined;
+  const joined = unit.fresh("joined");
+  const arm = (company: string) => {
+    const inner = { ...scope, company, trips: scope.trips * 2 };
+    const act = () => optional(random.pick(collective, collective, exchange)(inner)!);
+    const rounds = random.oneIn(3) ? `for (i32 rounds = __popc(${company}) % 3; rounds > 0; rounds--) ` : "";
+    return `{ ${rounds}{\n${act()}\n${optional(block(inner, { company }))}\n${act()} } }`;
+  };
+  const others = random.oneIn(2) ? ` else ${arm(`(${scope.company} ^ ${joined})`)}` : "";
+  return `{ u32 ${joined} = ${vote(scope)};\nif (${joined} >> T % ${GROUP} & 1) ${arm(joined)}${others} }`;
 }
 
 function choice(scope: Scope): string {
@@ -169,15 +99,12 @@ function choice(scope: Scope): string {
   return `switch (${number(scope)} & 7) {\n${arms.join("\n")}\n}`;
 }
 
-/** Jumps in all directions, which make loops with several entries. */
 function tangle(scope: Scope): string | undefined {
-  const { random, unit } = scope;
-  if (scope.trips * 4 > MAX_TRIPS) return undefined;
-  const labels = random.list(2, 4, () => unit.fresh("label"));
-  const fuel = unit.fresh("fuel");
-  const jump = () => `if ((${condition(scope)}) && ${fuel}-- > 0) goto ${random.pick(...labels)};`;
-  const parts = labels.map((label) => `${label}: ${block(scope, { trips: scope.trips * 4 })}\n${optional(jump())}`);
-  return `{ i32 ${fuel} = 3;\n${optional(jump())}\n${parts.join("\n")} }`;
+  if (!canRepeat(scope, 4)) return undefined;
+  return tangled(
+    scope,
+    scope.random.list(2, 4, () => block(scope, { trips: scope.trips * 4 })),
+  );
 }
 
 /** Keeps many values alive across a block. Those that all lanes share press on AMD's scalar registers. */
@@ -191,19 +118,89 @@ function pressure(scope: Scope): string | undefined {
     return optional(`auto ${name} = ${value};`);
   });
   const uses = names.map((name) => optional(`sum = sum * ${name} + 1;`));
-  return `{\n${declarations.join("\n")}\n${block(scope, { together: scope.together })}\n${uses.toReversed().join("\n")}\n}`;
+  return `{\n${declarations.join("\n")}\n${block(scope, { company: scope.company })}\n${uses.toReversed().join("\n")}\n}`;
 }
 
 function local(scope: Scope): string {
-  const [name, type] = [scope.unit.fresh("v"), randomScalar(scope.random)];
-  const inner = { ...scope };
-  addVariable(inner, name, type, true);
-  return `{ ${declare(type, name)} = ${valueOf(type, scope)};\n${block(inner, { together: scope.together })}\n${absorb(`(i64)${name}`)} }`;
+  const [name, scalar] = [scope.unit.fresh("v"), randomScalar(scope.random)];
+  const type = scope.random.oneIn(3) ? madeVolatile(scalar) : scalar;
+  const body = block(withVariable(scope, name, type), { company: scope.company });
+  return `{ ${declare(type, name)} = ${valueOf(scalar, scope)};\n${body}\n${absorb(`(i64)${name}`)} }`;
+}
+
+/**
+ * Arrays in nested and in successive blocks, which may share bytes where their lives are apart. Only four words of
+ * each are used, so that one too large for registers costs little. `outer` names those words in the arrays around.
+ */
+function scratch(scope: Scope, outer: string[] = []): string {
+  const { random, unit } = scope;
+  const array = unit.fresh("scratch");
+  const row = `(${array} + x % 8)`;
+  const inner = withVariable(scope, row, arrayOf(WORD, 4));
+  const read = () => absorb(`${random.pick(row, row, ...outer)}[${indexBelow(scope, 4)}]`);
+  const nested = (within: Scope) => (outer.length < 2 ? scratch(within, [...outer, row]) : read());
+  const loop = () => {
+    const body = { ...inner, trips: scope.trips * 4, company: undefined, exits: [] };
+    const exit = optional(`if (${condition(body)}) { ${read()} ${random.pick("break;", ...scope.exits)} }`);
+    const parts = [exit, optional(nested(body))];
+    const header = countedHeader(scope, unit.fresh("step"), 4, "x");
+    return `for (${header}) {\n${(random.oneIn(2) ? parts : parts.toReversed()).join("\n")} }`;
+  };
+  const parts = [
+    read,
+    () => nested(inner),
+    () => `sum += ${row} == ${random.pick(row, ...outer, ...outer)};`,
+    ...(canRepeat(scope, 4) && outer.length === 0 ? [loop, loop, loop] : [read]),
+    () => block(inner, { company: scope.company }),
+  ];
+  return `{ u32 ${array}[${random.pick(11, 40, 132, 132, 132)}];
+for (int word = 0; word < 4; word++) ${row}[word] = sum + word;
+${random.list(1, 2, () => optional(random.pick(...parts)())).join("\n")} }`;
+}
+
+/**
+ * `__restrict__` parameters or variables. Their promise holds for one run of the block, which touches those words in
+ * no other way. In the next run they have changed places, and around it the words are used as ever.
+ */
+function restricted(scope: Scope): string | undefined {
+  const { random, unit } = scope;
+  if (!canRepeat(scope, 3)) return undefined;
+  const [own, to, from, also, work] = ["own", "to", "from", "also", "work"].map((prefix) => unit.fresh(prefix));
+  const rows = random.shuffled([`(${own} + 0)`, `(${own} + 4)`, ...scope.rows, ...scope.rows]);
+  const [first, second] = new Set(rows);
+  const writesBoth = random.oneIn(3);
+  const view = (name: string, writable: boolean) =>
+    placesIn(random, { spell: () => name, type: arrayOf(WORD, 4), writable });
+  const places = [...view(to, true), ...view(from, writesBoth), ...(writesBoth ? [] : view(also, false))];
+  const inner = { ...scope, places, pointers: [], rows: [], inKernel: false, exits: [], trips: scope.trips * 3 };
+  const word = (name: string) => `${name}[${indexBelow({ ...inner, depth: 0 }, 4)}]`;
+  const move = () => optional(`${word(to)} += ${word(from)} ^ sum;`);
+  const body = `${move()}\n${optional(block(inner))}\n${move()} ${optional(absorb(word(random.pick(to, from))))}`;
+
+  const declarations = [`u32* __restrict__ ${to}`, `${writesBoth ? "" : "const "}u32* __restrict__ ${from}`];
+  declarations.push(`const u32* ${random.pick("", "__restrict__")} ${also}`);
+  const asVariables = random.oneIn(3);
+  const run = (target: string, source: string) => {
+    const values = [target, source, source];
+    if (!asVariables) return `${work}(${values.join(", ")});`;
+    return `{ ${declarations.map((declaration, at) => `${declaration} = ${values[at]};`).join(" ")}\n${body} }`;
+  };
+  const touch = () => optional(`sum += ${random.pick(first, second)}[${random.below(4)}]++;`);
+  const turns = `for (u32 turn = 0; turn < ${random.pick("2", "3", "n % 4")}; turn++)`;
+  const runs = random.pick(
+    `${turns} { ${run(`turn & 1 ? ${first} : ${second}`, `turn & 1 ? ${second} : ${first}`)} }`,
+    `${turns} { ${touch()} ${run(first, second)} }`,
+    ...(asVariables ? [] : Array(2).fill(`${run(first, second)} ${touch()} ${run(second, first)}`)),
+  );
+  const inlining = random.pick("", "", "__attribute__((noinline))");
+  return `{ u32 ${own}[8] = {x, n, sum, 3, alike, 5, x * n, 7};
+${asVariables ? "" : `auto ${work} = [&](${declarations.join(", ")}) ${inlining} {\n${body} };`}
+${touch()}\n${runs}\n${touch()} ${optional(absorb(`${first}[x & 3] - ${second}[n & 3]`))} }`;
 }
 
 /** A destructor, which every way out of the block must run. */
 function guarded(scope: Scope): string {
-  return `{ Guard guard{sum, ${cast("u32", scope)}};\n${block(scope, { together: scope.together })} }`;
+  return `{ Guard guard{sum, ${cast("u32", scope)}};\n${block(scope, { company: scope.company })} }`;
 }
 
 function lambda(scope: Scope): string {
@@ -222,13 +219,20 @@ const CONTROL: Form[] = [
   shiftedLoop,
   stream,
   stream,
+  stream,
   walk,
   walk,
   ladder,
+  party,
+  party,
   choice,
   tangle,
   pressure,
   local,
+  scratch,
+  scratch,
+  restricted,
+  restricted,
   guarded,
   lambda,
 ];

@@ -5,9 +5,10 @@ export const INTEGERS = ["i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64"] a
 
 export interface Scalar {
   kind: "scalar";
-  name: (typeof INTEGERS)[number] | "bool" | "float" | "double";
+  name: (typeof INTEGERS)[number] | "bool" | "f16" | "float" | "double";
   /** Of a bit-field. */
   width?: number;
+  isVolatile?: boolean;
 }
 
 export interface Struct {
@@ -27,7 +28,7 @@ export const arrayOf = (element: Type, length: number): Type => ({ kind: "array"
 const scalarOf = (name: Scalar["name"]): Scalar => ({ kind: "scalar", name });
 
 /** Such a variable is only given small numbers, and only by sums, so it always fits an `i64`. */
-export const isFloating = (type: Type) => type.kind === "scalar" && (type.name === "float" || type.name === "double");
+export const isFloating = (type: Type) => type.kind === "scalar" && ["f16", "float", "double"].includes(type.name);
 
 /** Sixteen bytes, seen in four ways. No `u32*` leads into it, which would break the rules of aliasing. */
 export const UNION: Struct = {
@@ -37,10 +38,15 @@ export const UNION: Struct = {
 };
 
 /** Whether a `u32*` may point into it. */
-export const holdsWords = (type: Type) => type.kind === "array" && type.length >= 4 && type.element.name === "u32";
+export const holdsWords = (type: Type) =>
+  type.kind === "array" && type.length >= 4 && type.element.name === "u32" && !type.element.isVolatile;
+
+/** Of a number or an array. */
+export const madeVolatile = (type: Type): Type =>
+  type.kind === "array" ? arrayOf(madeVolatile(type.element), type.length) : { ...type, isVolatile: true };
 
 export function randomScalar(random: Random): Scalar {
-  return scalarOf(random.pick(...INTEGERS, "u32", "i32", "bool", random.pick("float", "float", "double")));
+  return scalarOf(random.pick(...INTEGERS, "u32", "i32", "bool", random.pick("f16", "float", "float", "double")));
 }
 
 export function randomArray(random: Random): Type {
@@ -69,7 +75,7 @@ export function randomStructs(random: Random): [Struct, Struct] {
 export function declare(type: Type, name: string): string {
   if (type.kind === "array") return declare(type.element, `${name}[${type.length}]`);
   if (type.kind === "input") return `const u32* ${name}`;
-  return `${type.name} ${name}${type.kind === "scalar" && type.width ? ` : ${type.width}` : ""}`;
+  return `${type.isVolatile ? "volatile " : ""}${type.name} ${name}${type.width ? ` : ${type.width}` : ""}`;
 }
 
 export function define(type: Struct): string {
