@@ -3,11 +3,13 @@
  *
  * A kernel's parameters lie in `.param` space exactly as nvcc lays them out, because the host fills them in. Device
  * functions are never seen from outside, so they take each leaf of each argument as a register. PTX allows only one
- * register as a result; several leaves come back in a `.param` array, with a slot for each.
+ * register as a result; several leaves come back in a `.param` array, with a slot for each. The slots are tight,
+ * since a recursive function returns an array of over 48 bytes through its caller's frame.
  */
 import type { IrFunction, Parameter } from "../../ir/ir.ts";
 import { countLeaves, isComposite, leavesOf } from "../../ir/leaves.ts";
 import { alignOf, sizeOf, type Type, VOID } from "../../ir/types.ts";
+import { layOut } from "../../support/signature.ts";
 import type { Target } from "../../support/target.ts";
 import type { ModuleContext } from "./context.ts";
 import { NameScope } from "./names.ts";
@@ -15,7 +17,7 @@ import { classOf, memoryTypeOf, type RegisterClass } from "./registers.ts";
 
 export const RESULT_REGISTER = "%result";
 export const RESULT_ARRAY = "$result";
-export const RESULT_SLOT_BYTES = 8;
+const RESULT_ALIGN = 8;
 
 export interface Signature {
   readonly text: string;
@@ -61,13 +63,18 @@ export function callPrototypeOf(returnType: Type, argumentTypes: readonly Type[]
   return `.callprototype ${declareResult(returnType, target, "_")}_ (${list})`;
 }
 
-export function declareResultArray(type: Type, name: string): string {
-  return `.param .align ${RESULT_SLOT_BYTES} .b8 ${name}[${countLeaves(type) * RESULT_SLOT_BYTES}]`;
+export function resultSlotsOf(type: Type, target: Target): { offsets: number[]; bytes: number } {
+  const sizes = leavesOf(type, target).map((leaf) => Math.max(sizeOf(leaf.type, target), 4));
+  return layOut(sizes.map((size) => ({ size, align: size })));
+}
+
+export function declareResultArray(type: Type, name: string, target: Target): string {
+  return `.param .align ${RESULT_ALIGN} .b8 ${name}[${resultSlotsOf(type, target).bytes}]`;
 }
 
 function declareResult(type: Type, target: Target, name?: string): string {
   if (type === VOID || countLeaves(type) === 0) return "";
-  if (returnsInArray(type)) return `(${declareResultArray(type, name ?? RESULT_ARRAY)}) `;
+  if (returnsInArray(type)) return `(${declareResultArray(type, name ?? RESULT_ARRAY, target)}) `;
   return `(.reg .${passingClassOf(leavesOf(type, target)[0].type, target)} ${name ?? RESULT_REGISTER}) `;
 }
 

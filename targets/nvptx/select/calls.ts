@@ -11,7 +11,7 @@ import {
   passingClassOf,
   RESULT_ARRAY,
   RESULT_REGISTER,
-  RESULT_SLOT_BYTES,
+  resultSlotsOf,
   returnsInArray,
   type Signature,
 } from "../signature.ts";
@@ -93,10 +93,11 @@ function emitCall(writer: Writer, call: Instruction, callee: string, operands: s
   const rest = `${callee}, (${operands.join(", ")})${prototype ? `, ${prototype}` : ""}`;
   if (returnsInArray(call.type)) {
     const array = writer.scope.claim("$returned");
-    writer.line(`${declareResultArray(call.type, array)};`);
+    writer.line(`${declareResultArray(call.type, array, writer.target)};`);
+    const { offsets } = resultSlotsOf(call.type, writer.target);
     writer.emit(opcode, `(${array}), ${rest}`);
     classes.forEach((kind, leaf) => {
-      writer.emit(`ld.param.${kind}`, `${registers[leaf]}, ${addressText(array, leaf * RESULT_SLOT_BYTES)}`);
+      writer.emit(`ld.param.${kind}`, `${registers[leaf]}, ${addressText(array, offsets[leaf])}`);
     });
   } else writer.emit(opcode, registers.length > 0 ? `(${registers[0]}), ${rest}` : rest);
   receive(writer, call, registers);
@@ -105,10 +106,11 @@ function emitCall(writer: Writer, call: Instruction, callee: string, operands: s
 export function selectReturn(writer: Writer, { operands }: Instruction<"ret">): void {
   for (const value of operands) {
     const leaves = pass(writer, value);
+    const { offsets } = resultSlotsOf(value.type, writer.target);
     writer.leafTypes(value.type).forEach((type, leaf) => {
       const kind = passingClassOf(type, writer.target);
       if (!returnsInArray(value.type)) writer.emit(`mov.${kind}`, `${RESULT_REGISTER}, ${leaves[leaf]}`);
-      else writer.emit(`st.param.${kind}`, `${addressText(RESULT_ARRAY, leaf * RESULT_SLOT_BYTES)}, ${leaves[leaf]}`);
+      else writer.emit(`st.param.${kind}`, `${addressText(RESULT_ARRAY, offsets[leaf])}, ${leaves[leaf]}`);
     });
   }
   writer.emit("ret");
