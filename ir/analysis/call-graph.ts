@@ -12,6 +12,8 @@ export interface CallNode {
   addressTaken: boolean;
   /** It may call itself, directly or not. */
   recursive: boolean;
+  /** The functions that it may call and be called by, and itself. They all have the one list. */
+  component: readonly CallNode[];
 }
 
 export class CallGraph {
@@ -21,7 +23,15 @@ export class CallGraph {
 
   constructor(module: Module) {
     for (const fn of module.functions) {
-      this.nodes.set(fn, { fn, calls: [], callees: new Set(), callers: [], addressTaken: false, recursive: false });
+      this.nodes.set(fn, {
+        fn,
+        calls: [],
+        callees: new Set(),
+        callers: [],
+        addressTaken: false,
+        recursive: false,
+        component: [],
+      });
     }
     for (const { initializer } of module.globals) {
       for (const { target } of initializer?.relocations ?? []) {
@@ -95,6 +105,7 @@ export class CallGraph {
         const component = open.splice(top.place);
         for (const node of component.toReversed()) {
           places.set(node, Infinity);
+          node.component = component;
           node.recursive = component.length > 1 || node.callees.has(node);
           this.bottomUp.push(node);
         }

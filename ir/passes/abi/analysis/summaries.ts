@@ -1,6 +1,6 @@
 /** What each device function does with its pointer parameters, itself or through its callees. */
 import type { Target } from "../../../../support/target.ts";
-import { CallGraph } from "../../../analysis/call-graph.ts";
+import { CallGraph, type CallNode } from "../../../analysis/call-graph.ts";
 import type { IrFunction, Module, Parameter, Value } from "../../../ir.ts";
 import { type Alloca, allocasOf, ObjectAnalysis, type Port, type Web } from "./objects.ts";
 import {
@@ -22,7 +22,8 @@ export class ParameterSummaries {
   private readonly target: Target;
   /** Filled on first use: most kernels pass no private pointer to a function that is not inlined. */
   private summaries: Map<Parameter, Summary> | undefined;
-  private readonly recursive = new Set<Value>();
+  /** For each recursive function, those that it calls in a cycle. */
+  private readonly cycles = new Map<Value, readonly CallNode[]>();
 
   constructor(module: Module, target: Target) {
     this.module = module;
@@ -62,20 +63,21 @@ export class ParameterSummaries {
   }
 
   entersRecursion({ uses }: Web): boolean {
-    return uses.some(({ user }) => user.op === "call" && this.recursive.has(user.operands[0]));
+    return uses.some(({ user }) => user.op === "call" && this.cycles.has(user.operands[0]));
   }
 
   /** Whether the pointer may go round a cycle of calls, and reach further each time. */
   private mayDrift(fn: IrFunction, { web }: Port): boolean {
-    return this.recursive.has(fn) && this.entersRecursion(web);
+    const cycle = this.cycles.get(fn);
+    return !!cycle && web.uses.some(({ user }) => user.op === "call" && this.cycles.get(user.operands[0]) === cycle);
   }
 
   private summarizeAll(): Map<Parameter, Summary> {
     const summaries = (this.summaries = new Map<Parameter, Summary>());
     const nodes = new CallGraph(this.module).bottomUp.filter(({ callers }) => callers.length > 0);
     for (const { fn } of nodes) for (const parameter of pointerParameters(fn)) summaries.set(parameter, NOTHING_YET);
-    for (const { fn, recursive } of nodes) if (recursive) this.recursive.add(fn);
-    for (let again = true; again; again &&= this.recursive.size > 0) {
+    for (const { fn, recursive, component } of nodes) if (recursive) this.cycles.set(fn, component);
+    for (let again = true; again; again &&= this.cycles.size > 0) {
       again = false;
       for (const { fn } of nodes) if (this.update(fn)) again = true;
     }
