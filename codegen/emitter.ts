@@ -2,12 +2,12 @@
 import { alignOf, sizeOf } from "../frontend/ast/demand.ts";
 import type { Field, Variable } from "../frontend/ast/entities.ts";
 import type { Expression } from "../frontend/ast/tree.ts";
-import type { Type } from "../frontend/ast/types.ts";
+import { isAggregate, type Type } from "../frontend/ast/types.ts";
 import { analyzeCfg } from "../ir/analysis/cfg.ts";
 import { Builder } from "../ir/builder.ts";
-import { constant, createBlock, createInstruction, undef } from "../ir/create.ts";
+import { createBlock, createInstruction } from "../ir/create.ts";
 import type { Block, Instruction, IrFunction, Value } from "../ir/ir.ts";
-import { I8, I64, POINTER, VOID } from "../ir/types.ts";
+import { POINTER } from "../ir/types.ts";
 import type { CodeOptions } from "../support/options.ts";
 import { NO_POSITION, type Position } from "../support/source.ts";
 import type { Target } from "../support/target.ts";
@@ -21,7 +21,7 @@ export interface Place {
 }
 
 export interface CodegenOptions extends CodeOptions {
-  /** For the CPU's checks: a local is filled with `undef` where it begins to live, which in a loop is every round. */
+  /** For the CPU's checks of uninitialised reads: every variable's start is marked, not only where that saves memory. */
   marksLifetimes?: boolean;
 }
 
@@ -38,6 +38,7 @@ export class FunctionEmitter implements ModuleContext {
   readonly builder: Builder;
   /** What goes before everything else in the entry block. */
   readonly prologue: Instruction[] = [];
+  loopDepth = 0;
   private readonly places = new Map<Variable, Place>();
 
   constructor(fn: IrFunction, { symbols, target, options }: ModuleContext) {
@@ -83,22 +84,22 @@ export class FunctionEmitter implements ModuleContext {
   }
 
   allocateTemporary(type: Type, name: string, position: Position): Place {
-    return this.beginLife(this.allocate(sizeOf(type), alignOf(type), name, position), type);
+    return this.beginLife(this.allocate(sizeOf(type), alignOf(type), name, position), isAggregate(type));
   }
 
   declare(variable: Variable): Place {
     const place = this.placeOf(variable);
-    return variable.storage === "local" ? this.beginLife(place, variable.type) : place;
+    return variable.storage === "local" ? this.beginLife(place, isAggregate(variable.type)) : place;
   }
 
-  private beginLife(place: Place, type: Type): Place {
-    if (this.options.marksLifetimes) this.forget(place, sizeOf(type));
+  /**
+   * Only a mark shows that a variable in a loop carries nothing from round to round, and so can share its bytes.
+   * The variable that a function returns may lie in its caller's memory, which is not ours to mark.
+   */
+  beginLife(place: Place, mayStayInMemory: boolean): Place {
+    const isWanted = this.options.marksLifetimes || (this.loopDepth > 0 && mayStayInMemory);
+    if (isWanted && place.pointer.op === "alloca") this.builder.mark("start", place.pointer);
     return place;
-  }
-
-  /** Says that the bytes hold nothing yet. It costs no instruction, and lets them serve another variable until here. */
-  forget({ pointer, align }: Place, size: number): void {
-    this.builder.emit("memset", VOID, [pointer, undef(I8), constant(I64, size)], { align });
   }
 
   placeOf(variable: Variable): Place {

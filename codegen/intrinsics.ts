@@ -70,9 +70,7 @@ function packArguments(emitter: FunctionEmitter, list: Expression[], values: Val
   const { builder } = emitter;
   const sizes = list.map(({ type }) => sizeOf(type));
   const { offsets, bytes } = layOut(sizes.map((size) => ({ size, align: size })));
-  const buffer = emitter.allocate(bytes, 8, "arguments of printf", position);
-  if (emitter.options.optimize > 0) emitter.forget(buffer, bytes);
-  const { pointer } = buffer;
+  const { pointer } = emitter.beginLife(emitter.allocate(bytes, 8, "arguments of printf", position), true);
   values.forEach((value, index) => builder.store(builder.offset(pointer, offsets[index]), value, sizes[index]));
   return builder.addressIn("generic", pointer);
 }

@@ -1,6 +1,6 @@
 /** Statements. */
-import { alignOf, sizeOf } from "../frontend/ast/demand.ts";
-import type { Routine, Variable } from "../frontend/ast/entities.ts";
+import { alignOf } from "../frontend/ast/demand.ts";
+import type { Routine } from "../frontend/ast/entities.ts";
 import type { Expression, Label, Statement, StatementOf } from "../frontend/ast/tree.ts";
 import type { Builder } from "../ir/builder.ts";
 import { addParameter, constant, undef } from "../ir/create.ts";
@@ -11,14 +11,6 @@ import { FunctionEmitter, type Place } from "./emitter.ts";
 import { ExpressionEmitter } from "./expressions.ts";
 import { emitInlineAssembly } from "./inline-assembly.ts";
 import { loadPieces } from "./memory.ts";
-
-/** Smaller variables mostly leave the stack. */
-const MIN_SHARING_BYTES = 512;
-
-/** Each inlined call has its own copy of a large variable, and in a loop only a mark shows that they can take turns. */
-function mayShareItsBytes({ type, storage }: Variable, { options, builder }: FunctionEmitter): boolean {
-  return options.optimize > 0 && !builder.fn.kernel && storage === "local" && sizeOf(type) >= MIN_SHARING_BYTES;
-}
 
 export class StatementEmitter {
   private readonly emitter: FunctionEmitter;
@@ -52,7 +44,6 @@ export class StatementEmitter {
       case "declare": {
         const { variable, value } = statement;
         const place = emitter.declare(variable);
-        if (!value && mayShareItsBytes(variable, emitter)) emitter.forget(place, sizeOf(variable.type));
         return value && expressions.fullExpression(() => expressions.initialize(place, value));
       }
       case "expression":
@@ -123,7 +114,9 @@ export class StatementEmitter {
     header.unroll = unroll;
     emitter.fallInto(header);
     if (condition && testsFirst) this.expressions.test(condition, emitter.createBlock("body"), end);
+    emitter.loopDepth++;
     this.within({ break: end, continue: next }, body);
+    emitter.loopDepth--;
     emitter.fallInto(next);
     if (step) this.evaluate([step]);
     if (condition && !testsFirst) this.expressions.test(condition, emitter.createBlock("again"), end);

@@ -1,6 +1,7 @@
 /** The CPU as a device that compiles and runs kernels. docs/running.md describes it. */
 import { expandCopies } from "../ir/passes/lowering/expand-copies.ts";
 import { legalizeMemory } from "../ir/passes/lowering/legalize-memory.ts";
+import { dropLifetimes } from "../ir/passes/scalar/share-slots.ts";
 import type { Pass } from "../ir/passes/pass.ts";
 import { pipelineFor } from "../ir/passes/pipeline.ts";
 import { LoadedCodeObject } from "../runtime/amdgcn/load.ts";
@@ -23,8 +24,8 @@ export interface CpuOptions extends MachineOptions {
   on?: "ir" | "emulator";
 }
 
-/** After these, the copy of a struct cannot be told from a use of its uninitialised padding. */
-const HIDING_COPIES: Pass[] = [expandCopies, legalizeMemory];
+/** After these, a new variable cannot be told from an old one, nor a struct's copy from a use of its padding. */
+const HIDING_FAULTS: Pass[] = [dropLifetimes, expandCopies, legalizeMemory];
 
 export class Cpu extends Device<CpuBackend> {
   private readonly emulates: boolean;
@@ -80,7 +81,7 @@ function irOf(compilation: Compilation): IrProgram & Signatures {
   const unoptimized = settings.optimize === 0 && settings.language !== "llvm";
   compilation.optimize(
     module,
-    pipelineFor(settings).filter((pass) => !(unoptimized && HIDING_COPIES.includes(pass))),
+    pipelineFor(settings).filter((pass) => !(unoptimized && HIDING_FAULTS.includes(pass))),
   );
   compilation.guard("read-ptx", () => expandInlinePtx(module, target));
   return { module, target, unoptimized, locate: (at) => diagnostics.sources.locate(at), ...signatures };

@@ -127,6 +127,10 @@ export class Builder {
     this.emit("store", VOID, [pointer, value], { align }, flags);
   }
 
+  mark(point: "start" | "end", variable: Value): void {
+    this.emit("lifetime", VOID, [variable], point);
+  }
+
   memcpy(destination: Value, align: number, source: Value, sourceAlign: number, bytes: number, flags = 0): void {
     this.emit("memcpy", VOID, [destination, source, constant(I64, bytes)], { align, sourceAlign }, flags);
   }

@@ -177,8 +177,13 @@ export type Details = Record<BinaryOperator | CastOperator | "fneg", undefined> 
   fence: { scope: MemoryScope };
   /** destination, source, length (i64). The two ranges are the same or apart. */
   memcpy: { align: number; sourceAlign: number };
-  /** destination, byte, length (i64). With `undef` for the byte it marks where a variable begins to live. */
+  /** destination, byte, length (i64) */
   memset: { align: number };
+  /**
+   * An `alloca`, which holds nothing just after this mark. One that has marks of both kinds is accessed only on the way
+   * from a start to an end. A mark is no use of its variable, and goes when that does.
+   */
+  lifetime: "start" | "end";
   /** callee, then the arguments */
   call: undefined;
   intrinsic: { name: IntrinsicName; rounding: Rounding | undefined };

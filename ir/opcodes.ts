@@ -61,6 +61,7 @@ export const OPCODES: Record<Opcode, OpcodeRow> = {
   cmpxchg: row("memory", 3, Reads | Writes | Observable),
   memcpy: row("memory", 3, Reads | Writes),
   memset: row("memory", 3, Writes),
+  lifetime: row("other", 1, Writes),
   fence: row("other", 0, Reads | Writes | Observable),
   call: row("other", undefined, ANYTHING),
   intrinsic: row("other"),

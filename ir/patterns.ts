@@ -14,11 +14,6 @@ export function isNumber(value: Value, number: number): boolean {
   return value.op === "constant" && Number(value.value) === number;
 }
 
-/** A fill with `undef`, which only says that the bytes hold nothing. */
-export function isForgetting({ op, operands }: Instruction): boolean {
-  return op === "memset" && operands[1].op === "undef";
-}
-
 export function isAllOnes(value: Value): boolean {
   return isNumber(value, value.type === I1 ? 1 : -1);
 }

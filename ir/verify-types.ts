@@ -81,6 +81,8 @@ function hasFittingTypes(instruction: Instruction, fn: IrFunction): boolean {
       return isPointer(first) && type === first && isWord(second);
     case "alloca":
       return type === POINTER.private;
+    case "lifetime":
+      return type === VOID && instruction.operands[0].op === "alloca";
     case "load":
       return isPointer(first) && type !== VOID;
     case "store":

@@ -54,11 +54,12 @@ export class AliasAnalysis {
     }
   }
 
-  /** What a load, a store or an atomic accesses, or what a `memcpy` or `memset` writes. */
+  /** What a load, a store or an atomic accesses, or what a `memcpy`, a `memset` or a lifetime's mark writes. */
   locationOf(access: Instruction): Location {
     const { op, type, operands, id } = access;
     const known = this.locations[id];
     if (known?.pointer === operands[0]) return known;
+    if (op === "lifetime") return (this.locations[id] = this.locate(operands[0], Infinity));
     const isBlock = op === "memcpy" || op === "memset";
     const size = isBlock ? smallConstant(operands[2]) : sizeOf(op === "store" ? operands[1].type : type, this.target);
     return (this.locations[id] = this.locate(operands[0], size ?? Infinity));
@@ -174,7 +175,7 @@ function isPrint(instruction: Instruction): boolean {
 function hasLocation(instruction: Instruction): boolean {
   const { op } = instruction;
   if (instruction.op === "atomicrmw") return instruction.detail.operator !== "xchg";
-  return op === "load" || op === "store" || op === "memcpy" || op === "memset";
+  return op === "load" || op === "store" || op === "memcpy" || op === "memset" || op === "lifetime";
 }
 
 export function isReadOnly({ space, origin }: Location): boolean {

@@ -4,14 +4,18 @@
  * Instructions are numbered in the function's order, where control moves to lower numbers only along a cycle. So a
  * variable matters from its first access to its last, and throughout any cycle that has one of them.
  *
- * A write of the whole variable does better. What an access sees after it cannot be older than that write, so a loop
- * around both carries nothing from round to round. Codegen fills a new variable with `undef` to that end.
+ * A write of the whole variable does better, and so does the mark of its start. What an access sees after it cannot be
+ * older, so a loop around both carries nothing from round to round.
  *
- * All accesses must be known, so a variable whose address escapes has no lifetime here. Nor has one whose address is
- * compared with another's, since the two must differ even while they hold nothing.
+ * Once a variable's address escapes, its accesses are not known, and only marks bound it: it matters wherever control
+ * can get from a start without passing an end.
+ *
+ * A variable whose address is compared with another's has no lifetime here, since the two must differ even while they
+ * hold nothing.
  */
+import { lastAtOrBefore } from "../../support/source.ts";
 import type { Target } from "../../support/target.ts";
-import { type Block, type Instruction, instructionsOf, type IrFunction } from "../ir.ts";
+import { type Block, type Instruction, instructionsOf, type IrFunction, successorsOf, type Value } from "../ir.ts";
 import { effectsOf } from "../opcodes.ts";
 import { filled } from "../tables.ts";
 import { AliasAnalysis } from "./alias.ts";
@@ -35,35 +39,43 @@ export interface Lifetime {
 /** In the order in which they start. */
 export function lifetimesOf(fn: IrFunction, target: Target): Lifetime[] {
   const aliases = new AliasAnalysis(fn, target);
-  const accesses = accessesByVariable(fn, aliases);
-  if (accesses.size < 2) return [];
-
   const timeline = new Timeline(fn);
-  const lifetimes = Array.from(accesses, ([alloca, list]): Lifetime => {
-    const isFresh = (access: Instruction): boolean => overwrites(access, alloca, aliases);
-    return { alloca, spans: timeline.spansAfterWrites(list, isFresh) ?? [timeline.spanOf(list)] };
-  });
-  return lifetimes.sort((a, b) => a.spans[0].first - b.spans[0].first);
+  const spansOf = (alloca: Alloca, uses: Instruction[]): Span[] => {
+    if (!aliases.isConfined(alloca)) return timeline.spansBetweenMarks(uses);
+    const accesses = uses.filter((use) => !isMark(use, "end"));
+    if (accesses.length === 0) return [];
+    const isFresh = (access: Instruction): boolean => isMark(access, "start") || overwrites(access, alloca, aliases);
+    return timeline.spansAfterWrites(accesses, isFresh) ?? [timeline.spanOf(accesses)];
+  };
+  return Array.from(usesByVariable(fn, aliases), ([alloca, uses]) => ({ alloca, spans: spansOf(alloca, uses) }))
+    .filter(({ spans }) => spans.length > 0)
+    .sort((a, b) => a.spans[0].first - b.spans[0].first);
 }
 
-function accessesByVariable(fn: IrFunction, aliases: AliasAnalysis): Map<Alloca, Instruction[]> {
-  const accesses = new Map<Alloca, Instruction[]>();
-  const compared: Alloca[] = [];
+function isMark({ op, detail }: Instruction, point: "start" | "end"): boolean {
+  return op === "lifetime" && detail === point;
+}
+
+/** The instructions with effects that are given a pointer into it, in order. */
+function usesByVariable(fn: IrFunction, aliases: AliasAnalysis): Map<Alloca, Instruction[]> {
+  const uses = new Map<Alloca, Instruction[]>();
+  const compared: Value[] = [];
   for (const instruction of instructionsOf(fn)) {
-    if (instruction.op === "icmp") {
+    if (instruction.op === "icmp" && instruction.operands[0].type.kind === "pointer") {
       const [left, right] = instruction.operands.map((operand) => aliases.originOf(operand));
-      if (left?.op === "alloca" && right?.op === "alloca" && left !== right) compared.push(left, right);
+      if (left && right && left !== right && right.op !== "constant") compared.push(left, right);
     }
     if (!effectsOf(instruction)) continue;
     for (const operand of instruction.operands) {
       const alloca = aliases.originOf(operand);
-      if (alloca?.op !== "alloca" || !aliases.isConfined(alloca)) continue;
-      if (!accesses.has(alloca)) accesses.set(alloca, []);
-      accesses.get(alloca)!.push(instruction);
+      if (alloca?.op !== "alloca") continue;
+      if (!uses.has(alloca)) uses.set(alloca, []);
+      uses.get(alloca)!.push(instruction);
     }
   }
-  for (const alloca of compared) accesses.delete(alloca);
-  return accesses;
+  // The marks of one that escapes keep it apart from all that are in scope with it.
+  for (const origin of compared) if (aliases.isConfined(origin)) uses.delete(origin as Alloca);
+  return uses;
 }
 
 function overwrites(access: Instruction, alloca: Alloca, aliases: AliasAnalysis): boolean {
@@ -71,6 +83,16 @@ function overwrites(access: Instruction, alloca: Alloca, aliases: AliasAnalysis)
   if (op !== "store" && op !== "memset" && op !== "memcpy") return false;
   const isWhole = operands[0] === alloca && aliases.locationOf(access).size === alloca.detail.size;
   return isWhole && aliases.originOf(operands[1]) !== alloca;
+}
+
+function joinAdjacent(pieces: Span[]): Span[] {
+  const spans: Span[] = [];
+  for (const piece of pieces.sort((a, b) => a.first - b.first)) {
+    const span = spans.at(-1);
+    if (span && piece.first <= span.last + 1) span.last = Math.max(span.last, piece.last);
+    else spans.push(piece);
+  }
+  return spans;
 }
 
 class Timeline {
@@ -101,7 +123,7 @@ class Timeline {
 
     let cycle: Span = { first: -1, last: -1 };
     for (const block of fn.blocks) {
-      const first = this.points[block.instructions[0].id];
+      const first = this.startOf(block);
       if (cycle.last < first) cycle = { first, last: -1 };
       for (const latch of block.predecessors.filter((predecessor) => this.endOf(predecessor) >= first)) {
         cycle.last = Math.max(cycle.last, this.endOf(latch));
@@ -140,6 +162,31 @@ class Timeline {
       while (nextLoop < this.loopsBegun[access.block.id]) span.last = Math.max(span.last, this.loopEnds[nextLoop++]);
     }
     return spans;
+  }
+
+  /** None unless there are marks of both kinds, and they enclose every use: a program may outstay its variables. */
+  spansBetweenMarks(uses: Instruction[]): Span[] {
+    const pointOf = ({ id }: Instruction): number => this.points[id];
+    const ends = uses.filter((use) => isMark(use, "end")).map(pointOf);
+    if (ends.length === 0) return [];
+    const pieces: Span[] = [];
+    const entered = new Set<Block>();
+    const follow = (block: Block, first: number): void => {
+      const end = ends[1 + lastAtOrBefore(ends, first - 1, (point) => point)] ?? Infinity;
+      pieces.push({ first, last: Math.min(end, this.endOf(block)) });
+      if (end > this.endOf(block)) for (const successor of successorsOf(block)) entered.add(successor);
+    };
+    for (const use of uses) if (isMark(use, "start")) follow(use.block, pointOf(use));
+    for (const block of entered) follow(block, this.startOf(block));
+
+    const spans = joinAdjacent(pieces);
+    const isInside = (point: number): boolean =>
+      point <= spans[lastAtOrBefore(spans, point, ({ first }) => first)]?.last;
+    return uses.every((use) => isMark(use, "end") || isInside(pointOf(use))) ? spans : [];
+  }
+
+  private startOf({ instructions }: Block): number {
+    return this.points[instructions[0].id];
   }
 
   private endOf({ instructions }: Block): number {

@@ -41,6 +41,7 @@ export function costOf(instruction: Instruction): number {
     case "phi":
     case "br":
     case "alloca":
+    case "lifetime":
     case "bitcast":
     case "trunc":
     case "fneg":

@@ -54,6 +54,8 @@ export class FunctionPrinter {
   private readonly blockNames: string[] = [];
   /** Each name taken, and the last suffix that made a twin of it unique. */
   private readonly taken = new Map<string, number>();
+  /** Their names before the cast. */
+  private readonly genericAllocas = new Map<Value, string>();
   private nextNumber = 0;
   private opaqueNull: Value | undefined;
   /** The lines of the block being printed. One instruction may need several. */
@@ -163,8 +165,11 @@ export class FunctionPrinter {
     if (!this.dialect.needsDetours) return undefined;
     if (instruction.op === "alloca") {
       this.lines.push(`${this.value(instruction)} = ${spellAlloca(instruction)}`);
+      this.genericAllocas.set(instruction, this.value(instruction));
       return this.castFromGeneric(instruction, "private");
     }
+    if (instruction.op === "lifetime")
+      return `call void @llvm.lifetime.${instruction.detail}.p0(ptr ${this.genericAllocas.get(instruction.operands[0])})`;
     const cast = castDetour(instruction, this.fn, this.dialect.target);
     if (cast) return this.call(instruction.type, this.helper(cast, instruction), instruction.operands);
     const source = readDetour(instruction, this.fn);
@@ -221,6 +226,10 @@ export class FunctionPrinter {
         return this.memoryCall(instruction, [instruction.detail.align, instruction.detail.sourceAlign]);
       case "memset":
         return this.memoryCall(instruction, [instruction.detail.align]);
+      case "lifetime": {
+        const { number } = this.dialect.target.spaces.private;
+        return this.call(VOID, `@llvm.lifetime.${instruction.detail}.p${number}`, operands);
+      }
       case "call": {
         const call = this.call(type, this.value(first), operands.slice(1));
         return first.op === "function" ? call : `${call} convergent`;

@@ -191,10 +191,9 @@ export class Memory {
     this.wrote(store, region, undefined);
   }
 
-  /** Makes a private variable uninitialised again, unless it is part of a larger one, which has just begun too. */
-  forget({ space, size }: Access, pointer: Pointer): void {
-    const region = this.find(space, pointer);
-    if (this.checks && region?.space === "private" && region.size === size) region.forget();
+  /** Makes a private variable uninitialised again. */
+  forget(variable: Pointer): void {
+    if (this.checks) this.find("private", variable)?.forget();
   }
 
   private recordWrite(region: Region, size: number): void {

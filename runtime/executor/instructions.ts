@@ -1,6 +1,5 @@
 /** The JavaScript for each instruction but phis and terminators. */
 import { Flag, type Instruction, type IrFunction, spaceOf, type Value } from "../../ir/ir.ts";
-import { isForgetting } from "../../ir/patterns.ts";
 import { sizeOf } from "../../ir/types.ts";
 import { bug } from "../../support/diagnostics.ts";
 import { NO_POSITION } from "../../support/source.ts";
@@ -165,10 +164,11 @@ function translateMemory(instruction: Instruction, body: Body): void {
       return body.add(`if (${length}) memory.copy(${store}, ${to}, ${load}, ${from});`);
     }
     case "memset": {
-      if (isForgetting(instruction)) return body.add(`memory.forget(${sized(operands[0], 1)}, ${use(operands[0])});`);
       const [to, byte, length] = operands.map(use);
       return body.add(`if (${length}) memory.fill(${sized(operands[0], instruction.detail.align)}, ${to}, ${byte});`);
     }
+    case "lifetime":
+      return body.add(`memory.forget(${use(operands[0])});`);
     case "fence":
       return body.add("memory.races?.fence();");
     default:

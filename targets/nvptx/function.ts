@@ -150,6 +150,7 @@ function select(writer: Writer, flow: ControlFlow, instruction: Instruction): vo
     case "alloca":
     case "memcpy":
     case "memset":
+    case "lifetime":
       return bug(`'${instruction.op}' has no PTX instruction`);
     default:
       return unreachable(instruction);

@@ -10,7 +10,6 @@
 import { writeScalar } from "../../../support/arithmetic.ts";
 import { addGlobal } from "../../create.ts";
 import { type Constant, Flag, type Instruction } from "../../ir.ts";
-import { isForgetting } from "../../patterns.ts";
 import type { ScalarType } from "../../types.ts";
 import type { Pass, PassContext } from "../pass.ts";
 import { canBeForwarded } from "./analysis/copies.ts";
@@ -42,7 +41,7 @@ function run({ module, target, options }: PassContext): boolean {
       const global = addGlobal(module, symbols.derive(fn.symbol, name), "global", size, align);
       global.initializer = { bytes: contents(size, writes), relocations: [] };
       global.immutable = true;
-      for (const { user, web } of object.ports) if (web.usage & Usage.Writes) patch.remove(user);
+      for (const { user } of writes) patch.remove(user);
       patch.before(writes[0].user).memcpy(object.root, align, global, align, size);
     }
     patch.apply();
@@ -58,7 +57,7 @@ function writesConstant(write: Instruction): boolean {
 }
 
 function writesTo({ ports }: MemoryObject): Port[] {
-  return ports.filter(({ web, user }) => web.usage & Usage.Writes && !isForgetting(user));
+  return ports.filter(({ web }) => web.usage & Usage.Writes);
 }
 
 function isConstant(group: Group, order: number[]): boolean {

@@ -14,7 +14,6 @@ import { promoteArrays } from "./promote-arrays.ts";
 import { splitArguments } from "./split-arguments.ts";
 import { splitChoices } from "./split-choices.ts";
 import { splitFields } from "./split-fields.ts";
-import { unmarkCopies } from "./unmark-copies.ts";
 
 /**
  * Each of these makes work for the others: a callee that is cloned for parameter space can drop its own copies, and a
@@ -48,7 +47,7 @@ export const UNOPTIMIZED_ABI: readonly Pass[] = [coercePointers, flattenOffsets,
 export const ENTRY_ABI: readonly Pass[] = [coercePointers];
 
 /** After inlining and SROA. */
-export const ARGUMENT_ABI: readonly Pass[] = [unmarkCopies, dissolveObjects()];
+export const ARGUMENT_ABI: readonly Pass[] = [dissolveObjects()];
 
 /** After unrolling, which may have made every index a constant. */
 export const ARRAY_ABI: readonly Pass[] = [expandPrivateCopies, placeArrays, inferSpaces, flattenOffsets];

@@ -77,7 +77,7 @@ function needsAddress({ user, web }: Port): boolean {
 }
 
 /** Gives each field that needs an address an object of its own, unless that would be the whole object again. */
-function carve({ root, ports }: MemoryObject<Alloca>, patch: Patch): Piece[] | undefined {
+function carve({ root, ports, marks }: MemoryObject<Alloca>, patch: Patch): Piece[] | undefined {
   const { size, align, name } = root.detail;
   const fields = fieldsOf(ports.filter((port) => !isDivisible(port))).filter((field) => field.ports.some(needsAddress));
   const pieces: Piece[] = [];
@@ -94,6 +94,7 @@ function carve({ root, ports }: MemoryObject<Alloca>, patch: Patch): Piece[] | u
     const detail = { size: end - origin, align: alignmentAt(align, origin), name };
     const home = patch.before(root).emit("alloca", POINTER.private, [], detail);
     for (const port of field.ports) rebase(port, home, origin, patch);
+    for (const mark of marks) patch.before(mark).mark(mark.detail, home);
     leave(start);
     pieces.push({ start, end, home, origin });
   }

@@ -14,7 +14,6 @@ import type { Builder } from "../../builder.ts";
 import { constant, zero } from "../../create.ts";
 import { addIncoming } from "../../edges.ts";
 import { Flag, type Instruction, type Value } from "../../ir.ts";
-import { isForgetting } from "../../patterns.ts";
 import { repeatByte } from "../../reinterpret.ts";
 import { I32, I64, integerType, type Type, vectorType } from "../../types.ts";
 import type { Pass } from "../pass.ts";
@@ -53,7 +52,6 @@ function isCopy(instruction: Instruction): instruction is Copy {
 }
 
 function expandCopy(builder: Builder, copy: Copy, target: Target): void {
-  if (isForgetting(copy)) return;
   const length = copy.operands[2];
   const sourceAlign = copy.op === "memcpy" ? copy.detail.sourceAlign : Infinity;
   const width = Math.min(copy.detail.align, sourceAlign, target.maxAccessBytes);

@@ -3,6 +3,7 @@ import { groupLoads } from "../loops/group-loads.ts";
 import type { Pass } from "../pass.ts";
 import { deadCode } from "../scalar/dead-code.ts";
 import { rematerialize } from "../scalar/rematerialize.ts";
+import { dropLifetimes } from "../scalar/share-slots.ts";
 import { sink } from "../scalar/sink.ts";
 import { alignShared } from "./align-shared.ts";
 import { checkLimits } from "./check-limits.ts";
@@ -22,7 +23,14 @@ import { vectorize } from "./vectorize.ts";
 export const ARITHMETIC_LOWERING: readonly Pass[] = [divideByConstants];
 
 /** The end of an unoptimised build: all that a back end cannot do without, and what changes results. */
-export const LOWERING: readonly Pass[] = [expandCopies, legalizeMemory, guardCasts, contract, checkLimits];
+export const LOWERING: readonly Pass[] = [
+  dropLifetimes,
+  expandCopies,
+  legalizeMemory,
+  guardCasts,
+  contract,
+  checkLimits,
+];
 
 /** The end of an optimised build. Simplifying after it would undo some of it. */
 export const OPTIMIZED_LOWERING: readonly Pass[] = [

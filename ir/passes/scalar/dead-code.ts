@@ -23,7 +23,7 @@ export function removeDeadCode(fn: IrFunction): boolean {
     const block = fn.blocks[place];
     for (let index = block.instructions.length - 1; index >= 0; index--) {
       const instruction = block.instructions[index];
-      if (!live[instruction.id] && !(effectsOf(instruction) & (Effect.Writes | Effect.Observable))) {
+      if (!live[instruction.id] && !isNeeded(instruction)) {
         passed[instruction.id] = true;
         if (suspects.at(-1) !== block) suspects.push(block);
         continue;
@@ -41,9 +41,14 @@ export function removeDeadCode(fn: IrFunction): boolean {
 
   let changed = false;
   for (const block of suspects) {
-    const kept = block.instructions.filter(({ id }) => live[id]);
+    const kept = block.instructions.filter(({ op, id, operands }) => live[op === "lifetime" ? operands[0].id : id]);
     changed ||= kept.length < block.instructions.length;
     block.instructions = kept;
   }
   return changed;
+}
+
+/** For its own sake. The mark of a lifetime stays only as long as its variable does. */
+function isNeeded(instruction: Instruction): boolean {
+  return (effectsOf(instruction) & (Effect.Writes | Effect.Observable)) !== 0 && instruction.op !== "lifetime";
 }

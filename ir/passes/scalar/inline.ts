@@ -7,6 +7,9 @@
  * `__noinline__`, until a caller grows huge. A function that is called from several places is expanded and cleaned
  * once, before it is copied. One that is called once is not: its body is expanded where it lands, so that however deep
  * the layers of a library go, no instruction is copied twice.
+ *
+ * The callee's variables become the caller's. Marks around the body keep what a stack would have shown: that their
+ * bytes are free before the call and after it.
  */
 import { NO_POSITION } from "../../../support/source.ts";
 import { CallGraph, type CallNode } from "../../analysis/call-graph.ts";
@@ -16,7 +19,15 @@ import { Cloner } from "../../clone.ts";
 import { createBlock, createInstruction, undef } from "../../create.ts";
 import { renamePredecessor } from "../../edges.ts";
 import { applyReplacements, replace, resolve } from "../../edit.ts";
-import { type Block, type Instruction, type IrFunction, successorsOf, terminatorOf, type Value } from "../../ir.ts";
+import {
+  type Block,
+  type Instruction,
+  instructionsOf,
+  type IrFunction,
+  successorsOf,
+  terminatorOf,
+  type Value,
+} from "../../ir.ts";
 import { alignOf, POINTER, sizeOf, VOID } from "../../types.ts";
 import type { Pass, PassContext } from "../pass.ts";
 import { simplifyFunction } from "../simplify/simplify.ts";
@@ -73,6 +84,19 @@ function foldsAway({ operands: [callee, ...args] }: Instruction): boolean {
 
 function clean(fn: IrFunction, context: PassContext): boolean {
   return [splitAllocas, simplifyFunction, simplifyControlFlow].filter((step) => step(fn, context)).length > 0;
+}
+
+/** Those that may stay in memory, and whose end is not marked yet. What is only loaded and stored whole will not stay. */
+function variablesToMark({ blocks }: IrFunction): Value[] {
+  if (!blocks[0].instructions.some(({ op }) => op === "alloca")) return [];
+  const addressed = new Set<Value>();
+  const ended = new Set<Value>();
+  for (const { op, operands, detail } of instructionsOf({ blocks })) {
+    if (op === "lifetime" && detail === "end") ended.add(operands[0]);
+    for (let index = op === "load" || op === "store" ? 1 : 0; index < operands.length; index++)
+      if (operands[index].op === "alloca") addressed.add(operands[index]);
+  }
+  return [...addressed].filter((variable) => !ended.has(variable));
 }
 
 /** Inlines the chosen callees into one function, and the chosen callees that those bring with them. */
@@ -152,17 +176,21 @@ class Expansion {
     const copies = callee.blocks[0].instructions.map((original) => cloner.cloneInstruction(original, call.block));
     const [result] = copies.pop()!.operands;
     if (result) replace(call, result);
-    for (const copy of this.adopt(copies, call).reverse()) pending.push(copy);
+    const [starts, ends] = this.marksAround(call, callee, cloner);
+    for (const copy of starts.concat(this.adopt(copies, call), ends).reverse()) pending.push(copy);
   }
 
   private linkBlocks(call: Instruction, callee: IrFunction): void {
     const { fn, builder } = this;
-    const blocks = this.clonerFor(call, callee).cloneBlocks(callee.blocks);
+    const cloner = this.clonerFor(call, callee);
+    const blocks = cloner.cloneBlocks(callee.blocks);
+    const [starts, ends] = this.marksAround(call, callee, cloner);
     for (const block of blocks) {
       block.instructions = this.adopt(block.instructions, call);
       fn.blocks.push(block);
     }
     builder.position = call.position;
+    starts.forEach(builder.keep, builder);
     builder.jump(blocks[0]);
 
     const { type } = call;
@@ -178,9 +206,17 @@ class Expansion {
     });
     fn.blocks.push(rest);
     builder.block = rest;
-    if (type === VOID) return;
     if (slot) replace(call, builder.load(type, slot, slot.detail.align));
-    else replace(call, results.length > 1 ? builder.phi(type, results, returning) : (results[0] ?? undef(type)));
+    else if (type !== VOID)
+      replace(call, results.length > 1 ? builder.phi(type, results, returning) : (results[0] ?? undef(type)));
+    ends.forEach(builder.keep, builder);
+  }
+
+  private marksAround({ block, position }: Instruction, callee: IrFunction, cloner: Cloner): Instruction[][] {
+    const variables = variablesToMark(callee).map((variable) => cloner.copyOf(variable));
+    return (["start", "end"] as const).map((point) =>
+      variables.map((variable) => createInstruction(this.fn, block, "lifetime", VOID, [variable], point, position)),
+    );
   }
 
   private allocateResult({ type, position }: Instruction): Instruction<"alloca"> {

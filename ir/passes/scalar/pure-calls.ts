@@ -35,7 +35,7 @@ function isSelfContained(instruction: Instruction): boolean {
   const { op, operands, flags } = instruction;
   if (flags & Flag.Volatile || op === "asm") return false;
   if (op === "load") return isOwn(operands[0]) || isFixed(operands[0]);
-  if (op === "store" || op === "memset") return isOwn(operands[0]);
+  if (op === "store" || op === "memset" || op === "lifetime") return isOwn(operands[0]);
   if (op === "memcpy") return isOwn(operands[0]) && (isOwn(operands[1]) || isFixed(operands[1]));
   return OPCODES[op].group === "terminator" || isPure(instruction);
 }

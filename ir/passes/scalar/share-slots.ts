@@ -3,13 +3,23 @@
  * would have on a stack.
  *
  *     int a[64]; use(a); double b[64]; use(b);      =>      double slot[64]; use((int*)slot); use(slot);
+ *
+ * The marks of lifetimes go, since they would not be true of a shared slot, and nothing later has a use for them.
  */
 import { type Lifetime, lifetimesOf, type Span } from "../../analysis/lifetimes.ts";
 import { applyReplacements, replace } from "../../edit.ts";
 import type { Instruction, IrFunction } from "../../ir.ts";
+import { expandEach } from "../lowering/expand.ts";
 import type { Pass, PassContext } from "../pass.ts";
 
-export const shareSlots: Pass = { name: "share-slots", scope: "function", run: share };
+export const shareSlots: Pass = {
+  name: "share-slots",
+  scope: "function",
+  run: (fn, context) => [share(fn, context), dropMarks(fn)].includes(true),
+};
+
+/** For a build that shares nothing. */
+export const dropLifetimes: Pass = { name: "drop-lifetimes", scope: "function", run: dropMarks };
 
 interface Slot {
   readonly alloca: Instruction<"alloca">;
@@ -47,6 +57,11 @@ function share(fn: IrFunction, { target }: PassContext): boolean {
   entry.instructions = allocas.concat(entry.instructions.filter(({ op }) => op !== "alloca"));
   applyReplacements(fn);
   return true;
+}
+
+function dropMarks(fn: IrFunction): boolean {
+  const isMark = ({ op }: Instruction): boolean => op === "lifetime";
+  return fn.blocks[0].instructions.some(({ op }) => op === "alloca") && expandEach(fn, isMark, () => undefined);
 }
 
 function coarsen(lifetime: Lifetime): Lifetime {

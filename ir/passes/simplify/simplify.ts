@@ -230,6 +230,6 @@ function takenTarget({ op, operands, targets }: Instruction): Block | undefined 
 
 function hasNoEffect({ op, operands, flags }: Instruction): boolean {
   if (flags & Flag.Volatile) return false;
-  if (op === "store") return operands[1].op === "undef";
+  if ((op === "store" || op === "memset") && operands[1].op === "undef") return true;
   return (op === "memcpy" || op === "memset") && (isNumber(operands[2], 0) || operands[0] === operands[1]);
 }

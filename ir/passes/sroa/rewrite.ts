@@ -7,7 +7,6 @@ import { constant, undef } from "../../create.ts";
 import { applyReplacements, replace, resolve } from "../../edit.ts";
 import { type Instruction, type IrFunction, type Value } from "../../ir.ts";
 import { isComposite, membersOf } from "../../leaves.ts";
-import { isForgetting } from "../../patterns.ts";
 import { extractBytes, insertBytes, repeatByte } from "../../reinterpret.ts";
 import { SsaBuilder } from "../../ssa.ts";
 import { I32, I64, integerType, POINTER, sizeOf, type Type, VOID } from "../../types.ts";
@@ -81,7 +80,11 @@ export class Rewriter {
     }
     if (!isSplittable(instruction)) return false;
     if (!this.layoutAt(operands[0]) && !(op === "memcpy" && this.layoutAt(operands[1]))) return false;
-    if (isForgetting(instruction)) return true;
+    if (instruction.op === "lifetime") {
+      for (const { address } of this.layoutAt(operands[0])!.pieces)
+        if (address) this.builder.mark(instruction.detail, address);
+      return true;
+    }
     const { align, sourceAlign } = (instruction as Instruction<"memcpy">).detail;
     const side = this.sideOf(operands[0], align);
     if (op === "load") replace(instruction, this.load(side, 0, instruction.type));

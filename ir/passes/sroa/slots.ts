@@ -3,7 +3,6 @@ import type { Target } from "../../../support/target.ts";
 import { smallConstant } from "../../analysis/address.ts";
 import { type Block, Flag, type Instruction, type IrFunction, type Value } from "../../ir.ts";
 import { isComposite, leavesOf } from "../../leaves.ts";
-import { isForgetting } from "../../patterns.ts";
 import { emptyTable } from "../../tables.ts";
 import { sizeOf, type Type } from "../../types.ts";
 
@@ -92,8 +91,9 @@ export class SlotUses {
         if (index === 1) return false;
         this.addAccesses(slot, offset, operands[1].type, block, true);
         return true;
+      case "lifetime":
+        return true;
       default: {
-        if (isForgetting(user)) return true;
         const end = offset + smallConstant(operands[2])!;
         slot.accesses.push({ start: offset, end, block, writes: index === 0, type: undefined });
         if (user.op === "memset") return true;
@@ -120,13 +120,14 @@ export function isSplittable({ op, operands, flags }: Instruction): boolean {
     case "load":
     case "store":
     case "addrspacecast":
+    case "lifetime":
       return true;
     case "gep":
       return smallConstant(operands[1]) !== undefined;
     case "memcpy":
       return smallConstant(operands[2]) !== undefined;
     case "memset":
-      return smallConstant(operands[2]) !== undefined && (operands[1].op === "constant" || operands[1].op === "undef");
+      return smallConstant(operands[2]) !== undefined && operands[1].op === "constant";
     default:
       return false;
   }

@@ -19,7 +19,8 @@ interface Arguments {
 }
 
 /** These tell an optimiser or a debugger something, and do nothing. */
-const HINT = /^llvm\.(lifetime\.|dbg\.|invariant\.(start|end)|assume$|experimental\.noalias\.scope\.decl$|donothing$)/;
+const HINT = /^llvm\.(dbg\.|invariant\.(start|end)|assume$|experimental\.noalias\.scope\.decl$|donothing$)/;
+const LIFETIME = /^llvm\.lifetime\.(start|end)\b/;
 const REDUCTION = /^llvm\.vector\.reduce\.(\w+)\./;
 
 export function readCall(body: FunctionReader): Value | void {
@@ -42,7 +43,14 @@ export function readCall(body: FunctionReader): Value | void {
   const given = readArguments(body);
   if (callee) return builder.emit("call", type, [callee, ...given.values], undefined);
   if (/^llvm\.mem(cpy|move|set)\./.test(name.text)) return emitMemoryCall(body, name, given);
+  if (LIFETIME.test(name.text)) return markLifetime(body, name, given);
   return callBuiltIn(body, name, name.text, type, given.values);
+}
+
+/** Before LLVM 22 a mark had a size too, and might be of any part of any object. Such marks are dropped. */
+function markLifetime(body: FunctionReader, at: Token, { values }: Arguments): void {
+  const variable = values.length === 1 ? body.uncast(values[0]) : undefined;
+  if (variable?.op === "alloca") body.builder.mark(at.text.includes("start") ? "start" : "end", variable);
 }
 
 /** Calls something that the text does not define. */

@@ -14,7 +14,7 @@ define ptx_kernel void @kernel(ptr addrspace(1) %out, i32 %i) {
 define i32 @marked_as_unwritten_first(i32 %i) {
 entry:
   %table = alloca [8 x i32], addrspace(5)
-  call void @llvm.memset.p5.i64(ptr addrspace(5) %table, i8 undef, i64 32, i1 false)
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %table)
   call void @llvm.memset.p5.i64(ptr addrspace(5) %table, i8 1, i64 32, i1 false)
   %element = getelementptr i32, ptr addrspace(5) %table, i32 %i
   %value = load i32, ptr addrspace(5) %element

@@ -3,10 +3,12 @@
 ; options: structArgs=in-place
 define ptx_kernel void @chain(ptr addrspace(101) byval([64 x i8]) align 4 %s, ptr addrspace(1) %out, i32 %i) {
   %copy = alloca [64 x i8], align 4, addrspace(5)
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %copy)
   call void @llvm.memcpy.p5.p101.i64(ptr addrspace(5) align 4 %copy, ptr addrspace(101) align 4 %s, i64 64, i1 false)
   %element = getelementptr i32, ptr addrspace(5) %copy, i32 %i
   %x = load volatile i32, ptr addrspace(5) %element, align 2
   store i32 %x, ptr addrspace(1) %out
+  call void @llvm.lifetime.end.p5(ptr addrspace(5) %copy)
   ret void
 }
 

@@ -42,9 +42,9 @@ entry:
   %b = alloca i32, addrspace(5)
   br label %loop
 loop:
-  call void @llvm.memset.p5.i64(ptr addrspace(5) %a, i8 undef, i64 4, i1 false)
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %a)
   store volatile i32 1, ptr addrspace(5) %a
-  call void @llvm.memset.p5.i64(ptr addrspace(5) %b, i8 undef, i64 4, i1 false)
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %b)
   store volatile i32 2, ptr addrspace(5) %b
   br i1 %again, label %loop, label %done
 done:
@@ -59,7 +59,7 @@ entry:
   br label %loop
 loop:
   %x = load volatile i32, ptr addrspace(5) %a
-  call void @llvm.memset.p5.i64(ptr addrspace(5) %b, i8 undef, i64 4, i1 false)
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %b)
   store volatile i32 %x, ptr addrspace(5) %b
   br i1 %again, label %loop, label %done
 done:
@@ -78,7 +78,7 @@ fill:
   br label %use
 use:
   %x = load volatile i32, ptr addrspace(5) %a
-  call void @llvm.memset.p5.i64(ptr addrspace(5) %b, i8 undef, i64 4, i1 false)
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %b)
   store volatile i32 %x, ptr addrspace(5) %b
   br i1 %again, label %loop, label %done
 done:
@@ -109,4 +109,65 @@ define i1 @addresses_are_compared(i32 %i) {
   %element = getelementptr i32, ptr addrspace(5) %a, i32 %i
   %same = icmp eq ptr addrspace(5) %element, %b
   ret i1 %same
+}
+
+define void @both_escape_between_their_marks(ptr %box, i1 %c) {
+entry:
+  %a = alloca i32, addrspace(5)
+  %b = alloca i32, addrspace(5)
+  br label %loop
+loop:
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %a)
+  store ptr addrspace(5) %a, ptr %box
+  call void @llvm.lifetime.end.p5(ptr addrspace(5) %a)
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %b)
+  store ptr addrspace(5) %b, ptr %box
+  call void @llvm.lifetime.end.p5(ptr addrspace(5) %b)
+  br i1 %c, label %loop, label %done
+done:
+  ret void
+}
+
+define void @one_escapes_and_may_miss_its_end(ptr %box, i1 %c) {
+entry:
+  %a = alloca i32, addrspace(5)
+  %b = alloca i32, addrspace(5)
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %a)
+  store ptr addrspace(5) %a, ptr %box
+  br i1 %c, label %end, label %next
+end:
+  call void @llvm.lifetime.end.p5(ptr addrspace(5) %a)
+  br label %next
+next:
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %b)
+  store ptr addrspace(5) %b, ptr %box
+  call void @llvm.lifetime.end.p5(ptr addrspace(5) %b)
+  ret void
+}
+
+define void @one_escapes_after_its_end(ptr %box, i1 %c) {
+entry:
+  %a = alloca i32, addrspace(5)
+  %b = alloca i32, addrspace(5)
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %a)
+  call void @llvm.lifetime.end.p5(ptr addrspace(5) %a)
+  store ptr addrspace(5) %a, ptr %box
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %b)
+  store ptr addrspace(5) %b, ptr %box
+  call void @llvm.lifetime.end.p5(ptr addrspace(5) %b)
+  ret void
+}
+
+define void @one_is_compared_with_what_may_be_the_other(ptr %box, i1 %c) {
+entry:
+  %a = alloca i32, addrspace(5)
+  %b = alloca i32, addrspace(5)
+  store volatile i32 1, ptr addrspace(5) %a
+  call void @llvm.lifetime.start.p5(ptr addrspace(5) %b)
+  store ptr addrspace(5) %b, ptr %box
+  %p = load volatile ptr addrspace(5), ptr %box
+  %same = icmp eq ptr addrspace(5) %p, %a
+  store i1 %same, ptr %box
+  call void @llvm.lifetime.end.p5(ptr addrspace(5) %b)
+  ret void
 }

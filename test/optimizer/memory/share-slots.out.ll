@@ -43,9 +43,7 @@ entry:
   br label %loop
 
 loop:
-  call void @llvm.memset.p5.i64(ptr addrspace(5) align 1 %a, i8 undef, i64 4, i1 false)
   store volatile i32 1, ptr addrspace(5) %a, align 4
-  call void @llvm.memset.p5.i64(ptr addrspace(5) align 1 %a, i8 undef, i64 4, i1 false)
   store volatile i32 2, ptr addrspace(5) %a, align 4
   br i1 %again, label %loop, label %done
 
@@ -62,7 +60,6 @@ entry:
 
 loop:
   %0 = load volatile i32, ptr addrspace(5) %a, align 4
-  call void @llvm.memset.p5.i64(ptr addrspace(5) align 1 %b, i8 undef, i64 4, i1 false)
   store volatile i32 %0, ptr addrspace(5) %b, align 4
   br i1 %again, label %loop, label %done
 
@@ -85,7 +82,6 @@ fill:
 
 use:
   %0 = load volatile i32, ptr addrspace(5) %a, align 4
-  call void @llvm.memset.p5.i64(ptr addrspace(5) align 1 %b, i8 undef, i64 4, i1 false)
   store volatile i32 %0, ptr addrspace(5) %b, align 4
   br i1 %again, label %loop, label %done
 
@@ -121,4 +117,54 @@ entry:
   %0 = getelementptr [4 x i8], ptr addrspace(5) %a, i32 %i
   %1 = icmp eq ptr addrspace(5) %0, %b
   ret i1 %1
+}
+
+define internal void @both_escape_between_their_marks(ptr %box, i1 %c) #0 {
+entry:
+  %a = alloca [4 x i8], align 4, addrspace(5)
+  br label %loop
+
+loop:
+  store ptr addrspace(5) %a, ptr %box, align 8
+  store ptr addrspace(5) %a, ptr %box, align 8
+  br i1 %c, label %loop, label %done
+
+done:
+  ret void
+}
+
+define internal void @one_escapes_and_may_miss_its_end(ptr %box, i1 %c) #0 {
+entry:
+  %a = alloca [4 x i8], align 4, addrspace(5)
+  %b = alloca [4 x i8], align 4, addrspace(5)
+  store ptr addrspace(5) %a, ptr %box, align 8
+  br i1 %c, label %end, label %next
+
+end:
+  br label %next
+
+next:
+  store ptr addrspace(5) %b, ptr %box, align 8
+  ret void
+}
+
+define internal void @one_escapes_after_its_end(ptr %box, i1 %c) #0 {
+entry:
+  %a = alloca [4 x i8], align 4, addrspace(5)
+  %b = alloca [4 x i8], align 4, addrspace(5)
+  store ptr addrspace(5) %a, ptr %box, align 8
+  store ptr addrspace(5) %b, ptr %box, align 8
+  ret void
+}
+
+define internal void @one_is_compared_with_what_may_be_the_other(ptr %box, i1 %c) #0 {
+entry:
+  %a = alloca [4 x i8], align 4, addrspace(5)
+  %b = alloca [4 x i8], align 4, addrspace(5)
+  store volatile i32 1, ptr addrspace(5) %a, align 4
+  store ptr addrspace(5) %b, ptr %box, align 8
+  %0 = load volatile ptr addrspace(5), ptr %box, align 8
+  %1 = icmp eq ptr addrspace(5) %0, %a
+  store i1 %1, ptr %box, align 1
+  ret void
 }

@@ -44,6 +44,8 @@ export type Alloca = Instruction<"alloca">;
 export interface MemoryObject<Root extends Alloca | Parameter = Alloca | Parameter> {
   readonly root: Root;
   readonly ports: Port[];
+  /** Of its lifetime. They are no ports, since they neither read nor write it. */
+  readonly marks: Instruction<"lifetime">[];
 }
 
 export interface Use {
@@ -118,7 +120,7 @@ export class ObjectAnalysis<Root extends Alloca | Parameter> {
     this.order = filled(fn.valueCount, -1);
     const instructions = instructionsOf(fn);
     instructions.forEach(({ id }, index) => (this.order[id] = index));
-    this.objects = roots.map((root) => ({ root, ports: [] }));
+    this.objects = roots.map((root) => ({ root, ports: [], marks: [] }));
     this.findUses(instructions, this.findPointers());
   }
 
@@ -166,7 +168,8 @@ export class ObjectAnalysis<Root extends Alloca | Parameter> {
       for (const { id } of phi.operands) if (this.order[id] >= this.order[phi.id]) reaches[id] = UNBOUNDED;
     }
     for (const user of instructions.toReversed()) {
-      if (this.places[user.id]) continue;
+      if (user.op === "lifetime") this.places[user.operands[0].id]?.object.marks.push(user);
+      if (user.op === "lifetime" || this.places[user.id]) continue;
       for (let operand = user.operands.length - 1; operand >= 0; operand--) {
         const pointer = user.operands[operand];
         if (!this.isTracked(pointer)) continue;

@@ -170,6 +170,8 @@ export class SpaceAnalysis implements IntegerFacts {
         return this.write(instruction, this.stored(operands[1]));
       case "memcpy":
         return this.write(instruction, this.contents(instruction, 1));
+      case "lifetime":
+        return;
       case "call":
         return this.call(instance, instruction);
       case "ret":

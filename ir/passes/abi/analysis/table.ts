@@ -8,7 +8,6 @@
  */
 import type { Target } from "../../../../support/target.ts";
 import type { Value } from "../../../ir.ts";
-import { isForgetting } from "../../../patterns.ts";
 import { integerType, sizeOf, type Type } from "../../../types.ts";
 import { widestScalar } from "../../sroa/layout.ts";
 import type { Group, MemoryObject, Use } from "./objects.ts";
@@ -141,8 +140,7 @@ export function obstacleToTable(group: Group): string | undefined {
   for (const { user, summary } of accessesOf(group)) {
     const type = summary.type as Type | undefined;
     if (!type && !(constantLength(user)! <= MAX_BYTES)) return "the length of a copy or fill is not a constant";
-    if (user.op === "memset" && user.operands[1].op !== "constant" && !isForgetting(user))
-      return "it is filled with a byte that varies";
+    if (user.op === "memset" && user.operands[1].op !== "constant") return "it is filled with a byte that varies";
     if (type && !["integer", "float", "pointer"].includes(type.kind)) return "it is accessed as a whole";
   }
   return undefined;

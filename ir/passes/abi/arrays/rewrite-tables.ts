@@ -7,7 +7,6 @@ import { constant, undef, zero } from "../../../create.ts";
 import { applyReplacements, replace, resolve } from "../../../edit.ts";
 import { Flag, type Instruction, type IrFunction, type Value } from "../../../ir.ts";
 import { AS_SIGNED } from "../../../predicates.ts";
-import { isForgetting } from "../../../patterns.ts";
 import { extractBytes, insertBytes, repeatByte } from "../../../reinterpret.ts";
 import type { SsaBuilder } from "../../../ssa.ts";
 import { I32, integerType, sizeOf, type Type } from "../../../types.ts";
@@ -71,7 +70,6 @@ export class TableRewriter {
         this.write(operands[0], 0, resolve(operands[1]));
         return true;
       case "memset":
-        if (isForgetting(instruction)) return true;
         for (const chunk of this.chunksOf(operands[0], 0, constantLength(instruction)!)) {
           const value = repeatByte(builder, smallConstant(operands[1])!, typeOf(chunk), this.target);
           this.write(operands[0], chunk.inAccess, value);
