@@ -21,6 +21,7 @@ async function launch(args: string[]): Promise<void> {
   if (!saveCache) {
     // A compile is mostly over before machine code made for it could pay off, so V8 waits longer before it makes any.
     tune("--interrupt-budget=600000 --interrupt-budget-factor-for-feedback-allocation=12");
+    tune("--regexp-tier-up-ticks=200 --no-regexp-peephole-optimization");
     // By default a large heap may grow to four times what is live.
     setFlagsFromString("--heap-growing-percent=25");
     return main(args);

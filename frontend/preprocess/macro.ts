@@ -119,10 +119,17 @@ export function definitions(lines: string): Definitions {
 const parsedBuiltIns = new Map<string, Macro>();
 
 export class MacroTable {
-  private readonly macros = new Map<string, Macro | string>();
+  /** Shared by every compile for one target, so it is never changed. */
+  private readonly predefined: Definitions;
+  /** What has been defined since. Null undefines. */
+  private readonly changes = new Map<string, Macro | string | null>();
+
+  constructor(predefined: Definitions) {
+    this.predefined = predefined;
+  }
 
   get(name: string): Macro | undefined {
-    const entry = this.macros.get(name);
+    const entry = this.entryFor(name);
     if (typeof entry !== "string") return entry;
     let macro = parsedBuiltIns.get(entry);
     if (!macro) parsedBuiltIns.set(entry, (macro = parseMacro(tokenize(entry, NO_POSITION))));
@@ -130,15 +137,19 @@ export class MacroTable {
   }
 
   has(name: string): boolean {
-    return this.macros.has(name);
+    return this.entryFor(name) !== undefined;
   }
 
   set(name: string, macro: Macro | undefined): void {
-    if (macro) this.macros.set(name, macro);
-    else this.macros.delete(name);
+    this.changes.set(name, macro ?? null);
   }
 
   addBuiltIns(builtIns: Definitions): void {
-    builtIns.forEach((definition, name) => this.macros.set(name, definition));
+    builtIns.forEach((definition, name) => this.changes.set(name, definition));
+  }
+
+  private entryFor(name: string): Macro | string | undefined {
+    const change = this.changes.get(name);
+    return change === null ? undefined : (change ?? this.predefined.get(name));
   }
 }

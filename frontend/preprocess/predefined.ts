@@ -4,6 +4,7 @@
  */
 import type { Language } from "../../support/options.ts";
 import type { Target } from "../../support/target.ts";
+import { COMPUTED_MACROS } from "./computed-macros.ts";
 import {
   CUDA_RUNTIME,
   FLOAT_LIMITS,
@@ -126,7 +127,21 @@ const HIPCC = definitions(`
   __HIP_DEVICE_COMPILE__ 1
 `);
 
-export function predefinedMacros(target: Target, language: Language, fastMath: boolean): Definitions[] {
+const merged = new Map<string, Definitions>();
+
+/** Without a target, there are only those that the preprocessor computes. */
+export function predefinedMacros(target: Target | undefined, language: Language, fastMath: boolean): Definitions {
+  if (!target) return COMPUTED_MACROS;
+  const key = `${target.arch} ${language} ${fastMath}`;
+  if (!merged.has(key)) {
+    const all = new Map(COMPUTED_MACROS);
+    for (const group of groupsFor(target, language, fastMath)) group.forEach((text, name) => all.set(name, text));
+    merged.set(key, all);
+  }
+  return merged.get(key)!;
+}
+
+function groupsFor(target: Target, language: Language, fastMath: boolean): Definitions[] {
   const chip = target.family === "nvptx" ? nvidiaMacros(target, language) : amdMacros(target, language);
   // nvcc keeps --use_fast_math from the preprocessor.
   const announcesFastMath = fastMath && (target.family === "amdgcn" || language === "cl");

@@ -49,9 +49,8 @@ function preprocessInItsDialect(source: string, options: PreprocessOptions, diag
   const commandLine = files.add("<command line>", commandLineDirectives(options));
 
   const preprocessAs = (language: Language): Preprocessed => {
-    const preprocessor = new Preprocessor(files, language, diagnostics);
-    const { macros, includes, packing, doubts } = preprocessor;
-    if (target) for (const definitions of predefinedMacros(target, language, fastMath)) macros.addBuiltIns(definitions);
+    const preprocessor = new Preprocessor(files, language, predefinedMacros(target, language, fastMath), diagnostics);
+    const { includes, packing, doubts } = preprocessor;
     const tokens = preprocessor.run([commandLine, main]);
     const [skippedHeaders, dependencies] = [[...includes.skipped], [...includes.dependencies]];
     return { tokens, language, skippedHeaders, dependencies, packing: packing.changes, doubts: doubts.list };

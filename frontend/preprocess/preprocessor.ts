@@ -4,7 +4,7 @@ import type { Language } from "../../support/options.ts";
 import { NO_POSITION, type Position, type SourceFile } from "../../support/source.ts";
 import type { Token } from "../token.ts";
 import { translateAlternative } from "./alternative-tokens.ts";
-import { COMPUTED_MACROS, computeMacro, type MacroEnvironment } from "./computed-macros.ts";
+import { computeMacro, type MacroEnvironment } from "./computed-macros.ts";
 import { type ConditionHost, evaluateCondition } from "./condition.ts";
 import { Doubts } from "./doubts.ts";
 import { Expander, type ExpanderHost } from "./expander.ts";
@@ -14,7 +14,7 @@ import { UNKNOWN_HEADER } from "./headers.ts";
 import { Includes, parseHeaderName } from "./includes.ts";
 import { tokenize } from "./lexer.ts";
 import { formatLimit, LIMITS } from "./limits.ts";
-import { isSameDefinition, type Macro, MacroTable, parseMacro, spell } from "./macro.ts";
+import { type Definitions, isSameDefinition, type Macro, MacroTable, parseMacro, spell } from "./macro.ts";
 import { type Conditional, CONTINUES_CONDITIONAL, OPENS_CONDITIONAL } from "./open-file.ts";
 import { PackStack, unrollTokens } from "./pragmas.ts";
 
@@ -22,11 +22,11 @@ import { PackStack, unrollTokens } from "./pragmas.ts";
 export class HipHeaderIncluded extends Error {}
 
 export class Preprocessor implements ExpanderHost, ConditionHost {
-  readonly macros = new MacroTable();
   readonly includes: Includes;
   readonly packing = new PackStack();
   readonly doubts = new Doubts();
-  private readonly expander = new Expander(this.macros, this);
+  private readonly macros: MacroTable;
+  private readonly expander: Expander;
   private readonly language: Language;
   private readonly diagnostics: Diagnostics;
   private readonly environment: MacroEnvironment;
@@ -37,12 +37,13 @@ export class Preprocessor implements ExpanderHost, ConditionHost {
   /** The doubt about the group that is being read. */
   private doubt: SourceError | undefined;
 
-  constructor(files: Files, language: Language, diagnostics: Diagnostics) {
+  constructor(files: Files, language: Language, predefined: Definitions, diagnostics: Diagnostics) {
+    this.macros = new MacroTable(predefined);
+    this.expander = new Expander(this.macros, this);
     this.includes = new Includes(files, this.macros);
     this.language = language;
     this.diagnostics = diagnostics;
     this.environment = { sources: diagnostics.sources, counter: 0, includeLevel: () => this.includes.depth - 1 };
-    this.macros.addBuiltIns(COMPUTED_MACROS);
   }
 
   run(files: SourceFile[]): Token[] {
