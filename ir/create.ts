@@ -15,6 +15,7 @@ import type {
   Undefined,
   Value,
 } from "./ir.ts";
+import { OPCODES } from "./opcodes.ts";
 import { I1, POINTER, type ScalarType, type Type } from "./types.ts";
 
 let lastSharedId = 0;
@@ -132,5 +133,7 @@ export function createInstruction<Op extends Opcode>(
   targets = op === "phi" ? [] : NO_TARGETS,
 ): Instruction<Op> {
   const id = fn.valueCount++;
-  return { op, id, type, operands, targets, flags, detail, block, replacement: undefined, position } as Instruction<Op>;
+  const row = OPCODES[op];
+  const instruction = { op, id, type, row, operands, targets, flags, detail, block, replacement: undefined, position };
+  return instruction as Instruction<Op>;
 }

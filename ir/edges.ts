@@ -3,6 +3,7 @@ import { keepPhiEntries } from "./analysis/cfg.ts";
 import { Builder } from "./builder.ts";
 import { createBlock } from "./create.ts";
 import { type Block, type Instruction, type IrFunction, successorsOf, terminatorOf, type Value } from "./ir.ts";
+import { OPCODES } from "./opcodes.ts";
 
 export function phisOf({ instructions }: Block): Instruction<"phi">[] {
   let count = 0;
@@ -41,7 +42,12 @@ export function keepOnlySuccessor(block: Block, kept: Block): void {
   for (const successor of new Set(terminator.targets)) {
     if (successor !== kept) keepPhiEntries(successor, (predecessor) => predecessor !== block);
   }
-  Object.assign(terminator, { op: "br", operands: [], targets: [kept] });
+  makeJump(terminator, kept);
+}
+
+/** The phis of the successors that the terminator loses are the caller's to mend. */
+export function makeJump(terminator: Instruction, target: Block): void {
+  Object.assign(terminator, { op: "br", row: OPCODES.br, operands: [], targets: [target] });
 }
 
 /** Puts a new block on the edge, at the end of `fn.blocks`. */

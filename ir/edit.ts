@@ -28,7 +28,7 @@ export function applyReplacements(fn: IrFunction): void {
       resolveOperands(instruction);
       instructions[kept++] = instruction;
     }
-    instructions.length = kept;
+    if (kept < instructions.length) instructions.length = kept;
   }
   for (const parameter of fn.parameters) parameter.replacement = undefined;
 }

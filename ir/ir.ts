@@ -9,6 +9,7 @@ import type { Rounding } from "../support/rounding.ts";
 import type { Position } from "../support/source.ts";
 import type { AddressSpace } from "../support/target.ts";
 import type { IntrinsicName } from "./intrinsics.ts";
+import type { OpcodeRow } from "./opcodes.ts";
 import type { PointerType, Type } from "./types.ts";
 
 export interface Module {
@@ -137,7 +138,9 @@ export type CastOperator = Conversion | "ptrtoint" | "inttoptr" | "addrspacecast
 
 /** Every instruction has the same fields, which keeps the engine's access to them fast. `detail` is what differs. */
 interface InstructionOf<Op extends string, Detail> {
-  op: Op;
+  readonly op: Op;
+  /** `OPCODES[op]`, which would take too long to look up every time. */
+  readonly row: OpcodeRow;
   readonly id: number;
   type: Type;
   operands: Value[];

@@ -2,7 +2,7 @@
 import { Effect, INTRINSICS } from "./intrinsics.ts";
 import { Flag, type Instruction, type Opcode } from "./ir.ts";
 
-interface OpcodeRow {
+export interface OpcodeRow {
   readonly group: "integer" | "float" | "cast" | "memory" | "terminator" | "other";
   /** Undefined where it varies. */
   readonly operands: number | undefined;
@@ -81,7 +81,7 @@ export const OPCODES: Record<Opcode, OpcodeRow> = {
 export function effectsOf(instruction: Instruction): number {
   if (instruction.op === "intrinsic") return INTRINSICS[instruction.detail.name].effects;
   if (instruction.flags & Flag.Pure) return Partial;
-  const { effects } = OPCODES[instruction.op];
+  const { effects } = instruction.row;
   if (!(instruction.flags & Flag.Volatile)) return effects;
   return instruction.op === "asm" ? ANYTHING : effects | Observable;
 }

@@ -1,12 +1,14 @@
 /** Side tables: arrays indexed by the dense ids of values and blocks. */
 
-/** A plain array, because a typed one costs several times as much to allocate. */
-export function filled<T>(length: number, value: T): T[] {
+/** A table whose entries all start out absent. It is a plain array: a typed one costs several times as much to make. */
+export function emptyTable<T>(length: number): (T | undefined)[] {
   // oxlint-disable-next-line unicorn/no-new-array -- `Array.from` is ten times slower.
-  return new Array<T>(length).fill(value);
+  return new Array(length);
 }
 
-/** A table whose entries all start out absent. */
-export function emptyTable<T>(length: number): (T | undefined)[] {
-  return filled<T | undefined>(length, undefined);
+export function filled<T>(length: number, value: T): T[] {
+  const table = emptyTable<T>(length) as T[];
+  // `fill` is a call out of JavaScript, which takes longer than filling most tables.
+  for (let index = 0; index < length; index++) table[index] = value;
+  return table;
 }

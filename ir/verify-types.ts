@@ -1,7 +1,6 @@
 /** The verifier's rules for one instruction alone. Each gives the end of a sentence that starts with the opcode. */
 import { INTRINSICS } from "./intrinsics.ts";
 import { type CastOperator, Flag, type Instruction, type IrFunction, type Opcode } from "./ir.ts";
-import { OPCODES } from "./opcodes.ts";
 import { I1, I8, I32, I64, POINTER, type Type, VOID } from "./types.ts";
 
 const WRAPPING: Opcode[] = ["add", "sub", "mul", "shl"];
@@ -51,7 +50,7 @@ const isSize = (bytes: number): boolean => Number.isSafeInteger(bytes) && bytes 
 
 export function typeFault(instruction: Instruction, fn: IrFunction): string | undefined {
   const { op, operands, type, flags } = instruction;
-  const count = OPCODES[op].operands ?? operands.length;
+  const count = instruction.row.operands ?? operands.length;
   if (operands.length !== count) return `takes ${count} operands, not ${operands.length}`;
   if (operands.some((operand) => operand.type === VOID) || !hasFittingTypes(instruction, fn)) {
     const name = instruction.op === "intrinsic" ? `'${instruction.detail.name}' ` : "";
@@ -137,8 +136,8 @@ function hasFittingTypes(instruction: Instruction, fn: IrFunction): boolean {
     case "unreachable":
       return type === VOID;
     default:
-      if (OPCODES[op].group === "cast") return CASTS[op as CastOperator](first, type);
-      return type.kind === OPCODES[op].group && allAre(type);
+      if (instruction.row.group === "cast") return CASTS[op as CastOperator](first, type);
+      return type.kind === instruction.row.group && allAre(type);
   }
 }
 

@@ -131,7 +131,8 @@ class FunctionVerifier {
     for (const [index, instruction] of instructions.entries()) {
       const { op } = instruction;
       if (instruction.block !== block) this.fail("is not in the block that it names", instruction);
-      if ((OPCODES[op].group === "terminator") !== (index === instructions.length - 1)) {
+      if (instruction.row !== OPCODES[op]) this.fail("has the row of another opcode", instruction);
+      if ((instruction.row.group === "terminator") !== (index === instructions.length - 1)) {
         this.fail(`the block '${name}' must have one terminator, at its end`);
       }
       if (op === "phi" && index > 0 && instructions[index - 1].op !== "phi")

@@ -1,7 +1,6 @@
 /** One compile, watched closely enough to give each kernel's figures. A kernel's figures include its callees. */
 import { CallGraph } from "../../ir/analysis/call-graph.ts";
 import { type Instruction, instructionsOf, type IrFunction, type Module, spaceOf } from "../../ir/ir.ts";
-import { OPCODES } from "../../ir/opcodes.ts";
 import { type Diagnostic, Diagnostics } from "../../support/diagnostics.ts";
 import { SourceMap } from "../../support/source.ts";
 import type { AddressSpace } from "../../support/target.ts";
@@ -59,9 +58,7 @@ export function build(source: string, options: CompileOptions): Build {
   const reached = functionsByKernel(module);
   const figures = describeKernels(module, kernels).map(({ name, symbol, privateBytes, sharedBytes }): Figures => {
     const instructions = instructionsIn(reached.get(symbol) ?? []);
-    const spaces = instructions
-      .filter(({ op }) => OPCODES[op].group === "memory")
-      .map(({ operands }) => spaceOf(operands[0]));
+    const spaces = instructions.filter(({ row }) => row.group === "memory").map(({ operands }) => spaceOf(operands[0]));
     const accessesBySpace: Figures["accessesBySpace"] = {};
     for (const space of spaces) accessesBySpace[space] = (accessesBySpace[space] ?? 0) + 1;
     const genericAccesses = accessesBySpace.generic ?? 0;

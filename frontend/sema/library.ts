@@ -38,7 +38,7 @@ export class Library {
   private readonly sema: () => Sema;
   /** The folders that apply. */
   private readonly conditions: string[];
-  private readonly pending: Record<number, Pending> = {};
+  private readonly pending = new Map<number, Pending>();
 
   constructor(language: Language, options: LibraryOptions, sema: () => Sema) {
     this.sema = sema;
@@ -92,8 +92,8 @@ export class Library {
     const scope = namespaceScope(this.sema(), namespace, LIBRARY_ORDER);
     if (ids.length === 0)
       return [{ order: LIBRARY_ORDER, declare: () => introduce(scope, name, this.open(namespace, name)) }];
-    return ids
-      .filter((id) => this.conditions.includes(conditionOf(id)))
-      .map((id) => (this.pending[id] ??= deferDeclaration(syntaxOf(id), scope)));
+    const applicable = ids.filter((id) => this.conditions.includes(conditionOf(id)));
+    for (const id of applicable) if (!this.pending.has(id)) this.pending.set(id, deferDeclaration(syntaxOf(id), scope));
+    return applicable.map((id) => this.pending.get(id)!);
   }
 }

@@ -50,6 +50,12 @@ const TAGS = new Set(["struct", "class", "union", "enum"]);
 const ACCESS = new Set(["public", "protected", "private"]);
 
 export function outline(stream: TokenStream, start: number): Outline {
+  let known = stream.outlines.get(start);
+  if (!known) stream.outlines.set(start, (known = findOutline(stream, start)));
+  return known;
+}
+
+function findOutline(stream: TokenStream, start: number): Outline {
   const { tokens, closers } = stream;
   const result: Outline = { end: start, names: [], isQualified: false, isFunction: false, keywords: [] };
   if (ACCESS.has(tokens[start].text) && tokens[start + 1].text === ":") return { ...result, end: start + 2 };
@@ -87,7 +93,10 @@ export function outline(stream: TokenStream, start: number): Outline {
     } else if (text === "{") {
       const isBody = part === "function" || (part === "memberInitializers" && /^[)}.]/.test(tokens[at - 1].text));
       const isBlock = result.keywords.includes("namespace") || (at > start && tokens[at - 1].kind === "string");
-      if (isBody || isBlock) return { ...result, end: closers[at] + 1 };
+      if (isBody || isBlock) {
+        at = closers[at] + 1;
+        break;
+      }
       if (result.keywords.at(-1) !== "class" && result.keywords.includes("enum")) addEnumerators(result, stream, at);
       if (part === "bases") part = "head";
     }

@@ -2,6 +2,7 @@
 import { SourceError } from "../../support/diagnostics.ts";
 import { NO_POSITION } from "../../support/source.ts";
 import { createToken, type Token } from "../token.ts";
+import type { Outline } from "./outline.ts";
 import { TERMINALS } from "./terminals.generated.ts";
 
 /** What a name means where it stands. Only a name followed by `<` is ever marked as a template. */
@@ -60,6 +61,8 @@ export class TokenStream {
   /** For an opening bracket, the index of its partner; for any other token, its own. */
   readonly closers: number[] = [];
   readonly marks: (Mark | undefined)[];
+  /** By their first tokens, those that have been asked for. The library's serve every compile. */
+  readonly outlines = new Map<number, Outline>();
   /** Where the first half of each `>>` went, to find a token by its index in the preprocessor's output. */
   private readonly splits: number[] = [];
 

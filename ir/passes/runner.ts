@@ -28,8 +28,8 @@ type ModulePass = Extract<Pass, { scope: "module" }>;
 class Runner {
   private readonly context: PassContext;
   private readonly hooks: PassHooks;
-  private readonly settled = new Map<IrFunction, Set<Pass>>();
-  private readonly settledOnModule = new Set<Pass>();
+  private readonly settled = new Map<IrFunction, Pass[]>();
+  private settledOnModule: Pass[] = [];
 
   constructor(context: PassContext, hooks: PassHooks) {
     this.context = context;
@@ -76,13 +76,13 @@ class Runner {
   }
 
   private runOnModule(pass: ModulePass): boolean {
-    if (this.settledOnModule.has(pass)) return false;
+    if (this.settledOnModule.includes(pass)) return false;
     if (!blamingCrash({ pass: pass.name }, () => pass.run(this.context))) {
-      this.settledOnModule.add(pass);
+      this.settledOnModule.push(pass);
       return false;
     }
     this.settled.clear();
-    this.settledOnModule.clear();
+    this.settledOnModule = [];
     this.context.module.functions.forEach(compactIds);
     return true;
   }
@@ -90,18 +90,18 @@ class Runner {
   private runOnFunctions(passes: FunctionPass[]): boolean {
     let changed = false;
     for (const fn of this.context.module.functions) {
-      const settled = this.settled.get(fn) ?? new Set();
-      this.settled.set(fn, settled);
+      let settled = this.settled.get(fn) ?? [];
       for (const pass of passes) {
-        if (settled.has(pass)) continue;
+        if (settled.includes(pass)) continue;
         if (blamingCrash({ pass: pass.name, fn: fn.symbol }, () => pass.run(fn, this.context))) {
           changed = true;
-          settled.clear();
+          settled = [];
           compactIds(fn);
-        } else settled.add(pass);
+        } else settled.push(pass);
       }
+      this.settled.set(fn, settled);
     }
-    if (changed) this.settledOnModule.clear();
+    if (changed) this.settledOnModule = [];
     return changed;
   }
 }

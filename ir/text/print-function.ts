@@ -13,7 +13,6 @@ import {
   successorsOf,
   type Value,
 } from "../ir.ts";
-import { OPCODES } from "../opcodes.ts";
 import { filled } from "../tables.ts";
 import { I1, POINTER, sizeOf, structType, type Type, VOID } from "../types.ts";
 import {
@@ -260,7 +259,7 @@ export class FunctionPrinter {
       case "unreachable":
         return op;
       default:
-        if (OPCODES[op].group === "cast") return `${op} ${this.typed(first)} to ${this.type(type)}`;
+        if (instruction.row.group === "cast") return `${op} ${this.typed(first)} to ${this.type(type)}`;
         return `${opcode} ${this.typed(first)}, ${this.value(second)}`;
     }
   }
@@ -374,6 +373,6 @@ function spellUnroll(unroll: number | "full"): string {
   return unroll === 1 ? '!"llvm.loop.unroll.disable"' : `!"llvm.loop.unroll.count", i32 ${unroll}`;
 }
 
-function markOf({ op, operands, position }: Instruction): string {
-  return markOrigin(position, OPCODES[op].group === "memory" ? spaceOf(operands[0]) : undefined);
+function markOf({ row, operands, position }: Instruction): string {
+  return markOrigin(position, row.group === "memory" ? spaceOf(operands[0]) : undefined);
 }

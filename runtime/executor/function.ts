@@ -10,7 +10,6 @@
 import type { Loop } from "../../ir/analysis/loops.ts";
 import { phisOf } from "../../ir/edges.ts";
 import { type Block, type Instruction, type IrFunction, terminatorOf } from "../../ir/ir.ts";
-import { OPCODES } from "../../ir/opcodes.ts";
 import { NO_POSITION } from "../../support/source.ts";
 import { Fault } from "../cpu/fault.ts";
 import { Body } from "./body.ts";
@@ -62,8 +61,7 @@ class ControlFlow {
     body.add(`case ${sites.rankOf(block)}: {`);
     if (steps > 0) body.add(`if ((machine.fuel -= ${steps}) < 0) machine.refuel(${position});`);
     instructions.forEach((instruction, index) => {
-      if (OPCODES[instruction.op].group !== "terminator")
-        translateInstruction(instruction, sites.of(instruction, index), body);
+      if (instruction.row.group !== "terminator") translateInstruction(instruction, sites.of(instruction, index), body);
     });
     this.translateTerminator(terminatorOf(block));
     body.add("}");

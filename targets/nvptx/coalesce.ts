@@ -13,7 +13,6 @@
 import { Users } from "../../ir/analysis/users.ts";
 import { type Block, type Instruction, type IrFunction, isInstruction, successorsOf } from "../../ir/ir.ts";
 import { isComposite } from "../../ir/leaves.ts";
-import { OPCODES } from "../../ir/opcodes.ts";
 import { emptyTable, filled } from "../../ir/tables.ts";
 import type { Target } from "../../support/target.ts";
 import { absorbs } from "./patterns.ts";
@@ -154,8 +153,8 @@ class Liveness {
   }
 
   /** Whether the result, or a leaf of it, may be no more than another name for an operand's register. */
-  private mayBorrowRegister({ op, type, operands }: Instruction): boolean {
-    if (OPCODES[op].group === "cast") return classOf(type, this.target) === classOf(operands[0].type, this.target);
+  private mayBorrowRegister({ op, row, type, operands }: Instruction): boolean {
+    if (row.group === "cast") return classOf(type, this.target) === classOf(operands[0].type, this.target);
     return isComposite(type) ? op !== "load" && op !== "call" : op === "extractvalue" || op === "extractelement";
   }
 }

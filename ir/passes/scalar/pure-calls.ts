@@ -7,7 +7,7 @@
 import { underlyingObject } from "../../analysis/address.ts";
 import { CallGraph } from "../../analysis/call-graph.ts";
 import { Flag, type Instruction, type IrFunction, type Value } from "../../ir.ts";
-import { isPure, OPCODES } from "../../opcodes.ts";
+import { isPure } from "../../opcodes.ts";
 import type { Pass, PassContext } from "../pass.ts";
 
 export const pureCalls: Pass = { name: "pure-calls", scope: "module", run: markPureCalls };
@@ -37,7 +37,7 @@ function isSelfContained(instruction: Instruction): boolean {
   if (op === "load") return isOwn(operands[0]) || isFixed(operands[0]);
   if (op === "store" || op === "memset" || op === "lifetime") return isOwn(operands[0]);
   if (op === "memcpy") return isOwn(operands[0]) && (isOwn(operands[1]) || isFixed(operands[1]));
-  return OPCODES[op].group === "terminator" || isPure(instruction);
+  return instruction.row.group === "terminator" || isPure(instruction);
 }
 
 function isOwn(pointer: Value): boolean {

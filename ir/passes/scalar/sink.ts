@@ -11,7 +11,7 @@ import { DominatorTree } from "../../analysis/dominators.ts";
 import { LoopForest } from "../../analysis/loops.ts";
 import { Builder } from "../../builder.ts";
 import { type Block, type Instruction, type IrFunction, isInstruction, successorsOf } from "../../ir.ts";
-import { isPure, OPCODES } from "../../opcodes.ts";
+import { isPure } from "../../opcodes.ts";
 import { emptyTable } from "../../tables.ts";
 import type { Pass } from "../pass.ts";
 
@@ -57,7 +57,7 @@ function sinkValues(fn: IrFunction): boolean {
 
 export function canSink(instruction: Instruction): boolean {
   const { op } = instruction;
-  const isArithmetic = OPCODES[op].group !== "other" || op === "gep" || op === "select" || op === "intrinsic";
+  const isArithmetic = instruction.row.group !== "other" || op === "gep" || op === "select" || op === "intrinsic";
   return isArithmetic && instruction.operands.length > 0 && isPure(instruction);
 }
 
@@ -88,8 +88,7 @@ function settle(builder: Builder, block: Block, waiting: Set<Instruction>): void
       builder.keep(instruction);
       continue;
     }
-    if (OPCODES[instruction.op].group === "terminator")
-      for (const rest of waiting) if (waiting.delete(rest)) place(rest);
+    if (instruction.row.group === "terminator") for (const rest of waiting) if (waiting.delete(rest)) place(rest);
     place(instruction);
   }
 }

@@ -2,7 +2,6 @@
 import { ROUND } from "../../../support/arithmetic.ts";
 import { constant } from "../../create.ts";
 import { Flag, type Instruction, isInstruction, type Value } from "../../ir.ts";
-import { OPCODES } from "../../opcodes.ts";
 import { isNumber } from "../../patterns.ts";
 import { F32, F64, type FloatType, I1, I32 } from "../../types.ts";
 import type { Simplifier } from "./simplifier.ts";
@@ -51,7 +50,7 @@ export function simplifyFloatTruncation(simplifier: Simplifier, { type, operands
     return simplifier.cast(wide.op, wide.operands[0], type);
   }
   const isRoot = wide.op === "intrinsic" && wide.detail.name === "sqrt" && !wide.detail.rounding;
-  if (OPCODES[wide.op].group !== "float" && !isRoot) return undefined;
+  if (wide.row.group !== "float" && !isRoot) return undefined;
   const narrow = wide.operands.map((operand) => narrowed(operand, F32));
   if (!narrow.every((operand) => operand !== undefined)) return undefined;
   return simplifier.emit(wide.op, type, narrow, wide.detail);

@@ -15,7 +15,6 @@ import { decomposeAddress, underlyingObject } from "../../analysis/address.ts";
 import { constant, FALSE, TRUE, zero } from "../../create.ts";
 import { Flag, type Constant, type Instruction, type Value } from "../../ir.ts";
 import { meaningOf } from "../../meanings.ts";
-import { OPCODES } from "../../opcodes.ts";
 import { isNumber } from "../../patterns.ts";
 import { integerType, POINTER, sizeOf, type Type } from "../../types.ts";
 import type { Simplifier } from "./simplifier.ts";
@@ -48,7 +47,7 @@ export function foldConstants(instruction: Instruction): Constant | undefined {
     case "srem":
       if (isNumber(operands[1], 0)) return undefined;
   }
-  const { group } = OPCODES[instruction.op];
+  const { group } = instruction.row;
   if (group === "cast")
     return unlessNaN(type, convert(instruction.op as Conversion, kind, type.name as ScalarKind, values[0]));
   if (group !== "integer" && group !== "float") return undefined;

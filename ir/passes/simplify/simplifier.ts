@@ -4,7 +4,7 @@ import { Facts } from "../../analysis/facts.ts";
 import { Builder } from "../../builder.ts";
 import { constant, createInstruction, TRUE, undef, zero } from "../../create.ts";
 import type { Block, Details, Instruction, IrFunction, Opcode, Value } from "../../ir.ts";
-import { isPure, OPCODES } from "../../opcodes.ts";
+import { isPure } from "../../opcodes.ts";
 import type { Type } from "../../types.ts";
 import {
   simplifyAddress,
@@ -90,7 +90,7 @@ export class Simplifier extends Builder {
   private simplify(instruction: Instruction): Value | undefined {
     const { op, type, operands } = instruction;
     if (op === "phi") return undefined;
-    const { group, commutative } = OPCODES[op];
+    const { group, commutative } = instruction.row;
     if (group === "cast" && operands[0].op === "undef")
       return op === "zext" || op === "sext" ? zero(type) : undef(type);
     if (group === "integer" || op === "icmp") {

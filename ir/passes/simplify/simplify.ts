@@ -12,6 +12,7 @@
 import { analyzeCfg, keepPhiEntries } from "../../analysis/cfg.ts";
 import { DominatorTree } from "../../analysis/dominators.ts";
 import { createInstruction, FALSE, TRUE, undef } from "../../create.ts";
+import { makeJump } from "../../edges.ts";
 import { applyReplacements, replace, resolve, resolveOperands } from "../../edit.ts";
 import {
   type Block,
@@ -191,7 +192,7 @@ class Walk {
       if (target !== taken && (target === block || this.states[target.id]))
         keepPhiEntries(target, (from) => from !== block);
     }
-    Object.assign(branch, { op: "br", operands: [], targets: [taken] });
+    makeJump(branch, taken);
     this.states[block.id] = "folded";
     this.changed = this.lostEdges = true;
   }

@@ -1,5 +1,4 @@
 import type { Block, Instruction } from "../../ir.ts";
-import { OPCODES } from "../../opcodes.ts";
 import { emptyTable } from "../../tables.ts";
 
 interface Entry {
@@ -16,7 +15,7 @@ export class ValueTable {
   private readonly isAvailable: (block: Block) => boolean;
 
   constructor(expectedSize: number, isAvailable: (block: Block) => boolean) {
-    this.buckets = emptyTable(2 ** Math.ceil(Math.log2(expectedSize + 16)));
+    this.buckets = emptyTable(1 << (32 - Math.clz32(expectedSize + 15)));
     this.isAvailable = isAvailable;
   }
 
@@ -49,7 +48,7 @@ export function areSame(first: Instruction, second: Instruction): boolean {
   if (first.op !== second.op || first.type !== second.type || first.flags !== second.flags) return false;
   if (!haveSameItems(first.operands, second.operands)) {
     const { operands } = first;
-    return OPCODES[first.op].commutative && operands[0] === second.operands[1] && operands[1] === second.operands[0];
+    return first.row.commutative && operands[0] === second.operands[1] && operands[1] === second.operands[0];
   }
   if (first.op === "phi") return first.block === second.block && haveSameItems(first.targets, second.targets);
   if (first.detail === second.detail) return true;

@@ -12,7 +12,6 @@ import {
   successorsOf,
   type Value,
 } from "../../ir.ts";
-import { OPCODES } from "../../opcodes.ts";
 import { alignOf, POINTER, type Type } from "../../types.ts";
 import { FunctionReader, nameOf } from "./function-reader.ts";
 import { type Attributes, readAttributes } from "./annotations.ts";
@@ -156,7 +155,7 @@ function readBlocks(body: FunctionReader, entryNumber: number): void {
   while (!cursor.accept("{")) cursor.skip();
   const isClosed = (): boolean => {
     const last = builder.block.instructions.at(-1);
-    return last !== undefined && OPCODES[last.op].group === "terminator";
+    return last !== undefined && last.row.group === "terminator";
   };
   body.startBlock(cursor.token.kind === "label" ? cursor.next() : { ...cursor.token, text: String(entryNumber) });
   for (;;) {

@@ -7,7 +7,7 @@ import { DominatorTree } from "../../../ir/analysis/dominators.ts";
 import { LoopForest } from "../../../ir/analysis/loops.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { constant, TRUE, undef } from "../../../ir/create.ts";
-import { addIncoming, incomingValue, phisOf, splitEdge, splitPredecessors } from "../../../ir/edges.ts";
+import { addIncoming, incomingValue, makeJump, phisOf, splitEdge, splitPredecessors } from "../../../ir/edges.ts";
 import { applyReplacements, replace } from "../../../ir/edit.ts";
 import {
   type Block,
@@ -34,8 +34,7 @@ export function normalizeFlow(fn: IrFunction): void {
       last.targets = last.targets.map((target) => (onlyReturns(target) ? bareReturn! : target));
       changed = true;
     }
-    if (last.op === "condbr" && last.targets[0] === last.targets[1])
-      Object.assign(last, { op: "br", operands: [], targets: [last.targets[0]] });
+    if (last.op === "condbr" && last.targets[0] === last.targets[1]) makeJump(last, last.targets[0]);
   }
   if (changed) analyzeCfg(fn);
   if (fn.blocks.length === 1 && terminatorOf(fn.blocks[0]).op === "ret") return;

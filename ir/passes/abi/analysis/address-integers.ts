@@ -5,7 +5,6 @@
 import { smallConstant } from "../../../analysis/address.ts";
 import { Users } from "../../../analysis/users.ts";
 import type { Instruction, IrFunction, Value } from "../../../ir.ts";
-import { OPCODES } from "../../../opcodes.ts";
 import { I1, I64, POINTER, VOID } from "../../../types.ts";
 import { ALL_SPACES, ANYWHERE, NULL, NUMBER, SCRAMBLED, soleSpace, type SpaceSet } from "./space-sets.ts";
 
@@ -26,7 +25,7 @@ export function addressIntegers(fn: IrFunction, sources: Instruction[]): Set<Val
   for (const integer of integers) {
     for (const user of users.of(integer)) {
       if (user.type === I1 || user.type === VOID || user.type.kind === "pointer") continue;
-      if (user.op !== "call" && OPCODES[user.op].group !== "memory") integers.add(user);
+      if (user.op !== "call" && user.row.group !== "memory") integers.add(user);
     }
   }
   return integers;

@@ -14,7 +14,6 @@
 import type { Target } from "../../../../support/target.ts";
 import type { LoopForest } from "../../../analysis/loops.ts";
 import { isInstruction, spaceOf, type Value } from "../../../ir.ts";
-import { OPCODES } from "../../../opcodes.ts";
 import type { Table } from "../analysis/table.ts";
 import { Usage } from "../analysis/usage.ts";
 import { WORD, wordsIn } from "./storage.ts";
@@ -79,7 +78,7 @@ function rowsReachedBy(pointer: Value): number {
     const { op, operands } = value;
     if (op === "intrinsic" && /^(?:thread|lane|shuffle)\./.test(value.detail.name)) return WARP_ROWS;
     const isArgument = op === "load" && spaceOf(operands[0]) === "parameter";
-    if ((OPCODES[op].group === "memory" && !isArgument) || op === "call" || op === "asm") return WARP_ROWS;
+    if ((value.row.group === "memory" && !isArgument) || op === "call" || op === "asm") return WARP_ROWS;
     if (op === "phi" && operands.every((operand) => operand.op === "constant")) return WARP_ROWS;
     for (const operand of operands) sources.add(operand);
   }

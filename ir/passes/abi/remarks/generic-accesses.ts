@@ -1,7 +1,6 @@
 /** Says why each access that is still generic is so, and what would make it specific. */
 import { CallGraph } from "../../../analysis/call-graph.ts";
 import { type Instruction, instructionsOf, type IrFunction, isInstruction, type Value } from "../../../ir.ts";
-import { OPCODES } from "../../../opcodes.ts";
 import { POINTER } from "../../../types.ts";
 import type { PassContext } from "../../pass.ts";
 import { ALL_SPACES, confusesNull, listSpaces, soleSpace } from "../analysis/space-sets.ts";
@@ -22,7 +21,7 @@ export function explainGenericAccesses(context: PassContext): void {
   }
   for (const instance of calledInstances(roots)) {
     for (const access of instructionsOf(instance.fn)) {
-      if (OPCODES[access.op].group !== "memory") continue;
+      if (access.row.group !== "memory") continue;
       const pointers = access.operands.slice(0, access.op === "memcpy" ? 2 : 1);
       const pointer = pointers.find(({ type }) => type === POINTER.generic);
       if (!pointer) continue;
