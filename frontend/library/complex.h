@@ -1,5 +1,15 @@
 // The complex numbers of <cuComplex.h> and <hip/hip_complex.h>, which are vectors of two.
 
+namespace __hiplet {
+// (a + bi) / (c + di), scaled first so that the squares neither overflow nor vanish.
+template <class Complex, class Real> Complex complex_quotient(Real a, Real b, Real c, Real d) {
+  Real scale = 1 / (fabs(c) + fabs(d));
+  a *= scale, b *= scale, c *= scale, d *= scale;
+  Real inverse_norm = 1 / (c * c + d * d);
+  return {(a * c + b * d) * inverse_norm, (b * c - a * d) * inverse_norm};
+}
+}
+
 #define COMPLEX(prefix, Name, Type, Real, suffix)                                                                      \
   typedef Type prefix##Name##Complex;                                                                                  \
   constexpr Type make_##prefix##Name##Complex(Real real, Real imaginary) { return {real, imaginary}; }                 \
@@ -22,16 +32,6 @@
   constexpr float2 make_##prefix##Complex(float real, float imaginary) { return {real, imaginary}; }                   \
   constexpr double2 prefix##ComplexFloatToDouble(float2 z) { return {z.x, z.y}; }                                      \
   constexpr float2 prefix##ComplexDoubleToFloat(double2 z) { return {(float)z.x, (float)z.y}; }
-
-namespace __hiplet {
-// (a + bi) / (c + di), scaled first so that the squares neither overflow nor vanish.
-template <class Complex, class Real> Complex complex_quotient(Real a, Real b, Real c, Real d) {
-  Real scale = 1 / (fabs(c) + fabs(d));
-  a *= scale, b *= scale, c *= scale, d *= scale;
-  Real inverse_norm = 1 / (c * c + d * d);
-  return {(a * c + b * d) * inverse_norm, (b * c - a * d) * inverse_norm};
-}
-}
 
 FAMILY(cu)
 FAMILY(hip)

@@ -8,8 +8,8 @@ namespace __hiplet {
 template <class T> constexpr bool is_wide = false;
 template <bool is_signed> constexpr bool is_wide<Integer128<is_signed>> = true;
 
-template <class T>
-constexpr bool is_narrow = std::is_arithmetic_v<T> || (__is_enum(T) && __is_convertible(T, int));
+template <class T> constexpr bool is_narrow_number = std::is_arithmetic_v<T> && !is_wide<std::remove_cv_t<T>>;
+template <class T> constexpr bool is_narrow = is_narrow_number<T> || (__is_enum(T) && __is_convertible(T, int));
 
 // The usual arithmetic conversions, where one operand has 128 bits.
 template <class A, class B>
@@ -81,7 +81,7 @@ template <bool is_signed> struct alignas(16) Integer128 : WideOperators {
     }
   }
 
-  template <class T, class = std::enable_if_t<std::is_arithmetic_v<T>>> constexpr operator T() const {
+  template <class T, class = std::enable_if_t<is_narrow_number<T>>> constexpr operator T() const {
     if constexpr (__is_same(T, bool)) return low | high;
     else if constexpr (std::is_integral_v<T>) return low;
     else {

@@ -8,8 +8,8 @@
  *                    of that name's declarations, and a tab.
  */
 
-/** A file under one of these folders applies only to that dialect or target. */
-export const CONDITIONS = ["", "cuda", "hip", "cl", "nvptx", "amdgcn"];
+/** A file under one of these folders applies only to that dialect or target. `cpp` is both CUDA and HIP. */
+export const CONDITIONS = ["", "cpp", "hip", "cl", "nvptx", "amdgcn"];
 
 export const BUCKET_COUNT = 512;
 

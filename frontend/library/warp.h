@@ -34,13 +34,14 @@ template <class T, class Operation> T scan_aligned(lane_mask mask, int width, T 
 }
 
 // An inclusive scan over any set of lanes, by pointer jumping: each lane knows the last member before the run that
-// it has combined, and takes over both that member's run and its pointer, so runs double.
+// it has combined, and takes over both that member's run and its pointer, so runs double. `operation` gets
+// the later run first.
 template <class T, class Operation> T scan_lanes(lane_mask mask, T value, Operation operation) {
   int before = highest_lane(mask & lanes_below());
   for (int run = 1; run < set_bits(mask); run *= 2) {
     int source = before < 0 ? lane_id() : before;
     T earlier = shuffle_index(mask, value, source);
-    if (before >= 0) value = operation(earlier, value);
+    if (before >= 0) value = operation(value, earlier);
     before = shuffle_index(mask, before, source);
   }
   return value;

@@ -42,7 +42,7 @@ export class Library {
 
   constructor(language: Language, options: LibraryOptions, sema: () => Sema) {
     this.sema = sema;
-    this.conditions = ["", language, options.target.family];
+    this.conditions = ["", language === "cl" ? "" : "cpp", language, options.target.family];
     this.global = this.createNamespace("", undefined);
   }
 

@@ -147,7 +147,9 @@ NATIVE(unsigned, sbfe, (unsigned value, unsigned first, unsigned width), "v_bfe_
 NATIVE(unsigned, perm, (unsigned high, unsigned low, unsigned selectors), "v_perm_b32 %0, %1, %2, %3",
        __hiplet::pick_bytes((unsigned long)high << 32 | low, selectors), "v"(high), "v"(low), "v"(selectors))
 
-unsigned __builtin_amdgcn_alignbit(unsigned high, unsigned low, unsigned bits) { return __funnelshift_r(low, high, bits); }
+unsigned __builtin_amdgcn_alignbit(unsigned high, unsigned low, unsigned bits) {
+  return __funnelshift_r(low, high, bits);
+}
 unsigned __builtin_amdgcn_alignbyte(unsigned high, unsigned low, unsigned bytes) {
   return __funnelshift_r(low, high, 8 * bytes);
 }
@@ -201,8 +203,8 @@ double __builtin_amdgcn_ldexp(double value, int exponent) { return ldexp(value, 
 
 NATIVE(float, sinf, (float turns), "v_sin_f32 %0, %1", sinpif(2 * turns), "v"(turns))
 NATIVE(float, cosf, (float turns), "v_cos_f32 %0, %1", cospif(2 * turns), "v"(turns))
-NATIVE(float, fractf, (float value), "v_fract_f32 %0, %1", value - floorf(value) == 1 ? 0x1.fffffep-1f : value - floorf(value),
-       "v"(value))
+NATIVE(float, fractf, (float value), "v_fract_f32 %0, %1",
+       value - floorf(value) == 1 ? 0x1.fffffep-1f : value - floorf(value), "v"(value))
 NATIVE(float, fmed3f, (float a, float b, float c), "v_med3_f32 %0, %1, %2, %3",
        a != a || b != b || c != c ? fminf(fminf(a, b), c) : fmaxf(fminf(a, b), fminf(fmaxf(a, b), c)), "v"(a), "v"(b),
        "v"(c))

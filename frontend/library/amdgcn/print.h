@@ -53,7 +53,8 @@ int print(char* buffer, const char* format, const char* arguments) {
     unsigned size = 0, used = 0, precision = ~0u;
     for (const char* at = format; char letter = *at; at++) {
       char lower = letter | 32;
-      bool is_integer = lower == 'x' || letter == 'd' || letter == 'i' || letter == 'o' || letter == 'u' || letter == 'c';
+      bool is_integer =
+          lower == 'x' || letter == 'd' || letter == 'i' || letter == 'o' || letter == 'u' || letter == 'c';
       bool is_wide = lower == 'a' || (lower >= 'e' && lower <= 'g') || letter == 'p' || letter == 's';
       if (letter == '%') size = size ? 0 : 4, precision = ~0u;
       else if (size == 0) continue;
@@ -63,7 +64,8 @@ int print(char* buffer, const char* format, const char* arguments) {
       else if (is_integer || is_wide || letter == '*') {
         unsigned bytes = is_wide ? 8 : is_integer ? size : 4;
         used += used & (bytes - 1);
-        unsigned long value = bytes == 8 ? *(const unsigned long*)(arguments + used) : *(const unsigned*)(arguments + used);
+        unsigned long value =
+            bytes == 8 ? *(const unsigned long*)(arguments + used) : *(const unsigned*)(arguments + used);
         used += bytes;
         if (letter == 's') record.add_text(value ? (const char*)value : "(null)", precision);
         else record.add_number(value);

@@ -53,21 +53,25 @@ float native_recip(float x) { return __fdividef(1, x); }
 float native_divide(float a, float b) { return __fdividef(a, b); }
 float native_powr(float base, float exponent) { return __powf(base, exponent); }
 
+// A `char` or a `short` keeps its width, where C would promote it.
 #define INTEGER_FUNCTIONS(Integer, Unsigned, high_product)                                                             \
   Integer clamp(Integer x, Integer low, Integer high) { return min(max(x, low), high); }                               \
-  Integer mul_hi(Integer a, Integer b) { return high_product(a, b); }                                                  \
-  Integer mad_hi(Integer a, Integer b, Integer c) { return high_product(a, b) + c; }                                   \
-  Integer popcount(Integer x) { return __hiplet::set_bits(x); }                                                        \
-  Integer clz(Integer x) { return __hiplet::leading_zeros(x); }                                                        \
-  Unsigned abs_diff(Integer a, Integer b) { return (Unsigned)max(a, b) - min(a, b); }                                  \
-  Integer rotate(Integer x, Integer count) {                                                                           \
-    return (Unsigned)x << (count & (8 * sizeof x - 1)) | (Unsigned)x >> (-(Unsigned)count & (8 * sizeof x - 1));       \
-  }
+  Integer mul_hi(Integer a, Integer b) { return high_product; }                                                        \
+  Integer mad_hi(Integer a, Integer b, Integer c) { return mul_hi(a, b) + c; }                                         \
+  Integer popcount(Integer x) { return std::popcount<Unsigned>(x); }                                                   \
+  Integer clz(Integer x) { return std::countl_zero<Unsigned>(x); }                                                     \
+  Integer rotate(Integer x, Integer count) { return std::rotl<Unsigned>(x, count); }                                   \
+  Unsigned abs(Integer x) { return x < 0 ? -(Unsigned)x : x; }                                                         \
+  Unsigned abs_diff(Integer a, Integer b) { return (Unsigned)max(a, b) - min(a, b); }
 
-INTEGER_FUNCTIONS(int, uint, __mulhi)
-INTEGER_FUNCTIONS(uint, uint, __umulhi)
-INTEGER_FUNCTIONS(long, ulong, __mul64hi)
-INTEGER_FUNCTIONS(ulong, ulong, __umul64hi)
+INTEGER_FUNCTIONS(char, uchar, a * b >> 8)
+INTEGER_FUNCTIONS(uchar, uchar, a * b >> 8)
+INTEGER_FUNCTIONS(short, ushort, a * b >> 16)
+INTEGER_FUNCTIONS(ushort, ushort, (uint)a * b >> 16)
+INTEGER_FUNCTIONS(int, uint, __mulhi(a, b))
+INTEGER_FUNCTIONS(uint, uint, __umulhi(a, b))
+INTEGER_FUNCTIONS(long, ulong, __mul64hi(a, b))
+INTEGER_FUNCTIONS(ulong, ulong, __umul64hi(a, b))
 
 template <class T, class Condition> T select(T if_false, T if_true, Condition condition) {
   return condition ? if_true : if_false;

@@ -68,13 +68,15 @@ template <size_t Alignment> struct aligned_size_t {
 }
 
 namespace __hiplet {
+template <class T> constexpr size_t alignment_of_pointee = alignof(std::conditional_t<std::is_void_v<T>, char, T>);
+
 template <class Size> constexpr size_t promised_alignment = 1;
 template <size_t Alignment> constexpr size_t promised_alignment<cuda::aligned_size_t<Alignment>> = Alignment;
 
-// Thread `rank` of `threads` copies its share, in the widest pieces that the alignment allows.
-template <class T, class Size>
-void copy_together(unsigned rank, unsigned threads, T* destination, const void* source, Size size) {
-  constexpr size_t natural = alignof(std::conditional_t<std::is_void_v<T>, char, T>);
+// Thread `rank` of `threads` copies its share, in the widest pieces that the alignment of both sides allows.
+template <class T, class Source, class Size>
+void copy_together(unsigned rank, unsigned threads, T* destination, const Source* source, Size size) {
+  constexpr size_t natural = std::min(alignment_of_pointee<T>, alignment_of_pointee<Source>);
   constexpr size_t alignment = promised_alignment<Size> > natural ? promised_alignment<Size> : natural;
   typedef typename bytes_of_size<(alignment < 16 ? alignment : 16)>::type Piece;
   size_t bytes = size, pieces = bytes / sizeof(Piece);

@@ -38,7 +38,8 @@ public:
     return reduce_aligned(__mask(), Size, value, operation);
   }
   template <class T, class Operation> T __scan(T value, Operation operation) const {
-    return scan_aligned(__mask(), Size, value, operation);
+    // Cooperative groups pass the later run first, and CUB the earlier.
+    return scan_aligned(__mask(), Size, value, [&](T earlier, T later) { return operation(later, earlier); });
   }
 };
 

@@ -90,7 +90,8 @@ template <class T, int Threads, int Count, int Algorithm> struct transfer {
     __syncthreads();                                                                                                   \
     __hiplet::load_items<__hiplet::To>(Block::__rank(), this->__storage, output);                                      \
   }                                                                                                                    \
-  template <class Position> void name(T (&items)[Count], Position (&positions)[Count]) { name(items, items, positions); }
+  template <class Position>                                                                                            \
+  void name(T (&items)[Count], Position (&positions)[Count]) { name(items, items, positions); }
 
 namespace cub {
 DIRECT(Blocked, , blocked<Count>)

@@ -24,9 +24,6 @@
 EXTREMUM(min, "smin", "umin", "minnum")
 EXTREMUM(max, "smax", "umax", "maxnum")
 
-int abs(int) INTRINSIC("abs");
-long abs(long) INTRINSIC("abs");
-long long abs(long long) INTRINSIC("abs");
 float abs(float) INTRINSIC("fabs");
 double abs(double) INTRINSIC("fabs");
 long labs(long) INTRINSIC("abs");

@@ -121,13 +121,13 @@ auto make_pipeline(const cooperative_groups::thread_block& block, State* state, 
   return make_pipeline(block, state, size_t(__syncthreads_count(role == pipeline_role::producer)));
 }
 
-template <class T, class Size, class Completion>
-void memcpy_async(T* destination, const void* source, Size bytes, Completion&) {
+template <class T, class Source, class Size, class Completion>
+void memcpy_async(T* destination, const Source* source, Size bytes, Completion&) {
   __hiplet::copy_together(0, 1, destination, source, bytes);
 }
 
-template <class Group, class T, class Size, class Completion>
-void memcpy_async(const Group& group, T* destination, const void* source, Size bytes, Completion&) {
+template <class Group, class T, class Source, class Size, class Completion>
+void memcpy_async(const Group& group, T* destination, const Source* source, Size bytes, Completion&) {
   __hiplet::copy_together(group.thread_rank(), group.size(), destination, source, bytes);
 }
 }

@@ -64,6 +64,15 @@ template <class Iterator, class Other> constexpr bool equal(Iterator first, Iter
   return true;
 }
 
+template <class Iterator, class Other>
+constexpr bool lexicographical_compare(Iterator first, Iterator last, Other other, Other other_last) {
+  for (; first != last && other != other_last; ++first, ++other) {
+    if (*first < *other) return true;
+    if (*other < *first) return false;
+  }
+  return other != other_last;
+}
+
 template <class Input, class Output> constexpr Output copy(Input first, Input last, Output output) {
   for (; first != last; ++first, ++output) *output = *first;
   return output;

@@ -3,15 +3,9 @@
 namespace cuda {
 namespace std {
 using namespace ::std;
-
-// Unlike the host's, this one knows the 16-bit floats.
-template <class T> struct numeric_limits : ::std::numeric_limits<T> {};
-template <> struct numeric_limits<__half> : __hiplet::float_limits<__half, 11> {};
-template <> struct numeric_limits<__nv_bfloat16> : __hiplet::float_limits<__nv_bfloat16, 8> {};
-template <class T> struct numeric_limits<const T> : numeric_limits<T> {};
 }
 
-template <class A, class B> constexpr auto ceil_div(A dividend, B divisor) {
+template <class A, class B> constexpr ::std::common_type_t<A, B> ceil_div(A dividend, B divisor) {
   return dividend / divisor + (dividend % divisor != 0);
 }
 }

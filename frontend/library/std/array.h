@@ -16,7 +16,39 @@
     return __elements[Index];                                                                                          \
   }
 
-#define GUIDE template <class T, class... Rest> array(T, Rest...) -> array<T, 1 + sizeof...(Rest)>;
+// libcu++'s is no subclass of the other, which would take one more pair of braces.
+#define ARRAY(NoElements)                                                                                              \
+  template <class T, size_t Size> struct array {                                                                       \
+    typedef T value_type;                                                                                              \
+    typedef size_t size_type;                                                                                          \
+    typedef T& reference;                                                                                              \
+    typedef const T& const_reference;                                                                                  \
+    typedef T* iterator;                                                                                               \
+    typedef const T* const_iterator;                                                                                   \
+    conditional_t<Size == 0, NoElements, T[Size ? Size : 1]> __elements;                                               \
+    ACCESSORS()                                                                                                        \
+    ACCESSORS(const)                                                                                                   \
+    constexpr const T* cbegin() const { return __elements; }                                                           \
+    constexpr const T* cend() const { return __elements + Size; }                                                      \
+    constexpr size_t size() const { return Size; }                                                                     \
+    constexpr size_t max_size() const { return Size; }                                                                 \
+    constexpr bool empty() const { return Size == 0; }                                                                 \
+    constexpr void fill(const T& value) {                                                                              \
+      for (size_t index = 0; index < Size; index++) __elements[index] = value;                                         \
+    }                                                                                                                  \
+    constexpr void swap(array& other) { ::std::swap(__elements, other.__elements); }                                   \
+    friend constexpr bool operator==(const array& a, const array& b) {                                                 \
+      return ::std::equal(a.begin(), a.end(), b.begin());                                                              \
+    }                                                                                                                  \
+    friend constexpr bool operator<(const array& a, const array& b) {                                                  \
+      return ::std::lexicographical_compare(a.begin(), a.end(), b.begin(), b.end());                                   \
+    }                                                                                                                  \
+    friend constexpr bool operator!=(const array& a, const array& b) { return !(a == b); }                             \
+    friend constexpr bool operator>(const array& a, const array& b) { return b < a; }                                  \
+    friend constexpr bool operator<=(const array& a, const array& b) { return !(b < a); }                              \
+    friend constexpr bool operator>=(const array& a, const array& b) { return !(a < b); }                              \
+  };                                                                                                                   \
+  template <class T, class... Rest> array(T, Rest...) -> array<T, 1 + sizeof...(Rest)>;
 
 #define AS_TUPLE(array)                                                                                                \
   template <class T, size_t Size> constexpr void swap(array<T, Size>& a, array<T, Size>& b) { a.swap(b); }             \
@@ -27,46 +59,20 @@ namespace __hiplet {
 template <class T> struct no_elements {
   constexpr operator T*() const { return nullptr; }
 };
+
+// libcu++ keeps room for one element, and libstdc++ does not.
+template <class T> struct alignas(T) unused_element {
+  char __room[sizeof(T)];
+  constexpr operator T*() const { return nullptr; }
+};
 }
 
 namespace cuda::std {
-template <class T, size_t Size> struct array : ::std::array<T, Size> {};
-// libcu++ keeps room for one element, and libstdc++ does not.
-template <class T> struct alignas(T) array<T, 0> : ::std::array<T, 0> {
-  char __room[sizeof(T) - 1];
-};
-GUIDE
+ARRAY(__hiplet::unused_element<T>)
 }
 
 namespace std {
-template <class T, size_t Size> struct array {
-  typedef T value_type;
-  typedef size_t size_type;
-  typedef T& reference;
-  typedef const T& const_reference;
-  typedef T* iterator;
-  typedef const T* const_iterator;
-
-  conditional_t<Size == 0, __hiplet::no_elements<T>, T[Size ? Size : 1]> __elements;
-
-  ACCESSORS()
-  ACCESSORS(const)
-  constexpr const T* cbegin() const { return __elements; }
-  constexpr const T* cend() const { return __elements + Size; }
-  constexpr size_t size() const { return Size; }
-  constexpr size_t max_size() const { return Size; }
-  constexpr bool empty() const { return Size == 0; }
-
-  constexpr void fill(const T& value) {
-    for (size_t index = 0; index < Size; index++) __elements[index] = value;
-  }
-  constexpr void swap(array& other) { std::swap(__elements, other.__elements); }
-
-  friend constexpr bool operator==(const array& a, const array& b) { return std::equal(a.begin(), a.end(), b.begin()); }
-  friend constexpr bool operator!=(const array& a, const array& b) { return !(a == b); }
-};
-
-GUIDE
+ARRAY(__hiplet::no_elements<T>)
 AS_TUPLE(array)
 AS_TUPLE(cuda::std::array)
 

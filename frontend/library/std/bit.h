@@ -5,8 +5,16 @@
 namespace std {
 template <class To, class From> To bit_cast(const From& from) { return __hiplet::reinterpret<To>(from); }
 
-template <class T> int popcount(T value) { return sizeof(T) == 8 ? __popcll(value) : __popc(value); }
-template <class T> int bit_width(T value) { return sizeof(T) == 8 ? 64 - __clzll(value) : 32 - __clz(value); }
+template <class T> int popcount(T value) {
+  if constexpr (sizeof(T) == 16) return __popcll(value >> 64) + __popcll(value);
+  else return sizeof(T) == 8 ? __popcll(value) : __popc(value);
+}
+
+template <class T> int bit_width(T value) {
+  if constexpr (sizeof(T) == 16) return value >> 64 ? 128 - __clzll(value >> 64) : 64 - __clzll(value);
+  else return sizeof(T) == 8 ? 64 - __clzll(value) : 32 - __clz(value);
+}
+
 template <class T> int countl_zero(T value) { return WIDTH - bit_width(value); }
 template <class T> int countr_zero(T value) { return popcount<T>(~value & (value - 1)); }
 template <class T> int countl_one(T value) { return countl_zero<T>(~value); }

@@ -6,7 +6,7 @@
 #define ASSIGNMENT(op, assign)                                                                                         \
   template <class Other> constexpr complex& operator assign(const Other& other) { return *this = *this op other; }
 
-#define COMPLEX(alignment)                                                                                             \
+#define COMPLEX(alignment, quotient, ...)                                                                              \
   template <class T> struct alignas(alignment) complex : ::std::__any_complex {                                        \
     typedef T value_type;                                                                                              \
     typedef T __part;                                                                                                  \
@@ -21,7 +21,7 @@
     OPERATOR(+, complex, complex, {a.__re + b.__re, a.__im + b.__im})                                                  \
     OPERATOR(-, complex, complex, {a.__re - b.__re, a.__im - b.__im})                                                  \
     OPERATOR(*, complex, complex, {a.__re * b.__re - a.__im * b.__im, a.__re * b.__im + a.__im * b.__re})              \
-    OPERATOR(/, complex, complex, __hiplet::complex_quotient<complex>(a.__re, a.__im, b.__re, b.__im))                 \
+    OPERATOR(/, complex, complex, __hiplet::quotient<complex>(a.__re, a.__im, b.__re, b.__im))                         \
     OPERATOR(+, complex, T, {a.__re + b, a.__im})                                                                      \
     OPERATOR(-, complex, T, {a.__re - b, a.__im})                                                                      \
     OPERATOR(*, complex, T, {a.__re * b, a.__im * b})                                                                  \
@@ -40,7 +40,33 @@
       return a.__re == b.__re && a.__im == b.__im;                                                                     \
     }                                                                                                                  \
     friend constexpr bool operator!=(const complex& a, const complex& b) { return !(a == b); }                         \
+    __VA_ARGS__                                                                                                        \
   };
+
+// Thrust lets a wider operand widen the result.
+#define WIDENING(op)                                                                                                   \
+  template <class Other, class Result = __hiplet::wider_complex<complex, Other>>                                       \
+  friend constexpr Result operator op(const complex& a, const Other& b) { return Result(a) op b; }                     \
+  template <class Other, class Result = __hiplet::wider_complex<complex, Other>>                                       \
+  friend constexpr Result operator op(const Other& a, const complex& b) { return a op Result(b); }
+
+namespace __hiplet {
+template <class Complex, class Other>
+using wider_complex = std::enable_if_t<__is_same(typename Complex::__part, float) &&
+                                           is_one_of<Other, double, thrust::complex<double>>,
+                                       thrust::complex<double>>;
+
+// The standard's division. Its scale is a power of two, and so exact, and a divisor may be zero or infinite.
+template <class Complex, class Real> Complex careful_quotient(Real a, Real b, Real c, Real d) {
+  if (c == Real() && d == Real()) return {a / c, b / c};
+  auto larger = fmax(fabs(c), fabs(d));
+  int exponent = isfinite(larger) ? ilogb(larger) : 0;
+  if (isinf(larger)) c = copysign(Real(isinf(c)), c), d = copysign(Real(isinf(d)), d), a *= 0, b *= 0;
+  c = ldexp(c, -exponent), d = ldexp(d, -exponent);
+  Real norm = c * c + d * d;
+  return Complex(ldexp((a * c + b * d) / norm, -exponent), ldexp((b * c - a * d) / norm, -exponent));
+}
+}
 
 #define OF_COMPLEX template <class Complex, class T = typename Complex::__part>
 
@@ -48,7 +74,7 @@ namespace std {
 // A base in this namespace lets an unqualified call find the functions below.
 struct __any_complex {};
 
-COMPLEX(alignof(T))
+COMPLEX(alignof(T), careful_quotient)
 
 OF_COMPLEX constexpr T real(const Complex& z) { return z.real(); }
 OF_COMPLEX constexpr T imag(const Complex& z) { return z.imag(); }
@@ -73,11 +99,11 @@ OF_COMPLEX Complex sqrt(const Complex& z) {
 }
 
 namespace cuda::std {
-COMPLEX(2 * sizeof(T))
+COMPLEX(2 * sizeof(T), careful_quotient)
 }
 
 namespace thrust {
-COMPLEX(2 * sizeof(T))
+COMPLEX(2 * sizeof(T), complex_quotient, WIDENING(+) WIDENING(-) WIDENING(*) WIDENING(/))
 
 using std::abs;
 using std::arg;

@@ -38,7 +38,12 @@ constexpr float from_bits(unsigned long long bits, float*) { return __uint_as_fl
 constexpr double from_bits(unsigned long long bits, double*) { return __longlong_as_double(bits); }
 template <class T> constexpr T from_bits(unsigned long long bits, T*) {
   if constexpr (__is_same(T, __half)) return __ushort_as_half(bits);
-  else return __ushort_as_bfloat16(bits);
+  else if constexpr (__is_same(T, __nv_bfloat16)) return __ushort_as_bfloat16(bits);
+  else {
+    T fp8 = T();
+    fp8.__x = bits;
+    return fp8;
+  }
 }
 
 // All follows from the size and the precision of an IEEE format.
@@ -71,8 +76,6 @@ template <class T, int Digits> struct float_limits {
 namespace std {
 template <class T>
 struct numeric_limits : conditional_t<is_integral_v<T>, __hiplet::integer_limits<T>, __hiplet::unknown_limits<T>> {};
-template <bool Signed>
-struct numeric_limits<__hiplet::Integer128<Signed>> : __hiplet::integer_limits<__hiplet::Integer128<Signed>> {};
 template <> struct numeric_limits<float> : __hiplet::float_limits<float, 24> {};
 template <> struct numeric_limits<double> : __hiplet::float_limits<double, 53> {};
 template <> struct numeric_limits<long double> : numeric_limits<double> {};

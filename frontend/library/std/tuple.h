@@ -9,12 +9,12 @@
   };                                                                                                                   \
   template <class... Types> tuple(Types...) -> tuple<Types...>;                                                        \
   template <class First, class Second> pair(First, Second) -> pair<First, Second>;                                     \
-  template <class... Types> constexpr tuple<Types...> make_tuple(Types... values) {                                    \
+  template <class... Types> constexpr tuple<decay_t<Types>...> make_tuple(Types&&... values) {                         \
     return {static_cast<Types&&>(values)...};                                                                          \
   }                                                                                                                    \
   template <class... Types> constexpr tuple<Types&...> tie(Types&... objects) { return {objects...}; }                 \
-  template <class First, class Second> constexpr pair<First, Second> make_pair(First first, Second second) {           \
-    return {static_cast<First&&>(first), static_cast<Second&&>(second)};                                               \
+  template <class A, class B> constexpr pair<decay_t<A>, decay_t<B>> make_pair(A&& first, B&& second) {                \
+    return {static_cast<A&&>(first), static_cast<B&&>(second)};                                                        \
   }
 
 #define AS_TUPLES(pair, tuple)                                                                                         \
@@ -62,6 +62,14 @@ template <class First, class Second> struct __attribute__((nominal_copy)) pair {
   template <class A, class B>
   constexpr pair(pair<A, B>&& other) : first(static_cast<A&&>(other.first)), second(static_cast<B&&>(other.second)) {}
 
+  // Through the references, if it holds any.
+  template <class A, class B> constexpr pair& operator=(const pair<A, B>& other) {
+    return first = other.first, second = other.second, *this;
+  }
+  template <class A, class B> constexpr pair& operator=(pair<A, B>&& other) {
+    return first = static_cast<A&&>(other.first), second = static_cast<B&&>(other.second), *this;
+  }
+
   constexpr void swap(pair& other) {
     using std::swap;
     swap(first, other.first);
@@ -91,6 +99,8 @@ TUPLE(decltype(__hiplet::reversed(index_sequence_for<Types...>())))
 
 AS_TUPLES(pair, tuple)
 AS_TUPLES(cuda::std::pair, cuda::std::tuple)
+template <size_t Index, class Order, class... Types>
+struct tuple_element<Index, __hiplet::tuple_elements<Order, Types...>> : __hiplet::type_at<Index, Types...> {};
 
 struct __ignored {
   template <class T> constexpr void operator=(const T&) const {}
@@ -107,6 +117,7 @@ namespace cuda::std {
 template <class First, class Second> struct pair : ::std::pair<First, Second> {
   typedef ::std::pair<First, Second> __base;
   using __base::__base;
+  using __base::operator=;
 };
 
 TUPLE(::std::index_sequence_for<Types...>)
@@ -116,9 +127,9 @@ namespace __hiplet {
 template <size_t Index, class First, class... Rest> struct type_at : type_at<Index - 1, Rest...> {};
 template <class First, class... Rest> struct type_at<0, First, Rest...> : std::type_identity<First> {};
 
-template <size_t Index, class First, class... Rest> constexpr auto& argument_at(First& first, Rest&... rest) {
-  if constexpr (Index == 0) return first;
-  else return argument_at<Index - 1>(rest...);
+template <size_t Index, class First, class... Rest> constexpr auto&& argument_at(First&& first, Rest&&... rest) {
+  if constexpr (Index == 0) return static_cast<First&&>(first);
+  else return argument_at<Index - 1>(static_cast<Rest&&>(rest)...);
 }
 
 template <size_t... Indices>
@@ -129,11 +140,6 @@ template <size_t Index, class T, bool = __is_empty(T)> struct tuple_leaf {
 
   constexpr tuple_leaf() : __value() {}
   template <class Source> constexpr tuple_leaf(int, Source&& source) : __value(static_cast<Source&&>(source)) {}
-  tuple_leaf(const tuple_leaf&) = default;
-  tuple_leaf(tuple_leaf&&) = default;
-  // Through the reference, if it is one.
-  constexpr void operator=(const tuple_leaf& other) { __value = other.__value; }
-  constexpr void operator=(tuple_leaf&& other) { __value = static_cast<T&&>(other.__value); }
 
   static constexpr auto& __held(tuple_leaf& leaf) { return leaf.__value; }
   static constexpr auto& __held(const tuple_leaf& leaf) { return leaf.__value; }
@@ -155,17 +161,32 @@ struct tuple_elements<std::index_sequence<Order...>, Types...>
     : tuple_leaf<Order, typename type_at<Order, Types...>::type>... {
   template <size_t Index> using __type = typename type_at<Index, Types...>::type;
   template <size_t Index> using __leaf = tuple_leaf<Index, __type<Index>>;
-  template <class Other> using __if_as_long = std::enable_if_t<std::tuple_size<Other>::value == sizeof...(Types)>;
+  template <class Other>
+  using __if_as_long = std::enable_if_t<std::tuple_size<std::remove_cvref_t<Other>>::value == sizeof...(Types)>;
 
   constexpr tuple_elements() {}
+  tuple_elements(const tuple_elements&) = default;
+  tuple_elements(tuple_elements&&) = default;
   template <class = void>
-  constexpr tuple_elements(Types... values)
-      : __leaf<Order>(0, static_cast<__type<Order>&&>(argument_at<Order>(values...)))... {}
-  template <class Other, class = __if_as_long<Other>>
-  constexpr tuple_elements(const Other& other) : __leaf<Order>(0, std::get<Order>(other))... {}
+  constexpr tuple_elements(const Types&... values) : __leaf<Order>(0, argument_at<Order>(values...))... {}
+  template <class... Sources, std::enable_if_t<(__is_constructible(Types, Sources) && ...), int> = 0>
+  constexpr tuple_elements(Sources&&... values)
+      : __leaf<Order>(0, argument_at<Order>(static_cast<Sources&&>(values)...))... {}
+  // Not where the only element can be made of the whole of `other`.
+  template <class Other, class = __if_as_long<Other>,
+            class = std::enable_if_t<sizeof...(Types) != 1 || !(__is_constructible(Types, Other) && ...)>>
+  constexpr tuple_elements(Other&& other) : __leaf<Order>(0, std::get<Order>(static_cast<Other&&>(other)))... {}
 
-  template <class Other, class = __if_as_long<Other>> constexpr void operator=(const Other& other) {
-    ((__get<Order>() = std::get<Order>(other)), ...);
+  constexpr void operator=(const tuple_elements& other) { __assign(other, std::index_sequence_for<Types...>()); }
+  constexpr void operator=(tuple_elements&& other) {
+    __assign(static_cast<tuple_elements&&>(other), std::index_sequence_for<Types...>());
+  }
+  template <class Other, class = __if_as_long<Other>> constexpr void operator=(Other&& other) {
+    __assign(static_cast<Other&&>(other), std::index_sequence_for<Types...>());
+  }
+  // First to last whatever the layout, which shows where a tuple holds references.
+  template <class Other, size_t... Indices> constexpr void __assign(Other&& other, std::index_sequence<Indices...>) {
+    ((__get<Indices>() = std::get<Indices>(static_cast<Other&&>(other))), ...);
   }
 
   template <size_t Index> constexpr auto& __get() { return __leaf<Index>::__held(*this); }

@@ -56,7 +56,8 @@ TRAIT(is_void, __is_same(remove_cv_t<T>, void))
 TRAIT(is_null_pointer, __is_same(remove_cv_t<T>, nullptr_t))
 TRAIT(is_integral,
       __hiplet::is_one_of<remove_cv_t<T>, bool, char, signed char, unsigned char, wchar_t, char16_t, char32_t, short,
-                          unsigned short, int, unsigned, long, unsigned long, long long, unsigned long long>)
+                          unsigned short, int, unsigned, long, unsigned long, long long, unsigned long long, __int128,
+                          unsigned __int128>)
 TRAIT(is_floating_point, __hiplet::is_one_of<remove_cv_t<T>, float, double, long double>)
 TRAIT(is_enum, __is_enum(T))
 TRAIT(is_class, __is_class(T))

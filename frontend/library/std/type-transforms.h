@@ -83,16 +83,10 @@ template <size_t Size, size_t Alignment = 16> using aligned_storage_t = typename
 }
 
 #define WITH_SIGN(name, sign)                                                                                          \
-  TRANSFORM(                                                                                                           \
-      name,                                                                                                            \
-      conditional_t<sizeof(T) == 1, sign char,                                                                         \
-                    conditional_t<sizeof(T) == 2, sign short, conditional_t<sizeof(T) == 4, sign int, sign long>>>)    \
-  template <> struct name<long long> {                                                                                 \
-    typedef sign long long type;                                                                                       \
-  };                                                                                                                   \
-  template <> struct name<unsigned long long> {                                                                        \
-    typedef sign long long type;                                                                                       \
-  };                                                                                                                   \
+  TRANSFORM(name, typename __hiplet::first_of_size<sizeof(T), sign char, sign short, sign int, sign long,              \
+                                                   sign __int128>::type)                                               \
+  template <> struct name<long long> : type_identity<sign long long> {};                                               \
+  template <> struct name<unsigned long long> : type_identity<sign long long> {};                                      \
   template <class T> struct name<const T> {                                                                            \
     typedef const name##_t<T> type;                                                                                    \
   };                                                                                                                   \
@@ -112,6 +106,11 @@ template <class... Types> using common_type_t = typename common_type<Types...>::
 }
 
 namespace __hiplet {
+template <size_t Size, class... Types> struct first_of_size {};
+template <size_t Size, class First, class... Rest>
+struct first_of_size<Size, First, Rest...>
+    : std::conditional_t<sizeof(First) == Size, std::type_identity<First>, first_of_size<Size, Rest...>> {};
+
 template <class A, class B, class = void> struct common_of_two {};
 template <class A, class B>
 struct common_of_two<A, B, std::void_t<decltype(true ? std::declval<A>() : std::declval<B>())>> {

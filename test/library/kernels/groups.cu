@@ -81,3 +81,12 @@ __global__ void __launch_bounds__(64) copies() {
   cg::wait(block);
   assert(staged[89 - threadIdx.x] == 89 - threadIdx.x && staged[90] == -1);
 }
+
+__global__ void __launch_bounds__(16) scans_pass_the_later_values_first() {
+  auto second = [](int, int b) { return b; };
+  auto tile = cg::tiled_partition<8>(cg::this_thread_block());
+  int rank = threadIdx.x;
+  assert(cg::inclusive_scan(tile, rank, second) == rank / 8 * 8);
+  auto alike = cg::binary_partition(tile, rank & 1);
+  assert(cg::inclusive_scan(alike, rank, second) == (rank & 9));
+}

@@ -17,3 +17,9 @@ __kernel void functions() {
   assert(as_uint(1.0f) == 0x3f800000 && convert_int(-2.75f) == -2 && rotate(0x80000001u, 33u) == 3);
   assert(mul_hi(-2, 0x7fffffff) == -1 && abs_diff(-5, 7) == 12 && popcount(255ul << 40) == 8 && select(1, 2, 0) == 1);
 }
+
+__kernel void integers_keep_their_width() {
+  assert(clz((uchar)1) == 7 && popcount((short)-1) == 16 && rotate((uchar)0x81, (uchar)1) == 3);
+  assert(mul_hi((char)-128, (char)64) == -32 && mad_hi((ushort)0xffff, (ushort)0xffff, (ushort)1) == 0xffff);
+  assert((long)abs(-0x7fffffff - 1) == 0x80000000 && abs(1) - abs(-2) > 0 && abs((char)-128) == 128);
+}

@@ -5,14 +5,17 @@
 #include <climits>
 #include <cstdint>
 #include <cuda/std/bit>
+#include <cuda/std/cmath>
 #include <cuda/std/complex>
 #include <cuda/std/limits>
 #include <cuda/std/array>
 #include <cuda/std/tuple>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <cuda_fp8.h>
 #include <functional>
 #include <limits>
+#include <thrust/complex.h>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -43,6 +46,8 @@ static_assert(is_same_v<invoke_result_t<plus<>, int, double>, double> && !is_inv
 static_assert(is_same_v<make_index_sequence<5>, index_sequence<0, 1, 2, 3, 4>> &&
               make_index_sequence<300>::size() == 300);
 static_assert(alignof(aligned_storage<5, 4>::type) == 4 && sizeof(aligned_storage_t<5, 4>) == 8);
+static_assert(is_integral_v<__int128> && is_signed_v<__int128> && is_unsigned_v<const unsigned __int128> &&
+              is_same_v<make_unsigned_t<__int128>, unsigned __int128>);
 struct Doubler {
   __device__ int operator()(int x) const { return 2 * x; }
 };
@@ -73,6 +78,45 @@ __global__ void __launch_bounds__(1) small_float_limits() {
   assert(cuda::std::numeric_limits<int>::max() == INT_MAX && Floats::quiet_NaN() != Floats::quiet_NaN());
 }
 
+__global__ void __launch_bounds__(1) eight_bit_limits() {
+  typedef cuda::std::numeric_limits<__nv_fp8_e4m3> Precise;
+  typedef cuda::std::numeric_limits<volatile __nv_fp8_e5m2> Wide;
+  assert(float(Precise::max()) == 448 && float(Precise::min()) == 0x1p-6f && float(Precise::epsilon()) == 0.125f);
+  assert(float(Wide::lowest()) == -57344 && float(Wide::infinity()) > FLT_MAX && !Precise::has_infinity);
+}
+
+__global__ void __launch_bounds__(1) functions_of_halves() {
+  static_assert(is_same_v<decltype(cuda::std::fmax(half(), half())), half>);
+  assert(float(cuda::std::sqrt(half(2.0f))) == 1.4140625f && cuda::std::sqrt(4.0f) == 2);
+}
+
+__global__ void __launch_bounds__(1) nested_braces() {
+  cuda::std::array<cuda::std::array<int, 2>, 2> rows = {{{1, 2}, {3, 4}}};
+  assert(rows[1][0] == 3 && rows[0] < rows[1]);
+}
+
+// Counts the copies and the moves that led to it.
+struct Traced {
+  int copies = 0, moves = 0;
+  Traced() = default;
+  __device__ Traced(const Traced& other) : copies(other.copies + 1), moves(other.moves) {}
+  __device__ Traced(Traced&& other) : copies(other.copies), moves(other.moves + 1) {}
+  __device__ void operator=(const Traced& other) { copies = other.copies + 1, moves = other.moves; }
+  __device__ void operator=(Traced&& other) { copies = other.copies, moves = other.moves + 1; }
+  __device__ bool took(int copied, int moved) const { return copies == copied && moves == moved; }
+};
+
+__global__ void __launch_bounds__(1) forwarding() {
+  Traced fresh, target;
+  int number;
+  assert(cuda::std::get<0>(cuda::std::make_tuple(fresh, 1)).took(1, 0));
+  assert(cuda::std::make_pair(Traced(), 1).first.took(0, 1));
+  cuda::std::tie(target, number) = cuda::std::make_tuple(Traced(), 1);
+  assert(target.took(0, 2));
+  cuda::std::pair<Traced&, int&>(target, number) = cuda::std::make_pair(fresh, 2);
+  assert(target.took(1, 1) && number == 2);
+}
+
 __global__ void __launch_bounds__(1) containers() {
   array numbers = {3, 9, 4};
   auto [low, high, middle] = numbers;
@@ -88,7 +132,7 @@ __global__ void __launch_bounds__(1) containers() {
   const auto [count, letter, share] = triple;
   assert(count == 5 && letter == 'a' && share == 0.5 && triple < make_tuple(5, 'b', 0.0));
   assert((void*)&get<2>(triple) == &triple);
-  tuple<Doubler, int> call(Doubler(), 21), same_call;
+  cuda::std::tuple<Doubler, int> call(Doubler(), 21), same_call;
   same_call = call;
   get<0>(same_call) = Doubler();
   assert(get<0>(same_call)(get<1>(same_call)) == 42);
@@ -106,6 +150,10 @@ __global__ void __launch_bounds__(1) complex_numbers() {
   z *= Complex(0, 1);
   assert(z == Complex(-4, 3) && norm(z) == 25 && 2.0f - conj(z) == Complex(6, 3));
   assert(abs(cuda::std::sqrt(z * z) + z) < 1e-5f && abs(z / z - 1.0f) < 1e-6f && abs(exp(log(z)) - z) < 1e-5f);
+  assert(Complex(1e-42f) / Complex(1e-42f) == Complex(1) && (z / Complex()).imag() > FLT_MAX &&
+         z / Complex(INFINITY) == Complex());
+  assert((thrust::complex<float>(1, 2) * 0.1).real() == 0.1);
+  assert((thrust::complex<double>(0.1) + thrust::complex<float>(1)).real() == 1.1);
 }
 
 __global__ void __launch_bounds__(1) bits() {
@@ -113,6 +161,8 @@ __global__ void __launch_bounds__(1) bits() {
   assert(countl_zero(uint8_t(1)) == 7 && countr_zero(uint16_t(0)) == 16 && countr_one(7ull) == 3 &&
          popcount(~0ul) == 64);
   assert(bit_ceil(5u) == 8 && bit_floor(5u) == 4 && rotr(uint8_t(3), 1) == 0x81 && bit_cast<int>(1.0f) == 0x3f800000);
+  unsigned __int128 wide = (unsigned __int128)6 << 100;
+  assert(popcount(wide) == 2 && countl_zero(wide) == 25 && countr_zero(wide) == 101);
 }
 
 // libstdc++ keeps these from device code in C++17.
@@ -126,6 +176,8 @@ __global__ void __launch_bounds__(1) mutation() {
   auto first = tie(a), second = tie(b);
   swap(first, second);
   assert(a == 30 && b == 10);
+  tie(a, b) = tie(b, sorted[0]);
+  assert(a == 10 && b == 1);
   assert(lower_bound(begin(sorted), end(sorted), 3) == sorted + 1 && upper_bound(sorted, sorted + 4, 3) == sorted + 3);
 }
 #endif

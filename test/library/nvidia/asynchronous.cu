@@ -53,3 +53,14 @@ __global__ void __launch_bounds__(64) background_copies() {
   __pipeline_wait_prior(0);
   assert(staged[threadIdx.x].z == 4 * threadIdx.x + 2 && staged[threadIdx.x].w == 0);
 }
+
+__global__ void __launch_bounds__(1) source_that_is_less_aligned() {
+  __shared__ int4 staged;
+  count_up();
+  auto pipeline = cuda::make_pipeline();
+  pipeline.producer_acquire();
+  cuda::memcpy_async(&staged, numbers + 1, sizeof staged, pipeline);
+  pipeline.producer_commit();
+  pipeline.consumer_wait();
+  assert(staged.x == 1 && staged.w == 4);
+}
