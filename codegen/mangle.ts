@@ -199,8 +199,11 @@ class Mangler {
         const length = typeof type.length === "object" ? this.dependent(type.length) : (type.length ?? "");
         return `A${length}_${this.type(type.element)}`;
       }
-      case "function":
-        return `F${this.type(type.result)}${this.parameters(type)}E`;
+      case "function": {
+        const { isNoexcept } = type;
+        const promise = typeof isNoexcept === "object" ? `DO${this.dependent(isNoexcept)}E` : isNoexcept && "Do";
+        return `${promise || ""}F${this.type(type.result)}${this.parameters(type)}E`;
+      }
       case "expansion":
         return `Dp${this.type(type.pattern)}`;
       case "parameter":

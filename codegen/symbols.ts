@@ -1,7 +1,7 @@
 /** The module's functions and globals, each made when it is first referred to. */
 import { alignOf, sizeOf, valueOf } from "../frontend/ast/demand.ts";
 import type { Routine, Variable } from "../frontend/ast/entities.ts";
-import { CONST, innermostElement, recordOf, type Type, VOLATILE } from "../frontend/ast/types.ts";
+import { CONST, hasMutableField, innermostElement, VOLATILE } from "../frontend/ast/types.ts";
 import { bytesOf, type MemoryObject, objectOf, type Pointer } from "../frontend/constants/memory.ts";
 import { addFunction, addGlobal, createModule } from "../ir/create.ts";
 import type { Global, Initializer, IrFunction } from "../ir/ir.ts";
@@ -40,7 +40,9 @@ export class Symbols {
   }
 
   globalFor(variable: Variable): Global {
-    const known = this.globals.get(variable);
+    // A constant local and the object that stands in for it share their data.
+    const key = (variable.isAutomatic && variable.value) || variable;
+    const known = this.globals.get(key);
     if (known) return known;
     const { storage, type, position } = variable;
     const linkage = linkageOf(variable);
@@ -56,7 +58,7 @@ export class Symbols {
     const space = storage === "shared" || storage === "constant" ? storage : "global";
     const global = addGlobal(this.module, symbol, space, isDynamic ? 0 : sizeOf(type), align);
     // Its initialiser may hold its own address.
-    this.globals.set(variable, global);
+    this.globals.set(key, global);
     global.position = position;
     global.managed = storage === "managed";
     global.linkage = linkage;
@@ -108,11 +110,4 @@ function linkageOf({ storage, isExtern, parent }: Variable): Global["linkage"] {
 /** The host may set a `__constant__` variable even if it is `const`. */
 function keepsItsValue({ isConstexpr, storage, type }: Variable): boolean {
   return isConstexpr || (storage === "global" && (type.qualifiers & (CONST | VOLATILE)) === CONST);
-}
-
-function hasMutableField(type: Type): boolean {
-  const record = recordOf(innermostElement(type));
-  return (
-    !!record && [...record.bases, ...record.fields].some((field) => field.isMutable || hasMutableField(field.type))
-  );
 }

@@ -49,10 +49,11 @@ export function analyzeUnit(unit: Unit, { doubts }: Preprocessed, names: readonl
   const kernels = [...new Set(wanted.map(({ entity }) => entity as Routine))];
 
   const reach = new Reach(sema);
-  for (const { entity, position } of wanted) reach.check(entity, position, true);
+  for (const { entity, position } of wanted) reach.check(entity, position, { isEmitted: true });
   // Checking one root can declare another, so the list may grow.
-  for (const root of roots) if (root.kind === "variable") reach.check(root, root.position, true);
-  for (const root of isSelective ? [] : roots) reach.check(root, root.position, false);
+  for (const root of roots) if (root.kind === "variable") reach.check(root, root.position, { isEmitted: true });
+  for (const root of isSelective ? [] : roots) reach.check(root, root.position, { isEmitted: false });
+  reach.finish();
   for (const error of errors.toSorted((a, b) => a.position - b.position)) diagnostics.error(error);
   if (!isSelective && errors.length === 0) {
     warnOfMissedKernels(sema, kernels);

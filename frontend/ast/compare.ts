@@ -1,5 +1,6 @@
 /** Identity of types and template arguments, and what template parameters they mention. */
 import { Later } from "../syntax/cursor.ts";
+import type { Token } from "../token.ts";
 import type { DependentValue, TemplateArgument, TemplateParameter } from "./entities.ts";
 import type { Expression } from "./tree.ts";
 import type { Type } from "./types.ts";
@@ -18,10 +19,17 @@ export function sameUnqualified(a: Type, b: Type): boolean {
     case "pointer":
       return b.kind === "pointer" && sameType(a.target, b.target);
     case "array":
-      return b.kind === "array" && lengthKey(a.length) === lengthKey(b.length) && sameUnqualified(a.element, b.element);
+      return (
+        b.kind === "array" && settingKey(a.length) === settingKey(b.length) && sameUnqualified(a.element, b.element)
+      );
     default:
       return a.kind === b.kind && shapeKey(a) === shapeKey(b);
   }
+}
+
+/** Whether the two are one function type, but that only `from` is `noexcept`. */
+export function dropsNoexcept(from: Type, to: Type): boolean {
+  return from.kind === "function" && from.isNoexcept === true && sameType({ ...from, isNoexcept: false }, to);
 }
 
 export function sameTypes(a: Type[], b: Type[]): boolean {
@@ -78,9 +86,9 @@ function shapeKey(type: Type): string {
     case "reference":
       return `${type.isRvalue ? "&&" : "&"}${typeKey(type.target)}`;
     case "array":
-      return `[${lengthKey(type.length)}]${typeKey(type.element)}`;
+      return `[${settingKey(type.length)}]${typeKey(type.element)}`;
     case "function":
-      return `(${type.parameters.map(typeKey).join()}${type.isVariadic ? "+" : ""})${typeKey(type.result)}`;
+      return `(${type.parameters.map(typeKey).join()}${type.isVariadic ? "+" : ""})${settingKey(type.isNoexcept || undefined)}${typeKey(type.result)}`;
     case "parameter":
       return `$${type.parameter.index}`;
     case "specialization":
@@ -92,8 +100,9 @@ function shapeKey(type: Type): string {
   }
 }
 
-function lengthKey(length: number | DependentValue | undefined): string {
-  return typeof length === "object" ? argumentKey(length) : String(length);
+/** Of an array's length, or a function's `noexcept`. */
+function settingKey(setting: number | boolean | DependentValue | undefined): string {
+  return typeof setting === "object" ? argumentKey(setting) : String(setting ?? "");
 }
 
 function valueKey(value: Expression): string {
@@ -113,11 +122,18 @@ function expressionKey({ source }: DependentValue): string {
     }
     return name;
   };
-  return JSON.stringify(source?.syntax, (key, value: unknown) => {
-    if (value instanceof Later) return value.tokens.map((token) => rename(token.text));
-    if (key === "position" || key === "sign" || key === "spaceBefore" || key === "startsLine") return undefined;
-    return typeof value === "string" ? rename(value) : value;
-  });
+  const keyOf = (part: unknown): string => {
+    if (part instanceof Later) return part.tokens.map((token) => rename(token.text)).join(" ");
+    if (typeof part === "string") return rename(part);
+    if (typeof part !== "object" || part === null) return String(part);
+    if ("spaceBefore" in part) return (part as Token).text;
+    // The only numbers in syntax are positions.
+    return `(${Object.values(part)
+      .filter((each) => typeof each !== "number")
+      .map(keyOf)
+      .join()})`;
+  };
+  return keyOf(source?.syntax);
 }
 
 const identities = new WeakMap<object, string>();
@@ -140,6 +156,7 @@ export function mentions(type: Type, test: Test): boolean {
     case "array":
       return (typeof type.length === "object" && test(type.length.parameter)) || mentions(type.element, test);
     case "function":
+      if (typeof type.isNoexcept === "object" && test(type.isNoexcept.parameter)) return true;
       return mentions(type.result, test) || type.parameters.some((parameter) => mentions(parameter, test));
     case "parameter":
       return test(type.parameter);

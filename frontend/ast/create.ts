@@ -1,7 +1,15 @@
 /** New entities, with everything that their declarations fill in later left at its default. */
 import type { Position } from "../../support/source.ts";
 import type { Scope } from "../sema/scope.ts";
-import { type Context, type Field, LIBRARY_ORDER, type Record, type Routine, type Variable } from "./entities.ts";
+import {
+  type Body,
+  type Context,
+  type Field,
+  LIBRARY_ORDER,
+  type Record,
+  type Routine,
+  type Variable,
+} from "./entities.ts";
 import type { FunctionType, RecordType, Type } from "./types.ts";
 
 export function createVariable(name: string, type: Type, position: Position, parent: Context): Variable {
@@ -12,13 +20,14 @@ export function createVariable(name: string, type: Type, position: Position, par
     parent,
     type,
     storage: "local",
+    isAutomatic: true,
     align: undefined,
     isConstexpr: false,
     isExtern: false,
     hasInitializer: false,
     isRestrict: false,
     isGridConstant: false,
-    typeName: undefined,
+
     intrinsic: undefined,
     instance: undefined,
     define: undefined,
@@ -118,5 +127,18 @@ export function createRoutine(
     define: undefined,
     body: undefined,
     expand: undefined,
+  };
+}
+
+export function createBody(self: Variable | undefined): Body {
+  return {
+    self,
+    result: undefined,
+    statements: [],
+    uses: [],
+    callsThroughPointer: false,
+    ownObjects: new Map(),
+    errors: [],
+    isComplete: false,
   };
 }

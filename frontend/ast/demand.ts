@@ -4,7 +4,7 @@ import { NO_POSITION, type Position } from "../../support/source.ts";
 import type { MemoryObject } from "../constants/memory.ts";
 import type { Body, Record, Routine, Variable } from "./entities.ts";
 import { spell } from "./spelling.ts";
-import { bitsOf, type Type } from "./types.ts";
+import { bitsOf, type FunctionType, type Type } from "./types.ts";
 
 /** Runs the entity's definition, at most once. */
 function define(entity: Record | Routine | Variable): void {
@@ -77,6 +77,11 @@ export function checkedBodyOf(routine: Routine, position: Position): Body {
   if (!body?.isComplete)
     throw new SourceError(position, `function '${routine.name}' cannot be used before it is defined`);
   return body;
+}
+
+/** The type that a function's name has in an expression. */
+export function typeAsValue({ type, isNoexcept }: Routine): FunctionType {
+  return isNoexcept?.() ? { ...type, isNoexcept: true } : type;
 }
 
 export function valueOf(variable: Variable, position = NO_POSITION): MemoryObject | undefined {

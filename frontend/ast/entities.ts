@@ -82,14 +82,15 @@ export interface Variable extends Declared {
   type: Type;
   /** `data` is a constant that only this module sees. `host` is out of device code's reach. */
   storage: "local" | "global" | "managed" | "shared" | "constant" | "data" | "host";
+  /** Declared in a function, and neither `static` nor `extern`. */
+  isAutomatic: boolean;
   align: number | undefined;
   isConstexpr: boolean;
   isExtern: boolean;
   hasInitializer: boolean;
   isRestrict: boolean;
   isGridConstant: boolean;
-  /** How its class or enumeration was written, which tells whether that depended on a template's parameters. */
-  typeName: S.Name | undefined;
+
   /** Of `threadIdx` and its kin: the family of intrinsics that give its members. */
   intrinsic: string | undefined;
   instance: Instance | undefined;
@@ -215,6 +216,9 @@ export interface Body {
   result: Variable | undefined;
   statements: Statement[];
   readonly uses: Use[];
+  callsThroughPointer: boolean;
+  /** For each constant local whose address is taken, the object that has that address. */
+  readonly ownObjects: Map<Variable, Variable>;
   /** Reported only if device code reaches the function. */
   readonly errors: SourceError[];
   isComplete: boolean;

@@ -40,7 +40,7 @@ export function spell(type: Type, inner = ""): string {
     case "function": {
       const parameters = type.parameters.map((each) => spell(each));
       if (type.isVariadic) parameters.push("...");
-      return spell(type.result, `${inner}(${parameters.join(", ")})`);
+      return spell(type.result, `${inner}(${parameters.join(", ")})${type.isNoexcept ? " noexcept" : ""}`);
     }
     case "expansion":
       return `${spell(type.pattern, inner)}...`;

@@ -66,6 +66,8 @@ export interface FunctionType extends Qualified {
   readonly result: Type;
   readonly parameters: Type[];
   readonly isVariadic: boolean;
+  /** A routine's own type leaves this out, since it is worked out only if asked for: see `typeAsValue`. */
+  readonly isNoexcept?: boolean | DependentValue;
 }
 
 export interface RecordType extends Qualified {
@@ -179,6 +181,13 @@ export function innermostElement(type: Type): Type {
 
 export function recordOf(type: Type): Record | undefined {
   return type.kind === "record" ? type.record : undefined;
+}
+
+export function hasMutableField(type: Type): boolean {
+  const record = recordOf(innermostElement(type));
+  return (
+    !!record && [...record.bases, ...record.fields].some((field) => field.isMutable || hasMutableField(field.type))
+  );
 }
 
 /** The template and the arguments that a class was made from, whether or not those are known yet. */

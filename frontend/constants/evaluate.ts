@@ -14,7 +14,18 @@ import {
   type StatementOf,
   unchain,
 } from "../ast/tree.ts";
-import { bitsOf, CONST, isAggregate, type PointerType, representation, type Type, VOLATILE } from "../ast/types.ts";
+import {
+  bitsOf,
+  CONST,
+  hasMutableField,
+  isAggregate,
+  isIntegral,
+  type PointerType,
+  representation,
+  spaceOf,
+  type Type,
+  VOLATILE,
+} from "../ast/types.ts";
 import { binaryFault, conversionFault } from "../ast/undefined-results.ts";
 import {
   clear,
@@ -168,6 +179,8 @@ class Evaluator {
     switch (value.kind) {
       case "load": {
         const source = this.place(value.operand);
+        if ("kind" in source.target && hasMutableField(value.type))
+          throw new NotConstant(value.position, "a mutable member cannot be copied in a constant expression");
         if (size > 0) copy(object, place.offset, this.readable(source, size, value.position), source.offset, size);
         return;
       }
@@ -222,7 +235,7 @@ class Evaluator {
       case "string":
         return { target: objectOf(expression.bytes), offset: 0 };
       case "member":
-        return { ...advance(this.place(expression.object), expression.field.offset), bits: expression.field.bits };
+        return this.member(expression);
       case "dereference":
         return this.pointer(expression.operand);
       case "temporary":
@@ -247,6 +260,13 @@ class Evaluator {
       default:
         throw onlyOnDevice(expression);
     }
+  }
+
+  private member({ object, field, position }: ExpressionOf<"member">): Place {
+    const whole = this.place(object);
+    if (field.isMutable && "kind" in whole.target)
+      throw new NotConstant(position, `mutable member '${field.name}' cannot be used in a constant expression`);
+    return { ...advance(whole, field.offset), bits: field.bits };
   }
 
   /** Runs what a comma or a conditional does first, and gives the operand that is its result. */
@@ -355,6 +375,7 @@ class Evaluator {
       else this.bind(parameter, values[index], position);
     });
     if (body.result) frame.locals.set(body.result, resultPlace);
+    for (const own of body.ownObjects.values()) frame.locals.set(own, { target: { ...own }, offset: 0 });
     if (this.runAll(body.statements) !== "return" && routine.type.result.kind !== "void")
       throw new NotConstant(position, `control reached the end of '${routine.name}' without a return`);
     this.frame = caller;
@@ -472,14 +493,20 @@ class Evaluator {
 
   private readable({ target, offset }: Pointer, size: number, position: Position): MemoryObject {
     if (!("kind" in target)) return this.writable({ target, offset }, size, position);
-    const isFixed = target.kind === "variable" && (target.type.qualifiers & CONST || target.isConstexpr);
-    const object = isFixed && valueOf(target, position);
+    const object = target.kind === "variable" && this.isFixed(target) && valueOf(target, position);
     if (!object)
       throw new NotConstant(
         position,
         `read of non-constexpr variable '${target.name}' is not allowed in a constant expression`,
       );
     return this.writable({ target: object, offset }, size, position);
+  }
+
+  /** The host may set a `__constant__` variable even if it is `const`, but C++ takes a `const` integer to be known. */
+  private isFixed({ type, storage, isConstexpr }: Variable): boolean {
+    const mayBeSet =
+      storage === "constant" && spaceOf(type) !== "constant" && !isIntegral(type) && this.rules === "folding";
+    return isConstexpr || ((type.qualifiers & CONST) !== 0 && !mayBeSet);
   }
 
   private writable({ target, offset }: Pointer, size: number, position: Position): MemoryObject {

@@ -16,8 +16,9 @@ template <class Member, class Owner> struct MemberPointer {
   friend constexpr bool operator!=(MemberPointer a, MemberPointer b) { return a.place != b.place; }
 };
 
-template <class Result, class... Parameters, class Owner> struct MemberPointer<Result(Parameters...), Owner> {
-  Result (*place)(Owner*, Parameters...) = nullptr;
+template <class Result, class... Parameters, bool IsNoexcept, class Owner>
+struct MemberPointer<Result(Parameters...) noexcept(IsNoexcept), Owner> {
+  Result (*place)(Owner*, Parameters...) noexcept(IsNoexcept) = nullptr;
   long adjustment = 0;
 
   MemberPointer() = default;

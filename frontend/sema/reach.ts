@@ -5,6 +5,7 @@ import { bodyOf, hasDefinition, requireComplete, valueOf } from "../ast/demand.t
 import type { Routine, Use, Variable } from "../ast/entities.ts";
 import { qualifiedName } from "../ast/spelling.ts";
 import type { MemoryObject } from "../constants/memory.ts";
+import { placeOwnObjects } from "./initialization/local-constants.ts";
 import { ALREADY_REPORTED, fail, type Sema } from "./scope.ts";
 
 /** How an entity was first reached. */
@@ -25,7 +26,7 @@ export class Reach {
   }
 
   /** What is emitted must be checked first: code that is not may call functions that are defined elsewhere. */
-  check(root: Routine | Variable, position: Position, isEmitted: boolean): void {
+  check(root: Routine | Variable, position: Position, { isEmitted }: { isEmitted: boolean }): void {
     const paths: Path[] = [{ entity: root, position, from: undefined, instantiations: 0 }];
     for (const path of paths) {
       const { entity } = path;
@@ -41,6 +42,11 @@ export class Reach {
       for (const use of uses)
         paths.push({ ...use, from: path, instantiations: path.instantiations + Number(isInstance(use.entity)) });
     }
+  }
+
+  /** Settles what had to wait until every call was known. */
+  finish(): void {
+    for (const entity of this.reached) if (entity.kind === "routine") placeOwnObjects(entity);
   }
 
   private checkRoutine(routine: Routine, path: Path): Use[] {

@@ -13,6 +13,7 @@ import {
   type Record,
   type Routine,
   type Template,
+  type TemplateHead,
   type Use,
   type Variable,
 } from "../ast/entities.ts";
@@ -83,6 +84,7 @@ export interface Expansion {
 
 /** The lambda that a body belongs to. */
 export interface Closure {
+  canCapture(variable: Variable): boolean;
   /** The captured variable, or `this`, as the body sees it. */
   capture(variable: Variable | "this", scope: Scope, position: Position): Expression;
 }
@@ -105,6 +107,8 @@ export interface Scope {
   /** The functions that a block declares itself. A call of one looks no further. */
   localFunctions: string[] | undefined;
   expansion: Expansion | undefined;
+  /** Of a scope that binds a template's parameters. */
+  head: TemplateHead | undefined;
   /** The outermost block of a function or a loop may not declare again what the parameters or the head did. */
   sharesNames: boolean;
   /** The class or the friend whose access to members the code has, besides that of where it stands. */
@@ -136,6 +140,7 @@ export function namespaceScope(sema: Sema, namespace: Namespace, horizon: number
     usingDirectives: undefined,
     localFunctions: undefined,
     expansion: undefined,
+    head: undefined,
     sharesNames: false,
     subject: undefined,
     namespace,
@@ -159,6 +164,7 @@ export function innerScope(parent: Scope, kind: Scope["kind"] = "block"): Scope 
     usingDirectives: undefined,
     localFunctions: undefined,
     expansion: undefined,
+    head: undefined,
     sharesNames: false,
     subject: undefined,
     namespace: parent.namespace,
@@ -220,6 +226,11 @@ export function isInLibrary({ horizon }: Scope): boolean {
 /** The library is C++ whatever the user's file is. */
 export function isOpenCl(scope: Scope): boolean {
   return scope.sema.language === "cl" && !isInLibrary(scope);
+}
+
+/** Where nvcc and clang differ, each target follows its own compiler. */
+export function followsNvcc({ sema }: Scope): boolean {
+  return sema.target.family === "nvptx";
 }
 
 export function recordUse(scope: Scope, entity: Routine | Variable, position: Position): void {

@@ -305,8 +305,13 @@ export interface ParameterList {
   readonly isVariadic: boolean;
 }
 
+export interface Noexcept {
+  readonly condition: Later<Expression> | undefined;
+}
+
 export interface FunctionSuffix extends Node, Modifiers {
   readonly kind: "function";
+  readonly noexcept: Noexcept | undefined;
   readonly list: ParameterList | Later<ParameterList> | undefined;
   readonly trailingResult: TypeId | undefined;
 }

@@ -27,3 +27,23 @@ test.each([
   const launch = { kernel: "k", buffers: { out: { type: "i32", length: 5 } }, args: ["out", 3] };
   expect(run(source, launch, { arch }).buffers.out).toEqual(expected);
 });
+
+test.each([
+  ["sm_90", "long"],
+  ["gfx1100", "char"],
+])(
+  "on %s, an operator in a template or a call with a value parameter picks the overload that gives %s",
+  (arch, type) => {
+    const source = `
+    struct Base {};
+    struct Derived : Base {};
+    enum Kind { First };
+    __device__ char operator+(Base, int), operator-(Base), pick(long);
+    template <Kind K> __global__ void k(Derived d) {
+      static_assert(sizeof(d + 1) == sizeof(${type}) && sizeof(-d) == sizeof(${type}) && sizeof(pick(K)) == sizeof(${type}));
+    }
+    __device__ long operator+(Derived, int), operator-(Derived), pick(Kind);
+    template __global__ void k<First>(Derived);`;
+    expect(compile(source, { arch }).kernels).toHaveLength(1);
+  },
+);

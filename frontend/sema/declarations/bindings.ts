@@ -106,7 +106,7 @@ function callGet(object: Expression, index: number, scope: Scope): Expression {
   const { position, type } = object;
   const members = lookUpMember(recordOf(type)!, "get");
   const isMember = members.length > 0;
-  const candidates = isMember ? members : lookUpByArguments({ ...scope, isInTemplate: true }, "get", [type]);
+  const candidates = isMember ? members : lookUpByArguments(scope, "get", [type], () => true);
   const templateArguments = [{ kind: "operand", operand: constant(SIZE, index, position) } as const];
   return call(
     { kind: "overloads", position, name: "get", candidates, templateArguments, object: isMember ? object : undefined },

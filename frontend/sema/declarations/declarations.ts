@@ -3,7 +3,7 @@ import { ifValid, SourceError } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
 import { sameType } from "../../ast/compare.ts";
 import { withMembers } from "../../ast/demand.ts";
-import type { Namespace, Record } from "../../ast/entities.ts";
+import type { Entity, Namespace, Record } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import { recordOf, type Type } from "../../ast/types.ts";
 import { readText } from "../../literals.ts";
@@ -12,9 +12,10 @@ import { startOf } from "../../syntax/syntax.ts";
 import { checkConstantCondition } from "../expressions/expressions.ts";
 import { fieldOf } from "../expressions/references.ts";
 import { checkInitializer } from "../initialization/initialize.ts";
+import { noteOrigin } from "../names/dependence.ts";
 import { earlierDeclarations, introduce, refuseRedefinition } from "../names/lookup.ts";
 import { findName, resolveQualifier } from "../names/resolve.ts";
-import { declarativeScope, fail, Redefinition, type Scope, warn } from "../scope.ts";
+import { declarativeScope, fail, followsNvcc, Redefinition, type Scope, warn } from "../scope.ts";
 import { isAuto } from "../templates/arguments.ts";
 import { expandAll } from "../templates/packs.ts";
 import { declareBindings } from "./bindings.ts";
@@ -40,7 +41,7 @@ export function declare(syntax: S.Declaration, scope: Scope): void {
     case "linkage":
       return declare(syntax.declaration, { ...scope, isExternC: syntax.isC });
     case "alias":
-      return declareAlias(syntax.name, aliasedType(syntax, scope), position, scope);
+      return noteOrigin(declareAlias(syntax.name, aliasedType(syntax, scope), position, scope), syntax.type, scope);
     case "using":
       return void expandAll(syntax.names, scope, ({ value }, inner) => declareUsing(value, inner));
     case "usingDirective": {
@@ -86,7 +87,7 @@ function declareUsing(name: S.Name, scope: Scope): void {
   }
 }
 
-function declareAlias(name: string, type: Type, position: Position, scope: Scope): void {
+function declareAlias(name: string, type: Type, position: Position, scope: Scope): Entity {
   const earlier = earlierDeclarations(scope, name).find((entity) => entity.kind === "type");
   if (earlier && !sameType(earlier.type, type))
     throw new Redefinition(position, name, ` with a different type ('${spell(type)}' vs '${spell(earlier.type)}')`);
@@ -94,7 +95,9 @@ function declareAlias(name: string, type: Type, position: Position, scope: Scope
   // An unnamed class or enumeration takes the first name that it is given.
   const tag = type.kind === "enum" ? type.enumeration : recordOf(type);
   if (tag && !tag.name) tag.name = name;
-  introduce(scope, name, { kind: "type", type });
+  const alias: Entity = { kind: "type", type };
+  introduce(scope, name, alias);
+  return alias;
 }
 
 function declareSimple({ specifiers: written, declarators: first }: S.SimpleDeclaration, scope: Scope): void {
@@ -174,20 +177,23 @@ function declareObject(
     if (initializer && checkInitializer(initializer, position, scope))
       fail(position, "a typedef cannot have an initializer");
     if (findAttribute(declarator.attributes, "packed")) warn(scope, position, "'packed' on a typedef is ignored");
-    return declareAlias(nameOf(declarator).text, withAttributes(type, modifiers.attributes, scope), position, scope);
+    const alias = declareAlias(
+      nameOf(declarator).text,
+      withAttributes(type, modifiers.attributes, scope),
+      position,
+      scope,
+    );
+    return noteOrigin(alias, { specifiers, declarator }, scope);
   }
 
   if (declarativeScope(outer).kind === "record" && !modifiers.keywords.includes("static"))
-    return void declareField(declarator, type, modifiers, tail(), scope);
+    return noteOrigin(declareField(declarator, type, modifiers, tail(), scope), { specifiers, declarator }, scope);
   const name = nameOf(declarator);
 
-  const variable = introduceVariable(
-    makeVariable(name.text, type, modifiers, position, scope),
-    name.qualifier !== undefined,
-    scope,
-  );
+  const variable = introduceVariable(makeVariable(name.text, type, modifiers, position, scope), scope, name.qualifier);
   variable.isRestrict = isRestrict(specifiers, declarator);
   const { initializer, bitWidth, special } = tail() ?? {};
+  noteOrigin(variable, { specifiers, declarator, initializer }, scope);
   refuseKeywords(modifiers, ["mutable", "friend", "explicit", "__global__"], "a variable", position);
   if (bitWidth || special) fail(position, "expected ';' after the declaration");
   // Outside its class, a member may have its value already: from the class, or from an explicit specialisation.
@@ -201,7 +207,7 @@ function declareAnonymous(record: Record, specifiers: S.Specifiers, scope: Scope
   if (scope.kind === "record") {
     const declarator = S.plainDeclarator(position, []);
     // nvcc gives the attributes before `union` to the member, and clang gives them to nothing.
-    const modifiers = scope.sema.target.family === "amdgcn" ? { ...specifiers, attributes: [] } : specifiers;
+    const modifiers = followsNvcc(scope) ? specifiers : { ...specifiers, attributes: [] };
     record.anonymousField = declareField(declarator, record.type, modifiers, undefined, scope);
     return members.forEach((field) => introduce(scope, field.name, field));
   }

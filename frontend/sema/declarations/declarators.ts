@@ -3,7 +3,7 @@ import { attempt, ifValid, SourceError } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
 import { isDependent } from "../../ast/compare.ts";
 import { createVariable } from "../../ast/create.ts";
-import type { Routine, TypeEntity, Variable } from "../../ast/entities.ts";
+import type { DependentValue, Routine, TypeEntity, Variable } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import {
   addQualifiers,
@@ -29,12 +29,12 @@ import { formatLimit } from "../../preprocess/limits.ts";
 import { Later } from "../../syntax/cursor.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { startOf } from "../../syntax/syntax.ts";
-import { checkInteger } from "../expressions/expressions.ts";
-import { typeNameOf } from "../names/dependence.ts";
+import { checkConstantCondition, checkInteger } from "../expressions/expressions.ts";
+import { noteOrigin } from "../names/dependence.ts";
 import { int128Type, memberPointerType } from "../names/internal.ts";
 import { lookUp } from "../names/lookup.ts";
 import { checkTemplateArgument, resolveTypeName } from "../names/resolve.ts";
-import { bind, DEPENDENT, fail, innerScope, isInSignature, isOpenCl, type Scope } from "../scope.ts";
+import { bind, DEPENDENT, fail, innerScope, isInSignature, isOpenCl, type Scope, unlessDependent } from "../scope.ts";
 import { AUTO, placeholderType } from "../templates/arguments.ts";
 import { currentElement, expand } from "../templates/packs.ts";
 import { ignoreSpaces, modifiersOf, withAttributes } from "./modifiers.ts";
@@ -159,14 +159,24 @@ function arrayLength(syntax: S.Expression, scope: Scope): ArrayType["length"] {
     throw new SourceError(startOf(syntax), "the size of an array must be a constant in device code", [length]);
   if (length instanceof SourceError) {
     if (length !== DEPENDENT) throw length;
-    const argument = checkTemplateArgument(syntax, scope);
-    return argument.kind === "dependentValue"
-      ? argument
-      : { kind: "dependentValue", parameter: undefined, source: { syntax, scope } };
+    return dependentValue(syntax, scope);
   }
   // GNU C++ allows no elements, but not to `char (*)[condition]`, which is how old code enables a template.
   if (length === 0 && isInSignature(scope)) fail(syntax.position, "array size is zero");
   return length < 0 ? fail(syntax.position, "array size is negative") : length;
+}
+
+function dependentValue(syntax: S.Expression, scope: Scope): DependentValue {
+  const argument = checkTemplateArgument(syntax, scope);
+  return argument.kind === "dependentValue"
+    ? argument
+    : { kind: "dependentValue", parameter: undefined, source: { syntax, scope } };
+}
+
+export function checkNoexcept({ condition }: S.Noexcept, scope: Scope): boolean | DependentValue {
+  if (!condition) return true;
+  const syntax = scope.sema.parse(condition, scope);
+  return unlessDependent(() => checkConstantCondition(syntax, scope)) ?? dependentValue(syntax, scope);
 }
 
 export function resolveType({ specifiers, declarator }: S.TypeId, scope: Scope): Type {
@@ -242,7 +252,8 @@ function applyParameters(
   const result = syntax.trailingResult ? resolveType(syntax.trailingResult, scope) : declaredResult;
   if (result.kind === "array" || result.kind === "function")
     fail(syntax.position, `a function cannot return '${spell(result)}'`);
-  return { type: { kind: "function", qualifiers: 0, result, parameters: types, isVariadic }, signature };
+  const isNoexcept = syntax.noexcept && checkNoexcept(syntax.noexcept, scope);
+  return { type: { kind: "function", qualifiers: 0, result, parameters: types, isVariadic, isNoexcept }, signature };
 }
 
 function declareParameter(parameter: S.Parameter, index: number, scope: Scope): Variable {
@@ -255,7 +266,7 @@ function declareParameter(parameter: S.Parameter, index: number, scope: Scope): 
   const type = adjustedForParameter(written, specifiers, scope);
   ignoreSpaces(specifiers, "a parameter", declarator.position, scope);
   const variable = createVariable(declarator.name?.text ?? "", type, declarator.position, scope.context);
-  variable.typeName = typeNameOf(specifiers, type);
+  noteOrigin(variable, parameter, scope);
   variable.isRestrict = isRestrict(specifiers, declarator);
   variable.isGridConstant = specifiers.keywords.includes("__grid_constant__");
   if (variable.isGridConstant && !(type.qualifiers & CONST) && !isDependent(type))

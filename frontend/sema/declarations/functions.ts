@@ -1,22 +1,22 @@
 /** Declaring functions, and joining a function's declarations with its definition. */
 import { intrinsicCall, load, storageOf } from "../../ast/build.ts";
 import { sameType, sameTypes } from "../../ast/compare.ts";
-import { createRoutine, createVariable } from "../../ast/create.ts";
+import { createBody, createRoutine, createVariable } from "../../ast/create.ts";
 import { isDefined } from "../../ast/demand.ts";
 import type { Body, Entity, Record, Routine, Template } from "../../ast/entities.ts";
 import { spellSignature } from "../../ast/spelling.ts";
 import type { Statement } from "../../ast/tree.ts";
 import type { Type } from "../../ast/types.ts";
 import * as S from "../../syntax/syntax.ts";
-import { checkConstantCondition } from "../expressions/expressions.ts";
 import { defining } from "../limits.ts";
 import { actingFor } from "../names/access.ts";
+import { noteOrigin } from "../names/dependence.ts";
 import { earlierDeclarations, introduce } from "../names/lookup.ts";
 import { addEntity, declarativeScope, fail, isInLibrary, type Scope } from "../scope.ts";
 import { isAuto } from "../templates/arguments.ts";
-import { applyDeclarator, nameOf, qualifiersIn, resolveType, specifiedType } from "./declarators.ts";
+import { applyDeclarator, checkNoexcept, nameOf, qualifiersIn, resolveType, specifiedType } from "./declarators.ts";
 import { findDefinitions, homeOf } from "./definitions.ts";
-import { attributeArguments, findAttribute, integerArguments, modifiersOf, stringArguments } from "./modifiers.ts";
+import { findAttribute, integerArguments, modifiersOf, stringArguments } from "./modifiers.ts";
 import { checkDefaults, checkSignature } from "./signatures.ts";
 
 export function declaresFunction({ derivations }: S.Declarator): boolean {
@@ -70,7 +70,12 @@ export function makeRoutine(
     name.text === S.CONVERSION
       ? resolveType(name.operand as S.TypeId, scope)
       : (base ?? specifiedType(specifiers, written));
-  const { type, signature } = applyDeclarator(result, specifiers, declarator, scope);
+  // A function's own `noexcept` may name what its class declares later, and never discards it from overloading.
+  const noexcept = suffix?.noexcept;
+  const derivations = noexcept
+    ? declarator.derivations.with(-1, { ...suffix, noexcept: undefined })
+    : declarator.derivations;
+  const { type, signature } = applyDeclarator(result, specifiers, { ...declarator, derivations }, scope);
   if (type.kind !== "function") return fail(name.position, "expected a list of parameters");
   if (side === "kernel" && type.result.kind !== "void" && type.result.kind !== "opaque")
     fail(name.position, "a __global__ function must have a void return type");
@@ -94,6 +99,8 @@ export function makeRoutine(
   routine.isExplicit = keywords.includes("explicit");
   routine.isExternC = outer.isExternC && parent.kind === "namespace";
   routine.inline = inliningOf(keywords, routine);
+  if (noexcept || type.isNoexcept)
+    routine.isNoexcept = () => !noexcept || checkNoexcept(noexcept, signature!.scope) === true;
   if (attributes.length > 0) applyAttributes(routine, attributes);
   if (routine.special === "default" && name.qualifier)
     setDefinition(routine, routine, () => ({ initializers: [], statements: [] }));
@@ -117,13 +124,6 @@ function applyAttributes(routine: Routine, attributes: S.Attribute[]): void {
   }
   routine.unavailable = unavailable && (stringArguments(unavailable, scope)[0] ?? "it is marked unavailable");
   routine.launchBounds = bounds && ((): number[] => integerArguments(bounds, scope));
-  const promise = findAttribute(attributes, "noexcept");
-  routine.isNoexcept =
-    promise &&
-    ((): boolean =>
-      attributeArguments(promise, scope).every(
-        (condition) => condition.kind !== "type" && checkConstantCondition(condition, scope),
-      ));
   const size = findAttribute(attributes, "reqd_work_group_size");
   if (size) routine.launchBounds = () => [integerArguments(size, scope).reduce((a, b) => a * b, 1)];
 }
@@ -136,7 +136,7 @@ function intrinsicBody({ intrinsic, parameters, type: { result }, position }: Ro
     result.kind === "void"
       ? { kind: "expression", position, value }
       : { kind: "return", position, value, cleanups: [] };
-  return { self: undefined, result: undefined, statements: [statement], uses: [], errors: [], isComplete: true };
+  return { ...createBody(undefined), statements: [statement], isComplete: true };
 }
 
 const bodies = new WeakMap<Routine, () => S.FunctionBody>();
@@ -204,6 +204,7 @@ export function declareFunction(specifiers: S.Specifiers, declarators: S.Declara
 
   const declared = makeRoutine(specifiers, declarators, scope, base);
   if (isGuide(specifiers, declared)) return addGuide(declared, scope);
+  if (!declared.object) noteOrigin(declared, { specifiers, declarator }, scope);
   const { name, position, parent } = declared;
   const home = homeOf(declarator.name, scope);
   const others =

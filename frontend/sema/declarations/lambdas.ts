@@ -14,13 +14,14 @@ import {
 } from "../../ast/build.ts";
 import { isDependent } from "../../ast/compare.ts";
 import { createField, createRecord, createRoutine, createVariable } from "../../ast/create.ts";
-import { alignOf, bodyOf, sizeOf } from "../../ast/demand.ts";
+import { alignOf, bodyOf, sizeOf, typeAsValue } from "../../ast/demand.ts";
 import type { Entity, Field, Record, Routine, TemplateHead, TemplateParameter, Variable } from "../../ast/entities.ts";
 import type { Expression, Part } from "../../ast/tree.ts";
-import { CONST, pointerTo, referenceTo, type Type, withQualifiers } from "../../ast/types.ts";
+import { CONST, isAggregate, pointerTo, referenceTo, type Type, withQualifiers } from "../../ast/types.ts";
 import * as S from "../../syntax/syntax.ts";
 import { thisPointer, variableReference } from "../expressions/references.ts";
 import { applyInitializer, checkInitializer, copyOf } from "../initialization/initialize.ts";
+import { isLocalConstant, ownObjectOf } from "../initialization/local-constants.ts";
 import { routineReference } from "../initialization/standard.ts";
 import { lookUp } from "../names/lookup.ts";
 import { addEntity, bind, type Closure, fail, frozen, innerScope, recordUse, type Scope } from "../scope.ts";
@@ -42,6 +43,12 @@ class Captures implements Closure {
   constructor(position: Position, outer: Scope) {
     this.record = createRecord("", position, outer.context);
     this.outer = outer;
+  }
+
+  canCapture(variable: Variable): boolean {
+    if (this.fields.has(variable)) return true;
+    const { frame, closure } = this.outer;
+    return this.byDefault !== undefined && (variable.parent === frame?.routine || !!closure?.canCapture(variable));
   }
 
   capture(variable: Variable | "this", scope: Scope, position: Position): Expression {
@@ -138,9 +145,9 @@ function addCapture(
   if (!syntax) {
     const [entity] = lookUp(outer, name);
     if (!entity) fail(position, `use of undeclared identifier '${name}'`);
-    // A local constant is kept as data, yet may be captured.
     if (entity.kind === "variable" && entity.storage !== "local" && entity.storage !== "data" && !outer.isHost)
       fail(position, `'${name}' cannot be captured, and need not be, because it is not a local variable`);
+    captureConstant(entity, sigil, position, captures, outer);
     return localsOf(entity).forEach((variable) => captures.add(variable, sigil, position));
   }
   const initializer = checkInitializer(syntax, position, outer);
@@ -153,6 +160,25 @@ function addCapture(
   bind(scope, name, variable);
 }
 
+function captureConstant(
+  entity: Entity,
+  sigil: string | undefined,
+  position: Position,
+  captures: Captures,
+  outer: Scope,
+): void {
+  if (entity.kind !== "variable" || !isLocalConstant(entity, outer)) return;
+  const local = ownObjectOf(entity);
+  if (local.parent === outer.frame!.routine || outer.closure?.canCapture(local)) captures.add(local, sigil, position);
+}
+
+/** A scalar constant is only read, unless it is a whole operand that a pointer or a reference could be made from. */
+function mayBeAddressed({ type }: Variable, before = "", after = ""): boolean {
+  return isAggregate(type)
+    ? after !== "[" || before === "&"
+    : before === "&" || (/^([(,{=?:]|return)$/.test(before) && /^[,);}:]$/.test(after));
+}
+
 /** A generic lambda's body is checked only when it is called, so what it captures is judged from its tokens. */
 function captureAllMentioned({ body }: S.Lambda, captures: Captures, outer: Scope): void {
   body?.tokens.forEach(({ kind, text, position }, index, tokens) => {
@@ -163,6 +189,8 @@ function captureAllMentioned({ body }: S.Lambda, captures: Captures, outer: Scop
       (entity?.kind === "routine" && entity.object) ||
       (entity?.kind === "template" && entity.signature?.object);
     if ((text === "this" || isMember) && outer.self) captures.add("this", undefined, position);
+    if (entity?.kind === "variable" && mayBeAddressed(entity, tokens[index - 1]?.text, tokens[index + 1]?.text))
+      captureConstant(entity, captures.byDefault, position, captures, outer);
     for (const variable of localsOf(entity))
       if (!isDependent(variable.type)) captures.add(variable, captures.byDefault, position);
   });
@@ -175,6 +203,7 @@ function callOperator({ position, signature, body }: S.Lambda, scope: Scope, sto
     kind: "function",
     position,
     list: signature?.list,
+    noexcept: signature?.noexcept,
     keywords,
     attributes: signature?.attributes ?? [],
     trailingResult: signature?.trailingResult,
@@ -201,10 +230,11 @@ function hasStaticState({ body }: S.Lambda): boolean {
 }
 
 /** A lambda that captures nothing converts to a pointer to a function with the same body. */
-function conversionToPointer(syntax: S.Lambda, { type, parent }: Routine, scope: Scope): Routine {
+function conversionToPointer(syntax: S.Lambda, operator: Routine, scope: Scope): Routine {
+  const { type, parent } = operator;
   const conversion = createRoutine(
     S.CONVERSION,
-    { ...type, result: pointerTo(type), parameters: [] },
+    { ...type, result: pointerTo(typeAsValue(operator)), parameters: [] },
     syntax.position,
     parent,
     scope,

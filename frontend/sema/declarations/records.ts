@@ -11,12 +11,13 @@ import { outline } from "../../syntax/outline.ts";
 import * as S from "../../syntax/syntax.ts";
 import { checkInteger } from "../expressions/expressions.ts";
 import { defining } from "../limits.ts";
-import { namesTemplateParameter } from "../names/dependence.ts";
+import { surelyDepends } from "../names/dependence.ts";
 import { declareRedeclarations, earlierDeclarations, introduce, lookUp, refuseRedefinition } from "../names/lookup.ts";
 import { resolveTypeName } from "../names/resolve.ts";
 import {
   addEntity,
   fail,
+  followsNvcc,
   frozen,
   isInLibrary,
   namespaceScope,
@@ -148,7 +149,7 @@ function readDefinition(
     align: requestedAlignment(attributes, scope),
     isPacked: findAttribute(attributes, "packed") !== undefined,
     maxAlign,
-    packsAllArrays: scope.sema.target.family === "amdgcn",
+    packsAllArrays: !followsNvcc(scope),
   });
   if (record.size > MAX_OBJECT_BYTES)
     fail(position, `'${spell(record.type)}' is larger than the limit of ${MAX_OBJECT_BYTES} bytes`);
@@ -183,7 +184,7 @@ function addBases(record: Record, syntax: Later<S.Base[]>, defaultAccess: string
     record.bases.push(base);
     if (type.record.restricted) record.restricted ??= new Map();
     restrict(record, base, keywords[0] ?? defaultAccess, scope);
-    if (scope.isInTemplate && namesTemplateParameter(name, outer)) record.dependentBases.push(base);
+    if (surelyDepends(name, outer!)) record.dependentBases.push(base);
   });
 }
 

@@ -20,7 +20,7 @@ import { recordOf, unqualified } from "../../ast/types.ts";
 import * as S from "../../syntax/syntax.ts";
 import { earlierDeclarations, introduce, lookUpMember } from "../names/lookup.ts";
 import { findName, resolveQualifier, templateOf } from "../names/resolve.ts";
-import { bind, fail, innerScope, Redefinition, type Scope } from "../scope.ts";
+import { bind, fail, followsNvcc, innerScope, Redefinition, type Scope } from "../scope.ts";
 import {
   bindParameters,
   checkTemplateArguments,
@@ -87,8 +87,7 @@ export function declareTemplate(syntax: S.DeclarationOf<"template">, outer: Scop
   if (declaration.kind === "alias") {
     const { name, position } = declaration;
     // nvcc keeps the alignment of an alias template, and clang drops it.
-    const isKept = (attribute: S.Attribute): boolean =>
-      outer.sema.target.family !== "amdgcn" || !isAlignment(attribute);
+    const isKept = (attribute: S.Attribute): boolean => followsNvcc(outer) || !isAlignment(attribute);
     const alias = { ...declaration, attributes: declaration.attributes.filter(isKept) };
     const instantiate = (instance: Instance): Entity => ({
       kind: "type",

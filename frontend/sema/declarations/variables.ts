@@ -1,7 +1,7 @@
 /** Variables: where each lives, and how it gets its first value. */
 import { attempt, ifValid, SourceError } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
-import { address, standIn, storageOf } from "../../ast/build.ts";
+import { address, load, standIn, storageOf } from "../../ast/build.ts";
 import { isDependent, sameUnqualified } from "../../ast/compare.ts";
 import { createVariable } from "../../ast/create.ts";
 import { isComplete, sizeOf, valueOf } from "../../ast/demand.ts";
@@ -13,6 +13,7 @@ import {
   arrayOf,
   type ArrayType,
   CONST,
+  hasMutableField,
   innermostElement,
   recordOf,
   spaceOf,
@@ -34,7 +35,6 @@ import {
 } from "../initialization/initialize.ts";
 import { destroy } from "../initialization/values.ts";
 import { defining } from "../limits.ts";
-import { typeNameOf } from "../names/dependence.ts";
 import { earlierDeclarations, introduce, lookUp, refuseRedefinition, standardTemplate } from "../names/lookup.ts";
 import { deducedType } from "../names/resolve.ts";
 import { fail, isInLibrary, namespaceScope, recordingUses, Redefinition, type Scope, warn } from "../scope.ts";
@@ -62,11 +62,12 @@ export function makeVariable(
   );
   if (keywords.includes("thread_local") && !scope.isHost)
     fail(position, "'thread_local' is not supported in device code");
-  variable.typeName = typeNameOf(modifiers, declared);
+
   variable.isConstexpr = isConstexpr;
   variable.isExtern = keywords.includes("extern");
+  variable.isAutomatic = scope.context.kind === "routine" && !variable.isExtern && !keywords.includes("static");
   variable.storage = storageFor(variable, keywords, scope);
-  if (scope.frame && !variable.isExtern && !keywords.includes("static") && variable.storage !== "shared")
+  if (variable.isAutomatic && variable.storage !== "shared")
     refuseKeywords(
       modifiers,
       ["__device__", "__constant__", "__managed__"],
@@ -81,27 +82,30 @@ export function makeVariable(
   return variable;
 }
 
-function storageFor({ type, isConstexpr, isExtern }: Variable, keywords: string[], scope: Scope): Variable["storage"] {
+function storageFor(
+  { type, isConstexpr, isExtern, isAutomatic }: Variable,
+  keywords: string[],
+  scope: Scope,
+): Variable["storage"] {
   if (keywords.includes("__shared__") || spaceOf(type) === "shared") return "shared";
   if (keywords.includes("__constant__") || spaceOf(type) === "constant") return "constant";
   if (keywords.includes("__managed__")) return "managed";
   if (keywords.includes("__device__") || spaceOf(type) === "global") return "global";
-  const isInFunction = scope.context.kind === "routine";
-  if (isInFunction && !isConstexpr && !isExtern && !keywords.includes("static")) return "local";
+  if (isAutomatic && !isConstexpr) return "local";
   if (isConstexpr || (type.qualifiers & (CONST | VOLATILE)) === CONST) return "data";
-  return isInFunction && !scope.isHost && !isExtern ? "global" : "host";
+  return scope.context.kind === "routine" && !scope.isHost && !isExtern ? "global" : "host";
 }
 
 /** Adds the variable to its scope, or gives the one that it declares again. */
-export function introduceVariable(variable: Variable, isQualified: boolean, scope: Scope): Variable {
+export function introduceVariable(variable: Variable, scope: Scope, qualifier?: S.Name): Variable {
   const { name, position } = variable;
   const isLocalExtern = variable.isExtern && scope.context.kind === "routine" && variable.storage !== "shared";
   const candidates = isLocalExtern
     ? lookUp(namespaceScope(scope.sema, scope.namespace, Infinity), name)
     : earlierDeclarations(scope, name);
   const earlier = candidates.find((entity) => entity.kind === "variable");
-  if (!earlier || !(isQualified || earlier.isExtern || variable.isExtern)) {
-    if (isQualified) fail(position, `no member named '${name}' to define`);
+  if (!earlier || !(qualifier || earlier.isExtern || variable.isExtern)) {
+    if (qualifier) fail(position, `no member named '${name}' to define`);
     refuseRedefinition(scope, name, position);
     introduce(scope, name, variable);
     const isOnDevice = !["local", "data", "host"].includes(variable.storage);
@@ -195,6 +199,10 @@ export function defineVariable(variable: Variable, syntax: S.Initializer | undef
   }
   // The names that a local static's initialiser uses may be hidden later in the block.
   if (scope.frame) valueOf(variable, variable.position);
+  if (variable.isAutomatic && variable.value && hasMutableField(variable.type)) {
+    emitLocal(variable, load(storageOf({ ...variable }, variable.position)), scope);
+    variable.storage = "local";
+  }
 }
 
 function evaluateStatic(

@@ -28,9 +28,10 @@ import {
   unqualified,
   VOLATILE,
 } from "../../ast/types.ts";
+import type * as S from "../../syntax/syntax.ts";
 import { applyInitializer, initialize } from "../initialization/initialize.ts";
 import { isNullConstant, standardConversion } from "../initialization/standard.ts";
-import { bitFieldWidthOf, convertTo, promote, rvalue } from "../initialization/values.ts";
+import { addressable, bitFieldWidthOf, convertTo, promote, rvalue } from "../initialization/values.ts";
 import { fail, isInSignature, isOpenCl, type Scope, warn } from "../scope.ts";
 
 /** For each operator: its operation on signed integers, on unsigned ones, and on floats. */
@@ -189,9 +190,9 @@ export function update(
   operator: string,
   target: Expression,
   operand: Expression,
-  givesPrevious: boolean,
   position: Position,
   scope: Scope,
+  { givesPrevious = false } = {},
 ): Expression | undefined {
   requireModifiable(target, position);
   const type = unqualified(target.type);
@@ -228,11 +229,11 @@ function canStep(type: Type): boolean {
   return type.kind === "pointer" ? type.target.kind !== "void" : !isBool(type);
 }
 
+export type UnaryOperator = Pick<S.ExpressionOf<"prefix" | "postfix">, "kind" | "operator" | "position">;
+
 export function scalarUnary(
-  operator: string,
+  { kind, operator, position }: UnaryOperator,
   operand: Expression,
-  isPostfix: boolean,
-  position: Position,
   scope: Scope,
 ): Expression | undefined {
   switch (operator) {
@@ -244,14 +245,16 @@ export function scalarUnary(
         if (operator === "--") fail(position, "cannot decrement a value of type 'bool'");
         if (scope.sema.uses) warn(scope, position, "C++17 does not allow incrementing a value of type 'bool'");
       }
-      return update(operator[0], operand, constant(INT, 1, position), isPostfix, position, scope);
+      return update(operator[0], operand, constant(INT, 1, position), position, scope, {
+        givesPrevious: kind === "postfix",
+      });
     case "!":
       return binary("xor", asCondition(operand, scope, position), constant(BOOL, 1, position), position);
     case "&":
       if (operand.category !== "lvalue")
         fail(position, `cannot take the address of an rvalue of type '${spell(operand.type)}'`);
       if (isBitField(operand)) fail(position, "address of bit-field requested");
-      return address(operand);
+      return address(addressable(operand, scope));
   }
   const value = rvalue(operand, scope);
   if (value.type.kind === "pointer") {

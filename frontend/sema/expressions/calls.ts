@@ -4,12 +4,12 @@ import { comma, dereference, nothing } from "../../ast/build.ts";
 import type { Entity, Record } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
-import { decayed, recordOf } from "../../ast/types.ts";
+import { decayed } from "../../ast/types.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { plainName } from "../../syntax/syntax.ts";
 import { hostConversion, implicitConversion } from "../initialization/conversions.ts";
 import { initialize } from "../initialization/initialize.ts";
-import { callNode, invoke, passed } from "../initialization/invoke.ts";
+import { callThroughPointer, invoke, passed } from "../initialization/invoke.ts";
 import { resolveOverloads } from "../initialization/overloads.ts";
 import { basePath, destroy, discarded, once, rvalue } from "../initialization/values.ts";
 import { mayDepend } from "../names/dependence.ts";
@@ -24,7 +24,7 @@ import {
   signatureOf,
 } from "../names/lookup.ts";
 import { usable } from "../names/resolve.ts";
-import { fail, isInLibrary, recordUse, type Scope } from "../scope.ts";
+import { fail, recordUse, type Scope } from "../scope.ts";
 import { refuseConstantMemory } from "./builtin-operators.ts";
 import { isExpression, type Operand, type OverloadSet, typesOf } from "./operand.ts";
 import { scalarValue } from "./operators.ts";
@@ -41,21 +41,16 @@ export function findCallee(
   const [first] = found;
   const isOpen =
     !first || (first.kind === "invalid" && first.isHost) || (isCallable(first) && !isMemberFunction(first));
-  const byArguments = (isDependent: boolean): Entity[] =>
-    lookUpByArguments(scope, name.text, typesOf(operands), isDependent).filter((entity) => !found.includes(entity));
-  let associated = isOpen && !isLocalFunction(scope, name.text) ? byArguments(scope.isInTemplate) : [];
-  // Only a call that depends on a template's parameters sees what is declared after the template.
-  const mayBeLater = written && first && associated.length > 0 && scope.isInTemplate && !isInLibrary(scope);
-  if (mayBeLater && !operands.some(isClosure) && !mayDepend([name.templateArguments, written], scope))
-    associated = byArguments(false);
+  // A name that nothing has declared yet can only mean what is declared later.
+  const isDependent = (): boolean => (written && first ? mayDepend([name, written], scope) : scope.isInTemplate);
+  const associated =
+    isOpen && !isLocalFunction(scope, name.text)
+      ? lookUpByArguments(scope, name.text, typesOf(operands), isDependent).filter((entity) => !found.includes(entity))
+      : [];
   const all: Entity[] = associated.length > 0 ? [...found.filter(isCallable), ...associated] : found;
   if (all.length === 0 && HOST_ONLY.test(name.text))
     fail(name.position, `'${name.text}' belongs to the host's runtime, which device code cannot call`);
   return refer(usable(all, undefined, name, scope), name, undefined, scope);
-}
-
-function isClosure(operand: Operand): boolean {
-  return isExpression(operand) && recordOf(operand.type)?.name === "";
 }
 
 const HOST_ONLY = /^(cuda|hip)[A-Z]/;
@@ -82,7 +77,7 @@ export function call(
       `too ${operands.length < length ? "few" : "many"} arguments to function call, expected ${length}, have ${operands.length}`,
     );
   const list = operands.map((operand, index) => passed(initialize(type.parameters[index], operand, scope), scope));
-  return callNode(pointer, type, list, position);
+  return callThroughPointer(pointer, type, list, position, scope);
 }
 
 export function callMember(

@@ -20,6 +20,7 @@ import {
 import { implicitConversion } from "../initialization/conversions.ts";
 import { applyInitializer, initialize } from "../initialization/initialize.ts";
 import {
+  addressable,
   bitFieldWidthOf,
   convertTo,
   discarded,
@@ -90,7 +91,8 @@ function staticReference(type: ReferenceType, operand: Operand, scope: Scope): E
     const up = pathToSameOrBase(operand.type, target);
     if (up) return viewAs(toBase(operand, up), target, categoryOf(type));
     const down = pathBetween(target, operand.type);
-    if (down) return dereference(rebase(address(operand), down, -1, target, false), categoryOf(type));
+    if (down)
+      return dereference(rebase(address(addressable(operand, scope)), down, -1, target, false), categoryOf(type));
   }
   return implicitConversion(operand, type, scope) && dereference(initialize(type, operand, scope), categoryOf(type));
 }

@@ -15,6 +15,7 @@ import { deduceClass, deducedTemplate } from "../initialization/deduce-class.ts"
 import { applyInitializer, checkArguments, checkInitializer } from "../initialization/initialize.ts";
 import { glvalue, heldPlace, once } from "../initialization/values.ts";
 import { spend } from "../limits.ts";
+import { operatorMayDepend } from "../names/dependence.ts";
 import { lookUp } from "../names/lookup.ts";
 import { DEPENDENT, fail, isInSignature, type Scope, unevaluated } from "../scope.ts";
 import { isAuto } from "../templates/arguments.ts";
@@ -59,9 +60,10 @@ function checkStrictly(syntax: S.Expression, scope: Scope): Operand {
       const rest = syntax.links.map((link) => check(link.operand, scope));
       return applyInTurn(first, rest, scope, (left, right, index) => {
         const { operator, position: at } = syntax.links[index];
+        const isDependent = (): boolean => operatorMayDepend([syntax.first, syntax.links.slice(0, index + 1)], scope);
         return (
           ((operator === ".*" || operator === "->*") && throughMemberPointer(operator, left, right, scope)) ||
-          binaryOperator(operator, left, right, at, scope)
+          binaryOperator(operator, left, right, at, scope, isDependent)
         );
       });
     }
@@ -72,7 +74,7 @@ function checkStrictly(syntax: S.Expression, scope: Scope): Operand {
       const { operator, operand } = syntax;
       const pointer =
         operator === "&" && operand.kind === "name" && operand.name.qualifier && memberAddress(operand.name, scope);
-      return pointer || unaryOperator(operator, check(operand, scope), syntax.kind === "postfix", position, scope);
+      return pointer || unaryOperator(syntax, check(operand, scope), scope, () => operatorMayDepend(operand, scope));
     }
     case "subscript":
       return subscript(check(syntax.array, scope), check(syntax.index, scope), position, syntax.sign, scope);

@@ -1,7 +1,7 @@
 /** Making and using pointers to members. Their type is a class of the library's, whose first field says where. */
 import { address, aggregate, constant, dereference, fieldPart, index, load, member } from "../../ast/build.ts";
 import { createRoutine } from "../../ast/create.ts";
-import { withLayout } from "../../ast/demand.ts";
+import { typeAsValue, withLayout } from "../../ast/demand.ts";
 import type { Record, TypeEntity } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
@@ -16,9 +16,9 @@ import {
   withQualifiers,
 } from "../../ast/types.ts";
 import type * as S from "../../syntax/syntax.ts";
-import { callNode, finalType } from "../initialization/invoke.ts";
+import { callThroughPointer, finalType } from "../initialization/invoke.ts";
 import { routineReference } from "../initialization/standard.ts";
-import { convertTo, glvalue, pathBetween, toBase } from "../initialization/values.ts";
+import { addressable, convertTo, glvalue, pathBetween, toBase } from "../initialization/values.ts";
 import { memberPointerType } from "../names/internal.ts";
 import { isCallable, signatureOf } from "../names/lookup.ts";
 import { findName } from "../names/resolve.ts";
@@ -45,7 +45,8 @@ export function memberAddress(name: S.Name, scope: Scope): Expression | undefine
     onlyRoutine(found, explicit, position) ??
     fail(position, "a pointer to an overloaded member function is not supported");
   const owner = withQualifiers((routine.parent as Record).type, routine.object!.qualifiers);
-  return memberPointer(finalType(routine, position), owner, address(routineReference(routine, position, scope)), scope);
+  finalType(routine, position);
+  return memberPointer(typeAsValue(routine), owner, address(routineReference(routine, position, scope)), scope);
 }
 
 function memberPointer(target: Type, owner: Type, place: Expression, scope: Scope): Expression {
@@ -66,7 +67,7 @@ export function throughMemberPointer(
   const { position } = right;
   const { instance, fields } = withLayout(recordOf(right.type)!);
   const [target, owner] = instance!.arguments.map((argument) => (argument as TypeEntity).type);
-  const whole = glvalue(operator === ".*" ? left : arrow(left, position, scope), scope);
+  const whole = addressable(operator === ".*" ? left : arrow(left, position, scope), scope);
   const path =
     pathBetween(whole.type, owner) ?? fail(position, `'${spell(whole.type)}' is not derived from '${spell(owner)}'`);
   const object = toBase(whole, path);
@@ -77,6 +78,6 @@ export function throughMemberPointer(
   }
   const routine = createRoutine(operator, target, position, recordOf(owner)!, scope);
   routine.object = { qualifiers: owner.qualifiers, reference: undefined };
-  routine.expand = (values) => callNode(place, target, values, position);
+  routine.expand = (values) => callThroughPointer(place, target, values, position, scope);
   return { kind: "overloads", position, name: operator, candidates: [routine], templateArguments: undefined, object };
 }

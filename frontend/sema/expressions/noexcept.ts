@@ -3,7 +3,7 @@ import type { Position } from "../../../support/source.ts";
 import type { Routine } from "../../ast/entities.ts";
 import { qualifiedName } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
-import { withoutReference } from "../../ast/types.ts";
+import { type FunctionType, type PointerType, withoutReference } from "../../ast/types.ts";
 import { DESTRUCTOR } from "../../syntax/syntax.ts";
 import { fail } from "../scope.ts";
 
@@ -11,10 +11,7 @@ export function cannotThrow(expression: Expression): boolean {
   const parts = [expression];
   for (const part of parts) {
     if (part.kind === "construct" && !isNoexcept(part.routine, part.position)) return false;
-    if (part.kind === "call") {
-      if ("category" in part.callee) fail(part.position, "'noexcept' of a call through a pointer is not supported");
-      if (!isNoexcept(part.callee, part.position)) return false;
-    }
+    if (part.kind === "call" && !isNoexcept(part.callee, part.position)) return false;
     if (part.kind === "aggregate") parts.push(...part.parts.map(({ value }) => value));
     else parts.push(...Object.values(part).flat().filter(isOperand));
   }
@@ -28,7 +25,8 @@ function isOperand(value: unknown): value is Expression {
 const CASTS = new Set(["declval", "move", "forward"]);
 
 /** The library does not say what it promises. Its own code keeps every promise, but a template may run the user's. */
-function isNoexcept(routine: Routine, position: Position): boolean {
+function isNoexcept(routine: Routine | Expression, position: Position): boolean {
+  if ("category" in routine) return ((routine.type as PointerType).target as FunctionType).isNoexcept === true;
   if (!routine.isLibrary) return routine.isNoexcept?.() ?? routine.name === DESTRUCTOR;
   const takesClass = routine.type.parameters.some((type) => withoutReference(type).kind === "record");
   if (routine.scope.isInTemplate && takesClass && !CASTS.has(routine.name))

@@ -1,6 +1,6 @@
 /** Operators on any operands: the user's overloads first, then the built-in meaning. */
 import type { Position } from "../../../support/source.ts";
-import { comma, constant, dereference, load, viewAs } from "../../ast/build.ts";
+import { comma, constant, decay, dereference, load, viewAs } from "../../ast/build.ts";
 import { sameUnqualified } from "../../ast/compare.ts";
 import { isComplete, requireComplete } from "../../ast/demand.ts";
 import type { Entity, Routine } from "../../ast/entities.ts";
@@ -38,6 +38,7 @@ import {
   requireModifiable,
   scalarBinary,
   scalarUnary,
+  type UnaryOperator,
   unify,
   update,
 } from "./builtin-operators.ts";
@@ -54,8 +55,17 @@ function mayOverload(operand: Operand): boolean {
   return isExpression(operand) && (operand.type.kind === "record" || operand.type.kind === "enum");
 }
 
+/** Whether an operator's operands depend on a template's parameters. Without it, all in a template are taken to. */
+type Dependence = () => boolean;
+
 /** The call of an overloaded operator, or undefined if the built-in one is meant. */
-function overloaded(operator: string, operands: Operand[], position: Position, scope: Scope): Expression | undefined {
+function overloaded(
+  operator: string,
+  operands: Operand[],
+  position: Position,
+  scope: Scope,
+  isDependent?: Dependence,
+): Expression | undefined {
   if (!operands.some(mayOverload)) return undefined;
   const name = `operator${operator}`;
   const [first] = operands;
@@ -69,7 +79,9 @@ function overloaded(operator: string, operands: Operand[], position: Position, s
     const isMember = found.some(isMemberFunction);
     candidates.push(...(isMember ? lookUp(namespaceScope(scope.sema, scope.namespace, scope.horizon), name) : found));
     candidates.push(
-      ...lookUpByArguments(scope, name, typesOf(operands)).filter((entity) => !candidates.includes(entity)),
+      ...lookUpByArguments(scope, name, typesOf(operands), isDependent).filter(
+        (entity) => !candidates.includes(entity),
+      ),
     );
   }
   const call: Call = { position, scope, operands, isOperator: true, convert: implicitConversion };
@@ -83,7 +95,7 @@ function overloaded(operator: string, operands: Operand[], position: Position, s
     (match) => !hasBuiltin || match.object || match.arguments.some(takesAsItIs),
   );
   const best = bestOf(matches, scope, true);
-  if (best) return invoke(best, position, scope, operator === "=" || isCompoundAssignment(operator));
+  if (best) return invoke(best, position, scope, { isRightFirst: operator === "=" || isCompoundAssignment(operator) });
   const mustOverload =
     matches.length > 0 ||
     (operator === "=" && isClass(first)) ||
@@ -134,10 +146,11 @@ export function binaryOperator(
   right: Operand,
   position: Position,
   scope: Scope,
+  isDependent?: Dependence,
 ): Expression {
   const result =
     trivialAssignment(operator, left, right, position, scope) ??
-    overloaded(operator, [left, right], position, scope) ??
+    overloaded(operator, [left, right], position, scope, isDependent) ??
     builtinBinary(operator, left, right, position, scope);
   return result ?? fail(position, `invalid operands to binary expression (${describe(left)} and ${describe(right)})`);
 }
@@ -194,18 +207,16 @@ function builtinBinary(
     operator.slice(0, -1),
     updatedPlace(asExpression(left, scope), scope),
     scalarValue(right, scope, left),
-    false,
     position,
     scope,
   );
 }
 
 export function unaryOperator(
-  operator: string,
+  { kind, operator, position }: UnaryOperator,
   operand: Operand,
-  isPostfix: boolean,
-  position: Position,
   scope: Scope,
+  isDependent?: Dependence,
 ): Operand {
   if (
     operator === "&" &&
@@ -219,8 +230,13 @@ export function unaryOperator(
     return operator === "++" || operator === "--" ? updatedPlace(value, scope) : scalarValue(value, scope);
   };
   const result =
-    overloaded(operator, isPostfix ? [value, constant(INT, 0, position)] : [value], position, scope) ??
-    scalarUnary(operator, converted(), isPostfix, position, scope);
+    overloaded(
+      operator,
+      kind === "postfix" ? [value, constant(INT, 0, position)] : [value],
+      position,
+      scope,
+      isDependent,
+    ) ?? scalarUnary({ kind, operator, position }, converted(), scope);
   if (result) return result;
   return fail(
     position,
@@ -240,7 +256,9 @@ export function subscript(
 ): Expression {
   const result = isClass(array) && overloaded("[]", [array, index], bracket, scope);
   if (result) return result;
-  const [base, count] = [scalarValue(array, scope), scalarValue(index, scope)];
+  // To name an element is not yet to take the array's address.
+  const isArray = isExpression(array) && array.type.kind === "array";
+  const [base, count] = [isArray ? decay(glvalue(array, scope)) : scalarValue(array, scope), scalarValue(index, scope)];
   if (base.type.kind !== "pointer" && count.type.kind !== "pointer")
     fail(bracket, `subscripted value of type ${describe(array)} is not an array or pointer`);
   const add = (left: Expression): Expression =>

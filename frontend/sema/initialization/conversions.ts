@@ -1,16 +1,17 @@
 /** Implicit conversion of any operand to any type: references, classes, braced lists and user-defined conversions. */
 import { alignmentAt } from "../../../support/arithmetic.ts";
 import { ifValid } from "../../../support/diagnostics.ts";
-import { address, intrinsicCall, standIn, viewAs } from "../../ast/build.ts";
-import { isDependent } from "../../ast/compare.ts";
+import { address, convertScalar, dereference, intrinsicCall, load, standIn, viewAs } from "../../ast/build.ts";
+import { dropsNoexcept, isDependent, sameType } from "../../ast/compare.ts";
 import { alignOf, isComplete } from "../../ast/demand.ts";
-import type { Entity, Record, Routine } from "../../ast/entities.ts";
+import type { Entity, Record, Routine, TypeEntity } from "../../ast/entities.ts";
 import { type Expression, isBitField } from "../../ast/tree.ts";
 import {
   canAddQualifiers,
   CONST,
   instanceBehind,
   internalArguments,
+  pointerTo,
   recordOf,
   type ReferenceType,
   type Type,
@@ -28,6 +29,7 @@ import { onlyRoutine, specializeForType } from "../templates/deduction.ts";
 import { finalType, invoke } from "./invoke.ts";
 import { bestOf, type Match, objectConversion, viableMatches } from "./overloads.ts";
 import {
+  ADJUSTED,
   type Conversion,
   isNullConstant,
   overloadConversion,
@@ -35,7 +37,7 @@ import {
   routineReference,
   standardConversion,
 } from "./standard.ts";
-import { glvalue, pathBetween, pathToSameOrBase, toBase } from "./values.ts";
+import { addressable, glvalue, pathBetween, pathToSameOrBase, toBase } from "./values.ts";
 
 export function implicitConversion(from: Operand, to: Type, scope: Scope, allowsUser = true): Conversion | undefined {
   if (from.kind === "unknown" || (scope.isHost && isDependent(to))) return assumedConversion(from, to, Rank.Exact);
@@ -54,6 +56,12 @@ export function implicitConversion(from: Operand, to: Type, scope: Scope, allows
       distance: 0,
       apply: () => scope.sema.initialize(to, bracedList([], from.position), scope),
     };
+  if (losesMembersNoexcept(from.type, to))
+    return {
+      rank: Rank.Exact,
+      distance: ADJUSTED,
+      apply: () => load(dereference(convertScalar(address(glvalue(from, scope)), pointerTo(to)))),
+    };
   const path = pathBetween(from.type, to, from.position);
   if (path)
     return {
@@ -63,6 +71,13 @@ export function implicitConversion(from: Operand, to: Type, scope: Scope, allows
     };
   if (to.kind !== "record" && from.type.kind !== "record") return standardConversion(from, to, scope);
   return allowsUser ? userConversion(from, to, scope, false) : undefined;
+}
+
+/** Of pointers to member functions. */
+function losesMembersNoexcept(from: Type, to: Type): boolean {
+  const own = internalArguments(from, "MemberPointer") as TypeEntity[] | undefined;
+  const wanted = own && (internalArguments(to, "MemberPointer") as TypeEntity[] | undefined);
+  return !!wanted && dropsNoexcept(own[0].type, wanted[0].type) && sameType(own[1].type, wanted[1].type);
 }
 
 /** Host code is taken to be valid, so what cannot be worked out there is assumed to convert, to some value. */
@@ -88,7 +103,9 @@ function referenceBinding(
   const { target, isRvalue } = to;
   const takesRvalues = isRvalue || (target.qualifiers & (CONST | VOLATILE)) === CONST;
   const value = from.kind === "list" && from.elements.length === 1 ? from.elements[0] : from;
-  const path = isExpression(value) && pathToSameOrBase(value.type, target, value.position);
+  const path =
+    isExpression(value) &&
+    (dropsNoexcept(value.type, target) ? [] : pathToSameOrBase(value.type, target, value.position));
   if (path) {
     const isLvalue = value.category === "lvalue" && target.kind !== "function";
     const fits = target.kind === "function" || (isLvalue ? !isRvalue : takesRvalues);
@@ -97,7 +114,7 @@ function referenceBinding(
     if (!needsCopy) {
       const apply = (): Expression => {
         requireBaseAccess(path, value.position, scope);
-        return address(toBase(glvalue(value, scope), path), to);
+        return address(toBase(addressable(value, scope), path), to);
       };
       return {
         rank: path.length > 0 ? Rank.Conversion : Rank.Exact,

@@ -45,7 +45,7 @@ export function finalType(routine: Routine, position: Position): FunctionType {
 }
 
 /** `isRightFirst` is for an assignment operator, which evaluates its operands in the order of the built-in one. */
-export function invoke(match: Match, position: Position, scope: Scope, isRightFirst = false): Expression {
+export function invoke(match: Match, position: Position, scope: Scope, { isRightFirst = false } = {}): Expression {
   const { routine } = match;
   const list = argumentsOf(match, position, scope);
   if (scope.sema.target.warpSize === 64 && routine.isLibrary) checkLaneMask(routine, list[0], position, scope);
@@ -83,7 +83,18 @@ function checkLaneMask({ name }: Routine, mask: Expression | undefined, position
   warn(scope, position, message);
 }
 
-export function callNode(
+export function callThroughPointer(
+  pointer: Expression,
+  type: FunctionType,
+  list: Expression[],
+  position: Position,
+  scope: Scope,
+): Expression {
+  if (scope.frame) scope.frame.body.callsThroughPointer = true;
+  return callNode(pointer, type, list, position);
+}
+
+function callNode(
   callee: Routine | Expression,
   { result }: FunctionType,
   list: Expression[],

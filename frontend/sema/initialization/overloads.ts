@@ -14,7 +14,7 @@ import type { WrittenArgument } from "../templates/arguments.ts";
 import { specializeForCall } from "../templates/deduction.ts";
 import { isAtLeastAsSpecialized } from "../templates/ordering.ts";
 import { compareConversions, type Conversion, Rank } from "./standard.ts";
-import { glvalue, pathBetween, promoteVariadic, rvalue, toBase } from "./values.ts";
+import { addressable, pathBetween, promoteVariadic, rvalue, toBase } from "./values.ts";
 
 export interface Call {
   readonly position: Position;
@@ -48,7 +48,13 @@ export function objectConversion(object: Expression, routine: Routine, scope: Sc
   if (!path || !fitsCategory || !canAddQualifiers(object.type.qualifiers, qualifiers)) return undefined;
   const moves = reference && !isLvalue ? reference === "&&" : undefined;
   // A function that a using-declaration brought from a base competes as if it were the class's own.
-  return { rank: Rank.Exact, distance: 0, target, moves, apply: () => address(toBase(glvalue(object, scope), path)) };
+  return {
+    rank: Rank.Exact,
+    distance: 0,
+    target,
+    moves,
+    apply: () => address(toBase(addressable(object, scope), path)),
+  };
 }
 
 function tryCandidate(candidate: Routine | Template, call: Call): Match | Rejection {
@@ -128,8 +134,10 @@ export function viableMatches(candidates: Entity[], call: Call): Match[] {
   consider("routine");
   // No template can beat a function that takes every argument exactly as it is.
   const isPerfect = ({ routine, object, arguments: list }: Match): boolean =>
-    !object && routine.side !== "host" && list.every(({ rank, target }) => rank === Rank.Exact && !target);
-  if (!matches.some(isPerfect)) consider("template");
+    !object &&
+    routine.side !== "host" &&
+    list.every(({ rank, distance, target }) => rank === Rank.Exact && !distance && !target);
+  if (!matches.some(isPerfect) || call.operands.some(({ kind }) => kind === "list")) consider("template");
   return matches;
 }
 

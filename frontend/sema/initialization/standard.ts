@@ -1,7 +1,8 @@
 /** Implicit conversions that call no function, and how overload resolution ranks any two conversions. */
 import type { Position } from "../../../support/source.ts";
 import { address, constant } from "../../ast/build.ts";
-import { sameType, sameUnqualified } from "../../ast/compare.ts";
+import { dropsNoexcept, sameType, sameUnqualified } from "../../ast/compare.ts";
+import { typeAsValue } from "../../ast/demand.ts";
 import type { Routine } from "../../ast/entities.ts";
 import type { Expression } from "../../ast/tree.ts";
 import {
@@ -30,7 +31,7 @@ export const Rank = { Exact: 0, Promotion: 1, Conversion: 2, UserDefined: 3, Ell
 /** A way to initialise one type from one operand. Choosing it changes nothing; `apply` builds it. */
 export interface Conversion {
   readonly rank: number;
-  /** Within a rank, less is better: the steps to a base class, or more for `void*` and `bool`. */
+  /** Within a rank, less is better: the steps to a base class, or one of the constants below. */
   readonly distance: number;
   /** What the resulting pointer or reference refers to. Fewer qualifiers are better. */
   readonly target?: Type;
@@ -44,6 +45,8 @@ export interface Conversion {
   apply(): Expression;
 }
 
+/** Adding a qualifier behind a pointer, or dropping `noexcept`, is an exact match, but worse than doing nothing. */
+export const ADJUSTED = 1;
 const TO_VOID_POINTER = 1000;
 const TO_BOOL = 2000;
 /** What C++17 allows only of a literal zero, or not at all, loses to every other conversion. */
@@ -57,9 +60,13 @@ export function compareConversions(a: Conversion, b: Conversion): number {
   if (a.after && b.after && compareConversions(a.after, b.after) !== 0) return compareConversions(a.after, b.after);
   if (a.distance !== b.distance) return a.distance - b.distance;
   if (a.moves !== undefined && b.moves !== undefined && a.moves !== b.moves) return a.moves ? -1 : 1;
-  if (!a.target || !b.target || !sameUnqualified(a.target, b.target)) return 0;
-  const [mine, theirs] = [a.target.qualifiers, b.target.qualifiers];
-  return Number(canAddQualifiers(theirs, mine)) - Number(canAddQualifiers(mine, theirs));
+  if (!a.target || !b.target) return 0;
+  return Number(gainsQualifiers(b.target, a.target)) - Number(gainsQualifiers(a.target, b.target));
+}
+
+/** Whether a pointer to `from` becomes one to `to` by adding qualifiers, if any. */
+function gainsQualifiers(from: Type, to: Type): boolean {
+  return canAddQualifiers(from.qualifiers, to.qualifiers) && isSimilar(from, to);
 }
 
 export function isNullConstant(expression: Expression, scope: Scope): boolean {
@@ -114,8 +121,13 @@ function pointerConversion(
   const dropsConst = from.kind === "string" && target.qualifiers === 0;
   if (!dropsConst && !canAddQualifiers(source.qualifiers, target.qualifiers)) return undefined;
   const apply = (): Expression => convertTo(rvalue(from, scope), unqualified(to));
-  if (isSimilar(source, target, true))
-    return { rank: dropsConst ? Rank.Conversion : Rank.Exact, distance: 0, target, apply };
+  if (isSimilar(source, target) || dropsNoexcept(source, target))
+    return {
+      rank: dropsConst ? Rank.Conversion : Rank.Exact,
+      distance: dropsConst || sameType(source, target) ? 0 : ADJUSTED,
+      target,
+      apply,
+    };
   if ((target.kind === "void" && source.kind !== "function") || (source.kind === "void" && isOpenCl(scope)))
     return { rank: Rank.Conversion, distance: dropsConst ? TOLERATED : TO_VOID_POINTER, target, apply };
   const path = pathBetween(source, target, from.position);
@@ -133,7 +145,7 @@ function pointerConversion(
 }
 
 /** Below the first level of pointers, qualifiers may be added only where every level above is const. */
-function isSimilar(from: Type, to: Type, isConstAbove: boolean): boolean {
+function isSimilar(from: Type, to: Type, isConstAbove = true): boolean {
   if (from.kind !== "pointer" || to.kind !== "pointer") return sameUnqualified(from, to);
   const mayAdd = isConstAbove && (to.qualifiers & CONST) !== 0;
   const [inner, wanted] = [from.target, to.target];
@@ -145,7 +157,13 @@ function isSimilar(from: Type, to: Type, isConstAbove: boolean): boolean {
 
 export function routineReference(routine: Routine, position: Position, scope: Scope): Expression {
   recordUse(scope, routine, position);
-  return { kind: "routine", type: routine.type, category: "lvalue", position, routine };
+  return { kind: "routine", type: typeAsValue(routine), category: "lvalue", position, routine };
+}
+
+/** The library's functions never throw, though their declarations do not say so. */
+function hasType(routine: Routine, wanted: FunctionType): boolean {
+  const keepsPromise = !wanted.isNoexcept || routine.isLibrary || routine.isNoexcept?.();
+  return sameType({ ...routine.type, isNoexcept: wanted.isNoexcept }, wanted) && keepsPromise === true;
 }
 
 /** Picks the overload that a pointer or a reference to a function asks for. */
@@ -159,12 +177,12 @@ export function overloadConversion(set: OverloadSet, to: Type, scope: Scope): Co
         specializeForType(candidate, set.templateArguments ?? [], wanted.parameters, wanted.result, set.position) ?? []
       );
     })
-    .filter((routine) => !routine.object && sameType(routine.type, wanted));
+    .filter((routine) => !routine.object && hasType(routine, wanted));
   const routine = fitting.find(({ instance, side }) => !instance && side !== "host") ?? mostSpecialized(fitting);
   return (
     routine && {
       rank: Rank.Exact,
-      distance: 0,
+      distance: routine.isLibrary || sameType(typeAsValue(routine), wanted) ? 0 : ADJUSTED,
       apply: () => address(routineReference(routine, set.position, scope), unqualified(to)),
     }
   );

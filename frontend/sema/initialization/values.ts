@@ -42,13 +42,14 @@ import { DESTRUCTOR } from "../../syntax/syntax.ts";
 import { spend } from "../limits.ts";
 import { actingFor, requireAccess } from "../names/access.ts";
 import { fail, recordUse, type Scope } from "../scope.ts";
+import { withIdentity } from "./local-constants.ts";
 
 const MAX_UNROLLED_ELEMENTS = 1024;
 
 /** The value of a scalar; a pointer for an array or a function. An object of class type stays as it is. */
 export function rvalue(expression: Expression, scope: Scope): Expression {
   const { type, position } = expression;
-  if (type.kind === "array") return decay(glvalue(expression, scope));
+  if (type.kind === "array") return decay(addressable(expression, scope));
   if (expression.category === "prvalue" || type.kind === "record") return expression;
   if (type.kind === "function") return address(expression);
   if (type.kind === "void") fail(position, "an expression of type 'void' has no value");
@@ -112,6 +113,11 @@ export function glvalue(value: Expression, scope: Scope): Expression {
   const variable = createVariable("", type, position, scope.context);
   variable.cleanup = destroy(storageOf(variable, position), scope);
   return temporary(variable, value);
+}
+
+/** A glvalue whose address the program is to see. */
+export function addressable(value: Expression, scope: Scope): Expression {
+  return withIdentity(glvalue(value, scope), scope);
 }
 
 /** An expression that is evaluated only for its effects. */

@@ -65,7 +65,7 @@ export function lookUp(scope: Scope, name: string, wanted: Wanted = "anything"):
   for (let current: Scope | undefined = scope; current; current = current.parent) {
     const found =
       current.kind === "record"
-        ? lookUpMember(current.context as Record, name, wanted, true)
+        ? lookUpInClassScope(current.context as Record, name, wanted)
         : select(current.names.get(name), wanted);
     if (found.length > 0) return found;
     if (current.usingDirectives) nominated.push(...current.usingDirectives);
@@ -169,24 +169,30 @@ export function declareRedeclarations(sema: Sema, { name, parent }: { name: stri
   declareAll(sema.qualifiedDeclarations.get(name) ?? []);
 }
 
+export function lookUpMember(record: Record, name: string, wanted: Wanted = "anything"): Entity[] {
+  const found = lookUpInClassScope(record, name, wanted, []);
+  // The name may have been in the part of the definition that failed.
+  if (found.length === 0 && record.error) throw record.error;
+  return found;
+}
+
 /** A template's own code does not see into the bases that depend on its parameters, unless through `this`. */
-export function lookUpMember(
+export function lookUpInClassScope(
   record: Record,
   name: string,
-  wanted: Wanted = "anything",
-  isUnqualified = false,
+  wanted: Wanted,
+  unseen = record.dependentBases,
 ): Entity[] {
   let found = select(withMembers(record).members.get(name), wanted);
   if (found.length > 0) return found;
   for (const base of record.bases) {
-    if (base.type.kind !== "record" || (isUnqualified && record.dependentBases.includes(base))) continue;
+    if (base.type.kind !== "record" || unseen.includes(base)) continue;
     const inherited = lookUpMember(base.type.record, name, wanted);
     const clashes = found.length > 0 && inherited.length > 0 && found[0] !== inherited[0] && found[0].kind !== "type";
     if (clashes) return ambiguity(`member '${name}' found in multiple base classes of '${record.name}'`);
     if (inherited.length > 0) found = inherited;
   }
-  // The name may have been in the part of the definition that failed.
-  if (found.length === 0 && record.error && !isUnqualified) throw record.error;
+
   return found;
 }
 
@@ -196,16 +202,21 @@ export function isLocalFunction(scope: Scope | undefined, name: string): boolean
   return scope?.localFunctions?.includes(name) ?? false;
 }
 
-/** Argument-dependent lookup: the functions called `name` that belong with these types. */
+/**
+ * Argument-dependent lookup: the functions called `name` that belong with these types. Only a call that depends on a
+ * template's parameters sees what is declared after it.
+ */
 export function lookUpByArguments(
   scope: Scope,
   name: string,
   types: Type[],
-  isDependent = scope.isInTemplate,
+  isDependent = (): boolean => scope.isInTemplate,
 ): Entity[] {
   const contexts = new Set<Context>();
+  const records = new Set<Record>();
   const addArgument = (argument: TemplateArgument): void => {
     if (argument.kind === "type") addType(argument.type);
+    if (argument.kind === "template") addEnclosing(argument.parent);
     if (argument.kind === "pack") argument.elements.forEach(addArgument);
   };
   const addEnclosing = (context: Context): void => {
@@ -218,21 +229,25 @@ export function lookUpByArguments(
     if (type.kind === "array") addType(type.element);
     if (type.kind === "function") [type.result, ...type.parameters].forEach(addType);
     if (type.kind === "enum") addEnclosing(type.enumeration.parent);
-    if (type.kind !== "record" || contexts.has(type.record)) return;
+    if (type.kind !== "record" || records.has(type.record)) return;
+    records.add(type.record);
     addEnclosing(type.record);
     for (const base of withMembers(type.record).bases) addType(base.type);
     type.record.instance?.arguments.forEach(addArgument);
   };
   types.forEach(addType);
 
-  // What a template's arguments bring, and a class's friends, may be declared anywhere.
-  const horizon = isDependent ? Infinity : scope.horizon;
   const friends = [...contexts].flatMap((context) =>
     context.kind === "record" && context.friends.has(name) ? [context.friends.get(name)!] : [],
   );
-  const namespaces = [...contexts].filter((context) => context.kind === "namespace");
-  const reach = friends.length > 0 && !isInLibrary(scope) ? Infinity : horizon;
-  return [...friends, ...namespaces.map((namespace) => lookUpIn(withInline(namespace), name, reach, "anything"))]
+  const groups = [...contexts].filter((context) => context.kind === "namespace").map(withInline);
+  const hasLater = ({ slots }: Namespace): boolean =>
+    (slots.get(name)?.pending.at(-1)?.order ?? LIBRARY_ORDER) > scope.horizon;
+  // A class's friends may be defined anywhere.
+  const seesLater =
+    groups.some((group) => group.some(hasLater)) && ((friends.length > 0 && !isInLibrary(scope)) || isDependent());
+  const horizon = seesLater ? Infinity : scope.horizon;
+  return [...friends, ...groups.map((group) => lookUpIn(group, name, horizon, "anything"))]
     .flat()
     .filter((entity) => isCallable(entity) || (entity.kind === "invalid" && !entity.isHost));
 }

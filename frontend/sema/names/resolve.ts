@@ -2,6 +2,7 @@
 import { ifValid, type Note, SourceError } from "../../../support/diagnostics.ts";
 import { NO_POSITION, type Position } from "../../../support/source.ts";
 import { isDependent } from "../../ast/compare.ts";
+import { typeAsValue } from "../../ast/demand.ts";
 import type { Entity, Namespace, Template, TemplateArgument } from "../../ast/entities.ts";
 import { qualifiedName, spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
@@ -165,7 +166,7 @@ function applyTypeOperator({ text, position }: S.Name, operand: NonNullable<S.Na
   // `threadIdx` and its kin are read as values, but declared const.
   if (entity?.kind === "variable" && entity.intrinsic && value.kind === "aggregate") return entity.type;
   const routine = value.kind === "overloads" && onlyRoutine(value.candidates, value.templateArguments, position);
-  if (routine) return routine.type;
+  if (routine) return typeAsValue(routine);
   if (!isExpression(value)) return fail(position, "this has no type");
   const type = declaredType(value, syntax);
   return text === "decltype" ? type : withoutReference(type);

@@ -2,9 +2,9 @@
 import { blamingCrash } from "../../../support/diagnostics.ts";
 import { aggregate, emplace, fieldPart, load, storageOf } from "../../ast/build.ts";
 import { isDependent } from "../../ast/compare.ts";
-import { createVariable } from "../../ast/create.ts";
+import { createBody, createVariable } from "../../ast/create.ts";
 import { requireComplete } from "../../ast/demand.ts";
-import type { Body, Field, Record, Routine, Variable } from "../../ast/entities.ts";
+import type { Field, Record, Routine, Variable } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
 import { pointerTo, recordOf, type Type, unqualified, VOID, withQualifiers } from "../../ast/types.ts";
@@ -31,14 +31,7 @@ export function checkBody(routine: Routine, read: () => S.FunctionBody): void {
   const self =
     object &&
     createVariable("this", pointerTo(withQualifiers((parent as Record).type, object.qualifiers)), position, routine);
-  const body: Body = (routine.body = {
-    self,
-    result: undefined,
-    statements: [],
-    uses: [],
-    errors: [],
-    isComplete: false,
-  });
+  const body = (routine.body = createBody(self));
   const flow = new Flow();
   const scope = innerScope(routine.scope);
   scope.frame = { routine, declaredResult: routine.type.result, body, flow };

@@ -17,6 +17,7 @@ import type { Operand } from "../expressions/operand.ts";
 import { binaryOperator, unaryOperator } from "../expressions/operators.ts";
 import { asExpression } from "../expressions/references.ts";
 import { discarded } from "../initialization/values.ts";
+import { noteOrigin } from "../names/dependence.ts";
 import { lookUpMember } from "../names/lookup.ts";
 import { fail, type Scope } from "../scope.ts";
 import { AUTO, placeholderType } from "../templates/arguments.ts";
@@ -46,7 +47,7 @@ export function beginRange(
     hidden(placeholderType(AUTO), boundOf(range, name, scope)),
   );
   const apply = (operator: string, inner: Scope): Expression =>
-    asExpression(unaryOperator(operator, cursor, false, position, inner), inner);
+    asExpression(unaryOperator({ kind: "prefix", operator, position }, cursor, inner), inner);
 
   return {
     condition: asCondition(binaryOperator("!=", cursor, end, position, scope), scope),
@@ -56,7 +57,8 @@ export function beginRange(
       const initializer = { isDirect: false, operands: [apply("*", inner)], position: declarator.position };
       if (declarator.bindings) return declareBindings(declarator.bindings, type, initializer, inner);
       const variable = makeVariable(nameOf(declarator).text, type, specifiers, declarator.position, inner);
-      defineLocal(introduceVariable(variable, false, inner), initializer, inner);
+      noteOrigin(variable, { specifiers, declarator, initializer: syntax }, inner);
+      defineLocal(introduceVariable(variable, inner), initializer, inner);
     },
   };
 }

@@ -24,6 +24,7 @@ import { scalarValue } from "../expressions/operators.ts";
 import { asExpression, variableReference } from "../expressions/references.ts";
 import { initialize } from "../initialization/initialize.ts";
 import { discarded, promote } from "../initialization/values.ts";
+import { noteOrigin } from "../names/dependence.ts";
 import { lookUp } from "../names/lookup.ts";
 import { parse } from "../names/oracle.ts";
 import { deducedType } from "../names/resolve.ts";
@@ -143,9 +144,9 @@ function conditionValue(later: Later<S.Condition>, scope: Scope): Operand {
   const { type } = applyDeclarator(specifiedType(specifiers, scope), specifiers, declarator, scope);
   const variable = introduceVariable(
     makeVariable(declarator.name?.text ?? "", type, specifiers, declarator.position, scope),
-    false,
     scope,
   );
+  noteOrigin(variable, syntax, scope);
   defineVariable(variable, initializer, scope);
   return variableReference(variable, declarator.position, scope);
 }

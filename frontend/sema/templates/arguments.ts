@@ -49,6 +49,7 @@ export function isAuto(type: Type): boolean {
 /** A scope in which the first parameters of `head` stand for `list`. */
 export function bindParameters(head: TemplateHead, list: TemplateArgument[]): Scope {
   const scope = innerScope(head.outer, "template");
+  scope.head = head;
   list.forEach((argument, index) => {
     const { name, syntax } = head.parameters[index];
     if (argument.kind !== "pack") return bind(scope, name, argument);

@@ -6,13 +6,15 @@ import { ifValid } from "../../../support/diagnostics.ts";
 import { NO_POSITION, type Position } from "../../../support/source.ts";
 import { constant, convertScalar } from "../../ast/build.ts";
 import { argumentMentions, argumentsKey, mentions, sameArgument, sameType } from "../../ast/compare.ts";
-import { withMembers } from "../../ast/demand.ts";
+import { typeAsValue, withMembers } from "../../ast/demand.ts";
 import type { Routine, Template, TemplateArgument, TemplateParameter } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import {
   addQualifiers,
   arrayOf,
+  BOOL,
   decayed,
+  type FunctionType,
   instanceBehind,
   isAggregate,
   pointerTo,
@@ -78,7 +80,8 @@ export class Deduction {
         return (
           actual.kind === "function" &&
           this.type(pattern.result, actual.result) &&
-          this.types(pattern.parameters, actual.parameters)
+          this.types(pattern.parameters, actual.parameters) &&
+          this.noexcept(pattern, actual)
         );
       case "specialization": {
         const instance = instanceBehind(actual);
@@ -91,6 +94,15 @@ export class Deduction {
       default:
         return sameType(pattern, actual);
     }
+  }
+
+  /** A call may drop a promise not to throw, so a plain pattern fits a function that makes one. */
+  private noexcept({ isNoexcept: pattern }: FunctionType, { isNoexcept: actual = false }: FunctionType): boolean {
+    if (typeof pattern !== "object") return actual === true || actual === (pattern ?? false);
+    return this.argument(
+      pattern,
+      typeof actual === "object" ? actual : { kind: "value", value: constant(BOOL, Number(actual), NO_POSITION) },
+    );
   }
 
   types(patterns: Type[], actuals: Type[]): boolean {
@@ -140,7 +152,7 @@ export class Deduction {
     }
     const onlyFunction =
       operand.kind === "overloads" && onlyRoutine(operand.candidates, operand.templateArguments, operand.position);
-    const type = isExpression(operand) ? operand.type : onlyFunction && onlyFunction.type;
+    const type = isExpression(operand) ? operand.type : onlyFunction && typeAsValue(onlyFunction);
     if (!type) return true;
 
     let actual = parameter.kind === "reference" ? addQualifiers(type, pattern.qualifiers) : decayed(type);

@@ -4,7 +4,7 @@ import type { Position } from "../../../support/source.ts";
 import { argumentsKey, isDependent } from "../../ast/compare.ts";
 import type { Pattern, Routine, Template, TemplateArgument } from "../../ast/entities.ts";
 import { type Type, unqualified, withoutReference } from "../../ast/types.ts";
-import type * as S from "../../syntax/syntax.ts";
+
 import { fail } from "../scope.ts";
 import { bindParameters, checkTemplateArguments, completeArguments, distribute } from "./arguments.ts";
 import { Deduction } from "./deduction.ts";
@@ -70,16 +70,6 @@ export function matchPattern(
   });
 }
 
-/** `noexcept` is no part of a function's type here, so such a pattern would match too much. */
-function spellsNoexcept({ value }: S.TemplateArgument): boolean {
-  return (
-    value.kind === "type" &&
-    value.declarator.derivations.some(
-      (each) => each.kind === "function" && each.attributes.some(({ name }) => name === "noexcept"),
-    )
-  );
-}
-
 /** The most specialised of a template's specialisations that fits `list`, with its own arguments. */
 export function chooseSpecialization(
   template: Template,
@@ -90,8 +80,6 @@ export function chooseSpecialization(
     const own = matchPattern(template, pattern, list, position);
     return own ? [{ pattern, own }] : [];
   });
-  if (matches.some(({ pattern }) => pattern.written.some(spellsNoexcept)))
-    fail(position, `a specialization of '${template.name}' for a 'noexcept' function type is not supported`);
   const covers = (general: Pattern, special: Pattern): boolean =>
     special.head.parameters.length === 0 ||
     (general.head.parameters.length > 0 && new Deduction().list(general.arguments, special.arguments));

@@ -46,11 +46,12 @@ function surround(
 function functionSuffix(
   position: Position,
   list: S.FunctionSuffix["list"],
-  qualifiers: Modifier[],
+  qualifiers: (Modifier | S.Noexcept)[],
   trailingResult: S.TypeId | undefined,
 ): S.FunctionSuffix {
-  const { keywords, attributes } = sortModifiers(qualifiers);
-  return { kind: "function", position, list, keywords, attributes, trailingResult };
+  const noexcept = qualifiers.find((each) => "condition" in each);
+  const { keywords, attributes } = sortModifiers(qualifiers.filter((each): each is Modifier => !("condition" in each)));
+  return { kind: "function", position, list, noexcept, keywords, attributes, trailingResult };
 }
 
 function attribute(position: Position, { text }: Token, list: AttributeArguments | undefined): S.Attribute {
@@ -198,8 +199,9 @@ export const typeActions = {
   Parameters: functionSuffix,
   DeferredParameters: functionSuffix,
   // `throw()` is `noexcept`, and `throw(T)` promises nothing.
-  Exceptions: (position: Position, { text }: Token, list: AttributeArguments | undefined): S.Attribute[] =>
-    text === "throw" && list?.arguments ? [] : [{ position, name: "noexcept", arguments: list?.arguments }],
+  Exceptions_throw: (_: Position, types: AttributeArguments): S.Noexcept | S.Attribute[] =>
+    types.arguments ? [] : { condition: undefined },
+  Exceptions_noexcept: (_: Position, condition: S.Noexcept["condition"]): S.Noexcept => ({ condition }),
   ParameterList_named: (_: Position, parameters: S.Parameter[], dots: Token | undefined): S.ParameterList => ({
     parameters,
     isVariadic: dots !== undefined,

@@ -23,11 +23,8 @@ __global__ void lifetimes(int which) {
   int (*count)() = [] { static int calls; return ++calls; };
   const Guard& guard = which ? (const Guard&)Guard() : (const Guard&)Guard();
 }
-template <class T> struct Promise { enum { value = 0 }; };
-template <class R> struct Promise<R() noexcept> { enum { value = 1 }; };
 template <class T> struct alignas(16) AlignedEarly;
 template <class T> struct AlignedEarly { T value; };
 __global__ void specializations(int* out) {
-  out[0] = Promise<int()>::value;
-  out[1] = sizeof(AlignedEarly<int>);
+  out[0] = sizeof(AlignedEarly<int>);
 }

@@ -37,3 +37,6 @@ template <class T> struct Small { static const bool value = sizeof(T) < 4; };
 struct Shape { static const int rows = 2; };
 template <class T> __global__ typename meta::When<!meta::Small<T>::value>::type guarded(float (*)[T::rows], char (*)[sizeof(T)]) {}
 template __global__ void guarded<Shape>(float (*)[2], char (*)[1]);
+
+template <class F> __global__ void promises(F, int (*)() noexcept, int (*)(), float (Particle::*)(int) const noexcept) {}
+template __global__ void promises<int (*)() noexcept>(int (*)() noexcept, int (*)() noexcept, int (*)(), float (Particle::*)(int) const noexcept);
