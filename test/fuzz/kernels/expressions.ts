@@ -27,6 +27,10 @@ export function valueOf(type: Scalar, scope: Scope): string {
 /** The statement that makes a value part of the result. */
 export const absorb = (value: string) => `sum = sum * 31 + fold(${value});`;
 
+/** What fills an array with numbers that differ from each other, and between threads. */
+export const multiplesOfX = (length: number, type: string) =>
+  Array.from({ length }, (_, at) => `(${type})(x * ${2 * at + 3} >> ${at})`).join(", ");
+
 export function condition(scope: Scope): string {
   return scope.random.oneIn(2) ? `${number(scope)} & ${1 << scope.random.below(5)}` : comparison(scope);
 }

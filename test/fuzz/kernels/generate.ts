@@ -3,6 +3,7 @@ import { initializer as braces, type Program } from "../host.ts";
 import { Random } from "../random.ts";
 import { optional } from "../shrink.ts";
 import { absorb, condition, number, struct, valueOf, words } from "./expressions.ts";
+import { guardedAccess } from "./hazards.ts";
 import { addVariable, EVERYONE, GROUP, type Helper, INPUT_WORDS, type Scope, Unit } from "./scope.ts";
 import { statements } from "./statements.ts";
 import { arrayOf, declare, define, randomArray, randomScalar, randomStructs, randomValue } from "./types.ts";
@@ -214,6 +215,7 @@ export function randomKernel(seed: number): Program {
   const bounds = random.pick("", `__launch_bounds__(${random.pick(threads, 128, 256)})`);
   const { declarations, args: rowArgs } = rows(scope, blocks * threads);
   const restrict = () => random.pick("", "__restrict__");
+  const leaving = () => ({ ...scope, exits: [`{ out[I] = ~sum; ${random.pick("return", "LEAVE")}; }`] });
 
   const source = `#define T ${isFlat ? "threadIdx.x" : "(threadIdx.y * blockDim.x + threadIdx.x)"}
 ${prelude(file.unit, blocks)}
@@ -227,7 +229,8 @@ ${optional(`u32* totals = out + ${blocks * threads};`)}
 ${optional(`__shared__ u32 tile[${threads}][4] ${alignment(random)};\nfor (int word = 0; word < 4; word++) tile[T][word] = x + word;`)}
 ${locals(scope, structs)}
 ${statements({ ...scope, company: EVERYONE }, 2, isSmall ? 4 : 8)}
-${statements({ ...scope, exits: [`{ out[I] = ~sum; ${random.pick("return", "LEAVE")}; }`] }, 0, isSmall ? 1 : 2)}
+${statements(leaving(), 0, isSmall ? 1 : 2)}
+${random.oneIn(6) ? optional(guardedAccess(leaving()) ?? "") : ""}
 ${observations(scope)}
 out[I] = sum;
 }

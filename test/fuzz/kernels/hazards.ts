@@ -1,7 +1,8 @@
 /** Addresses that are bad until a test or an offset has made them good, so that no access may be moved too early. */
 import { optional } from "../shrink.ts";
-import { absorb, cast, condition, indexBelow, number, spell, valueOf, words } from "./expressions.ts";
+import { absorb, cast, condition, indexBelow, multiplesOfX, number, spell, valueOf, words } from "./expressions.ts";
 import { canRepeat, findPlace, HIDDEN_ZERO, INPUT_WORDS, type Scope } from "./scope.ts";
+import { arrayOf, WORD } from "./types.ts";
 
 interface Hazard {
   declarations: string;
@@ -14,10 +15,14 @@ interface Hazard {
 /** `round` is a number below 4, which a loop may change. */
 function wildIndex(scope: Scope, round: string): Hazard | undefined {
   const { random } = scope;
-  const place = findPlace(scope, ({ type }) => type.kind === "input" || type.element?.kind === "scalar");
+  const own = arrayOf(WORD, random.pick(4, 8, 9, 16));
+  const isOwn = random.oneIn(3);
+  const place = isOwn
+    ? { spell: () => "near", type: own, writable: true }
+    : findPlace(scope, ({ type }) => type.kind === "input" || type.element?.kind === "scalar");
   if (!place) return undefined;
   const { length = INPUT_WORDS, element } = place.type;
-  const key = random.pick("x", "n", "n", cast("u32", scope));
+  const key = random.pick("x", "n", "n", "n", cast("u32", scope));
   const [isSafe, index] = random.pick(
     [`(u32)wild < ${length}`, "wild"],
     [`wild >= 0 && wild < ${length}`, `${length - 1} - wild`],
@@ -26,9 +31,10 @@ function wildIndex(scope: Scope, round: string): Hazard | undefined {
     [`${HIDDEN_ZERO} > ${round}`, `${random.pick(-1, length, length + 1000)}`],
   );
   const target = `${spell(scope, place)}[${index}]`;
-  const writes = element && place.writable && random.oneIn(3);
+  const writes = element && place.writable && !isOwn && random.oneIn(3);
   return {
-    declarations: `i32 wild = ${key} ${random.pick(`% ${2 * length} - 1`, "* 0x9e3779b9u >> (n & 1) * 30", "* 0x9e3779b9u >> (x & 1) * 30")};`,
+    declarations: `${isOwn ? `u32 near[] = {${multiplesOfX(length, "u32")}};` : ""}
+i32 wild = ${key} ${random.pick(`% ${2 * length} - 1`, `* 0x9e3779b9u >> (${key} & 1) * 30`)};`,
     isSafe,
     access: writes ? `${target} = ${valueOf(element, scope)};` : absorb(`(i64)${target}`),
   };

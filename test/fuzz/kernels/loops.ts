@@ -1,7 +1,7 @@
 /** Short loops, of the shapes that the loop passes look for. */
 import { optional } from "../shrink.ts";
 import { assignment } from "./actions.ts";
-import { absorb, condition, indexBelow, number, words } from "./expressions.ts";
+import { absorb, condition, indexBelow, multiplesOfX, number, words } from "./expressions.ts";
 import { canRepeat, type Counter, HIDDEN_ZERO, INPUT_WORDS, type Scope } from "./scope.ts";
 import { exchange } from "./warps.ts";
 
@@ -121,6 +121,16 @@ export function tangled(scope: Scope, parts: string[]): string {
   return `{ i32 ${fuel} = 3;\n${jump()}\n${labelled.join("\n")} }`;
 }
 
+/** Leaves a loop once `isOver` holds, but only after some rounds of a cycle that has two ways in and two ways out. */
+function lingeringExit(scope: Scope, isOver: string): string {
+  const [first, second] = [scope.unit.fresh("label"), scope.unit.fresh("label")];
+  return `{ i32 patience = ${scope.random.pick("1", "n & 3")};
+${optional(`if (${scope.random.pick("x & 8", "sum & 2")}) goto ${second};`)}
+${first}: sum = sum * 3 + 1; if (${isOver} && patience-- == 0) break;
+${second}: sum += 5; ${optional(`if (${scope.random.pick("sum % 64 == 0", condition(scope))}) break;`)}
+if (${isOver}) goto ${first}; }\n`;
+}
+
 /** Over an array of its own, which a counter or a pointer indexes directly, so that its length bounds the loop. */
 export function walk(scope: Scope): string | undefined {
   const { random, unit } = scope;
@@ -129,13 +139,12 @@ export function walk(scope: Scope): string | undefined {
   const [name, array, type] = [unit.fresh("step"), unit.fresh("walked"), random.pick("u32", "u32", "u8", "u64")];
   const inner = { ...scope, depth: 0 };
   const end = `x % ${length}`;
-  const pointerHeader = `${type}* ${name} = ${array}; ${name} ${random.pick("<", "!=")} ${array} + ${end}; ${name}++`;
   const indexed = [`${array}[${name}]`, `${array}[${name} + 1]`];
-  const [header, pair, test = ""] = random.pick(
+  const [header, pair, opening = ""] = random.pick(
     [countedHeader(scope, name, length - 1, "x"), indexed],
     [countedHeader(scope, name, length - 1, "x"), indexed],
-    [`i32 ${name} = 0;; ${name}++`, indexed, `if (${name} >= ${end}) break;\n`],
-    [pointerHeader, [`${name}[0]`, `${name}[1]`]],
+    [`i32 ${name} = 0;; ${name}++`, indexed, lingeringExit(inner, `${name} >= ${end}`)],
+    [`${type}* ${name} = ${array}; ${name} != ${array} + ${end}; ${name}++`, [`${name}[0]`, `${name}[1]`]],
   );
   const [here, next] = random.shuffled(pair);
   const statement = () =>
@@ -145,15 +154,9 @@ export function walk(scope: Scope): string | undefined {
       `if (${random.pick(`(${next} & 3) == 0`, `${next} < x`, condition(inner))}) break;`,
     );
   const parts = random.list(1, 3, () => optional(statement()));
-  const isTangled = canRepeat(scope, 2 * length) && random.oneIn(3);
-  const body = isTangled
-    ? tangled(
-        inner,
-        parts.map((part) => test + part),
-      )
-    : test + parts.join("\n");
+  const body = canRepeat(scope, 4 * length) && random.oneIn(4) ? tangled(inner, parts) : parts.join("\n");
   const elements = Array.from({ length }, (_, at) => at);
-  return `{ ${type} ${array}[] = {${elements.map((at) => `(${type})(x * ${2 * at + 3} >> ${at})`).join(", ")}};
-for (${header}) {\n${body} }
+  return `{ ${type} ${array}[] = {${multiplesOfX(length, type)}};
+for (${header}) {\n${opening}${body} }
 ${elements.map((at) => optional(`sum = sum * 5 + ${array}[${at}];`)).join(" ")} }`;
 }

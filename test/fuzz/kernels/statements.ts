@@ -130,30 +130,31 @@ function local(scope: Scope): string {
 
 /**
  * Arrays in nested and in successive blocks, which may share bytes where their lives are apart. Only four words of
- * each are used, so that one too large for registers costs little. `outer` names those words in the arrays around.
+ * each are used, so that one too large for registers costs little. `outer` names those words of the array around.
  */
-function scratch(scope: Scope, outer: string[] = []): string {
+function scratch(scope: Scope, outer?: string): string {
   const { random, unit } = scope;
   const array = unit.fresh("scratch");
   const row = `(${array} + x % 8)`;
   const inner = withVariable(scope, row, arrayOf(WORD, 4));
-  const read = () => absorb(`${random.pick(row, row, ...outer)}[${indexBelow(scope, 4)}]`);
-  const nested = (within: Scope) => (outer.length < 2 ? scratch(within, [...outer, row]) : read());
+  const read = () => optional(absorb(`${row}[${random.pick("n & 3", "x >> 3 & 3")}]`));
+  const nested = (within: Scope) => optional(scratch(within, row));
   const loop = () => {
     const body = { ...inner, trips: scope.trips * 4, company: undefined, exits: [] };
-    const exit = optional(`if (${condition(body)}) { ${read()} ${random.pick("break;", ...scope.exits)} }`);
-    const parts = [exit, optional(nested(body))];
-    const header = countedHeader(scope, unit.fresh("step"), 4, "x");
-    return `for (${header}) {\n${(random.oneIn(2) ? parts : parts.toReversed()).join("\n")} }`;
+    const test = random.pick("sum & 4", "sum % 3 == 0", condition(body));
+    const exit = optional(`if (${test}) { ${read()} ${random.pick("break;", ...scope.exits)} }`);
+    return `for (${countedHeader(scope, unit.fresh("step"), 4, "x")}) {\n${exit}\n${nested(body)} }`;
   };
-  const parts = [
-    read,
-    () => nested(inner),
-    () => `sum += ${row} == ${random.pick(row, ...outer, ...outer)};`,
-    ...(canRepeat(scope, 4) && outer.length === 0 ? [loop, loop, loop] : [read]),
-    () => block(inner, { company: scope.company }),
-  ];
-  return `{ u32 ${array}[${random.pick(11, 40, 132, 132, 132)}];
+  const anything = () => block(inner, { company: scope.company });
+  const parts = outer
+    ? [read, read, () => `${read()} sum += ${row} == ${outer};`, anything]
+    : [
+        () => read() + nested(inner),
+        () => nested(inner) + read(),
+        anything,
+        ...(canRepeat(scope, 4) ? [loop, loop] : []),
+      ];
+  return `{ u32 ${array}[${random.pick(11, 40, 132, 132, 132, 132)}];
 for (int word = 0; word < 4; word++) ${row}[word] = sum + word;
 ${random.list(1, 2, () => optional(random.pick(...parts)())).join("\n")} }`;
 }
