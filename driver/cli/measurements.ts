@@ -3,6 +3,7 @@ import type { Launch } from "../../runtime/launch/file.ts";
 import { ptxSymbol } from "../../targets/nvptx/names.ts";
 import type { Output } from "../compare/compare.ts";
 import type { Measurements } from "../compare/verdict.ts";
+import type { Compilation } from "../compilation.ts";
 import type { CompileOptions } from "../options.ts";
 import { runOnGpu } from "../run-on-gpu.ts";
 import { runOnCpu } from "../run.ts";
@@ -11,7 +12,7 @@ import { runPtxas } from "./ptxas.ts";
 import { withProgress } from "./run-report.ts";
 
 /** For each kernel's symbol. */
-type Measure = (output: Output) => (symbol: string) => Measurements | undefined;
+export type Measure = (output: Output) => (symbol: string) => Measurements | undefined;
 
 const GPU_REPEATS = 31;
 
@@ -26,12 +27,13 @@ function oncePerCode(measure: Measure): Measure {
 }
 
 /** Adds to `unknowns` each reason for which it has nothing to tell. */
-export function assembling(mayRunPtxas: boolean, unknowns: Set<string>): Measure {
+export function assembling({ target, settings }: Compilation, mayRunPtxas: boolean, unknowns: Set<string>): Measure {
+  const isAssembly = settings.emit !== "llvm";
+  // AMD's back end has counted its own registers.
+  if (isAssembly && target.family === "amdgcn") return () => () => undefined;
   return oncePerCode(({ code }) => {
-    // AMD's back end has counted its own registers.
-    if (code.includes(".amdgcn_target")) return () => undefined;
-    const isPtx = /^\.version/m.test(code);
-    const report = isPtx && mayRunPtxas ? runPtxas(code) : `${isPtx ? "PTX alone" : "LLVM IR"} does not show them`;
+    const report =
+      isAssembly && mayRunPtxas ? runPtxas(code) : `${isAssembly ? "PTX alone" : "LLVM IR"} does not show them`;
     if (typeof report !== "string") return (symbol) => report[ptxSymbol(symbol)];
     unknowns.add(report);
     return () => undefined;

@@ -1,13 +1,16 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { resolve } from "node:path";
 
-/** An empty folder that goes when `action` returns. */
+/** An empty folder that goes when `action` returns or, if that gives a promise, when the promise settles. */
 export function withScratchFolder<T>(action: (folder: string) => T): T {
-  const folder = mkdtempSync(join(tmpdir(), "hiplet-"));
+  const folder = mkdtempSync(resolve(tmpdir(), "hiplet-"));
+  const remove = (): void => rmSync(folder, { recursive: true, force: true });
+  let result: T | undefined;
   try {
-    return action(folder);
+    result = action(folder);
+    return result instanceof Promise ? (result.finally(remove) as T) : result;
   } finally {
-    rmSync(folder, { recursive: true });
+    if (!(result instanceof Promise)) remove();
   }
 }

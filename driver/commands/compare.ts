@@ -11,9 +11,10 @@ import {
 } from "../cli/compile-options.ts";
 import { inputError, printDiagnostics, readInput, writeOutput } from "../cli/io.ts";
 import { blaming, type Place, PLACES, readLaunch } from "../cli/launch-files.ts";
-import { assembling, launching } from "../cli/measurements.ts";
+import { assembling, launching, type Measure } from "../cli/measurements.ts";
 import { type Choice, CHOICES, flagOf, type Picks } from "../compare/choices.ts";
 import { compare, type CompareOptions } from "../compare/compare.ts";
+import { Compilation } from "../compilation.ts";
 import { Gpu } from "../gpu.ts";
 import { OptionError } from "../options.ts";
 
@@ -77,13 +78,14 @@ function compareFile(path: string, flags: Flags): void {
   const source = readInput(path);
   const common = { ...toCompileOptions(rest, path), emit };
   const unknowns = new Set<string>();
-  const measures = flags.diff ? [] : [assembling(flags.ptxas, unknowns)];
+  const measures: Measure[] = [];
   if (flags.launch !== undefined) {
     const launch = readLaunch(flags.launch);
     common.kernels = [launch.kernel];
     if (flags.on === "gpu") common.arch ??= archOfCard();
     measures.push(launching(source, launch, common, flags.on ?? "ir"));
   }
+  if (!flags.diff) measures.push(assembling(new Compilation(source, common), flags.ptxas, unknowns));
   const measure: CompareOptions["measure"] = (output, symbol) =>
     Object.assign({}, ...measures.map((each) => each(output)(symbol)));
   const picks = { coerce, structArgs, arrays, addressMap };

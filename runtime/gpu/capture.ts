@@ -1,9 +1,8 @@
-import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { closeSync, readFileSync } from "node:fs";
 import { loadKoffi } from "./driver.ts";
 
 const STANDARD_OUTPUT = 1;
+const FROM_START = 0;
 
 /**
  * What kernels print during `action`. The driver writes it to C's standard output, which Node never sees. On Windows
@@ -17,20 +16,18 @@ export function capturePrinted(action: () => void): string {
   const libc = loadKoffi().load("libc.so.6");
   const redirect = libc.func("int dup2(int, int)");
   const flush = libc.func("int fflush(void*)");
-  const folder = mkdtempSync(join(tmpdir(), "hiplet-"));
-  const path = join(folder, "stdout");
-  const file = openSync(path, "w");
+  const file = libc.func("int memfd_create(const char*, unsigned int)")("printed", 0);
   const original = libc.func("int dup(int)")(STANDARD_OUTPUT);
   try {
     redirect(file, STANDARD_OUTPUT);
     action();
     flush(null);
-    return readFileSync(path, "utf8");
+    libc.func("long lseek(int, long, int)")(file, 0, FROM_START);
+    return readFileSync(file, "utf8");
   } finally {
     flush(null);
     redirect(original, STANDARD_OUTPUT);
     closeSync(original);
     closeSync(file);
-    rmSync(folder, { recursive: true });
   }
 }

@@ -8,10 +8,11 @@
  */
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { accessSync, constants, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { accessSync, constants, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, delimiter, join, resolve } from "node:path";
+import { basename, delimiter, join } from "node:path";
 import { inputError } from "../io.ts";
+import { withScratchFolder } from "../scratch-folder.ts";
 
 export const AS_CICC = "--as-cicc";
 
@@ -42,15 +43,7 @@ export async function build(words: string[]): Promise<void> {
   process.env.HIPLET_NVCC = nvcc;
   const plan = planOf(nvcc, args);
   if (!plan) return endLike(await run(nvcc, args, {}));
-
-  const folder = resolve(mkdtempSync(join(tmpdir(), "hiplet-")));
-  let ending: Ending;
-  try {
-    ending = await runWithStandIn(nvcc, args, plan, folder);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-  endLike(ending);
+  endLike(await withScratchFolder((folder) => runWithStandIn(nvcc, args, plan, folder)));
 }
 
 /** The variables that nvcc will set and the steps that it will run. Undefined unless they compile device code. */
