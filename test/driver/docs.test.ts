@@ -5,6 +5,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { PASSES } from "../../ir/passes/pipeline.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { API_ENTRIES, ROOT } from "../../scripts/bundle.ts";
 import { shell } from "../support/command.ts";
@@ -48,4 +49,9 @@ test("the API's page lists exactly what the package exports", () => {
   const table = readFileSync(join(ROOT, "docs/api.md"), "utf8").split("## All exports")[1].match(/^\|.*/gm)!;
   const listed = table.join("").match(/(?<=`)(?!hiplet)\w+(?=`)/g)!;
   expect(new Set(listed)).toEqual(new Set(exported));
+});
+
+test("the optimiser's page has a row for each pass", () => {
+  const { text } = PAGES.find(({ path }) => path === "docs/optimizer.md")!;
+  expect(new Set(text.match(/(?<=^\| `)[a-z-]+(?=` +\|)/gm))).toEqual(new Set(PASSES.keys()));
 });
