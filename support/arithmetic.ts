@@ -246,3 +246,12 @@ export function alignmentAt(alignment: number, offset: number): number {
   const rest = offset % alignment;
   return rest === 0 ? alignment : rest & -rest;
 }
+
+export function greatestCommonDivisor(first: number, second: number): number {
+  return second === 0 ? first : greatestCommonDivisor(second, first % second);
+}
+
+/** Unlike `%`, never negative. */
+export function modulo(value: number, divisor: number): number {
+  return value - Math.floor(value / divisor) * divisor;
+}

@@ -9,14 +9,14 @@
  */
 import { writeScalar } from "../../../support/arithmetic.ts";
 import { addGlobal } from "../../create.ts";
-import { type Constant, Flag, type Instruction } from "../../ir.ts";
+import { type Constant, Flag, type Instruction, type Module } from "../../ir.ts";
 import type { ScalarType } from "../../types.ts";
 import type { Pass, PassContext } from "../pass.ts";
 import { canBeForwarded } from "./analysis/copies.ts";
 import { type Alloca, type Group, groupsOf, hasAlloca, type MemoryObject, type Port } from "./analysis/objects.ts";
 import { ParameterSummaries } from "./analysis/summaries.ts";
 import { constantLength, Usage } from "./analysis/usage.ts";
-import { Patch } from "./patch.ts";
+import { type Patch, patchEach } from "./patch.ts";
 import { SymbolTable } from "./symbols.ts";
 
 export const constantTables: Pass = { name: "constant-tables", scope: "module", run };
@@ -32,22 +32,20 @@ function run({ module, target, options }: PassContext): boolean {
   for (const fn of module.functions) {
     if (!hasAlloca(fn) || !fn.blocks.some((block) => block.instructions.some(writesConstant))) continue;
     const { objects, order } = summaries.analyzeAllocas(fn);
-    const tables = groupsOf(objects).filter((group) => isConstant(group, order));
-    if (tables.length === 0) continue;
-    const patch = new Patch(fn);
-    for (const object of tables.flatMap((group) => group.objects)) {
-      const { size, align, name } = object.root.detail;
-      const writes = writesTo(object);
-      const global = addGlobal(module, symbols.derive(fn.symbol, name), "global", size, align);
-      global.initializer = { bytes: contents(size, writes), relocations: [] };
-      global.immutable = true;
-      for (const { user } of writes) patch.remove(user);
-      patch.before(writes[0].user).memcpy(object.root, align, global, align, size);
-    }
-    patch.apply();
-    changed = true;
+    const tables = groupsOf(objects).flatMap((group) => (isConstant(group, order) ? group.objects : []));
+    if (patchEach(fn, tables, (table, patch) => fillFromData(table, patch, module, symbols))) changed = true;
   }
   return changed;
+}
+
+function fillFromData(table: MemoryObject<Alloca>, patch: Patch, module: Module, symbols: SymbolTable): void {
+  const { size, align, name } = table.root.detail;
+  const writes = writesTo(table);
+  const data = addGlobal(module, symbols.derive(patch.fn.symbol, name), "global", size, align);
+  data.initializer = { bytes: contents(size, writes), relocations: [] };
+  data.immutable = true;
+  for (const { user } of writes) patch.remove(user);
+  patch.before(writes[0].user).memcpy(table.root, align, data, align, size);
 }
 
 function writesConstant(write: Instruction): boolean {

@@ -1,4 +1,9 @@
-/** `--remarks`: why each copy, private array and generic access that is left has stayed. Changes nothing. */
+/**
+ * `--remarks`: says why each copy, private array and generic access that is left has stayed. It changes no code.
+ *
+ *     %bins = alloca [64 x i32]      =>      remark: 'bins' stays in private memory (256 bytes): its address is stored
+ *     store %bins, %out                      in memory on line 4; passing its value, or an index, …
+ */
 import type { Pass, PassContext } from "../pass.ts";
 import { explainGenericAccesses } from "./remarks/generic-accesses.ts";
 import { explainPrivateMemory } from "./remarks/private-memory.ts";

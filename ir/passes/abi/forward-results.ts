@@ -13,7 +13,7 @@ import { POINTER } from "../../types.ts";
 import type { Pass, PassContext } from "../pass.ts";
 import { passesPrivateMemory } from "./analysis/objects.ts";
 import { constantStep } from "./analysis/usage.ts";
-import { Patch } from "./patch.ts";
+import { type Patch, Patches } from "./patch.ts";
 
 export const forwardResults: Pass = { name: "forward-results", scope: "module", run };
 
@@ -25,8 +25,7 @@ interface Path {
 
 function run({ module, options }: PassContext): boolean {
   if (options.structArgs !== "split" || !module.functions.some(passesPrivateMemory)) return false;
-  const patches = new Map<IrFunction, Patch>();
-  const patchOf = (fn: IrFunction): Patch => patches.get(fn) ?? patches.set(fn, new Patch(fn)).get(fn)!;
+  const patches = new Patches();
   for (const { fn, callers, addressTaken } of new CallGraph(module).bottomUp) {
     if (addressTaken || callers.length === 0 || fn.returnType !== POINTER.generic) continue;
     const exits = fn.blocks.map(terminatorOf).filter(({ op }) => op === "ret");
@@ -34,11 +33,11 @@ function run({ module, options }: PassContext): boolean {
     const path = results.size === 1 ? pathTo(exits[0].operands[0]) : undefined;
     if (!path) continue;
     for (const exit of exits) exit.operands[0] = undef(POINTER.generic);
-    patchOf(fn);
-    for (const { caller, call } of callers) forward(call, fn, path, patchOf(caller));
+    // Its patch has no edits, but sweeps away what led to the result.
+    patches.of(fn);
+    for (const { caller, call } of callers) forward(call, fn, path, patches.of(caller));
   }
-  for (const patch of patches.values()) patch.apply();
-  return patches.size > 0;
+  return patches.applyAll();
 }
 
 function pathTo(result: Value): Path | undefined {

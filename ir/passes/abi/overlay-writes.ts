@@ -8,6 +8,7 @@
  * Each write gets two variables, for where it fell and what it left, and each read asks them in the order of the
  * writes. So a write must run at most once, unless every write has a fixed place: then there is a pair for each place.
  */
+import { greatestCommonDivisor, modulo } from "../../../support/arithmetic.ts";
 import { decomposeAddress, isAlignedElement } from "../../analysis/address.ts";
 import { isPlainAccess } from "../../analysis/alias.ts";
 import type { Builder } from "../../builder.ts";
@@ -19,16 +20,13 @@ import type { Pass, PassContext } from "../pass.ts";
 import { copyAt } from "./analysis/copies.ts";
 import { type Alloca, type Group, groupsOf, hasAlloca, type Port, type Use } from "./analysis/objects.ts";
 import { ParameterSummaries } from "./analysis/summaries.ts";
-import { greatestCommonDivisor, modulo } from "./analysis/table.ts";
-import { hull, type Range, Usage } from "./analysis/usage.ts";
-import { Patch } from "./patch.ts";
+import { hull, type Range, scalarTypeOf, Usage } from "./analysis/usage.ts";
+import { type Patch, patchEach } from "./patch.ts";
 
 export const overlayWrites: Pass = { name: "overlay-writes", scope: "module", run };
 
 const MAX_WRITES = 8;
-/**
- * A write costs every read a comparison and a select. An array with fewer elements for each is as well in registers.
- */
+/** A write costs every read a comparison and a select. With fewer elements for each, registers are as good. */
 const ELEMENTS_FOR_A_WRITE = 4;
 const OUT_OF_SIGHT = Usage.Escapes | Usage.Passed | Usage.Returned | Usage.Mixed | Usage.Volatile;
 const NOWHERE = constant(I32, -1);
@@ -51,16 +49,11 @@ function run({ module, target, options }: PassContext): boolean {
   if (options.structArgs !== "split") return false;
   const summaries = new ParameterSummaries(module, target);
   let changed = false;
-  for (const fn of module.functions.filter(
-    (each) => each.parameters.some(({ inPlace }) => inPlace) && hasAlloca(each),
-  )) {
+  for (const fn of module.functions) {
+    if (!fn.parameters.some(({ inPlace }) => inPlace) || !hasAlloca(fn)) continue;
     const { objects, order } = summaries.analyzeAllocas(fn);
     const overlays = groupsOf(objects).flatMap((group) => overlayFor(group, fn, order) ?? []);
-    if (overlays.length === 0) continue;
-    const patch = new Patch(fn);
-    for (const overlay of overlays) apply(overlay, patch);
-    patch.apply();
-    changed = true;
+    if (patchEach(fn, overlays, apply)) changed = true;
   }
   return changed;
 }
@@ -117,8 +110,9 @@ function overlap(first: Access, second: Access): boolean {
 }
 
 /** Two such accesses of one size either coincide or miss each other. */
-function isWholeElement({ user, summary: { type, align, end: size } }: Access): boolean {
-  if (typeof type !== "object" || !["integer", "float", "pointer"].includes(type.kind)) return false;
+function isWholeElement({ user, summary }: Access): boolean {
+  if (!scalarTypeOf(summary)) return false;
+  const { align, end: size } = summary;
   // What was a `memcpy` claims no alignment.
   return align >= size || isAlignedElement(user.operands[0], size);
 }

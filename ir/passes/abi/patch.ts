@@ -74,3 +74,34 @@ export class Patch {
     return builder;
   }
 }
+
+/** Makes one edit for each item, and returns whether there was any. */
+export function patchEach<Item>(fn: IrFunction, items: Item[], edit: (item: Item, patch: Patch) => void): boolean {
+  if (items.length === 0) return false;
+  const patch = new Patch(fn);
+  for (const item of items) edit(item, patch);
+  patch.apply();
+  return true;
+}
+
+/** For a pass that edits callers as it goes through their callees: each function is swept once, however many change. */
+export class Patches {
+  private readonly open = new Map<IrFunction, Patch>();
+
+  of(fn: IrFunction): Patch {
+    let patch = this.open.get(fn);
+    if (!patch) this.open.set(fn, (patch = new Patch(fn)));
+    return patch;
+  }
+
+  applyTo(fn: IrFunction): void {
+    this.open.get(fn)?.apply();
+    this.open.delete(fn);
+  }
+
+  /** Returns whether any was left. */
+  applyAll(): boolean {
+    for (const patch of this.open.values()) patch.apply();
+    return this.open.size > 0;
+  }
+}

@@ -9,8 +9,8 @@
  * Nothing else may reach those bytes during the call: the object has not escaped, and no other argument leads to it.
  */
 import { alignmentAt } from "../../../support/arithmetic.ts";
-import type { Builder } from "../../builder.ts";
 import { CallGraph } from "../../analysis/call-graph.ts";
+import type { Builder } from "../../builder.ts";
 import { cloneFunction } from "../../clone.ts";
 import { addParameter, undef } from "../../create.ts";
 import { replace } from "../../edit.ts";
@@ -20,7 +20,7 @@ import type { Pass, PassContext } from "../pass.ts";
 import { removeDeadSymbols } from "../scalar/dead-symbols.ts";
 import { type Alloca, type Group, groupsOf, passesPrivateMemory, type Port, type Use } from "./analysis/objects.ts";
 import { ParameterSummaries } from "./analysis/summaries.ts";
-import { Usage } from "./analysis/usage.ts";
+import { scalarTypeOf, Usage } from "./analysis/usage.ts";
 import { Patch } from "./patch.ts";
 import { SymbolTable } from "./symbols.ts";
 
@@ -112,9 +112,8 @@ class Promotion {
     const align = alignmentAt(root.detail.align, start);
     if (summary.align > align || port.offset < start || port.offset > end) return undefined;
     const fits = (type: Type): boolean => (end - start) % sizeOf(type, this.context.target) === 0;
-    const used = summary.type === "various" ? undefined : summary.type;
-    const isScalar = used?.kind === "integer" || used?.kind === "float" || used?.kind === "pointer";
-    const type = isScalar && fits(used) ? used : integerType(8 * alignmentAt(Math.min(align, 4), end - start));
+    const used = scalarTypeOf(summary);
+    const type = used && fits(used) ? used : integerType(8 * alignmentAt(Math.min(align, 4), end - start));
     const count = (end - start) / sizeOf(type, this.context.target);
     if (count > this.maxValues) return undefined;
     return { port, type, count, align, written: (summary.usage & Usage.Writes) !== 0 };

@@ -16,7 +16,7 @@ import { Flag, type Global, type IrFunction, type Value } from "../../ir.ts";
 import { SsaBuilder } from "../../ssa.ts";
 import { I32 } from "../../types.ts";
 import type { Pass, PassContext } from "../pass.ts";
-import { hasAlloca } from "./analysis/objects.ts";
+import { hasAlloca, type MemoryObject } from "./analysis/objects.ts";
 import { ParameterSummaries } from "./analysis/summaries.ts";
 import type { Column, Table } from "./analysis/table.ts";
 import { Usage } from "./analysis/usage.ts";
@@ -96,7 +96,7 @@ class Move {
   private moveToSlices(plan: SharedPlan, sliceBytes: number): void {
     const { group, bytes } = plan;
     const { offsets, align } = sliceLayout(group);
-    const starts = new Map<unknown, number>(group.objects.map((object, index) => [object, offsets[index]]));
+    const starts = new Map<MemoryObject, number>(group.objects.map((object, index) => [object, offsets[index]]));
     const slice = this.patch.atEntry().gep(this.allocate(plan, bytes, align), this.threadInBlock(), sliceBytes);
     relocate(group, this.patch, ({ object, offset }, builder) =>
       builder.addressIn("generic", builder.offset(slice, starts.get(object)! + offset)),

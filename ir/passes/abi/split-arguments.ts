@@ -11,13 +11,13 @@
  */
 import { CallGraph, type CallNode } from "../../analysis/call-graph.ts";
 import { addParameter } from "../../create.ts";
-import type { IrFunction, Parameter } from "../../ir.ts";
+import type { Parameter } from "../../ir.ts";
 import type { Pass, PassContext } from "../pass.ts";
 import { type Field, fieldsOf } from "./analysis/fields.ts";
 import { type MemoryObject, passesPrivateMemory } from "./analysis/objects.ts";
 import { isHandedOn, ParameterSummaries } from "./analysis/summaries.ts";
 import { parameterFor } from "./analysis/usage.ts";
-import { Patch } from "./patch.ts";
+import { Patches } from "./patch.ts";
 import { rebase } from "./relocate.ts";
 
 export const splitArguments: Pass = { name: "split-arguments", scope: "module", run };
@@ -41,16 +41,11 @@ function run({ module, target, options }: PassContext): boolean {
     for (const object of summaries.analyzeParameters(fn).objects) if (isGivenPrivate(object.root)) noteCalls(object);
   }
 
-  // A caller is swept once, when its turn comes, however many of its callees have changed.
-  const patches = new Map<IrFunction, Patch>();
-  const settle = (fn: IrFunction): void => {
-    patches.get(fn)?.apply();
-    patches.delete(fn);
-  };
+  const patches = new Patches();
   let changed = false;
   for (const node of graph.bottomUp) {
     const { fn } = node;
-    settle(fn);
+    patches.applyTo(fn);
     if (node.addressTaken || fn.kernel || !fn.parameters.some(isGivenPrivate)) continue;
     const splits = new Map<Parameter, Field[]>();
     for (const object of summaries.analyzeParameters(fn).objects) {
@@ -59,11 +54,11 @@ function run({ module, target, options }: PassContext): boolean {
     }
     if (splits.size === 0) continue;
     rewrite(node, splits, patches);
-    settle(fn);
+    patches.applyTo(fn);
     summaries.update(fn);
     changed = true;
   }
-  for (const patch of patches.values()) patch.apply();
+  patches.applyAll();
   return changed;
 }
 
@@ -74,8 +69,8 @@ function separateFields({ ports }: MemoryObject): Field[] | undefined {
   return fields.length === 1 && fields[0].range.start === 0 ? undefined : fields;
 }
 
-function rewrite({ fn, callers }: CallNode, splits: Map<Parameter, Field[]>, patches: Map<IrFunction, Patch>): void {
-  const body = new Patch(fn);
+function rewrite({ fn, callers }: CallNode, splits: Map<Parameter, Field[]>, patches: Patches): void {
+  const body = patches.of(fn);
   const wholes = fn.parameters.splice(0);
   const parts = wholes.map((whole) => {
     if (!splits.has(whole)) fn.parameters.push(whole);
@@ -85,10 +80,8 @@ function rewrite({ fn, callers }: CallNode, splits: Map<Parameter, Field[]>, pat
       return { parameter, start: range.start };
     });
   });
-  patches.set(fn, body);
   for (const { caller, call } of callers) {
-    if (!patches.has(caller)) patches.set(caller, new Patch(caller));
-    const builder = patches.get(caller)!.before(call);
+    const builder = patches.of(caller).before(call);
     const args = call.operands.slice(1).flatMap((argument, index) => {
       const isOwn = argument === wholes[index];
       return parts[index]?.map((part) => (isOwn ? part.parameter : builder.offset(argument, part.start))) ?? [argument];

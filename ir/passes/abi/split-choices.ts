@@ -8,13 +8,13 @@
  * It pays only where one of the structs is written: otherwise both can be read in place as they are.
  */
 import { replace } from "../../edit.ts";
-import type { Instruction, IrFunction } from "../../ir.ts";
+import type { Instruction, IrFunction, Value } from "../../ir.ts";
 import type { Pass, PassContext } from "../pass.ts";
 import { copyAt, holdsArgument } from "./analysis/copies.ts";
 import { type Group, groupsOf, hasAlloca } from "./analysis/objects.ts";
 import { ParameterSummaries } from "./analysis/summaries.ts";
 import { constantStep, Usage } from "./analysis/usage.ts";
-import { Patch } from "./patch.ts";
+import { type Patch, patchEach } from "./patch.ts";
 
 export const splitChoices: Pass = { name: "split-choices", scope: "module", run };
 
@@ -26,11 +26,7 @@ function run({ module, target, options }: PassContext): boolean {
   let changed = false;
   for (const fn of module.functions.filter(mayChooseObject)) {
     const members = groupsOf(summaries.analyzeAllocas(fn).objects).filter(isWrittenArgument).flatMap(membersOfChoices);
-    if (members.length === 0) continue;
-    const patch = new Patch(fn);
-    for (const member of members) split(member, patch);
-    patch.apply();
-    changed = true;
+    if (patchEach(fn, members, split)) changed = true;
   }
   return changed;
 }
@@ -55,7 +51,7 @@ function membersOfChoices({ webs }: Group): Instruction<"gep">[] {
     const fixed = new Set(ports.map(({ user, operand }) => user.operands[operand]));
     const isOfFixed = (choice: Instruction): boolean =>
       isChoice(choice) && choice.operands.every((value) => value.type !== choice.type || fixed.has(value));
-    const choices = new Set<unknown>(members.filter(isOfFixed));
+    const choices = new Set<Value>(members.filter(isOfFixed));
     return members
       .filter((gep) => gep.op === "gep")
       .filter((gep) => choices.has(gep.operands[0]) && constantStep(gep) !== undefined);

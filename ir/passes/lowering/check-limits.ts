@@ -1,4 +1,9 @@
-/** Refuses a module that needs more parameter, shared or constant memory than the chip has. */
+/**
+ * Refuses a module that needs more parameter, shared or constant memory than the chip has. It changes no code.
+ *
+ *     @tile = shared [50000 x i8]      =>      error: this kernel's __shared__ variables take 50000 bytes, and sm_90
+ *     kernel @k() { store @tile }              allows 49152
+ */
 import type { Position } from "../../../support/source.ts";
 import type { AddressSpace } from "../../../support/target.ts";
 import { CallGraph } from "../../analysis/call-graph.ts";
@@ -7,6 +12,8 @@ import type { Global } from "../../ir.ts";
 import type { Pass, PassContext } from "../pass.ts";
 
 export const checkLimits: Pass = { name: "check-limits", scope: "module", run: reportExcess };
+
+const MAX_NOTES = 3;
 
 function reportExcess({ module, target, diagnostics }: PassContext): boolean {
   const report = (position: Position, what: string, bytes: number, limit: number, variables: Global[] = []): void => {
@@ -27,30 +34,18 @@ function reportExcess({ module, target, diagnostics }: PassContext): boolean {
     }
     const shared = graph ? largestFirst(globalsReachedFrom(kernel, graph), "shared") : [];
     if (sumOf(shared) > target.maxStaticSharedBytes) {
-      report(
-        kernel.position,
-        "this kernel's __shared__ variables take",
-        sumOf(shared),
-        target.maxStaticSharedBytes,
-        shared.slice(0, MAX_NOTES),
-      );
+      const what = "this kernel's __shared__ variables take";
+      report(kernel.position, what, sumOf(shared), target.maxStaticSharedBytes, shared.slice(0, MAX_NOTES));
     }
   }
 
   const constants = largestFirst(module.globals, "constant");
   if (sumOf(constants) > target.maxConstantBytes) {
-    report(
-      constants[0].position,
-      "the __constant__ variables of this file take",
-      sumOf(constants),
-      target.maxConstantBytes,
-      constants.slice(1, MAX_NOTES),
-    );
+    const what = "the __constant__ variables of this file take";
+    report(constants[0].position, what, sumOf(constants), target.maxConstantBytes, constants.slice(1, MAX_NOTES));
   }
   return false;
 }
-
-const MAX_NOTES = 3;
 
 function largestFirst(globals: readonly Global[], space: AddressSpace): Global[] {
   return globals

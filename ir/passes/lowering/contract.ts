@@ -55,9 +55,7 @@ function contractSums(fn: IrFunction): boolean {
   if (sums.length === 0) return false;
 
   const uses = countUses(fn);
-  /**
-   * By the id of a product: whether it is the addend of a fused sum, so that fusing it elsewhere would save nothing.
-   */
+  /** By the id of a product: whether it is the addend of a fused sum, so that fusing it elsewhere saves nothing. */
   const isKept = filled(fn.valueCount, false);
   const costOf = (term: Value): number => {
     const product = productOf(term);

@@ -15,6 +15,7 @@ import { Facts } from "../../analysis/facts.ts";
 import type { Builder } from "../../builder.ts";
 import { constant, zero } from "../../create.ts";
 import type { Instruction, IrFunction, Value } from "../../ir.ts";
+import { widthOf } from "../../patterns.ts";
 import { I1, I32, type IntegerType } from "../../types.ts";
 import type { Pass, PassContext } from "../pass.ts";
 import { expandEach } from "./expand.ts";
@@ -72,7 +73,6 @@ function divide(builder: Builder, division: Division, facts: Facts): Value {
   return builder.cast("trunc", by < 0n ? builder.binary("sub", zero(word.type), quotient) : quotient, type);
 }
 
-const widthOf = (value: Value): number => (value.type as IntegerType).bits;
 const isPowerOfTwo = (number: bigint): boolean => (number & (number - 1n)) === 0n;
 const floorLog2 = (number: bigint): number => number.toString(2).length - 1;
 
@@ -95,7 +95,7 @@ function reciprocalOf(divisor: bigint, largest: bigint, width: number): { multip
 
 function divideUnsigned(builder: Builder, dividend: Value, divisor: bigint, largest: bigint): Value {
   if (isPowerOfTwo(divisor)) return shiftRight(builder, "lshr", dividend, floorLog2(divisor));
-  const width = widthOf(dividend);
+  const width = widthOf(dividend.type);
   const { multiplier, shift } = reciprocalOf(divisor, largest, width);
   if (floorLog2(multiplier) < width) {
     return shiftRight(builder, "lshr", highProduct(builder, "umulhi", dividend, multiplier), shift);
@@ -119,7 +119,7 @@ function divideUnsigned(builder: Builder, dividend: Value, divisor: bigint, larg
 /** Shifts round down, and C rounds towards zero, so a negative dividend needs a correction. */
 function divideSigned(builder: Builder, dividend: Value, divisor: bigint): Value {
   if (divisor === 1n) return dividend;
-  const width = widthOf(dividend);
+  const width = widthOf(dividend.type);
   if (isPowerOfTwo(divisor)) {
     const exponent = floorLog2(divisor);
     const bias = shiftRight(builder, "lshr", shiftRight(builder, "ashr", dividend, width - 1), width - exponent);

@@ -1,4 +1,10 @@
-/** Drops the functions and internal variables that no kernel, and no variable that the host sees, refers to. */
+/**
+ * Drops the functions and internal variables that no kernel, and no variable that the host sees, refers to.
+ *
+ *     @table = internal constant …
+ *     define @inlined() { load @table }      =>      define kernel @k() { ret }
+ *     define kernel @k() { ret }
+ */
 import type { Global, IrFunction, Module } from "../../ir.ts";
 import type { Pass } from "../pass.ts";
 

@@ -1,4 +1,4 @@
-/** Rules for comparisons and selects. */
+/** Rules for comparisons, selects, minima and maxima. */
 import { compareIntegers, convert, type IntegerKind, type IntegerPredicate } from "../../../support/arithmetic.ts";
 import { type Address, decomposeAddress, haveSameVariablePart } from "../../analysis/address.ts";
 import type { Interval } from "../../analysis/facts.ts";
@@ -7,7 +7,8 @@ import { Flag, type Instruction, type Value } from "../../ir.ts";
 import { complemented, exactLog2, hasConstant, isNumber } from "../../patterns.ts";
 import { AS_SIGNED, INVERSE, isEquality, isLess, isUnsigned, SWAPPED } from "../../predicates.ts";
 import { I1, I32, I64 } from "../../types.ts";
-import { isExtension, isObject } from "./casts.ts";
+import { isObject } from "./addresses.ts";
+import { isExtension } from "./casts.ts";
 import type { Simplifier } from "./simplifier.ts";
 
 const truth = (holds: boolean): Value => (holds ? TRUE : FALSE);

@@ -6,14 +6,8 @@ import { constant, createInstruction, TRUE, undef, zero } from "../../create.ts"
 import type { Block, Details, Instruction, IrFunction, Opcode, Value } from "../../ir.ts";
 import { isPure } from "../../opcodes.ts";
 import type { Type } from "../../types.ts";
-import {
-  simplifyAddress,
-  simplifyExtension,
-  simplifyExtraction,
-  simplifyReinterpretation,
-  simplifySpaceCast,
-  simplifyTruncation,
-} from "./casts.ts";
+import { simplifyAddress, simplifySpaceCast } from "./addresses.ts";
+import { simplifyExtension, simplifyExtraction, simplifyReinterpretation, simplifyTruncation } from "./casts.ts";
 import { Choices } from "./choices.ts";
 import { simplifyComparison, simplifyIntrinsic, simplifySelect } from "./conditions.ts";
 import { simplifyFloat, simplifyFloatComparison, simplifyFloatConversion, simplifyFloatTruncation } from "./floats.ts";

@@ -6,12 +6,13 @@
  * accessed there are the columns. An array of numbers has one column, and an array of structs one for each member.
  * The objects of a group follow each other, so a pointer that may be into either is still just a row.
  */
+import { greatestCommonDivisor, modulo } from "../../../../support/arithmetic.ts";
 import type { Target } from "../../../../support/target.ts";
 import type { Value } from "../../../ir.ts";
 import { integerType, sizeOf, type Type } from "../../../types.ts";
 import { widestScalar } from "../../sroa/layout.ts";
 import type { Group, MemoryObject, Use } from "./objects.ts";
-import { constantLength, constantStep, hull, type Range, Usage } from "./usage.ts";
+import { constantLength, constantStep, hull, type Range, scalarTypeOf, Usage } from "./usage.ts";
 
 const MAX_BYTES = 2048;
 
@@ -120,7 +121,8 @@ export class Table {
       for (let offset = start; offset < start + column.size; offset++) this.columnAt[offset] = column;
     };
     for (const { cursor, summary } of uses.toSorted((first, second) => second.summary.end - first.summary.end)) {
-      if (summary.type && freeBytes(cursor.within) >= summary.end) add(cursor.within, summary.type as Type);
+      const type = scalarTypeOf(summary);
+      if (type && freeBytes(cursor.within) >= summary.end) add(cursor.within, type);
     }
     for (let start = 0; start < this.stride; start++) {
       if (!this.columnAt[start]) add(start, integerType(8 * widestScalar(Math.min(freeBytes(start), 4))));
@@ -138,10 +140,9 @@ export function obstacleToTable(group: Group): string | undefined {
   if (group.objects.reduce((bytes, { root }) => bytes + root.detail.size, 0) > MAX_BYTES)
     return "it is too large for registers";
   for (const { user, summary } of accessesOf(group)) {
-    const type = summary.type as Type | undefined;
-    if (!type && !(constantLength(user)! <= MAX_BYTES)) return "the length of a copy or fill is not a constant";
+    if (!summary.type && !(constantLength(user)! <= MAX_BYTES)) return "the length of a copy or fill is not a constant";
     if (user.op === "memset" && user.operands[1].op !== "constant") return "it is filled with a byte that varies";
-    if (type && !["integer", "float", "pointer"].includes(type.kind)) return "it is accessed as a whole";
+    if (summary.type && !scalarTypeOf(summary)) return "it is accessed as a whole";
   }
   return undefined;
 }
@@ -176,12 +177,4 @@ function traceOffsets({ webs }: Group, order: number[], offsets: Map<Value, numb
     }
   }
   return stride > MAX_BYTES ? greatestCommonDivisor(stride, MAX_BYTES) : stride;
-}
-
-export function greatestCommonDivisor(first: number, second: number): number {
-  return second === 0 ? first : greatestCommonDivisor(second, first % second);
-}
-
-export function modulo(value: number, divisor: number): number {
-  return value - Math.floor(value / divisor) * divisor;
 }

@@ -2,6 +2,7 @@
 import type { Target } from "../../../../support/target.ts";
 import { smallConstant } from "../../../analysis/address.ts";
 import { Flag, type Instruction, type Parameter, type Value } from "../../../ir.ts";
+import { isComposite } from "../../../leaves.ts";
 import { POINTER, sizeOf, type Type } from "../../../types.ts";
 
 export const Usage = {
@@ -51,6 +52,11 @@ export function addTreatment(total: Treatment, { usage, align, type }: Treatment
   total.usage |= usage;
   total.align = Math.max(total.align, align);
   if (type) total.type = total.type === undefined || total.type === type ? type : "various";
+}
+
+/** The number or pointer that every access moves, if there is one. */
+export function scalarTypeOf({ type }: Treatment): Type | undefined {
+  return typeof type === "object" && !isComposite(type) ? type : undefined;
 }
 
 export function hull(first: Range | undefined, second: Range): Range {

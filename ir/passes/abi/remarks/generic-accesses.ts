@@ -3,7 +3,7 @@ import { CallGraph } from "../../../analysis/call-graph.ts";
 import { type Instruction, instructionsOf, type IrFunction, isInstruction, type Value } from "../../../ir.ts";
 import { POINTER } from "../../../types.ts";
 import type { PassContext } from "../../pass.ts";
-import { ALL_SPACES, confusesNull, listSpaces, soleSpace } from "../analysis/space-sets.ts";
+import { ALL_SPACES, confusesNull, listSpaces, soleSpace, type SpaceSet } from "../analysis/space-sets.ts";
 import { calledInstances, type Instance, SpaceAnalysis, spacesIn } from "../analysis/spaces.ts";
 import { nameOf, onLine } from "./wording.ts";
 
@@ -46,13 +46,7 @@ function explain(pointer: Value, instance: Instance, publisher: Instruction | un
   if (listSpaces(set).length === 1 && confusesNull(spacesIn(instance, source))) {
     return "its pointer may be null, or may stand a byte before its array, which looks the same; use a flag in place of null";
   }
-  const memory = `${
-    set === ALL_SPACES
-      ? "any"
-      : listSpaces(set)
-          .join(", ")
-          .replace(/, (?=\w+$)/, " or ")
-  } memory`;
+  const memory = `${nameOfSpaces(set)} memory`;
   const where = isInstruction(source) ? onLine(source, context) : "";
   switch (source.op) {
     case "parameter": {
@@ -74,6 +68,11 @@ function explain(pointer: Value, instance: Instance, publisher: Instruction | un
       return `its pointer is ${origin}${where} and may be into ${memory}; an access on each path would be specific`;
     }
   }
+}
+
+function nameOfSpaces(set: SpaceSet): string {
+  const spaces = listSpaces(set).join(", ");
+  return set === ALL_SPACES ? "any" : spaces.replace(/, (?=\w+$)/, " or ");
 }
 
 /** The earliest value behind `pointer` that is in no one space. */

@@ -1,3 +1,4 @@
+/** What all the remarks call places and variables. */
 import type { Instruction } from "../../../ir.ts";
 import type { PassContext } from "../../pass.ts";
 
