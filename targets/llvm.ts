@@ -11,7 +11,7 @@ import { describeTarget } from "./targets.ts";
 
 const dialects = new Map<Target, Dialect>();
 
-export function dialectOf(target: Target): Dialect {
+function dialectOf(target: Target): Dialect {
   let dialect = dialects.get(target);
   if (!dialect) dialects.set(target, (dialect = (target.family === "nvptx" ? nvptxDialect : amdgcnDialect)(target)));
   return dialect;

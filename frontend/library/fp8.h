@@ -19,8 +19,6 @@ constexpr fp8_format fp8_format_of(int kind) {
                      : fp8_format{2, 16, 0x7f};
 }
 
-float power_of_two(int exponent) { return __int_as_float((exponent + 127) << 23); }
-
 unsigned char encode_fp8(float value, bool saturates, int kind) {
   if constexpr (__hiplet_ptx >= 890) {
     if (saturates && kind < 2) {
@@ -36,7 +34,7 @@ unsigned char encode_fp8(float value, bool saturates, int kind) {
   // Count units in the last place. A count that rounds up to the next power of two carries into the exponent.
   float size = fminf(fabsf(value), 0x1p20f);
   int exponent = max((__float_as_int(size) >> 23) - 127, 1 - format.bias);
-  unsigned units = __float2int_rn(size * power_of_two(format.fraction_bits - exponent));
+  unsigned units = __float2int_rn(size * math::power_of_two_f(format.fraction_bits - exponent));
   unsigned magnitude = ((exponent + format.bias - 1) << format.fraction_bits) + units;
   magnitude = min(magnitude, format.largest + !saturates);
   return format.has_one_nan() && magnitude == 0 ? 0 : (__float_as_uint(value) >> 24 & 0x80) | magnitude;
@@ -51,7 +49,7 @@ float decode_fp8(unsigned char bits, int kind) {
   unsigned magnitude = bits & 0x7f;
   int exponent = max(int(magnitude >> format.fraction_bits), 1);
   float size = (magnitude - ((exponent - 1) << format.fraction_bits)) *
-               power_of_two(exponent - format.bias - format.fraction_bits);
+               math::power_of_two_f(exponent - format.bias - format.fraction_bits);
   if (format.has_infinity() && magnitude == format.largest + 1) size = __builtin_inff();
   else if (format.has_one_nan() ? bits == 0x80 : magnitude > format.largest) return __int_as_float(0x7fffffff);
   return bits & 0x80 ? -size : size;

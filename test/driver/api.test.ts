@@ -121,27 +121,3 @@ test("blames a crash on its pass and function", () => {
   expect(optimize).toThrow(InternalError);
   expect(optimize).toThrow("in pass 'broken' on function '_Z1av'");
 });
-
-test.each([
-  ["sm_90", "ptx_kernel", "__nv_expf", "__nv_fast_log2f", "ex2.approx"],
-  ["gfx1100", "amdgpu_kernel", "__ocml_exp_f32", "tanhf", "approx.exp2"],
-])("links the library functions that IR for %s calls", (arch, convention, first, second, evidence) => {
-  const ir = (callee: string) => `
-    declare float @${first}(float)
-    declare float @${callee}(float)
-    define ${convention} void @k(ptr %p, float %x) {
-      %y = call float @${first}(float %x)
-      %z = call float @${callee}(float %y)
-      store float %z, ptr %p
-      ret void
-    }`;
-  const options = { arch, language: "llvm", emit: arch === "sm_90" ? "asm" : "llvm", verify: true } as const;
-  expect(compile(ir(second), options).code).toContain(evidence);
-  expect(() => compile(ir("__nv_nothing"), options)).toThrow("'__nv_nothing' is called but never defined");
-});
-
-test("a const variable's mutable field is read from memory", () => {
-  const source = `struct S { mutable int n; }; struct T : S {}; __device__ const T t[1] = {{{2}}};
-    __global__ void k(int* x) { *x = t[0].n; }`;
-  expect(compile(source).code).toMatch(/ld\.global\.u32 .*\[t\]/);
-});

@@ -7,7 +7,7 @@ import { KernelFault } from "../../runtime/errors.ts";
 import { parseLaunch } from "../../runtime/launch/file.ts";
 import { STRATEGIES } from "../../support/options.ts";
 import { ARCHITECTURES } from "../../targets/targets.ts";
-import { hasTool } from "../support/tools.ts";
+import { HAS_CARD } from "../support/tools.ts";
 import { type Buffers, type Program, runOnHost } from "./host.ts";
 import { Random } from "./random.ts";
 import { type Failure, type Outcome, type Search, withDeadline } from "./search.ts";
@@ -24,7 +24,7 @@ const NVIDIA = ARCHITECTURES.filter((arch) => arch.startsWith("sm_"));
 const AMD = ARCHITECTURES.filter((arch) => arch.startsWith("gfx"));
 
 /** Held open, so that its context is not made anew for each kernel. */
-const card = hasTool("nvidia-smi") ? new Gpu() : undefined;
+const card = HAS_CARD ? new Gpu() : undefined;
 
 /** A program that needs more at -O0 is skipped. The other ways get enough that only a fault runs out. */
 const MAX_STEPS = 3_000_000;

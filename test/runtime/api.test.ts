@@ -2,7 +2,7 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { Cpu, KernelFault } from "../../driver/cpu-api.ts";
 import { Gpu } from "../../driver/gpu-api.ts";
-import { hasTool } from "../support/tools.ts";
+import { HAS_CARD } from "../support/tools.ts";
 
 const SOURCE = `
 #include <cuda_fp16.h>
@@ -27,7 +27,7 @@ const DEVICES = { ir: () => new Cpu(), emulator: () => new Cpu({ on: "emulator" 
 const ONE = { grid: 1, block: 1 };
 
 for (const [name, open] of Object.entries(DEVICES)) {
-  describe.skipIf(name === "gpu" && !hasTool("nvidia-smi"))(name, () => {
+  describe.skipIf(name === "gpu" && !HAS_CARD)(name, () => {
     let opened: Cpu | Gpu | undefined;
     const device = () => (opened ??= open());
     const load = () => device().compile(SOURCE, { kernels: ["apply", "note", "twice<float>", "reverse"] });

@@ -7,9 +7,7 @@ import { runOnGpu } from "../../driver/run-on-gpu.ts";
 import { findMismatches } from "../../runtime/launch/result.ts";
 import { casesIn } from "../support/cases.ts";
 import { hiplet } from "../support/command.ts";
-import { hasTool, runTool, scratchFolder, testWith } from "../support/tools.ts";
-
-const hasCard = hasTool("nvidia-smi");
+import { HAS_CARD, runTool, scratchFolder, testWith } from "../support/tools.ts";
 
 function project() {
   const cwd = scratchFolder({
@@ -53,11 +51,11 @@ testWith("nvcc")("calls the driver as its header declares, and explains each fai
   `);
 });
 
-test.skipIf(hasCard)("says so if there is no driver", () => {
+test.skipIf(HAS_CARD)("says so if there is no driver", () => {
   expect(project().run()).toMatchObject({ status: 1, stderr: expect.stringMatching(/no NVIDIA driver|finds no GPU/) });
 });
 
-test.skipIf(!hasCard).each(casesIn("test/cases"))("$name gives its recorded result on the card", ({ path, stem }) => {
+test.skipIf(!HAS_CARD).each(casesIn("test/cases"))("$name gives its recorded result on the card", ({ path, stem }) => {
   const launch = readLaunch(`${stem}.launch.json`);
   const result = runOnGpu(readFileSync(path, "utf8"), launch, { fileName: path });
   expect(findMismatches(result, readResult(`${stem}.expected.json`, launch), launch)).toEqual([]);

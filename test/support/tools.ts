@@ -9,6 +9,8 @@ export function hasTool(tool: string): boolean {
   return (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, tool)));
 }
 
+export const HAS_CARD = hasTool("nvidia-smi");
+
 /** Vitest's `test`, for tests that run these tools: `testWith("ptxas")("name", …)`, or with `.each`. */
 export function testWith(...tools: string[]) {
   return test.skipIf(!process.env.CI && !tools.every(hasTool));

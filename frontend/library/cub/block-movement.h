@@ -56,11 +56,12 @@ void rearrange(int rank, Tile& tile, T (&input)[Count], Output (&output)[Count])
 
 // A load or store reaches memory in one arrangement, and passes through shared memory if the items have another.
 // `Algorithm` numbers both of CUB's enums. The time-sliced one is chosen to save shared memory, so it uses none.
-template <class T, int Threads, int Count, int Algorithm> struct transfer {
+template <class T, int X, int Y, int Z, int Count, int Algorithm> struct transfer {
   static constexpr bool is_transposed =
       Algorithm == cub::BLOCK_LOAD_TRANSPOSE || Algorithm == cub::BLOCK_LOAD_WARP_TRANSPOSE;
-  typedef std::conditional_t<is_transposed, padded_tile<T, Threads * Count>, cub::NullType> Storage;
-  typedef std::conditional_t<is_transposed || Algorithm == cub::BLOCK_LOAD_STRIPED, striped<Threads>, blocked<Count>>
+  typedef std::conditional_t<is_transposed, padded_tile<T, X * Y * Z * Count>, cub::NullType> Storage;
+  typedef block_collective<Storage, X, Y, Z> Block;
+  typedef std::conditional_t<is_transposed || Algorithm == cub::BLOCK_LOAD_STRIPED, striped<X * Y * Z>, blocked<Count>>
       InMemory;
 };
 }
@@ -124,11 +125,10 @@ enum BlockLoadAlgorithm {
 };
 
 template <class T, int X, int Count, BlockLoadAlgorithm Algorithm = BLOCK_LOAD_DIRECT, int Y = 1, int Z = 1>
-class BlockLoad
-    : public __hiplet::block_collective<typename __hiplet::transfer<T, X * Y * Z, Count, Algorithm>::Storage, X, Y, Z> {
-  typedef __hiplet::transfer<T, X * Y * Z, Count, Algorithm> Transfer;
+class BlockLoad : public __hiplet::transfer<T, X, Y, Z, Count, Algorithm>::Block {
+  typedef __hiplet::transfer<T, X, Y, Z, Count, Algorithm> Transfer;
   typedef typename Transfer::InMemory InMemory;
-  typedef __hiplet::block_collective<typename Transfer::Storage, X, Y, Z> Block;
+  typedef typename Transfer::Block Block;
 
 public:
   using Block::Block;
@@ -150,11 +150,10 @@ enum BlockStoreAlgorithm {
 };
 
 template <class T, int X, int Count, BlockStoreAlgorithm Algorithm = BLOCK_STORE_DIRECT, int Y = 1, int Z = 1>
-class BlockStore
-    : public __hiplet::block_collective<typename __hiplet::transfer<T, X * Y * Z, Count, Algorithm>::Storage, X, Y, Z> {
-  typedef __hiplet::transfer<T, X * Y * Z, Count, Algorithm> Transfer;
+class BlockStore : public __hiplet::transfer<T, X, Y, Z, Count, Algorithm>::Block {
+  typedef __hiplet::transfer<T, X, Y, Z, Count, Algorithm> Transfer;
   typedef typename Transfer::InMemory InMemory;
-  typedef __hiplet::block_collective<typename Transfer::Storage, X, Y, Z> Block;
+  typedef typename Transfer::Block Block;
 
 public:
   using Block::Block;

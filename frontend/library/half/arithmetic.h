@@ -2,23 +2,15 @@
 //
 // The IR has only scalar half, so the instructions for pairs and for bfloat16 are inline assembly, on the chips that
 // have them. Elsewhere a pair is two scalars, and bfloat16 is computed in float, which is wide enough that rounding
-// again changes no sum, product or quotient.
+// again changes no sum, product or quotient. The math library's `add` and its kin stay exact under fast math.
 
 namespace __hiplet {
 _Float16 half_sum(_Float16, _Float16) __attribute__((intrinsic("rounded.add")));
 _Float16 half_product(_Float16, _Float16) __attribute__((intrinsic("rounded.mul")));
 _Float16 half_fma(_Float16, _Float16, _Float16) __attribute__((intrinsic("fma")));
 
-// These keep denormals and full precision under fast math, as the 16-bit instructions do.
-float float_sum(float, float) __attribute__((intrinsic("rounded.add")));
-float float_product(float, float) __attribute__((intrinsic("rounded.mul")));
-float float_quotient(float, float) __attribute__((intrinsic("rounded.div")));
 float fma_below(float, float, float) __attribute__((intrinsic("fma", "down")));
 float fma_above(float, float, float) __attribute__((intrinsic("fma", "up")));
-
-// The smaller or larger, where a NaN counts as missing and -0 is below +0.
-float float_min(float, float) __attribute__((intrinsic("minnum")));
-float float_max(float, float) __attribute__((intrinsic("maxnum")));
 }
 
 #define BITS(value) __hiplet::reinterpret<__hiplet::bits_for<decltype(value)>>(value)
@@ -99,12 +91,12 @@ FMA(__nv_bfloat162, __hfma2, 800, "fma.rn.bf16x2", "r", EACH_HALF_OF_3(__hfma))
 // The first chips with bfloat16 have only its multiply-add.
 __nv_bfloat16 __hadd_rn(__nv_bfloat16 a, __nv_bfloat16 b) {
   if constexpr (__hiplet_ptx >= 800) return __hfma(a, BFLOAT16_ONE, b);
-  else return __hiplet::float_sum(a, b);
+  else return __hiplet::math::add(a, b);
 }
 
 __nv_bfloat16 __hmul_rn(__nv_bfloat16 a, __nv_bfloat16 b) {
   if constexpr (__hiplet_ptx >= 800) return __hfma(a, b, BFLOAT16_MINUS_ZERO);
-  else return __hiplet::float_product(a, b);
+  else return __hiplet::math::multiply(a, b);
 }
 
 __nv_bfloat162 __hadd2_rn(__nv_bfloat162 a, __nv_bfloat162 b) {
@@ -117,7 +109,7 @@ __nv_bfloat162 __hmul2_rn(__nv_bfloat162 a, __nv_bfloat162 b) {
   else return EACH_HALF(__hmul_rn);
 }
 
-__nv_bfloat16 __hdiv(__nv_bfloat16 a, __nv_bfloat16 b) { return __hiplet::float_quotient(a, b); }
+__nv_bfloat16 __hdiv(__nv_bfloat16 a, __nv_bfloat16 b) { return __hiplet::math::divide(a, b); }
 
 BINARY(__nv_bfloat16, __hadd, 900, "add.bf16", "h", __hadd_rn(a, b))
 BINARY(__nv_bfloat16, __hsub, 900, "sub.bf16", "h", __hsub_rn(a, b))
@@ -131,7 +123,7 @@ BINARY(__nv_bfloat162, __hmul2, 900, "mul.bf16x2", "r", __hmul2_rn(a, b))
   Pair __h##name##2_sat(Pair a, Pair b) { return EACH_HALF(__h##name##_sat); }
 
 #define EXTREME(extreme, name, Scalar, Pair, format)                                                                   \
-  BINARY(Scalar, __h##extreme, 800, #extreme "." format, "h", __hiplet::float_##extreme(a, b))                         \
+  BINARY(Scalar, __h##extreme, 800, #extreme "." format, "h", f##extreme##f(a, b))                                     \
   BINARY(Pair, __h##extreme##2, 800, #extreme "." format "x2", "r", EACH_HALF(__h##extreme))                           \
   Scalar __h##extreme##_nan(Scalar a, Scalar b) {                                                                      \
     return __hisnan(a) || __hisnan(b) ? __ushort_as_##name(0x7fff) : __h##extreme(a, b);                               \

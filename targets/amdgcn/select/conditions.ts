@@ -102,7 +102,7 @@ export function combineMasks(s: Selection, operator: "and" | "or" | "xor", left:
   return (operator === "and" ? first || second : first && second) ? clean(s, result) : result;
 }
 
-export function chooseMask(s: Selection, condition: Word, ifTrue: Word, ifFalse: Word): Word {
+function chooseMask(s: Selection, condition: Word, ifTrue: Word, ifFalse: Word): Word {
   if (isConstant(ifTrue, -1)) return combineMasks(s, "or", condition, ifFalse);
   const otherwise = isConstant(ifFalse, 0) ? ZERO : s.out.mask("and_not1", [ifFalse, condition]);
   return combineMasks(s, "or", combineMasks(s, "and", condition, ifTrue), otherwise);

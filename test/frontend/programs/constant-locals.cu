@@ -5,6 +5,8 @@ struct Pair {
 };
 struct Counter { mutable int count; int step; };
 __device__ const Counter shared{1, 1};
+struct Heir : Counter {};
+__device__ const Heir heirs[1] = {{{2, 1}}};
 
 __device__ bool same(const int& a, const int& b) { return &a == &b; }
 __device__ constexpr int larger(const int& a, const int& b) { return a < b ? b : a; }
@@ -54,4 +56,6 @@ __global__ void test(int* passed, int one) {
   shared.count = 5;
   const int count = shared.count;
   CHECK(count == 5);
+  heirs[0].count = 6;
+  CHECK(heirs[0].count == 6);
 }
