@@ -3,7 +3,7 @@ import { optional } from "../shrink.ts";
 import { ACTIONS } from "./actions.ts";
 import { absorb, cast, condition, indexBelow, number, valueOf } from "./expressions.ts";
 import { countedHeader, shiftedHeader, stream, tangled, walk } from "./loops.ts";
-import { canRepeat, type Form, GROUP, INPUT_WORDS, placesIn, type Scope, withVariable } from "./scope.ts";
+import { canRepeat, type Form, GROUP, HIDDEN_ZERO, INPUT_WORDS, placesIn, type Scope, withVariable } from "./scope.ts";
 import { arrayOf, declare, madeVolatile, randomScalar, WORD } from "./types.ts";
 import { collective, exchange, vote } from "./warps.ts";
 
@@ -137,7 +137,11 @@ function scratch(scope: Scope, outer?: string): string {
   const array = unit.fresh("scratch");
   const row = `(${array} + x % 8)`;
   const inner = withVariable(scope, row, arrayOf(WORD, 4));
-  const read = () => optional(absorb(`${row}[${random.pick("n & 3", "x >> 3 & 3")}]`));
+  const escapes = random.oneIn(4);
+  const read = () =>
+    optional(
+      absorb(`${escapes ? `either(${row}, heap[I], 1 + ${HIDDEN_ZERO})` : row}[${random.pick("n & 3", "x >> 3 & 3")}]`),
+    );
   const nested = (within: Scope) => optional(scratch(within, row));
   const loop = () => {
     const body = { ...inner, trips: scope.trips * 4, company: undefined, exits: [] };
@@ -154,7 +158,7 @@ function scratch(scope: Scope, outer?: string): string {
         anything,
         ...(canRepeat(scope, 4) ? [loop, loop] : []),
       ];
-  return `{ u32 ${array}[${random.pick(11, 40, 132, 132, 132, 132)}];
+  return `{ u32 ${array}[${random.pick(11, 40, 132, 132, 132, 132)}]${random.pick("", " = {}")};
 for (int word = 0; word < 4; word++) ${row}[word] = sum + word;
 ${random.list(1, 2, () => optional(random.pick(...parts)())).join("\n")} }`;
 }
