@@ -47,3 +47,11 @@ test("a recursion gets its struct by value although it hands it on to another re
     __global__ void k(int* data) { Pair p; outer(data[1], &p); data[0] = p.low * p.high; }`;
   expect(compile(source).code).not.toContain(".local");
 });
+
+test("of arrays that are too large together, those that only flat loops index leave memory", () => {
+  const kernel = `
+    int a[100], b[100], c[100];
+    for (int i = 0; i < 100; i++) { a[i] = data[i & 63]; b[i] = a[i] * i; c[i] = b[i] + i; }
+    data[0] = c[data[0]] + a[7] + b[9];`;
+  expectFrame(`__global__ void k(int* data) { ${kernel} }`, 400);
+});

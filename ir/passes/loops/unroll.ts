@@ -21,10 +21,10 @@ import { unrolledCost } from "./unrolled-cost.ts";
 
 export const unrollLoops: Pass = { name: "unroll-loops", scope: "function", run: unroll };
 
-/** Limits on a loop's cost once it is unrolled. */
-const MAX_COST = { forArrays: 6000, otherwise: 400 };
+/** Limits on a loop's cost once it is unrolled, by which of its private arrays that may free. */
+const MAX_COST = { all: 6000, some: 1000, none: 400 };
 /** Much more overflows the instruction cache, and takes `ptxas` minutes. */
-const MAX_COST_FOR_PRAGMA = { forArrays: 50_000, otherwise: 10_000 };
+const MAX_COST_FOR_PRAGMA = { all: 50_000, some: 10_000, none: 10_000 };
 /** Limits on the whole function: instructions copied, and levels of nesting. */
 const MAX_COPIED_INSTRUCTIONS = 400_000;
 const MAX_ROUNDS = 12;
@@ -75,9 +75,8 @@ function unrollOneLevel(fn: IrFunction, { target, remark }: PassContext, loops: 
 /** `room` is how many instructions the function may still grow by. A loop that runs once always goes. */
 function maxTrips(loop: Loop, room: number): number {
   const { unroll: pragma } = loop.header;
-  const { cost, indexesArray } = unrolledCost(loop);
-  const limits = pragma ? MAX_COST_FOR_PRAGMA : MAX_COST;
-  const allowed = indexesArray ? limits.forArrays : limits.otherwise;
+  const { cost, frees } = unrolledCost(loop);
+  const allowed = (pragma ? MAX_COST_FOR_PRAGMA : MAX_COST)[frees];
   const length = loop.blocks.reduce((sum, { instructions }) => sum + instructions.length, 0);
   return Math.min(Math.max(allowed / cost, 1), room / length, typeof pragma === "number" ? pragma : Infinity);
 }

@@ -9,7 +9,8 @@ import { preheaderOf } from "./prepare.ts";
 
 interface UnrolledCost {
   readonly cost: number;
-  readonly indexesArray: boolean;
+  /** Of the private arrays that it indexes, how many would fit in registers. */
+  readonly frees: "all" | "some" | "none";
 }
 
 /** A value that unrolling makes a constant, or one that it only brings closer to being one. */
@@ -40,7 +41,7 @@ export function unrolledCost(loop: Loop): UnrolledCost {
   }
   const sizes = [...objects].map((object) => (object.op === "alloca" ? object.detail.size : 0));
   const bytes = sizes.reduce((sum, size) => sum + (size <= MAX_ARRAY_BYTES ? size : 0), 0);
-  return { cost, indexesArray: bytes > 0 && bytes <= MAX_ARRAY_BYTES };
+  return { cost, frees: bytes === 0 ? "none" : bytes <= MAX_ARRAY_BYTES ? "all" : "some" };
 }
 
 function trace({ header, blocks }: Loop, counters: Instruction[]): Map<Value, Dependence> {
