@@ -47,7 +47,7 @@ export const OPTIMIZED_LOWERING: readonly Pass[] = [
   guardCasts,
   shortenDivisions,
   deadCode,
-  rematerialize,
   contract,
+  rematerialize,
   checkLimits,
 ];

@@ -4,12 +4,16 @@
  *
  *     p = &a[blockIdx.x]; use(p); for (…) {…} use(p);      =>      use(&a[blockIdx.x]); for (…) {…} use(&a[blockIdx.x]);
  *
+ * The same goes for what is made from values that outlast it anyway, such as `x * x` beside `x`, if it lies across the
+ * places where registers are scarce. Products have been fused by now, so a copy gives the same bits as its original.
+ *
  * Nothing enters a loop: the copy goes just before it. Copies cost instructions, so they are kept only in a kernel
  * whose registers cost it warps, and only if they free many.
  */
 import { isPlainAccess } from "../../analysis/alias.ts";
 import { DominatorTree } from "../../analysis/dominators.ts";
 import { LoopForest } from "../../analysis/loops.ts";
+import { Pressure } from "../../analysis/pressure.ts";
 import { costOf } from "../../analysis/speculation.ts";
 import { Builder } from "../../builder.ts";
 import {
@@ -23,7 +27,6 @@ import {
 } from "../../ir.ts";
 import { isPure } from "../../opcodes.ts";
 import { POINTER } from "../../types.ts";
-import { peakPressure } from "../abi/arrays/register-budget.ts";
 import { atEndOf } from "../loops/prepare.ts";
 import type { Pass, PassContext } from "../pass.ts";
 import { removeDeadCode } from "./dead-code.ts";
@@ -38,15 +41,17 @@ const MIN_LENGTH = 150;
 const MAX_HARMLESS_PRESSURE = 44;
 /** The step in which a thread is given registers. */
 const MIN_FREED = 8;
+/** Where fewer registers than this are in use, `ptxas` frees as many by itself. */
+const MAX_UNCROWDED_PRESSURE = 128;
 
 function recompute(fn: IrFunction, { target }: PassContext): boolean {
   // On AMD most of these values are in scalar registers, which are plentiful.
   if (target.family !== "nvptx" || !fn.kernel || fn.blocks.length === 1) return false;
   if (fn.blocks.reduce((sum, { instructions }) => sum + instructions.length, 0) < MIN_LENGTH) return false;
-  const pressure = peakPressure(fn, target);
-  if (pressure <= MAX_HARMLESS_PRESSURE || pressure === Infinity) return false;
-  const originals = new Copier(fn).run();
-  if (peakPressure(fn, target) > pressure - MIN_FREED) {
+  const pressure = new Pressure(fn, target);
+  if (pressure.peak <= MAX_HARMLESS_PRESSURE) return false;
+  const originals = new Copier(fn, cheapValuesOf(fn, pressure)).run();
+  if (new Pressure(fn, target).peak > pressure.peak - MIN_FREED) {
     for (const [user, operands] of originals) user.operands = operands;
   }
   return removeDeadCode(fn) || originals.size > 0;
@@ -59,9 +64,9 @@ class Copier {
   private readonly forest: LoopForest;
   private readonly copies: Map<Block, Map<Value, Value>>;
 
-  constructor(fn: IrFunction) {
+  constructor(fn: IrFunction, cheap: Set<Value>) {
     this.fn = fn;
-    this.cheap = cheapValuesOf(fn);
+    this.cheap = cheap;
     this.dominators = new DominatorTree(fn);
     this.forest = new LoopForest(fn, this.dominators);
     this.copies = new Map(fn.blocks.map((block) => [block, new Map<Value, Value>()]));
@@ -113,17 +118,33 @@ class Copier {
   }
 }
 
-/** Floating-point values are left out, since a copy might be fused where its original is not. */
-function cheapValuesOf(fn: IrFunction): Set<Value> {
-  const costs = new Map<Value, number>();
-  const costFor = (value: Value): number => (isInstruction(value) ? (costs.get(value) ?? Infinity) : 0);
+/** How a value can be computed again: with so many instructions, from values that are in registers up to some place. */
+interface Recipe {
+  readonly cost: number;
+  readonly lasts: number;
+}
+
+const ALWAYS_THERE: Recipe = { cost: 0, lasts: Infinity };
+
+function cheapValuesOf(fn: IrFunction, pressure: Pressure): Set<Value> {
+  const recipes = new Map<Value, Recipe>();
+  const recipeFor = (value: Value): Recipe =>
+    isInstruction(value) ? (recipes.get(value) ?? { cost: 0, lasts: pressure.lastUseOf(value) }) : ALWAYS_THERE;
+  let count = 0;
+  const crowdedBefore = pressure.words.map((words) => (words > MAX_UNCROWDED_PRESSURE ? count++ : count));
   for (const instruction of instructionsOf(fn)) {
-    if (instruction.type.kind !== "integer" && instruction.type.kind !== "pointer") continue;
-    const own = isGiven(instruction) ? 0 : canSink(instruction) ? Math.max(costOf(instruction), 1) : Infinity;
-    const cost = instruction.operands.reduce((sum, operand) => sum + costFor(operand), own);
-    if (cost <= MAX_COST) costs.set(instruction, cost);
+    if (!isGiven(instruction) && !canSink(instruction)) continue;
+    let [cost, lasts] = [isGiven(instruction) ? 0 : Math.max(costOf(instruction), 1), Infinity];
+    for (const recipe of instruction.operands.map(recipeFor)) {
+      cost += recipe.cost;
+      lasts = Math.min(lasts, recipe.lasts);
+    }
+    const [first, last] = [pressure.placeOf(instruction), pressure.lastUseOf(instruction)];
+    const isInTheWay = crowdedBefore[last] > crowdedBefore[first];
+    if (cost <= MAX_COST && (lasts === Infinity || (lasts >= last && isInTheWay)))
+      recipes.set(instruction, { cost, lasts });
   }
-  return new Set(costs.keys());
+  return new Set(recipes.keys());
 }
 
 /** A part of an argument, or a special register. */

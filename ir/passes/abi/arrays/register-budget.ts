@@ -6,26 +6,14 @@
  * held to the limit that it seems to be within already: 64 registers for 1,024 threads, 128 for 512, and so on.
  */
 import type { Target } from "../../../../support/target.ts";
-import { decomposeAddress } from "../../../analysis/address.ts";
 import type { CallGraph } from "../../../analysis/call-graph.ts";
-import { LoopForest } from "../../../analysis/loops.ts";
-import {
-  type Instruction,
-  instructionsOf,
-  type IrFunction,
-  isInstruction,
-  type LaunchBounds,
-  spaceOf,
-  terminatorOf,
-} from "../../../ir.ts";
+import { Pressure } from "../../../analysis/pressure.ts";
+import type { IrFunction, LaunchBounds } from "../../../ir.ts";
 import { filled } from "../../../tables.ts";
-import { I1, POINTER, sizeOf } from "../../../types.ts";
 import type { Table } from "../analysis/table.ts";
-import { WORD, wordsOf } from "./storage.ts";
+import { wordsOf } from "./storage.ts";
 
 const MAX_THREAD_REGISTERS = 255;
-/** For the addresses and temporaries that instruction selection adds. */
-const RESERVED_REGISTERS = 8;
 /** The estimate may be this many times too high, so only a kernel that is further past a limit is surely past it. */
 const OVERESTIMATE = 1.5;
 /** So few make no more difference than any other optimisation does. */
@@ -48,7 +36,7 @@ export class RegisterBudget {
     this.bounds = bounds;
     this.order = order;
     const callees = graph.reachableFrom(fn).filter((callee) => callee !== fn);
-    this.pressure = pressureIn(fn, target, highest(callees.map((callee) => highest(pressureIn(callee, target, 0)))));
+    this.pressure = new Pressure(fn, target, highest(callees.map((callee) => new Pressure(callee, target).peak))).words;
     this.spent = filled(this.pressure.length, 0);
     const { maxThreads, maxRegisters = MAX_THREAD_REGISTERS } = bounds ?? {};
     let limit = shareOfRegisters(bounds ?? {}, target);
@@ -88,12 +76,12 @@ export class RegisterBudget {
 
 /** The most words that are live at once, or infinity if there is a call. */
 export function peakPressure(fn: IrFunction, target: Target): number {
-  return highest(pressureIn(fn, target, Infinity));
+  return new Pressure(fn, target, Infinity).peak;
 }
 
 /** How many more words a kernel could keep alive before its launch bounds make it spill. */
 export function spareRegisters(fn: IrFunction, target: Target): number {
-  return fn.kernel?.maxThreads ? shareOfRegisters(fn.kernel, target) - highest(pressureIn(fn, target, 0)) : Infinity;
+  return fn.kernel?.maxThreads ? shareOfRegisters(fn.kernel, target) - new Pressure(fn, target).peak : Infinity;
 }
 
 /** Each thread's, where as many are resident as the bounds ask for, or else as a block can have. */
@@ -103,42 +91,4 @@ function shareOfRegisters({ maxThreads, minBlocks = 1 }: Partial<LaunchBounds>, 
 
 function highest(numbers: number[]): number {
   return numbers.reduce((most, number) => Math.max(most, number), 0);
-}
-
-/** Conditions have registers of their own, and instructions can name an argument or a stack slot directly. */
-function needsNoRegister({ op, type, operands }: Instruction): boolean {
-  if (op !== "load") return type === I1 || type === POINTER.private || type === POINTER.parameter;
-  return spaceOf(operands[0]) === "parameter" && decomposeAddress(operands[0]).indices.length === 0;
-}
-
-/**
- * Roughly the words that are live at each place. A value lives from its definition to its last use, or to the end of
- * the loop that uses it. A call needs `calleeWords` more.
- */
-function pressureIn(fn: IrFunction, target: Target, calleeWords: number): number[] {
-  const instructions = instructionsOf(fn);
-  const order = filled(fn.valueCount, 0);
-  instructions.forEach(({ id }, place) => (order[id] = place));
-  const loops = new LoopForest(fn);
-  const lastUses = order.slice();
-  for (const user of instructions) {
-    user.operands.forEach((value, operand) => {
-      if (!isInstruction(value)) return;
-      const block = user.op === "phi" ? user.targets[operand] : user.block;
-      let last = order[(user.op === "phi" ? terminatorOf(block) : user).id];
-      for (let loop = loops.loopOf(block); loop && !loops.contains(loop, value.block); loop = loop.parent) {
-        last = Math.max(last, order[terminatorOf(loop.blocks.at(-1)!).id]);
-      }
-      lastUses[value.id] = Math.max(lastUses[value.id], last);
-    });
-  }
-  const changes = filled(instructions.length, 0);
-  for (const instruction of instructions) {
-    const { id, type } = instruction;
-    const words = needsNoRegister(instruction) ? 0 : Math.ceil(sizeOf(type, target) / WORD);
-    changes[order[id]] += words;
-    changes[lastUses[id]] -= words;
-  }
-  let live = RESERVED_REGISTERS;
-  return changes.map((change, place) => (live += change) + (instructions[place].op === "call" ? calleeWords : 0));
 }
