@@ -16,6 +16,7 @@ import { deadSymbols } from "./scalar/dead-symbols.ts";
 import { inline, inlineAlways } from "./scalar/inline.ts";
 import { mergeArms } from "./scalar/merge-arms.ts";
 import { pureCalls } from "./scalar/pure-calls.ts";
+import { reuseBranches } from "./scalar/reuse-branches.ts";
 import { shareSlots } from "./scalar/share-slots.ts";
 import { simplifyCfg } from "./scalar/simplify-cfg.ts";
 import { threadJumps } from "./scalar/thread-jumps.ts";
@@ -33,6 +34,7 @@ const OPTIMIZE_MEMORY_AND_LOOPS: readonly Pass[] = [
   threadJumps,
   rotateLoops,
   numberValues,
+  reuseBranches,
   mergeArms,
   simplifyCfg,
   hoistInvariants,
