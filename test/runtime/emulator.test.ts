@@ -28,6 +28,8 @@ test.each([
   ["mul24.hi.s32 %r0, 0xffffff, 0x10000", 0xffffffff],
   ["sad.u32 %r0, 3, 10, 100", 107],
   ["sub.cc.u32 %r1, 0, 1; subc.u32 %r0, 5, 0", 4],
+  // The ISA does not say how these mix, but nvcc's 128-bit division counts on it.
+  ["sub.cc.u32 %r1, 1, 0; addc.u32 %r0, 5, 0", 6],
   ["mov.b32 %r1, 0xff010203; mov.b32 %r2, 0x01010101; vadd4.u32.u32.u32.sat %r0, %r1, %r2, %r1", 0xff020304],
   ["setp.lt.and.s32 %p|%q, 2, 1, 1; selp.u32 %r0, 7, 9, %q", 7],
   ["set.ltu.f32.f32 %r0, 0f7FC00000, 0f00000000", 0x3f800000],

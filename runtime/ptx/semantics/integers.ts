@@ -1,5 +1,5 @@
 /** Integer arithmetic. Shifts in the executor's IR clamp their counts, as PTX's do. */
-import { constant } from "../../../ir/create.ts";
+import { constant, TRUE } from "../../../ir/create.ts";
 import type { Value } from "../../../ir/ir.ts";
 import { I32, I64, integerType, type IntegerType } from "../../../ir/types.ts";
 import type { Operation, Semantics } from "../operation.ts";
@@ -21,13 +21,16 @@ function sum(op: Operation, operator: "add" | "sub", a: Value, b: Value): Value 
     return op.resize(clamp(op, exact, op.type), I32);
   }
   const { reader } = op;
+  // The hardware's flag is set by a subtraction that does not borrow. nvcc's own code hands that on to an `addc`.
+  const flipForSub = (flag: Value): Value => (operator === "sub" ? op.binary("xor", flag, TRUE) : flag);
   const plain = op.binary(operator, a, b);
   const result = op.opcode.endsWith("c")
-    ? op.binary(operator, plain, op.resize(reader.read(reader.carry), a.type))
+    ? op.binary(operator, plain, op.resize(flipForSub(reader.read(reader.carry)), a.type))
     : plain;
   if (op.take("cc")) {
     const wrapped = operator === "add" ? "ult" : "ugt";
-    reader.write(reader.carry, op.binary("or", op.compare(wrapped, plain, a), op.compare(wrapped, result, plain)));
+    const wraps = op.binary("or", op.compare(wrapped, plain, a), op.compare(wrapped, result, plain));
+    reader.write(reader.carry, flipForSub(wraps));
   }
   return result;
 }
