@@ -70,6 +70,9 @@ template <bool is_signed> struct alignas(16) Integer128 : WideOperators {
   Integer128() = default;
   constexpr Integer128(Word low, Word high) : low(low), high(high) {}
   constexpr Integer128(Integer128<!is_signed> other) : low(other.low), high(other.high) {}
+  // Templates, so that they do not displace the trivial copies.
+  template <class = void> Integer128(const volatile Integer128& other) : low(other.low), high(other.high) {}
+  template <class = void> void operator=(Integer128 other) volatile { low = other.low, high = other.high; }
 
   template <class T, class = std::enable_if_t<is_narrow<T>>>
   constexpr Integer128(T value) : low(value), high(value < 0 ? -1 : 0) {
@@ -92,6 +95,10 @@ template <bool is_signed> struct alignas(16) Integer128 : WideOperators {
       T rounded = excess ? T(top) * T(1ull << (excess - 1)) * 2 : T(top);
       return is_negative() ? -rounded : rounded;
     }
+  }
+
+  template <class T, class = std::enable_if_t<is_narrow_number<T>>> operator T() const volatile {
+    return Integer128(*this);
   }
 
   constexpr Integer128 operator+() const { return *this; }

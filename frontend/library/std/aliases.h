@@ -3,6 +3,15 @@
 namespace cuda {
 namespace std {
 using namespace ::std;
+
+// A lookup by the types of a call's arguments follows no such directive.
+using ::std::apply;
+using ::std::begin;
+using ::std::data;
+using ::std::end;
+using ::std::get;
+using ::std::size;
+using ::std::swap;
 }
 
 template <class A, class B> constexpr ::std::common_type_t<A, B> ceil_div(A dividend, B divisor) {

@@ -40,4 +40,7 @@ __global__ void test(int* passed, int one) {
   narrow += carry * carry;
   carry *= 3, carry /= 2, carry %= 1000, carry <<= 100, carry >>= 99;
   CHECK(narrow == 6 && carry == 844 && (int)carry == 844 && (1 << (u128)3) == 8);
+  volatile u128 kept = carry;
+  kept = kept << 64;
+  CHECK(kept >> 64 == 844 && (double)kept == 844 * 0x1p64);
 }

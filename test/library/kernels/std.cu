@@ -20,6 +20,14 @@
 #include <type_traits>
 #include <utility>
 
+__global__ void __launch_bounds__(1) lookup_by_argument() {
+  cuda::std::array<int, 2> a = {1, 2}, b = {3, 4};
+  swap(a, b);
+  auto [first, second] = a;
+  auto [letter, count] = cuda::std::make_tuple('a', 2);
+  assert(first == 3 && second == 4 && *begin(b) == 1 && letter == 'a' && count == 2);
+}
+
 using namespace std;
 
 enum class Small : uint8_t {};
