@@ -18,6 +18,12 @@ const KERNELS = [
   ["tested in a callee", "char", "out[t] = orZero(a - 1) + orZero(b - 1) + orZero(own - 1);", [6, 6, 6, 6]],
   ["merged with null", "char", "out[t] = orZero(t == 1 ? a - 1 : t == 2 ? b - one : nullptr);", [0, 1, 2, 0]],
   ["made odd in a second step", "int", "out[t] = orZero(t & 1 ? (char*)(a - one) + 3 : nullptr);", [0, 1, 0, 1]],
+  [
+    "made as an integer",
+    "char",
+    "out[t] = orZero((char*)((size_t)a - one)) + orZero((char*)((size_t)b - 1));",
+    [3, 3, 3, 3],
+  ],
   ["merged with a global one in a callee", "int", "out[t] = merge(a - 1, in - 1, t & 1);", [9, 1, 9, 1]],
   [
     "merged with another array's",

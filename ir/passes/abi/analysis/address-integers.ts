@@ -6,7 +6,18 @@ import { smallConstant } from "../../../analysis/address.ts";
 import { Users } from "../../../analysis/users.ts";
 import type { Instruction, IrFunction, Value } from "../../../ir.ts";
 import { I1, I64, POINTER, VOID } from "../../../types.ts";
-import { ALL_SPACES, ANYWHERE, NULL, NUMBER, SCRAMBLED, soleSpace, type SpaceSet } from "./space-sets.ts";
+import {
+  ALL_SPACES,
+  ANYWHERE,
+  LOWERED,
+  movedBy,
+  NULL,
+  NUMBER,
+  ODD,
+  SCRAMBLED,
+  soleSpace,
+  type SpaceSet,
+} from "./space-sets.ts";
 
 /** Changing the bits below this takes no address out of its space. */
 const MAX_ALIGNMENT = 1 << 16;
@@ -46,18 +57,18 @@ export function evaluateInteger(instruction: Instruction, facts: IntegerFacts): 
     const merged = op === "phi" ? operands : operands.slice(1);
     return merged.reduce((set, value) => set | (smallConstant(value) === 0 ? NULL : facts.of(value)), 0);
   }
-  if (op === "add") return moved(left, right, facts) | moved(right, left, facts);
+  if (op === "add") return moved(left, right, 1, facts) | moved(right, left, 1, facts);
   if (op === "sub") return subtracted(left, right, facts);
 
   const mask = right && smallConstant(right);
   if (mask !== undefined && Math.abs(mask) <= MAX_ALIGNMENT) {
-    if (op === "and" && mask < 0) return facts.of(left);
+    if (op === "and" && mask < 0) return facts.of(left) & ~ODD;
     if ((op === "or" || op === "xor") && mask >= 0) return facts.of(left);
     if (op === "and" || op === "urem" || op === "srem") return lowBits(left, facts);
     if (undoesDivision(instruction)) return facts.of((left as Instruction).operands[0]);
   }
   // An unknown mask may align the address, or clear it.
-  if (op === "and") return combined(left, right, facts) | combined(right, left, facts) | NULL;
+  if (op === "and") return ((combined(left, right, facts) | combined(right, left, facts)) & ~ODD) | NULL;
   return scrambled(operands.reduce((set, value) => set | facts.of(value), NUMBER));
 }
 
@@ -73,11 +84,17 @@ function combined(address: Value, other: Value, facts: IntegerFacts): SpaceSet {
   return (otherSet & ALL_SPACES ? scrambled(kept) : kept) | (set & otherSet & NUMBER);
 }
 
-function moved(address: Value, distance: Value, facts: IntegerFacts): SpaceSet {
-  const set = combined(address, distance, facts);
+function moved(address: Value, distance: Value, sign: 1 | -1, facts: IntegerFacts): SpaceSet {
+  let set = combined(address, distance, facts);
+  if (set & ALL_SPACES) set |= movementOf(distance, sign);
   if (!(set & ANYWHERE) || isShort(distance)) return set;
   // The distance is itself an address if it is added to null, and may bridge two spaces if such a number was stored.
   return set & NULL || facts.visible() & SCRAMBLED ? set | NUMBER : set;
+}
+
+function movementOf(distance: Value, sign: 1 | -1): SpaceSet {
+  if (distance.op === "mul" || distance.op === "shl") return LOWERED | movedBy(factorOf(distance));
+  return movedBy(sign * (smallConstant(distance) ?? NaN));
 }
 
 /** Whether it is a constant, or an `int` times the size of something: too little to hold an address. */
@@ -96,7 +113,7 @@ function factorOf({ op, operands }: Instruction): number {
 function subtracted(left: Value, right: Value, facts: IntegerFacts): SpaceSet {
   const leftSet = facts.of(left);
   const rightSet = facts.of(right);
-  if (!(rightSet & (ALL_SPACES | SCRAMBLED))) return moved(left, right, facts);
+  if (!(rightSet & (ALL_SPACES | SCRAMBLED))) return moved(left, right, -1, facts);
   const both = leftSet | rightSet;
   return soleSpace(both) && !(both & (NUMBER | SCRAMBLED)) ? NUMBER : scrambled(both);
 }

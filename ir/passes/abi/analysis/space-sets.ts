@@ -38,6 +38,11 @@ export function confusesNull(set: SpaceSet): boolean {
   return (~set & (NULL | LOWERED | ODD)) === 0 && (set & SPACE_BIT.global) === 0;
 }
 
+/** What a move by so many bytes may do. NaN stands for any number. */
+export function movedBy(bytes: number): SpaceSet {
+  return (bytes >= 0 ? 0 : LOWERED) | (bytes % 2 === 0 ? 0 : ODD);
+}
+
 export function listSpaces(set: SpaceSet): AddressSpace[] {
   return SPECIFIC_SPACES.filter((space) => set & SPACE_BIT[space]);
 }

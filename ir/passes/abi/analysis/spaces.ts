@@ -22,7 +22,7 @@ import type { PassContext } from "../../pass.ts";
 import { addressIntegers, evaluateInteger, type IntegerFacts, revealsAddress } from "./address-integers.ts";
 import { allocasOf, type Group, groupsOf, hasAlloca, ObjectAnalysis } from "./objects.ts";
 import { findSharedTables, sharedVariableOf } from "./shared-tables.ts";
-import { ALL_SPACES, ANYWHERE, LOWERED, NULL, NUMBER, ODD, SCRAMBLED } from "./space-sets.ts";
+import { ALL_SPACES, ANYWHERE, LOWERED, movedBy, NULL, NUMBER, ODD, SCRAMBLED } from "./space-sets.ts";
 import { soleSpace, SPACE_BIT, type SpaceSet } from "./space-sets.ts";
 import { holdsPointer, Usage } from "./usage.ts";
 
@@ -397,9 +397,10 @@ function laneCount(type: Type): number {
 
 function movementOf(pointer: Value): SpaceSet {
   const { offset, indices } = decomposeAddress(pointer);
-  const mayFall = offset < 0 || indices.some(({ index }) => index.op !== "zext");
-  const mayBeOdd = offset % 2 !== 0 || indices.some(({ stride }) => stride % 2 !== 0);
-  return (mayFall ? LOWERED : 0) | (mayBeOdd ? ODD : 0);
+  return indices.reduce(
+    (set, { index, stride }) => set | movedBy(stride) | (index.op === "zext" ? 0 : LOWERED),
+    movedBy(offset),
+  );
 }
 
 /** For a pointer that an earlier inference has made specific, and that has no cell. */
