@@ -10,6 +10,7 @@ export interface SimpleLaunch {
   kernel: string;
   grid: number;
   block: number[];
+  sharedBytes?: number;
   buffers: Record<string, { type: "u32"; data: number[] }>;
   args: unknown[];
 }

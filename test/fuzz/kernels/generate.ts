@@ -4,6 +4,7 @@ import { Random } from "../random.ts";
 import { optional } from "../shrink.ts";
 import { absorb, condition, number, struct, valueOf, words } from "./expressions.ts";
 import { guardedAccess } from "./hazards.ts";
+import { alignment, inlining, prelude } from "./prelude.ts";
 import { addVariable, EVERYONE, GROUP, type Helper, INPUT_WORDS, type Scope, Unit } from "./scope.ts";
 import { statements } from "./statements.ts";
 import { arrayOf, declare, define, randomArray, randomScalar, randomStructs, randomValue } from "./types.ts";
@@ -22,41 +23,6 @@ const SHAPES = [
   [1, 72],
 ];
 const ROW_WORDS = 8;
-
-const prelude = ({ random, threads }: Unit, blocks: number) => `#include <stdint.h>
-#ifdef __HIPCC__
-#include <hip/hip_fp16.h>
-#endif
-#ifdef __CUDA_ARCH__
-#define LEAVE asm volatile("exit;")
-#else
-#define LEAVE return
-#endif
-typedef _Float16 f16;
-typedef signed char i8; typedef short i16; typedef int i32; typedef long long i64;
-typedef unsigned char u8; typedef unsigned short u16; typedef unsigned u32; typedef unsigned long long u64;
-#define I (blockIdx.x * ${threads} + T)
-#define FIRST_LANE (T % warpSize / ${GROUP} * ${GROUP})
-${optional(`__device__ u32 heap[${blocks * threads}][4] ${alignment(random)};`)}
-${optional(`__device__ float reals[${blocks * threads}][4] __attribute__((aligned(16)));`)}
-${optional(`__device__ u32* slots[${blocks * threads}];`)}
-${optional("__device__ u32 fold(u64 value) { return value ^ value >> 32; }")}
-${optional(`template <class W> __device__ ${inlining(random)} W* either(W* p, W* q, u32 x) { return x & 1 ? p : q; }`)}
-${optional(`template <class S> __device__ ${inlining(random)} S& same(S& s) { return s; }`)}
-${optional(`__device__ ${inlining(random)} void meet() { __syncthreads(); }`)}
-${optional("__device__ u64 lanes(u64 group) { return group << FIRST_LANE; }")}
-${optional("__device__ u32 member(u32 group, u32 wanted) { return group >> wanted & 1 ? wanted : __ffs(group) - 1; }")}
-${optional(`__device__ ${inlining(random)} u32 trade(u32 (*__restrict__ rows)[4], u32 other, u32 x) {
-meet(); u32 before = rows[other][1]; meet(); rows[T][1] += x; meet(); u32 after = rows[other][1]; meet();
-return after - before * 3; }`)}
-${optional("__device__ u32 stir(u32* p, u32 x) { return p[x & 3] += x; }")}
-${optional("__device__ u32 peek(u32* p, u32 x) { return p[1] - x; }")}
-${optional("__device__ u32 jot(u32 x, u32 y) { u32 pad[129], at = x % 128; pad[at] = y; pad[at + 1] = x; return pad[at + y % 2]; }")}
-${optional("struct Guard { u32& sum; u32 by; __device__ ~Guard() { sum = sum * 7 + by; } };")}`;
-
-const alignment = (random: Random) => random.pick("", "__attribute__((aligned(16)))");
-
-const inlining = (random: Random) => random.pick("", "__noinline__", "__noinline__", "__forceinline__");
 
 function initializer(scope: Scope, type: Type): string {
   const { random } = scope;
@@ -215,6 +181,7 @@ export function randomKernel(seed: number): Program {
   const bounds = random.pick("", `__launch_bounds__(${random.pick(threads, 128, 256)})`);
   const { declarations, args: rowArgs } = rows(scope, blocks * threads);
   const restrict = () => random.pick("", "__restrict__");
+  const tileIsDynamic = random.oneIn(6);
   const leaving = () => ({ ...scope, exits: [`{ out[I] = ~sum; ${random.pick("return", "LEAVE")}; }`] });
 
   const source = `#define T ${isFlat ? "threadIdx.x" : "(threadIdx.y * blockDim.x + threadIdx.x)"}
@@ -226,7 +193,7 @@ ${helpers.join("\n")}
 __global__ void ${bounds} kernel(${parameters.map((type, at) => declare(type, `k${at}`)).join(", ")}, ${declarations}, u32 n, const u32* ${restrict()} in, u32* ${restrict()} out) {
 u32 x = in[T] + blockIdx.x, sum = 1, alike = n;
 ${optional(`u32* totals = out + ${blocks * threads};`)}
-${optional(`__shared__ u32 tile[${threads}][4] ${alignment(random)};\nfor (int word = 0; word < 4; word++) tile[T][word] = x + word;`)}
+${optional(`${tileIsDynamic ? `DYNAMIC_TILE(${threads})` : `__shared__ u32 tile[${threads}][4] ${alignment(random)}`};\nfor (int word = 0; word < 4; word++) tile[T][word] = x + word;`)}
 ${locals(scope, structs)}
 ${statements({ ...scope, company: EVERYONE }, 2, isSmall ? 4 : 8)}
 ${statements(leaving(), 0, isSmall ? 1 : 2)}
@@ -245,5 +212,6 @@ out[I] = sum;
   };
   const args = [...parameters.map((type) => randomValue(random, type)), ...rowArgs, random.below(64), "in", "out"];
   const block = isFlat ? [threads, 1] : [GROUP / 2, (2 * threads) / GROUP];
-  return { source, launch: { kernel: "kernel", grid: blocks, block, buffers, args } };
+  const sharedBytes = tileIsDynamic ? 16 * threads : 0;
+  return { source, launch: { kernel: "kernel", grid: blocks, block, sharedBytes, buffers, args } };
 }
