@@ -12,22 +12,10 @@ import { type ArrayPattern, type Expression, type ForOfStatement, parse, type Pa
 import { simple as walk } from "acorn-walk";
 import MagicString from "magic-string";
 
-/** A `$Stepper` passes for an array in a loop: it takes one more item whenever it is asked for its length. */
 const HELPERS = `
 const $isArray = Array.isArray;
-class $Stepper {
-  constructor(items) {
-    this.iterator = items[Symbol.iterator]();
-    this.count = 0;
-  }
-  get length() {
-    const step = this.iterator.next();
-    if (!step.done) this[this.count++] = step.value;
-    return this.count;
-  }
-}
-function $indexed(items) {
-  return $isArray(items) || ArrayBuffer.isView(items) ? items : new $Stepper(items);
+function $iteratorOf(items) {
+  return $isArray(items) ? null : items[Symbol.iterator]();
 }
 function $leading(items, count) {
   if ($isArray(items)) return items;
@@ -84,13 +72,15 @@ function lowerBinding(text: MagicString, pattern: ArrayPattern, { type, start, e
 function lowerLoop(text: MagicString, { start, left, right, body, await: awaits }: ForOfStatement): void {
   if (awaits || left.type !== "VariableDeclaration") return;
   const [{ id }] = left.declarations;
-  let item = "$items[$index++]";
+  let item = "$iterator ? $step.value : $items[$index++]";
   if (isPlainList(id)) {
     indexPattern(text, id);
     item = `$leading(${item}, ${id.elements.length})`;
   }
+  const state = "$iterator = $iteratorOf($items), $index = 0, $step";
+  const goesOn = "$iterator ? !($step = $iterator.next()).done : $index < $items.length";
   const binding = `${text.slice(left.start, left.end)} = ${item};`;
-  text.overwrite(start, right.start, "for (let $items = $indexed((");
-  text.update(right.end, body.start, `)), $index = 0; $index < $items.length; ) { ${binding}`);
+  text.overwrite(start, right.start, "for (let $items = (");
+  text.update(right.end, body.start, `), ${state}; ${goesOn}; ) { ${binding}`);
   text.appendLeft(body.end, "}");
 }
