@@ -1,4 +1,7 @@
-/** The only places where IR objects are made, so that each kind has one shape. */
+/**
+ * The only places where IR objects are made, so that each kind has one shape. V8 reads a field quickly only where it
+ * meets at most four shapes, so `undef` borrows a constant's, and variables and functions have one between them.
+ */
 import { isFloatKind, ROUND, type Scalar, wrap } from "../support/arithmetic.ts";
 import { NO_POSITION, type Position } from "../support/source.ts";
 import type { AddressSpace } from "../support/target.ts";
@@ -16,7 +19,7 @@ import type {
   Value,
 } from "./ir.ts";
 import { OPCODES } from "./opcodes.ts";
-import { I1, POINTER, type ScalarType, type Type } from "./types.ts";
+import { I1, POINTER, type PointerType, type ScalarType, type Type, VOID } from "./types.ts";
 
 let lastSharedId = 0;
 const constants = new Map<Type, Map<Scalar | "-0", Constant>>();
@@ -55,44 +58,49 @@ export const TRUE = constant(I1, 1);
 
 export function undef(type: Type): Undefined {
   let interned = undefineds.get(type);
-  if (!interned) undefineds.set(type, (interned = { op: "undef", id: --lastSharedId, type }));
+  if (!interned) undefineds.set(type, (interned = { op: "undef", id: --lastSharedId, type, value: 0 } as Undefined));
   return interned;
 }
 
-/** Adds an internal variable with no initialiser. */
-export function addGlobal(module: Module, symbol: string, space: AddressSpace, size: number, align: number): Global {
-  const global: Global = {
-    op: "global",
+function createSymbol<Op>(op: Op, type: PointerType, symbol: string, position: Position): Symbolic<Op> {
+  return {
+    op,
     id: --lastSharedId,
-    type: POINTER[space],
+    type,
     symbol,
-    size,
-    align,
+    position,
+    // A variable's.
+    size: 0,
+    align: 1,
     initializer: undefined,
     linkage: "internal",
     immutable: false,
     managed: false,
-    position: NO_POSITION,
-  };
-  module.globals.push(global);
-  return global;
-}
-
-export function addFunction(module: Module, symbol: string, returnType: Type, position = NO_POSITION): IrFunction {
-  const fn: IrFunction = {
-    op: "function",
-    id: --lastSharedId,
-    type: POINTER.generic,
-    symbol,
+    // A function's.
     parameters: [],
-    returnType,
+    returnType: VOID,
     blocks: [],
     kernel: undefined,
     inline: "default",
     valueCount: 0,
     blockCount: 0,
-    position,
   };
+}
+
+type Symbolic<Op> = { op: Op } & Omit<Global, "op"> & Omit<IrFunction, "op">;
+
+/** Adds an internal variable with no initialiser. */
+export function addGlobal(module: Module, symbol: string, space: AddressSpace, size: number, align: number): Global {
+  const global = createSymbol("global" as const, POINTER[space], symbol, NO_POSITION);
+  global.size = size;
+  global.align = align;
+  module.globals.push(global);
+  return global;
+}
+
+export function addFunction(module: Module, symbol: string, returnType: Type, position = NO_POSITION): IrFunction {
+  const fn = createSymbol("function" as const, POINTER.generic, symbol, position);
+  fn.returnType = returnType;
   module.functions.push(fn);
   return fn;
 }

@@ -47,7 +47,8 @@ const integer = (name: IntegerKind): IntegerType => ({ kind: "integer", name, bi
 const float = (name: FloatKind): FloatType => ({ kind: "float", name, bits: BITS[name] });
 const pointer = (space: AddressSpace): PointerType => ({ kind: "pointer", name: `${space}*`, space });
 
-export const VOID: VoidType = { kind: "void", name: "void" };
+/** It has a scalar's fields, so that types come in four shapes: see create.ts. */
+export const VOID = { kind: "void", name: "void", bits: 0 } as VoidType;
 export const I1 = integer("i1");
 export const I8 = integer("i8");
 export const I16 = integer("i16");
@@ -117,7 +118,7 @@ export function alignOf(type: Type, target: Target): number {
     case "struct":
       return type.packed ? 1 : type.fields.reduce((most, field) => Math.max(most, alignOf(field, target)), 1);
     default:
-      return 2 ** Math.ceil(Math.log2(sizeOf(type, target) || 1));
+      return 1 << (32 - Math.clz32((sizeOf(type, target) || 1) - 1));
   }
 }
 

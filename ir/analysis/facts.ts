@@ -23,6 +23,8 @@ const MAX_EXACT = 2 ** 52;
 const MAX_DEPTH = 6;
 const MAX_GRID_SIZE_X = 2 ** 31 - 1;
 const MAX_GRID_SIZE_Y_AND_Z = 2 ** 16;
+/** `2 ** n` is a call into a library. */
+const POWERS_OF_TWO = Array.from({ length: 65 }, (_, exponent) => 2 ** exponent);
 
 const ANY_BOOLEAN: Fact = { min: 0, max: 1, bits: 1 };
 const ANY_BYTE: Fact = { min: -128, max: 127, bits: -1 };
@@ -70,8 +72,8 @@ function product(a: number, b: number): number {
 }
 
 function multiply(a: Interval, b: Interval): Interval {
-  const corners = [product(a.min, b.min), product(a.min, b.max), product(a.max, b.min), product(a.max, b.max)];
-  return { min: Math.min(...corners), max: Math.max(...corners) };
+  const [p, q, r, s] = [product(a.min, b.min), product(a.min, b.max), product(a.max, b.min), product(a.max, b.max)];
+  return { min: Math.min(p, q, r, s), max: Math.max(p, q, r, s) };
 }
 
 function union(a: Fact, b: Fact): Fact {
@@ -128,7 +130,7 @@ export class Facts {
       default:
         return right.min < 0 || right.max > 63
           ? ANY_LONG
-          : multiply(left, { min: 2 ** right.min, max: 2 ** right.max });
+          : multiply(left, { min: POWERS_OF_TWO[right.min], max: POWERS_OF_TWO[right.max] });
     }
   }
 
@@ -253,7 +255,7 @@ function atMost(left: Fact, right: Fact): number {
 
 function ofBinary({ op, type }: Instruction, left: Fact, right: Fact): Fact {
   const width = (type as IntegerType).bits;
-  const unsignedMax = left.min >= 0 ? left.max : 2 ** width - 1;
+  const unsignedMax = left.min >= 0 ? left.max : POWERS_OF_TWO[width] - 1;
   switch (op) {
     case "and":
       return fact(type, left.min >= 0 || right.min >= 0 ? 0 : -Infinity, atMost(left, right), left.bits & right.bits);
@@ -265,9 +267,9 @@ function ofBinary({ op, type }: Instruction, left: Fact, right: Fact): Fact {
     case "lshr":
     case "ashr": {
       if (right.min !== right.max || right.min <= 0 || right.min >= width) break;
-      const scale = 2 ** right.min;
+      const scale = POWERS_OF_TWO[right.min];
       const bits = lowBitsAfterShift(left, right.min);
-      if (op === "lshr" && left.min < 0) return fact(type, 0, 2 ** width / scale - 1, -1);
+      if (op === "lshr" && left.min < 0) return fact(type, 0, POWERS_OF_TWO[width] / scale - 1, -1);
       return fact(type, Math.floor(left.min / scale), Math.floor(left.max / scale), bits);
     }
     case "udiv":
@@ -303,5 +305,5 @@ function ofCast({ op, type, operands }: Instruction, source: Fact): Fact {
   const width = (operands[0].type as IntegerType).bits;
   if (op === "trunc") return fitsIn(type, source) ? source : fact(type, -Infinity, Infinity, source.bits);
   if (op === "sext") return width === 1 ? fact(type, -1, 0, -1) : source;
-  return source.min >= 0 ? source : fact(type, 0, 2 ** width - 1, source.bits & (-1 >>> (32 - width)));
+  return source.min >= 0 ? source : fact(type, 0, POWERS_OF_TWO[width] - 1, source.bits & (-1 >>> (32 - width)));
 }

@@ -3,18 +3,23 @@ import { NO_POSITION } from "../../../support/source.ts";
 import { Builder } from "../../builder.ts";
 import { applyReplacements } from "../../edit.ts";
 import { type Instruction, type IrFunction, type Local, terminatorOf } from "../../ir.ts";
+import { emptyTable } from "../../tables.ts";
 import { removeDeadCode } from "../scalar/dead-code.ts";
 
 export class Patch {
   readonly fn: IrFunction;
   private readonly start: Builder;
-  private readonly ahead = new Map<Instruction, Builder>();
-  private readonly behind = new Map<Instruction, Builder>();
-  private readonly removed = new Set<Instruction>();
+  /** By the id of an instruction. */
+  private readonly ahead: (Builder | undefined)[];
+  private readonly behind: (Builder | undefined)[];
+  private readonly removed: (boolean | undefined)[];
 
   constructor(fn: IrFunction) {
     this.fn = fn;
     this.start = this.detachedBuilder(NO_POSITION);
+    this.ahead = emptyTable(fn.valueCount);
+    this.behind = emptyTable(fn.valueCount);
+    this.removed = emptyTable(fn.valueCount);
   }
 
   atEntry(): Builder {
@@ -36,7 +41,7 @@ export class Patch {
   }
 
   remove(instruction: Instruction): void {
-    this.removed.add(instruction);
+    this.removed[instruction.id] = true;
   }
 
   /** Also makes the pending replacements, and drops the code that all this has left unused. */
@@ -48,24 +53,25 @@ export class Patch {
 
   insert(): void {
     const builder = new Builder(this.fn);
-    const keepAll = (added: Builder | undefined): void => added?.block.instructions.forEach(builder.keep, builder);
+    const keepAll = (added: Builder | undefined): void => {
+      if (added) for (const instruction of added.block.instructions) builder.keep(instruction);
+    };
     for (const block of this.fn.blocks) {
       const instructions = builder.rebuild(block);
       const phiCount = instructions.findIndex(({ op }) => op !== "phi");
       if (block === this.fn.blocks[0]) keepAll(this.start);
-      instructions.forEach((instruction, index) => {
-        if (index === phiCount) for (let phi = 0; phi < phiCount; phi++) keepAll(this.behind.get(instructions[phi]));
-        keepAll(this.ahead.get(instruction));
-        if (!this.removed.has(instruction)) builder.keep(instruction);
-        if (index >= phiCount) keepAll(this.behind.get(instruction));
-      });
+      for (let index = 0; index < instructions.length; index++) {
+        const instruction = instructions[index];
+        if (index === phiCount) for (let phi = 0; phi < phiCount; phi++) keepAll(this.behind[instructions[phi].id]);
+        keepAll(this.ahead[instruction.id]);
+        if (!this.removed[instruction.id]) builder.keep(instruction);
+        if (index >= phiCount) keepAll(this.behind[instruction.id]);
+      }
     }
   }
 
-  private builderIn(builders: Map<Instruction, Builder>, anchor: Instruction): Builder {
-    let builder = builders.get(anchor);
-    if (!builder) builders.set(anchor, (builder = this.detachedBuilder(anchor.position)));
-    return builder;
+  private builderIn(builders: (Builder | undefined)[], { id, position }: Instruction): Builder {
+    return (builders[id] ??= this.detachedBuilder(position));
   }
 
   private detachedBuilder(position: number): Builder {

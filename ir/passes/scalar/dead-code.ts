@@ -8,15 +8,14 @@
 import { Effect } from "../../intrinsics.ts";
 import type { Block, Instruction, IrFunction } from "../../ir.ts";
 import { effectsOf } from "../../opcodes.ts";
-import { filled } from "../../tables.ts";
+import { emptyTable } from "../../tables.ts";
 import type { Pass } from "../pass.ts";
 
 export const deadCode: Pass = { name: "dead-code", scope: "function", run: removeDeadCode };
 
 export function removeDeadCode(fn: IrFunction): boolean {
-  const live = filled(fn.valueCount, false);
-  /** What the walk passed before anything needed it. Only a phi's operand, along a back edge, can be needed later. */
-  const passed = filled(fn.valueCount, false);
+  /** False where the walk passed before anything needed it. Only a phi's operand, along a back edge, is needed later. */
+  const live = emptyTable<boolean>(fn.valueCount);
   const suspects: Block[] = [];
   const worklist: Instruction[] = [];
   for (let place = fn.blocks.length - 1; place >= 0; place--) {
@@ -24,7 +23,7 @@ export function removeDeadCode(fn: IrFunction): boolean {
     for (let index = block.instructions.length - 1; index >= 0; index--) {
       const instruction = block.instructions[index];
       if (!live[instruction.id] && !isNeeded(instruction)) {
-        passed[instruction.id] = true;
+        live[instruction.id] = false;
         if (suspects.at(-1) !== block) suspects.push(block);
         continue;
       }
@@ -32,8 +31,8 @@ export function removeDeadCode(fn: IrFunction): boolean {
       for (let user: Instruction | undefined = instruction; user; user = worklist.pop()) {
         for (const operand of user.operands) {
           if (operand.id < 0 || live[operand.id]) continue;
+          if (live[operand.id] === false) worklist.push(operand as Instruction);
           live[operand.id] = true;
-          if (passed[operand.id]) worklist.push(operand as Instruction);
         }
       }
     }
