@@ -27,11 +27,15 @@ export function chain(first: Expression, links: Link[]): Expression {
 export function groupByPrecedence(first: Expression, links: Link[]): Expression {
   if (links.length < 2) return chain(first, links);
   const levels = links.map((link) => PRECEDENCE.get(link.operator)!);
-  const loosest = levels.reduce((a, b) => Math.min(a, b));
-  const cuts = [...levels.keys()].filter((index) => levels[index] === loosest);
-  const grouped = cuts.map((cut, index): Link => {
+  let loosest = LEVELS.length;
+  for (const level of levels) if (level < loosest) loosest = level;
+  const grouped: Link[] = [];
+  let end = links.length;
+  for (let cut = end - 1; cut >= 0; cut--) {
+    if (levels[cut] !== loosest) continue;
     const { position, operator, operand } = links[cut];
-    return { position, operator, operand: groupByPrecedence(operand, links.slice(cut + 1, cuts[index + 1])) };
-  });
-  return chain(groupByPrecedence(first, links.slice(0, cuts[0])), grouped);
+    grouped.push({ position, operator, operand: groupByPrecedence(operand, links.slice(cut + 1, end)) });
+    end = cut;
+  }
+  return chain(groupByPrecedence(first, links.slice(0, end)), grouped.reverse());
 }

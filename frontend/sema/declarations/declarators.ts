@@ -65,6 +65,16 @@ function builtinType(words: string[], position: Position, scope: Scope): Type {
   const simple = words.length === 1 && ARITHMETIC_TYPES.get(words[0]);
   if (simple) return simple;
   if (words.includes("__int128")) return int128Type(!words.includes("unsigned"), position, scope);
+  const spelling = words.join(" ");
+  let type = SPELLINGS.get(spelling);
+  if (!type) SPELLINGS.set(spelling, (type = typeSpelt(words, position)));
+  return type;
+}
+
+/** Those met so far. Only a few dozen lists of words are types. */
+const SPELLINGS = new Map<string, Type>();
+
+function typeSpelt(words: string[], position: Position): Type {
   const signs: string[] = words.filter((word) => word === "signed" || word === "unsigned");
   const sizes: string[] = words.filter((word) => word === "short" || word === "long");
   const [base = "int", ...excess] = words.filter((word) => !signs.includes(word) && !sizes.includes(word));
@@ -88,7 +98,8 @@ export function applyDeclarator(
   let type = base;
   let signature: Signature | undefined;
   let { keywords } = specifiers;
-  for (const [index, derivation] of derivations.entries()) {
+  for (let index = 0; index < derivations.length; index++) {
+    const derivation = derivations[index];
     const { kind, position } = derivation;
     signature = undefined;
     if (kind === "array") {

@@ -28,6 +28,7 @@ const REFUSED = new Set([
 ]);
 
 export function modifiersOf(specifiers: S.Specifiers, declarator?: S.Declarator): S.Specifiers {
+  if (isBare(specifiers) && !declarator?.attributes.length && !declarator?.derivations.length) return specifiers;
   const keywords = [...specifiers.keywords];
   const attributes = [...specifiers.attributes, ...(declarator?.attributes ?? [])];
   for (const derivation of declarator?.derivations ?? []) {
@@ -39,6 +40,11 @@ export function modifiersOf(specifiers: S.Specifiers, declarator?: S.Declarator)
   for (const { name } of attributes) if (KEYWORDS.has(name)) keywords.push(KEYWORDS.get(name)!);
   if (keywords.length > 1) refuseConflicts(keywords, specifiers.position);
   return { ...specifiers, keywords, attributes };
+}
+
+/** With nothing to gather, and nothing that could clash. */
+function isBare({ keywords, attributes }: S.Specifiers): boolean {
+  return keywords.length < 2 && attributes.length === 0;
 }
 
 export function refuseAttributes(attributes: S.Attribute[]): void {

@@ -28,7 +28,7 @@ import { memberAddress, throughMemberPointer } from "./member-pointers.ts";
 import { cannotThrow } from "./noexcept.ts";
 import { isExpression, type Operand } from "./operand.ts";
 import { arrow, binaryOperator, conditionalOperator, scalarValue, subscript, unaryOperator } from "./operators.ts";
-import { asExpression, checkName, memberOf, mentionFunctions, thisPointer } from "./references.ts";
+import { asExpression, checkName, launchCoordinate, memberOf, mentionFunctions, thisPointer } from "./references.ts";
 import { evaluateTrait } from "./traits.ts";
 import { checkStrings, checkToken } from "./user-literals.ts";
 
@@ -82,7 +82,7 @@ function checkStrictly(syntax: S.Expression, scope: Scope): Operand {
     case "launch":
       return checkCall(syntax, scope);
     case "member":
-      return memberOf(objectOf(syntax, scope), syntax.name, scope, syntax.sign);
+      return launchCoordinate(syntax, scope) ?? memberOf(objectOf(syntax, scope), syntax.name, scope, syntax.sign);
     case "cast":
       return cast(syntax.keyword, concreteType(syntax.type, scope), check(syntax.operand, scope), position, scope);
     case "construct":

@@ -19,7 +19,7 @@ import { requireComplete, valueOf, withLayout, withMembers } from "../../ast/dem
 import type { Entity, Field, Record, Variable } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
-import { addQualifiers, pointerTo, recordOf, spaceOf, spaceQualifier } from "../../ast/types.ts";
+import { addQualifiers, pointerTo, recordOf, spaceOf, spaceQualifier, UNSIGNED } from "../../ast/types.ts";
 import * as S from "../../syntax/syntax.ts";
 import { routineReference } from "../initialization/standard.ts";
 import { basePath, discarded, glvalue, toBase } from "../initialization/values.ts";
@@ -112,6 +112,24 @@ function launchCoordinates({ type, intrinsic }: Variable, position: Position): E
   return aggregate(type, parts, false, position);
 }
 
+const AXES = new Set(["x", "y", "z"]);
+
+/** One of those three, if that is what `object.name` asks for. Most kernels then never need `uint3` or `dim3`. */
+export function launchCoordinate(
+  { object, arrow, name }: S.ExpressionOf<"member">,
+  scope: Scope,
+): Expression | undefined {
+  if (object.kind !== "name" || arrow || !AXES.has(name.text) || ![object.name, name].every(isPlainName))
+    return undefined;
+  const [found] = lookUp(scope, object.name.text);
+  if (found?.kind !== "variable" || !found.intrinsic) return undefined;
+  return intrinsicCall([`${found.intrinsic}.${name.text}`], [], UNSIGNED, object.position);
+}
+
+function isPlainName({ qualifier, templateArguments }: S.Name): boolean {
+  return !qualifier && !templateArguments;
+}
+
 export function thisPointer(position: Position, scope: Scope): Expression {
   const self = scope.self ?? fail(position, "invalid use of 'this' outside of a non-static member function");
   return scope.closure && scope.sema.uses
@@ -127,14 +145,6 @@ export function implicitObject(owner: Record, name: string, position: Position, 
 }
 
 export function fieldOf(object: Expression, field: Field, position: Position, scope: Scope): Expression {
-  const isCoordinates =
-    object.kind === "aggregate" &&
-    object.parts.every(
-      ({ value }) => value.kind === "intrinsic" && value.arguments.length === 0 && value.name.includes("."),
-    );
-  const coordinate = isCoordinates && object.parts.find((part) => part.offset === field.offset);
-  if (coordinate) return coordinate.value;
-
   if (!scope.isHost) withLayout(field.owner);
   const { anonymousField } = field.owner;
   const holder =

@@ -45,6 +45,7 @@ export function namesType(entity: Entity): boolean {
 function select(entities: Entity[] | undefined, wanted: Wanted): Entity[] {
   if (!entities) return NOTHING;
   if (entities.length === 1 && wanted === "anything") return entities;
+  if (wanted === "anything" && entities.every(isCallable)) return entities.slice();
   const invalid = entities.filter((entity) => entity.kind === "invalid");
   const ofDevice = invalid.find((entity) => !entity.isHost);
   if (ofDevice && wanted === "anything") return [ofDevice];
@@ -73,16 +74,12 @@ export function lookUp(scope: Scope, name: string, wanted: Wanted = "anything"):
 
   // A using-directive puts its names into the nearest namespace that holds both it and what it names.
   for (let namespace: Namespace | undefined = scope.namespace; namespace; namespace = namespace.parent) {
-    const here: Namespace = namespace;
-    const reached = withNominated([here, ...nominated], scope.horizon);
-    const found = lookUpIn(
-      reached.filter((each) => encloses(here, each)),
-      name,
-      scope.horizon,
-      wanted,
-    );
+    const [searched, further]: Namespace[][] = [[], []];
+    for (const each of withNominated([namespace, ...nominated], scope.horizon))
+      (encloses(namespace, each) ? searched : further).push(each);
+    const found = lookUpIn(searched, name, scope.horizon, wanted);
     if (found.length > 0) return found;
-    nominated = reached.filter((each) => !encloses(here, each));
+    nominated = further;
   }
   return NOTHING;
 }
@@ -271,10 +268,8 @@ export function earlierDeclarations(scope: Scope, name: string): Entity[] {
   const home = declarativeScope(scope);
   if (home.kind !== "namespace") return home.names.get(name) ?? NOTHING;
   if (!isInLibrary(home)) return declarationsIn([home.namespace], name, 0, home.horizon) ?? NOTHING;
-  return (
-    home.namespace.slots.get(name)?.entries.flatMap(({ entity, order }) => (order === LIBRARY_ORDER ? [entity] : [])) ??
-    NOTHING
-  );
+  const entries = home.namespace.slots.get(name)?.entries;
+  return entries?.filter(({ order }) => order === LIBRARY_ORDER).map(({ entity }) => entity) ?? NOTHING;
 }
 
 export function refuseRedefinition(scope: Scope, name: string, position: Position): void {
