@@ -47,6 +47,9 @@ export const SHAPES: Shape[] = [
   statements("stores", 20_000, (i) => `out[${i}] = x + ${i};`),
   statements("loads and stores", 10_000, (i) => `out[n * ${i} + 1] = in[x + ${i}];`),
   statements("early returns", 5000, (i) => `if (in[${i}] == x) return;`),
+  shape("labels in a tangle of gotos", 2000, (count) =>
+    kernel(lines(count, (i) => `l${i}: x += in[${i}]; if (x & n) goto l${(i * 7919 + 13) % count};`)),
+  ),
   statements("loops", 2000, (i) => `for (int j = 0; j < n; j++) x += in[j + ${i}];`),
   statements("loops to unroll", 2000, (i) => `for (int j = 0; j < 4; j++) x = x * ${i} + in[j];`),
   statements("private arrays", 1000, (i) => `int a${i}[4] = {x, n, ${i}, 1}; x += a${i}[x & 3];`),
