@@ -13,12 +13,11 @@ import { simple as walk } from "acorn-walk";
 import MagicString from "magic-string";
 
 const HELPERS = `
-const $isArray = Array.isArray;
 function $iteratorOf(items) {
-  return $isArray(items) ? null : items[Symbol.iterator]();
+  return items[Symbol.iterator]();
 }
 function $leading(items, count) {
-  if ($isArray(items)) return items;
+  if (Array.isArray(items)) return items;
   const taken = [];
   for (const item of items) if (taken.push(item) === count) break;
   return taken;
@@ -77,7 +76,8 @@ function lowerLoop(text: MagicString, { start, left, right, body, await: awaits 
     indexPattern(text, id);
     item = `$leading(${item}, ${id.elements.length})`;
   }
-  const state = "$iterator = $iteratorOf($items), $index = 0, $step";
+  const isIndexed = '$items.length !== void 0 && typeof $items !== "string"';
+  const state = `$iterator = ${isIndexed} ? null : $iteratorOf($items), $index = 0, $step`;
   const goesOn = "$iterator ? !($step = $iterator.next()).done : $index < $items.length";
   const binding = `${text.slice(left.start, left.end)} = ${item};`;
   text.overwrite(start, right.start, "for (let $items = (");
