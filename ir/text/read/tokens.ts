@@ -29,7 +29,8 @@ const MAX_DEPTH = 32;
 
 function kindOf(spelling: string): Token["kind"] {
   const first = spelling[0];
-  if (spelling.endsWith(":")) return "label";
+  if (spelling[spelling.length - 1] === ":") return "label";
+  if (first >= "a" && first <= "z") return "word";
   if (spelling.length > 1 && first in SIGILS) return SIGILS[first];
   if (first === '"') return "string";
   if (/^[-+]?\d/.test(spelling)) return "number";
@@ -43,14 +44,22 @@ function textOf(kind: Token["kind"], spelling: string): string {
   return name.startsWith('"') ? unquote(name.slice(1, -1)) : name;
 }
 
+/** Most tokens follow one space or none, which needs no pattern. */
+function skipBlanks(source: string, from: number): number {
+  const at = source[from] === " " ? from + 1 : from;
+  const next = source[at];
+  if (next > " " && next <= "~" && next !== ";" && next !== "/") return at;
+  BLANK.lastIndex = at;
+  BLANK.test(source);
+  return BLANK.lastIndex;
+}
+
 /** Brackets are known to match after this. With `NO_POSITION` as the base, no token has a position. */
 function tokenize(source: string, base: Position): Token[] {
   const tokens: Token[] = [];
   const open: Token[] = [];
   for (let end = 0, nextLine = 0; ; end = TOKEN.lastIndex) {
-    BLANK.lastIndex = end;
-    BLANK.test(source);
-    const start = (TOKEN.lastIndex = BLANK.lastIndex);
+    const start = (TOKEN.lastIndex = skipBlanks(source, end));
     const position = base === NO_POSITION ? base : base + start;
     if (start === source.length) {
       const unclosed = open.at(-1);
