@@ -68,6 +68,8 @@ const OPERATORS: Partial<globalThis.Record<string, string>> = {
   "[]": "ix",
 };
 
+const REFERENCES = { "&": "R", "&&": "O" };
+
 export interface Mangled {
   symbol: string;
   /** False if the signature holds an expression that other compilers spell in their own ways. */
@@ -200,9 +202,10 @@ class Mangler {
         return `A${length}_${this.type(type.element)}`;
       }
       case "function": {
-        const { isNoexcept } = type;
+        const { isNoexcept, object } = type;
         const promise = typeof isNoexcept === "object" ? `DO${this.dependent(isNoexcept)}E` : isNoexcept && "Do";
-        return `${promise || ""}F${this.type(type.result)}${this.parameters(type)}E`;
+        const reference = object?.reference ? REFERENCES[object.reference] : "";
+        return `${qualifierCodes(object?.qualifiers ?? 0)}${promise || ""}F${this.type(type.result)}${this.parameters(type)}${reference}E`;
       }
       case "expansion":
         return `Dp${this.type(type.pattern)}`;
@@ -218,10 +221,10 @@ class Mangler {
   }
 
   private memberPointer([{ type: target }, { type: owner }]: TypeEntity[]): string {
-    const prefix = `M${this.type(unqualified(owner))}`;
+    const prefix = `M${this.type(owner)}`;
     if (target.kind !== "function") return prefix + this.type(target);
     // A member function's type is numbered, but no other type is the same as it.
-    return prefix + this.shared({}, () => qualifierCodes(owner.qualifiers) + this.compound(target));
+    return prefix + this.shared({}, () => this.compound(target));
   }
 
   /** `A<T>::B` without the `N…E` around it. */

@@ -79,10 +79,8 @@ function declareIfForDevice(declaration: TopLevel): void {
   const { keywords } = outline;
   const isTemplate = keywords.includes("template") && syntax.stream.textAt(syntax.start + 1) === "<";
   const isInstantiation = keywords[0] === "template" && !isTemplate;
-  if (syntax.stream.textAt(syntax.start) === "{" && syntax.stream.tokens[syntax.start - 1]?.text === ";")
-    scope.sema.errors.push(
-      new SourceError(syntax.position, "expected a declaration; is the ';' before this '{' a slip?"),
-    );
+  const slip = scope.sema.language !== "cl" && slipAt(syntax);
+  if (slip) scope.sema.errors.push(new SourceError(syntax.position, slip));
   const isChecked = keywords.includes("__global__") || (isDevice && !isTemplate && !keywords.includes("__host__"));
   const hasDeviceMembers =
     !isTemplate && !outline.isFunction && syntax.tokens.some(({ text }) => DEVICE_KEYWORDS.has(text));
@@ -91,4 +89,13 @@ function declareIfForDevice(declaration: TopLevel): void {
   define(declaration);
   const { error } = declaration;
   if (error && (isChecked || error instanceof FailedAssertion)) scope.sema.errors.push(error);
+}
+
+/** The mistakes that would make device code pass for the host's, which is not checked. */
+function slipAt({ stream, start }: TopLevel["syntax"]): string | undefined {
+  const first = stream.textAt(start);
+  if (first === "{" && stream.textAt(start - 1) === ";")
+    return "expected a declaration; is the ';' before this '{' a slip?";
+  const meant = stream.textAt(start + 1) === "void" && /^_*(global|device)_*$/.exec(first)?.[1];
+  return meant && first !== `__${meant}__` ? `unknown keyword '${first}'; did you mean '__${meant}__'?` : undefined;
 }

@@ -20,7 +20,7 @@ import {
 } from "../../support/arithmetic.ts";
 import type { Position } from "../../support/source.ts";
 import type { Field, Variable } from "./entities.ts";
-import type { Category, Expression, Part } from "./tree.ts";
+import type { Category, Expression, Part, Statement } from "./tree.ts";
 import {
   addQualifiers,
   type ArrayType,
@@ -116,6 +116,18 @@ export function aggregate(
 
 export function emplace(target: Expression, value: Expression): Expression {
   return { kind: "emplace", type: target.type, category: "prvalue", position: value.position, target, value };
+}
+
+export function running(statement: Statement): Expression {
+  return { kind: "statement", type: VOID, category: "prvalue", position: statement.position, statement };
+}
+
+/** The object that a statement initialises through the pointer `self`. */
+export function builtBy(statement: Statement, self: Variable): Expression {
+  const { position } = statement;
+  const { target } = self.type as PointerType;
+  const value = comma(running(statement), aggregate(target, [], false, position));
+  return aggregate(target, [{ offset: 0, bits: undefined, count: 1, value }], false, position, self);
 }
 
 export function temporary(variable: Variable, value: Expression): Expression {

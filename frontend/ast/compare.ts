@@ -3,7 +3,7 @@ import { Later } from "../syntax/cursor.ts";
 import type { Token } from "../token.ts";
 import type { DependentValue, TemplateArgument, TemplateParameter } from "./entities.ts";
 import type { Expression } from "./tree.ts";
-import type { Type } from "./types.ts";
+import type { ObjectQualifiers, Type } from "./types.ts";
 
 export function sameType(a: Type, b: Type): boolean {
   return a.qualifiers === b.qualifiers && sameUnqualified(a, b);
@@ -87,8 +87,10 @@ function shapeKey(type: Type): string {
       return `${type.isRvalue ? "&&" : "&"}${typeKey(type.target)}`;
     case "array":
       return `[${settingKey(type.length)}]${typeKey(type.element)}`;
-    case "function":
-      return `(${type.parameters.map(typeKey).join()}${type.isVariadic ? "+" : ""})${settingKey(type.isNoexcept || undefined)}${typeKey(type.result)}`;
+    case "function": {
+      const suffix = objectKey(type.object) + settingKey(type.isNoexcept || undefined);
+      return `(${type.parameters.map(typeKey).join()}${type.isVariadic ? "+" : ""})${suffix}>${typeKey(type.result)}`;
+    }
     case "parameter":
       return `$${type.parameter.index}`;
     case "specialization":
@@ -98,6 +100,10 @@ function shapeKey(type: Type): string {
     case "expansion":
       return `${typeKey(type.pattern)}...`;
   }
+}
+
+export function objectKey(object: ObjectQualifiers | undefined): string {
+  return `${object?.qualifiers ?? 0}${object?.reference ?? ""}`;
 }
 
 /** Of an array's length, or a function's `noexcept`. */

@@ -83,6 +83,7 @@ export function createRecord(name: string, position: Position, parent: Context):
       isPacked: false,
       isEmpty: true,
       isVector: false,
+      isTriviallyCopyable: true,
       hasNominalCopy: false,
       allowsNoValue: true,
       trivialDefault: true,

@@ -80,8 +80,8 @@ export function checkedBodyOf(routine: Routine, position: Position): Body {
 }
 
 /** The type that a function's name has in an expression. */
-export function typeAsValue({ type, isNoexcept }: Routine): FunctionType {
-  return isNoexcept?.() ? { ...type, isNoexcept: true } : type;
+export function typeAsValue({ type, object, isNoexcept }: Routine): FunctionType {
+  return object || isNoexcept ? { ...type, object, isNoexcept: isNoexcept?.() } : type;
 }
 
 export function valueOf(variable: Variable, position = NO_POSITION): MemoryObject | undefined {

@@ -8,7 +8,7 @@ import type { MemoryObject } from "../constants/memory.ts";
 import type { Scope } from "../sema/scope.ts";
 import type * as S from "../syntax/syntax.ts";
 import type { Expression, Statement } from "./tree.ts";
-import type { ArithmeticType, FunctionType, RecordType, Type } from "./types.ts";
+import type { ArithmeticType, FunctionType, ObjectQualifiers, RecordType, Type } from "./types.ts";
 
 export type Entity = TemplateArgument | Namespace | Variable | Routine | Field | Binding | Invalid | EntityPack;
 
@@ -155,6 +155,8 @@ export interface RecordTraits {
   isPacked: boolean;
   isEmpty: boolean;
   isVector: boolean;
+  /** Its copies, moves and destructor are trivial or deleted. */
+  isTriviallyCopyable: boolean;
   /** It is or holds a class that the library copies as bytes, but whose original has a copy of its own. */
   hasNominalCopy: boolean;
   /** No part of it is a reference or a constant. */
@@ -179,8 +181,8 @@ export interface Routine extends Declared {
   readonly kind: "routine";
   type: FunctionType;
   side: "host" | "device" | "both" | "kernel";
-  /** For a non-static member function, what it asks of its object. */
-  object: { qualifiers: number; reference: "&" | "&&" | undefined } | undefined;
+  /** Of a non-static member function. */
+  object: ObjectQualifiers | undefined;
   readonly isLibrary: boolean;
   isConstexpr: boolean;
   isExplicit: boolean;
@@ -247,6 +249,8 @@ export interface TemplateParameter {
   readonly isPack: boolean;
   readonly syntax: S.TemplateParameter | undefined;
   readonly head: TemplateHead | undefined;
+  /** In a guide that a constructor implies, `T&&` of the class's own parameter does not forward. */
+  readonly isOfClass?: true;
 }
 
 /** A declaration under a head, with the arguments that it applies to. */

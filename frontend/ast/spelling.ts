@@ -40,7 +40,9 @@ export function spell(type: Type, inner = ""): string {
     case "function": {
       const parameters = type.parameters.map((each) => spell(each));
       if (type.isVariadic) parameters.push("...");
-      return spell(type.result, `${inner}(${parameters.join(", ")})${type.isNoexcept ? " noexcept" : ""}`);
+      const { qualifiers: own = 0, reference = "" } = type.object ?? {};
+      const suffix = [own & CONST && "const", own & VOLATILE && "volatile", reference, !!type.isNoexcept && "noexcept"];
+      return spell(type.result, words(`${inner}(${parameters.join(", ")})`, ...suffix));
     }
     case "expansion":
       return `${spell(type.pattern, inner)}...`;

@@ -61,6 +61,12 @@ export interface ArrayType extends Qualified {
   readonly length: number | DependentValue | undefined;
 }
 
+/** What a member function asks of its object. */
+export interface ObjectQualifiers {
+  readonly qualifiers: number;
+  readonly reference: "&" | "&&" | undefined;
+}
+
 export interface FunctionType extends Qualified {
   readonly kind: "function";
   readonly result: Type;
@@ -68,6 +74,8 @@ export interface FunctionType extends Qualified {
   readonly isVariadic: boolean;
   /** A routine's own type leaves this out, since it is worked out only if asked for: see `typeAsValue`. */
   readonly isNoexcept?: boolean | DependentValue;
+  /** What follows the parameters of `int() const &`, if anything does. A routine keeps this apart from its type. */
+  readonly object?: ObjectQualifiers;
 }
 
 export interface RecordType extends Qualified {

@@ -1,30 +1,23 @@
-// `Member Owner::*` names this class, so templates deduce and specialise on it as on any other. A member function's
-// qualifiers go on `Owner`. The layouts are the Itanium ABI's.
+// `Member Owner::*` names this class, so templates deduce and specialise on it as on any other. The layouts are the
+// Itanium ABI's: an offset, or a function and an adjustment for `this`.
 
 namespace __hiplet {
 
 template <class Member, class Owner> struct MemberPointer {
-  long place = -1;
+  typedef std::conditional_t<std::is_function_v<Member>, void (*)(), long> Place;
 
-  MemberPointer() = default;
-  constexpr MemberPointer(decltype(nullptr)) {}
-  template <class Other, class = std::enable_if_t<__is_same(const Other, Member)>>
-  constexpr MemberPointer(MemberPointer<Other, Owner> other) : place(other.place) {}
+  static constexpr Place nowhere() {
+    if constexpr (std::is_function_v<Member>) return nullptr;
+    else return -1;
+  }
 
-  constexpr explicit operator bool() const { return place != -1; }
-  friend constexpr bool operator==(MemberPointer a, MemberPointer b) { return a.place == b.place; }
-  friend constexpr bool operator!=(MemberPointer a, MemberPointer b) { return a.place != b.place; }
-};
-
-template <class Result, class... Parameters, bool IsNoexcept, class Owner>
-struct MemberPointer<Result(Parameters...) noexcept(IsNoexcept), Owner> {
-  Result (*place)(Owner*, Parameters...) noexcept(IsNoexcept) = nullptr;
-  long adjustment = 0;
+  Place place = nowhere();
+  long adjustment[std::is_function_v<Member>] = {};
 
   MemberPointer() = default;
   constexpr MemberPointer(decltype(nullptr)) {}
 
-  constexpr explicit operator bool() const { return place; }
+  constexpr explicit operator bool() const { return place != nowhere(); }
   friend constexpr bool operator==(MemberPointer a, MemberPointer b) { return a.place == b.place; }
   friend constexpr bool operator!=(MemberPointer a, MemberPointer b) { return a.place != b.place; }
 };

@@ -85,6 +85,8 @@ export interface Expansion {
 /** The lambda that a body belongs to. */
 export interface Closure {
   canCapture(variable: Variable): boolean;
+  /** What a copy of the variable would gain in this body, for an operand that captures nothing. */
+  qualifiersOf(variable: Variable, scope: Scope): number;
   /** The captured variable, or `this`, as the body sees it. */
   capture(variable: Variable | "this", scope: Scope, position: Position): Expression;
 }
@@ -259,6 +261,11 @@ export function isInSignature({ isInTemplate, frame, kind, isHost }: Scope): boo
 
 export function fail(position: Position, message: string): never {
   throw new SourceError(position, message);
+}
+
+/** Valid code that hiplet refuses. To discard a template for it would choose another than C++ does. */
+export function isUnsupported({ message }: SourceError): boolean {
+  return /\b(is|are) not supported/.test(message);
 }
 
 /** A second definition of a name. Unlike other errors in what may be host code, it spoils the first. */

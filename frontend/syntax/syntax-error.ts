@@ -20,7 +20,7 @@ export function syntaxError(tokens: Token[], at: number, expectation: string): S
     return new SourceError(found.position, `expected a name after '${before.text}'`);
   if (expectation === "an expression" && TYPE_WORD.test(found.text) && before?.text === "<")
     return new SourceError(earlier.position, `'${earlier.text}' is not a template`);
-  // A missing semicolon belongs to the line before.
-  const follows = expectation.startsWith("';'") && before.position !== NO_POSITION && before.position < found.position;
+  // What ends a construct belongs to the token before, which may be on another line.
+  const follows = /^'[;:]'/.test(expectation) && before.position !== NO_POSITION && before.position < found.position;
   return new SourceError(follows ? before.position + before.text.length : found.position, `expected ${expectation}`);
 }

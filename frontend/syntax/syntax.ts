@@ -24,6 +24,8 @@ export interface Name extends Node {
   readonly templateArguments: TemplateArgument[] | undefined;
   /** The type of `operator T`, or what a type operator applies to. */
   readonly operand: TypeId | Later<TypeId | Expression> | undefined;
+  /** The `T` of `~T`. */
+  readonly destroyed?: Token;
 }
 
 export function plainName(text: string, position: Position): Name {
@@ -242,13 +244,19 @@ export type StatementOf<Kind extends Statement["kind"]> = Statement & { kind: Ki
 
 export interface Attribute extends Node {
   readonly name: string;
-  readonly arguments: Later<(TypeId | Expression)[]> | undefined;
+  readonly arguments: Later<Expandable<TypeId | Expression>[]> | undefined;
 }
 
 export interface Modifiers {
   /** Qualifiers, storage classes and the like. */
   readonly keywords: string[];
   readonly attributes: Attribute[];
+  /** The same in the order of the source, to place an error at one. */
+  readonly written?: (Token | Attribute[])[];
+}
+
+export function positionOf(keyword: string, { written }: Modifiers): Position | undefined {
+  return written?.find((each): each is Token => "text" in each && each.text === keyword)?.position;
 }
 
 export interface Base extends Expandable<Name> {
@@ -284,7 +292,7 @@ export interface EnumSpecifier extends Node {
 }
 
 export type TypeSpecifier =
-  | { readonly kind: "builtin"; readonly words: string[] }
+  | { readonly kind: "builtin"; readonly words: string[]; readonly lastWord?: Position }
   | { readonly kind: "named"; readonly name: Name }
   | RecordSpecifier
   | EnumSpecifier;
@@ -357,10 +365,15 @@ export interface Declarators {
   readonly body: Later<FunctionBody> | undefined;
 }
 
+export interface BitWidth {
+  readonly value: Expression;
+  readonly attributes: Attribute[];
+}
+
 export interface DeclaratorTail {
   /** `default` or `delete`. */
   readonly special: string | undefined;
-  readonly bitWidth: Expression | undefined;
+  readonly bitWidth: BitWidth | undefined;
   readonly initializer: Initializer | undefined;
   readonly next: Declarators | undefined;
 }

@@ -16,8 +16,15 @@ enum memory_order {
 #define FETCH(name)                                                                                                    \
   T name(T value, ORDER) const { return ordered::name(__cell(), __Cell(value), order, Scope); }
 
+// A pointer moves by whole elements.
+#define FETCH_SUM(name)                                                                                                \
+  T name(difference_type value, ORDER) const {                                                                         \
+    if constexpr (std::is_pointer_v<T>) return T(ordered::name((long*)__cell(), value * sizeof *T(), order, Scope));   \
+    else return ordered::name(__cell(), __Cell(value), order, Scope);                                                  \
+  }
+
 #define ASSIGN(op, name)                                                                                               \
-  T operator op##=(T value) const { return name(value) op value; }
+  T operator op##=(difference_type value) const { return name(value) op value; }
 
 #define STEP(op, name, sign)                                                                                           \
   T operator op() const { return name(1) sign 1; }                                                                     \
@@ -34,6 +41,7 @@ namespace __hiplet {
 // `Holder` is the value itself, or a reference to it.
 template <class T, cuda::thread_scope Scope, class Holder> struct atomic_operations {
   typedef T value_type;
+  typedef std::conditional_t<std::is_pointer_v<T>, long, T> difference_type;
   static constexpr bool is_always_lock_free = true;
 
   // libcu++ keeps a value in a whole, aligned word, and takes any bit of that word to make a bool true.
@@ -47,8 +55,8 @@ template <class T, cuda::thread_scope Scope, class Holder> struct atomic_operati
   operator T() const { return load(); }
 
   FETCH(exchange)
-  FETCH(fetch_add)
-  FETCH(fetch_sub)
+  FETCH_SUM(fetch_add)
+  FETCH_SUM(fetch_sub)
   FETCH(fetch_and)
   FETCH(fetch_or)
   FETCH(fetch_xor)

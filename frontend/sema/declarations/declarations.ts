@@ -168,6 +168,7 @@ function declareObject(
   const { position, bindings } = declarator;
   const tail = (): S.DeclaratorTail | undefined => later && scope.sema.parse(later, scope);
   if (bindings) {
+    refuseKeywords(modifiers, ["static", "extern", "constexpr", "__shared__"], "a structured binding", position);
     const initializer = tail()?.initializer ?? fail(position, "a structured binding requires an initializer");
     return declareBindings(bindings, type, checkInitializer(initializer, position, scope), scope);
   }

@@ -13,15 +13,16 @@ import {
   CONST,
   decayed,
   type FunctionType,
+  type ObjectQualifiers,
   opaqueType,
   pointerTo,
   referenceTo,
   spaceOf,
   spaceQualifier,
   type Type,
+  unqualified,
   VOID,
   VOLATILE,
-  withQualifiers,
 } from "../../ast/types.ts";
 import { exactValue } from "../../ast/undefined-results.ts";
 import { NotConstant } from "../../constants/evaluate.ts";
@@ -56,25 +57,29 @@ export function qualifiersIn(keywords: string[]): number {
 export function specifiedType({ type, keywords, position }: S.Specifiers, scope: Scope, standsAlone = false): Type {
   if (!type) return VOID;
   const qualified = (named: Type): Type => addQualifiers(named, qualifiersIn(keywords));
-  if (type.kind === "builtin") return qualified(builtinType(type.words, position, scope));
+  if (type.kind === "builtin") return qualified(builtinType(type, position, scope));
   if (type.kind === "named") return qualified(resolveTypeName(type.name, scope));
   return qualified(scope.sema.declareTag(type, scope, standsAlone));
 }
 
-function builtinType(words: string[], position: Position, scope: Scope): Type {
+function builtinType(
+  { words, lastWord }: S.TypeSpecifier & { kind: "builtin" },
+  position: Position,
+  scope: Scope,
+): Type {
   const simple = words.length === 1 && ARITHMETIC_TYPES.get(words[0]);
   if (simple) return simple;
   if (words.includes("__int128")) return int128Type(!words.includes("unsigned"), position, scope);
   const spelling = words.join(" ");
   let type = SPELLINGS.get(spelling);
-  if (!type) SPELLINGS.set(spelling, (type = typeSpelt(words, position)));
+  if (!type) SPELLINGS.set(spelling, (type = typeSpelt(words, position, lastWord)));
   return type;
 }
 
 /** Those met so far. Only a few dozen lists of words are types. */
 const SPELLINGS = new Map<string, Type>();
 
-function typeSpelt(words: string[], position: Position): Type {
+function typeSpelt(words: string[], position: Position, lastWord = position): Type {
   const signs: string[] = words.filter((word) => word === "signed" || word === "unsigned");
   const sizes: string[] = words.filter((word) => word === "short" || word === "long");
   const [base = "int", ...excess] = words.filter((word) => !signs.includes(word) && !sizes.includes(word));
@@ -83,7 +88,9 @@ function typeSpelt(words: string[], position: Position): Type {
   const name = [...sign, ...sizes, ...(base === "int" && sizes.length > 0 ? [] : [base]), ...excess].join(" ");
   if (name === "void") return VOID;
   if (name === "auto") return placeholderType(AUTO);
-  return ARITHMETIC_TYPES.get(name) ?? fail(position, `'${words.join(" ")}' is not a type`);
+  // A sign or a size that does not suit its type is at fault itself.
+  const blamed = base === "int" || excess.length > 0 ? lastWord : position;
+  return ARITHMETIC_TYPES.get(name) ?? fail(blamed, `'${words.join(" ")}' is not a type`);
 }
 
 export type Signature = Pick<Routine, "parameters" | "scope" | "defaults">;
@@ -98,8 +105,7 @@ export function applyDeclarator(
   let type = base;
   let signature: Signature | undefined;
   let { keywords } = specifiers;
-  for (let index = 0; index < derivations.length; index++) {
-    const derivation = derivations[index];
+  for (const derivation of derivations) {
     const { kind, position } = derivation;
     signature = undefined;
     if (kind === "array") {
@@ -111,11 +117,7 @@ export function applyDeclarator(
     } else if (kind === "function") {
       ({ type, signature } = applyParameters(type, derivation, scope));
     } else if (kind === "::*") {
-      const previous = derivations[index - 1];
-      const owner = withQualifiers(
-        resolveTypeName(derivation.owner, scope, "types"),
-        previous?.kind === "function" ? qualifiersIn(previous.keywords) : 0,
-      );
+      const owner = unqualified(resolveTypeName(derivation.owner, scope, "types"));
       if (owner.kind !== "record" && !isDependent(owner)) fail(position, `'${spell(owner)}' is not a class`);
       type = addQualifiers(memberPointerType(type, owner, position, scope), qualifiersIn(derivation.keywords));
     } else if (kind === "*") {
@@ -264,7 +266,24 @@ function applyParameters(
   if (result.kind === "array" || result.kind === "function")
     fail(syntax.position, `a function cannot return '${spell(result)}'`);
   const isNoexcept = syntax.noexcept && checkNoexcept(syntax.noexcept, scope);
-  return { type: { kind: "function", qualifiers: 0, result, parameters: types, isVariadic, isNoexcept }, signature };
+  return {
+    type: {
+      kind: "function",
+      qualifiers: 0,
+      result,
+      parameters: types,
+      isVariadic,
+      isNoexcept,
+      object: objectQualifiersOf(syntax),
+    },
+    signature,
+  };
+}
+
+function objectQualifiersOf({ keywords }: S.FunctionSuffix): ObjectQualifiers | undefined {
+  const qualifiers = qualifiersIn(keywords);
+  const reference = keywords.find((keyword) => keyword === "&" || keyword === "&&");
+  return qualifiers || reference ? { qualifiers, reference } : undefined;
 }
 
 function declareParameter(parameter: S.Parameter, index: number, scope: Scope): Variable {

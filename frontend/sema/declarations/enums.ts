@@ -76,7 +76,8 @@ function defineEnumerators(
   const narrowest = (values: bigint[], types: ArithmeticType[]): ArithmeticType =>
     types.find((each) => values.every((value) => fits(each, value))) ?? LONG;
   const values: bigint[] = [];
-  // Until the closing brace, an enumerator has an integer type.
+  // Until the closing brace, an enumerator has the type of its value, or of the one before it.
+  let ownType = INT;
   const entities = enumerators.map(({ name, position, value: syntax }) => {
     const given = syntax && checkInteger(syntax, scope);
     const value = given ? exactValue(given.type, given.value) : (values.at(-1) ?? -1n) + 1n;
@@ -86,7 +87,7 @@ function defineEnumerators(
         `enumerator value ${value} is not representable in '${spell(enumeration.underlying)}'`,
       );
     values.push(value);
-    const ownType = given ? representation(given.type) : narrowest([value], [INT, UNSIGNED, LONG]);
+    ownType = given ? representation(given.type) : narrowest([value], [ownType, INT, UNSIGNED, LONG]);
     const early = enumeration.isFixed ? enumeration.underlying : ownType;
     const entity: { kind: "value"; value: Expression } = { kind: "value", value: constant(early, value, position) };
     refuseRedefinition(enumeration.isScoped ? scope : outer, name, position);

@@ -1,6 +1,6 @@
 /** Declaring functions, and joining a function's declarations with its definition. */
 import { intrinsicCall, load, storageOf } from "../../ast/build.ts";
-import { sameType, sameTypes } from "../../ast/compare.ts";
+import { objectKey, sameType, sameTypes } from "../../ast/compare.ts";
 import { createBody, createRoutine, createVariable } from "../../ast/create.ts";
 import { isDefined } from "../../ast/demand.ts";
 import type { Body, Entity, Record, Routine, Template } from "../../ast/entities.ts";
@@ -14,7 +14,7 @@ import { noteOrigin } from "../names/dependence.ts";
 import { earlierDeclarations, introduce } from "../names/lookup.ts";
 import { addEntity, declarativeScope, fail, isInLibrary, type Scope } from "../scope.ts";
 import { isAuto } from "../templates/arguments.ts";
-import { applyDeclarator, checkNoexcept, nameOf, qualifiersIn, resolveType, specifiedType } from "./declarators.ts";
+import { applyDeclarator, checkNoexcept, nameOf, resolveType, specifiedType } from "./declarators.ts";
 import { findDefinitions, homeOf } from "./definitions.ts";
 import { findAttribute, integerArguments, modifiersOf, stringArguments } from "./modifiers.ts";
 import { checkDefaults, checkSignature } from "./signatures.ts";
@@ -81,17 +81,20 @@ export function makeRoutine(
     fail(name.position, "a __global__ function must have a void return type");
 
   const routine = Object.assign(
-    createRoutine(isConstructor ? S.CONSTRUCTOR : name.text, type, name.position, parent, scope),
+    createRoutine(
+      isConstructor ? S.CONSTRUCTOR : name.text,
+      type.object ? { ...type, object: undefined } : type,
+      name.position,
+      parent,
+      scope,
+    ),
     signature ?? { parameters: type.parameters.map((each) => createVariable("", each, name.position, parent)) },
   );
   if (parent.kind === "record" && !keywords.includes("static") && !ALLOCATOR.test(name.text)) {
-    if (side === "kernel") fail(name.position, "a __global__ function cannot be a non-static member");
-    routine.object = {
-      qualifiers: qualifiersIn(suffix?.keywords ?? []),
-      reference: (["&", "&&"] as const).find((sigil) => suffix?.keywords.includes(sigil)),
-    };
+    if (side === "kernel") fail(specifiers.position, "a __global__ function cannot be a non-static member");
+    routine.object = type.object ?? { qualifiers: 0, reference: undefined };
   }
-  if (!routine.isLibrary) checkSignature(routine, specifiers, suffix?.keywords ?? []);
+  if (!routine.isLibrary) checkSignature(routine, specifiers, declarator);
   routine.special = tail && outer.sema.parse(tail, scope).special;
   routine.side = routine.special ? "both" : side;
   routine.isConstexpr = keywords.includes("constexpr");
@@ -166,10 +169,7 @@ function mergedSide(first: Routine["side"], later: Routine["side"]): Routine["si
 }
 
 export function sameSignature(a: Routine, b: Routine): boolean {
-  const sameObject =
-    !a.object ||
-    !b.object ||
-    (a.object.qualifiers === b.object.qualifiers && a.object.reference === b.object.reference);
+  const sameObject = !a.object || !b.object || objectKey(a.object) === objectKey(b.object);
   return (
     sameObject &&
     sameTypes(a.type.parameters, b.type.parameters) &&

@@ -19,7 +19,7 @@ import { createTemplate, placeholder } from "../templates/create.ts";
 
 export function impliedGuides(template: Template): Entity[] {
   const { name, position, head } = template;
-  const placeholders = head.parameters.map((parameter) => placeholder(parameter, head.outer));
+  const placeholders = head.parameters.map((parameter) => placeholder({ ...parameter, isOfClass: true }, head.outer));
   return constructorsFor(template, placeholders).map((constructor, index) => {
     // A constructor template's own parameters follow the class's.
     const whole: TemplateHead = { parameters: [...template.parameters], outer: head.outer };

@@ -45,6 +45,15 @@ class Captures implements Closure {
     this.outer = outer;
   }
 
+  qualifiersOf(variable: Variable, { frame }: Scope): number {
+    const { outer } = this;
+    if (!frame || variable.parent === frame.routine) return 0;
+    const field = this.fields.get(variable);
+    const isCopy =
+      frame.routine.parent === this.record && (field ? field.type.kind !== "reference" : this.byDefault === "=");
+    return (isCopy ? (frame.routine.object?.qualifiers ?? 0) : 0) | (outer.closure?.qualifiersOf(variable, outer) ?? 0);
+  }
+
   canCapture(variable: Variable): boolean {
     if (this.fields.has(variable)) return true;
     const { frame, closure } = this.outer;
@@ -128,6 +137,8 @@ export function checkLambda(syntax: S.Lambda, outer: Scope): Expression {
 
   captures.byDefault = undefined;
   addSpecialMembers(record, new Set(), scope);
+  if (syntax.captures.length > 0)
+    for (const routine of record.members.get("operator=") as Routine[]) routine.special = "delete";
   record.traits.isAggregate = false;
   record.size = alignUp(record.dataSize || 1, record.align);
   record.state = "complete";
@@ -234,7 +245,7 @@ function conversionToPointer(syntax: S.Lambda, operator: Routine, scope: Scope):
   const { type, parent } = operator;
   const conversion = createRoutine(
     S.CONVERSION,
-    { ...type, result: pointerTo(typeAsValue(operator)), parameters: [] },
+    { ...type, result: pointerTo({ ...typeAsValue(operator), object: undefined }), parameters: [] },
     syntax.position,
     parent,
     scope,

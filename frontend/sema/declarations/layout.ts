@@ -44,7 +44,11 @@ export function layOut(record: Record, request: LayoutRequest): void {
     const align = Math.min(Math.max(isTight ? 1 : alignOf(field.type), field.placement?.align ?? 1), maxAlign);
     const start = record.isUnion ? 0 : dataBits;
     if (field.bits) {
-      dataBits = Math.max(dataBits, placeBitField(field, start, Boolean(isTight) || maxAlign < Infinity));
+      const asked = Math.min(field.placement?.align ?? 0, maxAlign);
+      dataBits = Math.max(
+        dataBits,
+        placeBitField(field, asked ? alignUp(start, 8 * asked) : start, Boolean(isTight) || maxAlign < Infinity),
+      );
       if (field.name) record.align = Math.max(record.align, align);
       continue;
     }

@@ -4,8 +4,10 @@ import { alignOf } from "../../ast/demand.ts";
 import type { Type } from "../../ast/types.ts";
 import { readText } from "../../literals.ts";
 import type * as S from "../../syntax/syntax.ts";
+import { positionOf } from "../../syntax/syntax.ts";
 import { checkInteger } from "../expressions/expressions.ts";
 import { fail, type Scope, warn } from "../scope.ts";
+import { expandAll } from "../templates/packs.ts";
 
 /** Attributes that are other spellings of keywords. */
 const KEYWORDS = new Map([
@@ -38,7 +40,7 @@ export function modifiersOf(specifiers: S.Specifiers, declarator?: S.Declarator)
   }
   refuseAttributes(attributes);
   for (const { name } of attributes) if (KEYWORDS.has(name)) keywords.push(KEYWORDS.get(name)!);
-  if (keywords.length > 1) refuseConflicts(keywords, specifiers.position);
+  if (keywords.length > 1) refuseConflicts(keywords, specifiers);
   return { ...specifiers, keywords, attributes };
 }
 
@@ -67,10 +69,12 @@ const EXCLUSIVE = [
   ["__shared__", "__constant__", "__managed__"],
 ];
 
-function refuseConflicts(keywords: string[], position: Position): void {
+function refuseConflicts(keywords: string[], specifiers: S.Specifiers): void {
   for (const group of EXCLUSIVE) {
     const [first, second] = group.filter((keyword) => keywords.includes(keyword));
-    if (second) fail(position, `'${first}' and '${second}' cannot be combined`);
+    if (!second) continue;
+    const positions = [first, second].map((keyword) => positionOf(keyword, specifiers) ?? specifiers.position);
+    fail(Math.max(...positions), `'${first}' and '${second}' cannot be combined`);
   }
 }
 
@@ -89,12 +93,17 @@ export function findAttribute(attributes: S.Attribute[], name: string): S.Attrib
   return attributes.find((attribute) => attribute.name === name);
 }
 
-export function attributeArguments(attribute: S.Attribute, scope: Scope): (S.TypeId | S.Expression)[] {
-  return attribute.arguments ? scope.sema.parse(attribute.arguments, scope) : [];
+function mapArguments<T>(
+  attribute: S.Attribute,
+  scope: Scope,
+  check: (argument: S.TypeId | S.Expression, scope: Scope) => T,
+): T[] {
+  const list = attribute.arguments ? scope.sema.parse(attribute.arguments, scope) : [];
+  return expandAll(list, scope, ({ value }, inner) => check(value, inner));
 }
 
-export function integerArguments(attribute: S.Attribute, scope: Scope): number[] {
-  return attributeArguments(attribute, scope).map((argument) =>
+export function integerArguments(attribute: S.Attribute, outer: Scope): number[] {
+  return mapArguments(attribute, outer, (argument, scope) =>
     argument.kind === "type"
       ? alignOf(scope.sema.resolveType(argument, scope))
       : Number(checkInteger(argument, scope).value),
@@ -102,7 +111,7 @@ export function integerArguments(attribute: S.Attribute, scope: Scope): number[]
 }
 
 export function stringArguments(attribute: S.Attribute, scope: Scope): string[] {
-  return attributeArguments(attribute, scope).map((argument) =>
+  return mapArguments(attribute, scope, (argument) =>
     argument.kind === "strings" ? readText(argument.tokens) : fail(argument.position, "expected a string"),
   );
 }
@@ -119,12 +128,13 @@ export function requestedAlignment(attributes: S.Attribute[], scope: Scope): num
   let largest: number | undefined;
   for (const attribute of attributes) {
     if (!isAlignment(attribute)) continue;
-    const [alignment = WIDEST_SCALAR] = integerArguments(attribute, scope);
-    if (alignment > MAX_ALIGNMENT)
-      fail(attribute.position, `requested alignment is larger than the limit of ${MAX_ALIGNMENT} bytes`);
-    if (alignment < 0 || alignment & (alignment - 1))
-      fail(attribute.position, "requested alignment is not a power of 2");
-    if (alignment > (largest ?? 0)) largest = alignment;
+    for (const alignment of attribute.arguments ? integerArguments(attribute, scope) : [WIDEST_SCALAR]) {
+      if (alignment > MAX_ALIGNMENT)
+        fail(attribute.position, `requested alignment is larger than the limit of ${MAX_ALIGNMENT} bytes`);
+      if (alignment < 0 || alignment & (alignment - 1))
+        fail(attribute.position, "requested alignment is not a power of 2");
+      if (alignment > (largest ?? 0)) largest = alignment;
+    }
   }
   return largest;
 }

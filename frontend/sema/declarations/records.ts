@@ -232,13 +232,15 @@ export function declareField(
   if (!isComplete(type.kind === "array" ? type.element : type))
     fail(position, `field has incomplete type '${spell(type)}'`);
   const field = createField(name, type, position, record, modifiers.keywords.includes("mutable"));
+  const attributes = [...modifiers.attributes, ...(tail?.bitWidth?.attributes ?? [])];
+  refuseAttributes(attributes);
   field.placement = {
-    align: requestedAlignment(modifiers.attributes, scope),
-    isPacked: findAttribute(modifiers.attributes, "packed") !== undefined,
+    align: requestedAlignment(attributes, scope),
+    isPacked: findAttribute(attributes, "packed") !== undefined,
   };
   field.defaultValue = tail?.initializer && { syntax: tail.initializer, scope };
   if (tail?.bitWidth) {
-    const width = Number(checkInteger(tail.bitWidth, scope).value);
+    const width = Number(checkInteger(tail.bitWidth.value, scope).value);
     if ((type.kind !== "arithmetic" && type.kind !== "enum") || isFloating(type))
       fail(position, `bit-field has non-integral type '${spell(type)}'`);
     if (width < 0 || (width === 0 && name) || width > Math.max(bitsOf(type), 8 * sizeOf(type)))

@@ -11,16 +11,22 @@ const OPERANDS: Record<string, number[] | undefined> = Object.fromEntries([
 ]);
 const MEMBER_OPERATORS = new Set(["=", "[]", "()", "->"]);
 
-/** `qualifiers` are those that follow the parameters. */
-export function checkSignature(routine: Routine, { type: result }: S.Specifiers, qualifiers: string[]): void {
+export function checkSignature(routine: Routine, { type: result }: S.Specifiers, declarator: S.Declarator): void {
   const { name, position, parent, object, parameters } = routine;
   if (!object && parent.kind === "record" && [S.CONSTRUCTOR, S.DESTRUCTOR, S.CONVERSION].includes(name))
     fail(position, "a constructor, destructor or conversion function cannot be static");
   if (routine.side === "host") return;
-  if (!object && qualifiers.includes("const"))
-    fail(position, `a ${parent.kind === "record" ? "static member" : "non-member"} function cannot be 'const'`);
+  const suffix = declarator.derivations.at(-1) as S.FunctionSuffix | undefined;
+  if (!object && suffix?.keywords.includes("const"))
+    fail(
+      S.positionOf("const", suffix) ?? position,
+      `a ${parent.kind === "record" ? "static member" : "non-member"} function cannot be 'const'`,
+    );
   if (result && parent.kind === "record" && name === parent.name)
     fail(position, "a constructor cannot have a return type");
+  const destroyed = declarator.name?.destroyed;
+  if (destroyed && parent.name && destroyed.text !== parent.name && !declarator.name!.qualifier)
+    fail(destroyed.position, `expected the class's name, '${parent.name}', after '~'`);
   if (name === S.DESTRUCTOR && parameters.length > 0) fail(position, "a destructor cannot have parameters");
   const isByValue = parameters.length === 1 && recordOf(parameters[0].type) === parent;
   if (name === S.CONSTRUCTOR && isByValue && !routine.scope.isInTemplate)

@@ -69,6 +69,7 @@ function decideTraits(
   traits.isAggregate =
     !hasPrivateFields &&
     !inherits &&
+    !record.bases.some((base) => record.restricted?.has(base)) &&
     constructors.every((each) => each.kind === "routine" && each.special && !each.isExplicit);
   traits.isEmpty =
     record.fields.every(({ bits }) => bits?.width === 0) &&
@@ -77,6 +78,10 @@ function decideTraits(
   traits.trivialCopy = areDefaulted(inRole(record, constructors, "copy", "move")) && allParts("trivialCopy");
   traits.trivialAssignment = areDefaulted(inRole(record, assignments, "copy", "move")) && allParts("trivialAssignment");
   traits.trivialDestructor = areDefaulted(destructors) && allParts("trivialDestructor");
+  traits.isTriviallyCopyable =
+    traits.trivialDestructor &&
+    allParts("isTriviallyCopyable") &&
+    inRole(record, [...constructors, ...assignments], "copy", "move").every(({ special }) => special);
   const filledBases = record.bases.filter((base) => !recordOf(base.type)!.traits.isEmpty).length;
   traits.isStandardLayout =
     fieldAccess.size <= 1 &&
@@ -117,7 +122,10 @@ function supplyMissing(record: Record, { constructors, assignments, destructors 
     for (const routine of declared) if (routine.special === "default") routine.expand = expand;
     // A move that cannot be made yields to the copy.
     if (declared.length > 0 || !isImplied || (role === "move" && isDeletedInPart(name, role))) return;
-    const source = role === "move" ? referenceTo(record.type, true) : referenceTo(addQualifiers(record.type, CONST));
+    const source =
+      role === "move"
+        ? referenceTo(record.type, true)
+        : referenceTo(addQualifiers(record.type, copiesConstants(record, name) ? CONST : 0));
     const parameters = role === "default" ? [] : [source];
     const result = name === ASSIGNMENT ? referenceTo(record.type) : VOID;
     const routine = createRoutine(
@@ -146,6 +154,16 @@ function supplyMissing(record: Record, { constructors, assignments, destructors 
       assignMembers(record, dereference(to), source(from), position, user),
     );
   }
+}
+
+/** A part that can be copied only from what is not const makes the whole so. */
+function copiesConstants(record: Record, name: string): boolean {
+  return partsOf(record).every((part) => {
+    const sources = inRole(part, part.members.get(name) ?? [], "copy").map(({ type }) => type.parameters[0]);
+    return (
+      sources.length === 0 || sources.some((source) => source.kind !== "reference" || source.target.qualifiers & CONST)
+    );
+  });
 }
 
 /** Whether the class begins with two objects of one type, which cannot both have its address. */

@@ -169,7 +169,9 @@ function declareTypeOrVariable({ head, scope, declaration }: Templated, simple: 
     introduce(home, name.text, template);
   }
   if (simple.declarators || (simple.specifiers.type as S.RecordSpecifier).body) {
-    if (template.declaration) throw new Redefinition(name.position, name.text);
+    // `template <> template <class U> struct A<int>::B` takes the place of the member that `A` defines.
+    if (name.qualifier && !outer.isInTemplate && template.head.outer.isInTemplate) template.specializations.length = 0;
+    else if (template.declaration) throw new Redefinition(name.position, name.text);
     Object.assign(template, { head, declaration });
   } else if ((simple.specifiers.type as S.RecordSpecifier).attributes.some(isAlignment)) {
     declaredAligned.add(template);

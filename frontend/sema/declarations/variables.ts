@@ -156,7 +156,7 @@ function deduceVariable(
   syntax?: S.Initializer,
 ): Type {
   const [written] = initializer?.operands ?? [];
-  const [first] = written?.kind === "list" ? written.elements : [written];
+  const [first, second] = written?.kind === "list" ? written.elements : (initializer?.operands ?? []);
   if (!first) fail(position, `declaration of variable '${name}' with 'auto' requires an initializer`);
   if (written.kind === "list" && !initializer!.isDirect) {
     const element: TemplateArgument = { kind: "type", type: deduceAuto(placeholderType(AUTO), first) };
@@ -167,7 +167,13 @@ function deduceVariable(
     ) as TypeEntity;
     return deduceAuto(type, standIn(list.type, "prvalue", position));
   }
-  return deducedType(type, first, syntax?.style === "copy" ? syntax.value : undefined);
+  if (second) fail(second.position, `the initializer of '${name}', declared with 'auto', has several expressions`);
+  return deducedType(type, { ...first, position }, syntax && firstExpressionOf(syntax), scope);
+}
+
+function firstExpressionOf(syntax: S.Initializer): S.Expression {
+  if (syntax.style === "copy") return syntax.value;
+  return (syntax.style === "braces" ? syntax.value.elements : syntax.values)[0].value;
 }
 
 export function defineVariable(variable: Variable, syntax: S.Initializer | undefined, scope: Scope): void {

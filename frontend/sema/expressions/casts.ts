@@ -21,7 +21,6 @@ import { implicitConversion } from "../initialization/conversions.ts";
 import { applyInitializer, initialize } from "../initialization/initialize.ts";
 import {
   addressable,
-  bitFieldWidthOf,
   convertTo,
   discarded,
   glvalue,
@@ -30,6 +29,7 @@ import {
   rebase,
   rvalue,
   toBase,
+  withoutWidth,
 } from "../initialization/values.ts";
 import { fail, type Scope } from "../scope.ts";
 import { describe, isExpression, type Operand } from "./operand.ts";
@@ -104,9 +104,7 @@ function staticValue(type: Type, operand: Operand, position: Position, scope: Sc
     // Unlike a scalar, a value of class type can be const.
     return type.kind === "record" ? viewAs(value, type) : value;
   }
-  // Even a cast to its own type stops a bit-field from being promoted by its width.
-  if (isExpression(operand) && bitFieldWidthOf(operand) && sameUnqualified(operand.type, type))
-    return convertScalar(rvalue(operand, scope), type);
+
   // A cast to a base, unlike an implicit conversion, does not ask whether the base is public.
   const isToBase =
     isExpression(operand) &&
@@ -115,7 +113,7 @@ function staticValue(type: Type, operand: Operand, position: Position, scope: Sc
     operand.type.kind === "pointer" &&
     pathBetween(operand.type.target, type.target)?.length;
   const conversion = isToBase ? undefined : implicitConversion(operand, unqualified(type), scope);
-  if (conversion || !isExpression(operand)) return conversion?.apply();
+  if (conversion || !isExpression(operand)) return conversion && withoutWidth(conversion.apply(), scope);
 
   const value = rvalue(operand, scope);
   const isNumber = ({ kind }: Type): boolean => kind === "arithmetic" || kind === "enum";

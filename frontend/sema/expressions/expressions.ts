@@ -13,7 +13,7 @@ import { narrowing } from "../../constants/narrowing.ts";
 import * as S from "../../syntax/syntax.ts";
 import { deduceClass, deducedTemplate } from "../initialization/deduce-class.ts";
 import { applyInitializer, checkArguments, checkInitializer } from "../initialization/initialize.ts";
-import { glvalue, heldPlace, once } from "../initialization/values.ts";
+import { glvalue, heldPlace, once, withoutWidth } from "../initialization/values.ts";
 import { spend } from "../limits.ts";
 import { operatorMayDepend } from "../names/dependence.ts";
 import { lookUp } from "../names/lookup.ts";
@@ -206,7 +206,7 @@ function checkConstruct(
   if (type.kind === "void") return nothing(position);
   if (isInSignature(scope) && !scope.sema.uses && !scope.self) refuseNarrowing(operands[0], type);
   const value = applyInitializer(type, initializer, scope);
-  return type.kind === "record" ? viewAs(value, type) : value;
+  return type.kind === "record" ? viewAs(value, type) : withoutWidth(value, scope);
 }
 
 /** Elsewhere narrowing is a warning, but in a template's signature `T{value}` is how code asks whether it narrows. */

@@ -2,19 +2,10 @@
 import { address, aggregate, constant, dereference, fieldPart, index, load, member } from "../../ast/build.ts";
 import { createRoutine } from "../../ast/create.ts";
 import { typeAsValue, withLayout } from "../../ast/demand.ts";
-import type { Record, TypeEntity } from "../../ast/entities.ts";
+import type { Record, Routine, TypeEntity } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
-import {
-  addQualifiers,
-  CHAR,
-  internalArguments,
-  LONG,
-  pointerTo,
-  recordOf,
-  type Type,
-  withQualifiers,
-} from "../../ast/types.ts";
+import { addQualifiers, CHAR, internalArguments, LONG, pointerTo, recordOf, type Type } from "../../ast/types.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { callThroughPointer, finalType } from "../initialization/invoke.ts";
 import { routineReference } from "../initialization/standard.ts";
@@ -29,7 +20,7 @@ import { isExpression, type Operand } from "./operand.ts";
 import { arrow } from "./operators.ts";
 
 /** `&S::m`, if `m` is a member that needs an object. */
-export function memberAddress(name: S.Name, scope: Scope): Expression | undefined {
+export function memberAddress(name: S.Name, scope: Scope): Operand | undefined {
   const { position } = name;
   const found = findName(name, scope);
   const [first] = found;
@@ -40,13 +31,24 @@ export function memberAddress(name: S.Name, scope: Scope): Expression | undefine
     return memberPointer(first.type, owner.type, constant(LONG, offset, position), scope);
   }
   if (!found.every((each) => isCallable(each) && signatureOf(each).object)) return undefined;
-  const explicit = name.templateArguments && checkTemplateArguments(name.templateArguments, scope);
-  const routine =
-    onlyRoutine(found, explicit, position) ??
-    fail(position, "a pointer to an overloaded member function is not supported");
-  const owner = withQualifiers((routine.parent as Record).type, routine.object!.qualifiers);
-  finalType(routine, position);
-  return memberPointer(typeAsValue(routine), owner, address(routineReference(routine, position, scope)), scope);
+  const templateArguments = name.templateArguments && checkTemplateArguments(name.templateArguments, scope);
+  const pointTo = (routine: Routine): Expression => {
+    const owner = (routine.parent as Record).type;
+    finalType(routine, position);
+    return memberPointer(typeAsValue(routine), owner, address(routineReference(routine, position, scope)), scope);
+  };
+  const only = onlyRoutine(found, templateArguments, position);
+  return only
+    ? pointTo(only)
+    : {
+        kind: "overloads",
+        position,
+        name: name.text,
+        candidates: found,
+        templateArguments,
+        object: undefined,
+        memberPointer: pointTo,
+      };
 }
 
 function memberPointer(target: Type, owner: Type, place: Expression, scope: Scope): Expression {
@@ -77,7 +79,7 @@ export function throughMemberPointer(
     return dereference(convertTo(bytes, pointerTo(addQualifiers(target, object.type.qualifiers))), object.category);
   }
   const routine = createRoutine(operator, target, position, recordOf(owner)!, scope);
-  routine.object = { qualifiers: owner.qualifiers, reference: undefined };
-  routine.expand = (values) => callThroughPointer(place, target, values, position, scope);
+  routine.object = target.object ?? { qualifiers: 0, reference: undefined };
+  routine.expand = (values) => callThroughPointer(convertTo(place, pointerTo(target)), target, values, position, scope);
   return { kind: "overloads", position, name: operator, candidates: [routine], templateArguments: undefined, object };
 }

@@ -1,6 +1,6 @@
 /** What a piece of expression syntax is before its context has had a say. */
 import type { Position } from "../../../support/source.ts";
-import type { Entity } from "../../ast/entities.ts";
+import type { Entity, Routine } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
 import { SPACE_BITS, type Type, withQualifiers } from "../../ast/types.ts";
@@ -15,6 +15,8 @@ export interface OverloadSet {
   readonly templateArguments: WrittenArgument[] | undefined;
   /** The `x` of `x.f`. */
   readonly object: Expression | undefined;
+  /** Of `&S::f`: what it comes to once a function is chosen. */
+  readonly memberPointer?: (routine: Routine) => Expression;
 }
 
 export interface BracedList {

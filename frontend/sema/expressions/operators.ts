@@ -16,6 +16,7 @@ import {
   internalArguments,
   isAggregate,
   type PointerType,
+  referenceTo,
   type Type,
   unqualified,
   withoutReference,
@@ -26,7 +27,16 @@ import { initialize } from "../initialization/initialize.ts";
 import { finalType, invoke } from "../initialization/invoke.ts";
 import { bestOf, type Call, refuseCall, viableMatches } from "../initialization/overloads.ts";
 import { type Conversion, Rank } from "../initialization/standard.ts";
-import { discarded, glvalue, once, pathToSameOrBase, rvalue, toBase } from "../initialization/values.ts";
+import {
+  discarded,
+  glvalue,
+  once,
+  pathBetween,
+  pathToSameOrBase,
+  rvalue,
+  toBase,
+  withoutWidth,
+} from "../initialization/values.ts";
 import { defining } from "../limits.ts";
 import { isMemberFunction, lookUp, lookUpByArguments, lookUpMember } from "../names/lookup.ts";
 import { fail, namespaceScope, type Scope, unevaluated } from "../scope.ts";
@@ -89,12 +99,15 @@ function overloaded(
   const hasBuiltin =
     operator !== "=" &&
     operands.every((operand) => !isClass(operand) || scalarTypesOf(operand as Expression).length > 0);
-  const takesAsItIs = ({ rank }: Conversion, index: number): boolean =>
-    isClass(operands[index]) ? rank < Rank.UserDefined : mayOverload(operands[index]) && rank === Rank.Exact;
+  // The built-in one would promote an enumeration, even one that a class converts to.
+  const takesAsItIs = ({ rank, through, after }: Conversion, index: number): boolean => {
+    if (!isClass(operands[index])) return mayOverload(operands[index]) && rank === Rank.Exact;
+    return rank < Rank.UserDefined || (after?.rank === Rank.Exact && (through as Routine).type.result.kind === "enum");
+  };
   const matches = viableMatches(candidates, call).filter(
     (match) => !hasBuiltin || match.object || match.arguments.some(takesAsItIs),
   );
-  const best = bestOf(matches, scope, true);
+  const best = bestOf(matches, scope);
   if (best) return invoke(best, position, scope, { isRightFirst: operator === "=" || isCompoundAssignment(operator) });
   const mustOverload =
     matches.length > 0 ||
@@ -107,7 +120,7 @@ function overloaded(
 
 /** The conversion functions that suit the object best: a `const` one yields to one that is not. */
 function conversionsOf({ type }: Expression): Routine[] {
-  const all = type.kind === "record" ? conversionFunctions(type.record, undefined, false) : [];
+  const all = type.kind === "record" ? conversionFunctions(type.record, undefined, "copy") : [];
   const callable = all.filter(({ object }) => canAddQualifiers(type.qualifiers, object!.qualifiers));
   const closest = callable.filter(({ object }) => object!.qualifiers === type.qualifiers);
   return closest.length > 0 ? closest : callable;
@@ -137,7 +150,7 @@ export function scalarValue(operand: Operand, scope: Scope, other?: Operand): Ex
       ? types[0]
       : (types.find((each) => other && isExpression(other) && sameUnqualified(each, other.type)) ??
         types.find(({ kind }) => kind === "pointer"));
-  return rvalue((type && userConversion(value, type, scope, false)?.apply()) ?? value, scope);
+  return rvalue((type && userConversion(value, type, scope)?.apply()) ?? value, scope);
 }
 
 export function binaryOperator(
@@ -293,7 +306,7 @@ export function conditionalOperator(
   const [ifTrue, ifFalse] =
     unifyBranches(first, second, scope) ??
     fail(position, `incompatible operand types (${describe(first)} and ${describe(second)})`);
-  if (condition.kind === "constant") return condition.value ? ifTrue : ifFalse;
+  if (condition.kind === "constant") return withoutWidth(condition.value ? ifTrue : ifFalse, scope);
   return { kind: "conditional", type: ifTrue.type, category: ifTrue.category, position, condition, ifTrue, ifFalse };
 }
 
@@ -308,6 +321,8 @@ function unifyBranches(a: Expression, b: Expression, scope: Scope): [Expression,
     }
   }
   if (a.type.kind === "record" || b.type.kind === "record") {
+    const [left, right] = [convertedToLvalue(a, b, scope), convertedToLvalue(b, a, scope)];
+    if (left || right) return [left ?? a, right ?? b];
     const sum =
       [a, b].some(({ type }) => internalArguments(type, "Integer128")) &&
       unevaluated(scope, () => overloaded("+", [a, b], a.position, scope));
@@ -324,6 +339,14 @@ function unifyBranches(a: Expression, b: Expression, scope: Scope): [Expression,
   const [x, y] = [scalarValue(a, scope), scalarValue(b, scope)];
   if (x.type.kind === "record" || y.type.kind === "record") return undefined;
   return sameUnqualified(x.type, y.type) ? [x, y] : unify(x, y, scope);
+}
+
+/** An object that converts to a reference like `other`, as a `reference_wrapper` does. */
+function convertedToLvalue(object: Expression, other: Expression, scope: Scope): Expression | undefined {
+  const mayBind =
+    isClass(object) && other.category === "lvalue" && !isBitField(other) && !pathBetween(object.type, other.type);
+  const conversion = mayBind && userConversion(object, referenceTo(other.type), scope);
+  return conversion ? dereference(conversion.apply()) : undefined;
 }
 
 /** A glvalue as one of `type`, if it is that or derives from it. */

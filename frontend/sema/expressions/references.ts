@@ -27,7 +27,7 @@ import { requireAccess } from "../names/access.ts";
 import { isCallable, lookUp, lookUpMember } from "../names/lookup.ts";
 import { findName, resolveQualifier, usable, withArguments } from "../names/resolve.ts";
 import { DEPENDENT, fail, isOpenCl, recordUse, type Scope } from "../scope.ts";
-import { checkTemplateArguments, isAuto } from "../templates/arguments.ts";
+import { checkTemplateArguments, isAuto, valueAsOperand } from "../templates/arguments.ts";
 import { onlyRoutine } from "../templates/deduction.ts";
 import { stringLiteral } from "./literals.ts";
 import { describe, isExpression, type Operand } from "./operand.ts";
@@ -71,7 +71,7 @@ export function refer(found: Entity[], name: S.Name, object: Expression | undefi
       const pointer = value.kind === "aggregate" ? value.parts[0].value : value;
       if (pointer.kind === "address" && pointer.operand.kind === "routine")
         recordUse(scope, pointer.operand.routine, position);
-      return value.type.kind === "reference" ? dereference(value) : { ...value, position };
+      return { ...valueAsOperand(value), position };
     }
     case "dependentValue":
       throw DEPENDENT;
@@ -100,6 +100,8 @@ export function variableReference(variable: Variable, position: Position, scope:
     );
   }
   const place = throughReference(storageOf(variable, position));
+  if (scope.closure && variable.storage === "local" && !scope.sema.uses)
+    return viewAs(place, addQualifiers(place.type, scope.closure.qualifiersOf(variable, scope)));
   const isPrivate = isOpenCl(scope) && variable.storage === "local" && spaceOf(place.type) === "generic";
   return isPrivate ? viewAs(place, addQualifiers(place.type, spaceQualifier("private"))) : place;
 }

@@ -3,19 +3,20 @@ import { ifValid } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
 import { standIn } from "../../ast/build.ts";
 import { sameType } from "../../ast/compare.ts";
-import { withLayout } from "../../ast/demand.ts";
-import type { RecordTraits } from "../../ast/entities.ts";
+import { withLayout, withMembers } from "../../ast/demand.ts";
+import type { Record, RecordTraits } from "../../ast/entities.ts";
 import type { Expression } from "../../ast/tree.ts";
 import { innermostElement, internalArguments, recordOf, type Type, withoutReference } from "../../ast/types.ts";
 import { implicitConversion } from "../initialization/conversions.ts";
 import { applyInitializer } from "../initialization/initialize.ts";
-import { discarded, pathBetween } from "../initialization/values.ts";
+import { discarded } from "../initialization/values.ts";
 import { fail, type Scope, unevaluated } from "../scope.ts";
 import { binaryOperator } from "./operators.ts";
 
-/** Whether the implied default constructor would leave a reference or a const member without a value. */
-function hasUnsetMember(traits: RecordTraits | undefined): boolean {
-  return traits !== undefined && traits.trivialDefault && !traits.allowsNoValue;
+/** Even if the base is ambiguous. */
+function isDerived(record: Record | undefined, base: Record | undefined): boolean {
+  if (!record || withMembers(record).isUnion) return false;
+  return record === base || record.bases.some(({ type }) => isDerived(recordOf(type), base));
 }
 
 export function evaluateTrait(trait: string, types: Type[], position: Position, scope: Scope): boolean {
@@ -24,12 +25,7 @@ export function evaluateTrait(trait: string, types: Type[], position: Position, 
   const record = recordOf(innermostElement(first));
   const traits = (): RecordTraits | undefined => record && withLayout(record).traits;
   const isCopyable = (): boolean =>
-    first.kind !== "reference" &&
-    (!record ||
-      (traits()!.trivialCopy &&
-        traits()!.trivialAssignment &&
-        traits()!.trivialDestructor &&
-        !traits()!.hasNominalCopy));
+    first.kind !== "reference" && (!record || (traits()!.isTriviallyCopyable && !traits()!.hasNominalCopy));
   const isValid = (action: () => unknown): boolean => ifValid(() => unevaluated(scope, action)) !== undefined;
   const declval = (type: Type): Expression => {
     const category = type.kind === "reference" && !type.isRvalue ? "lvalue" : "xvalue";
@@ -46,9 +42,9 @@ export function evaluateTrait(trait: string, types: Type[], position: Position, 
       if (internalArguments(first, "Integer128") ?? internalArguments(first, "MemberPointer")) return false;
       return first.kind === "record" && first.record.isUnion === (trait === "__is_union");
     case "__is_base_of":
-      return pathBetween(second(), first) !== undefined;
+      return isDerived(recordOf(second()), recordOf(first));
     case "__is_empty":
-      return first.kind === "record" && traits()!.isEmpty;
+      return first.kind === "record" && traits()!.isEmpty && !first.record.isUnion;
     case "__is_aggregate":
       return first.kind === "array" || (traits()?.isAggregate ?? false);
     case "__is_standard_layout":
@@ -67,7 +63,7 @@ export function evaluateTrait(trait: string, types: Type[], position: Position, 
       if (first.kind === "void" || second().kind === "void") return first.kind === second().kind;
       return isValid(() => implicitConversion(declval(first), second(), scope)?.apply());
     case "__is_constructible":
-      if (first.kind === "void" || (types.length === 1 && hasUnsetMember(traits()))) return false;
+      if (first.kind === "void") return false;
       // The object must be destructible too.
       return isValid(() =>
         discarded(

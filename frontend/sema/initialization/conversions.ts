@@ -2,7 +2,7 @@
 import { alignmentAt } from "../../../support/arithmetic.ts";
 import { ifValid } from "../../../support/diagnostics.ts";
 import { address, convertScalar, dereference, intrinsicCall, load, standIn, viewAs } from "../../ast/build.ts";
-import { dropsNoexcept, isDependent, sameType } from "../../ast/compare.ts";
+import { dropsNoexcept, isDependent, sameUnqualified } from "../../ast/compare.ts";
 import { alignOf, isComplete } from "../../ast/demand.ts";
 import type { Entity, Record, Routine, TypeEntity } from "../../ast/entities.ts";
 import { type Expression, isBitField } from "../../ast/tree.ts";
@@ -21,7 +21,7 @@ import {
 } from "../../ast/types.ts";
 import { narrowing } from "../../constants/narrowing.ts";
 import { CONSTRUCTOR, CONVERSION } from "../../syntax/syntax.ts";
-import { bracedList, type BracedList, isExpression, type Operand } from "../expressions/operand.ts";
+import { bracedList, type BracedList, isExpression, type Operand, type OverloadSet } from "../expressions/operand.ts";
 import { requireBaseAccess } from "../names/access.ts";
 import { signatureOf } from "../names/lookup.ts";
 import { type Scope, unevaluated, warn } from "../scope.ts";
@@ -34,6 +34,7 @@ import {
   isNullConstant,
   overloadConversion,
   Rank,
+  routineOfType,
   routineReference,
   standardConversion,
 } from "./standard.ts";
@@ -42,6 +43,7 @@ import { addressable, glvalue, pathBetween, pathToSameOrBase, toBase } from "./v
 export function implicitConversion(from: Operand, to: Type, scope: Scope, allowsUser = true): Conversion | undefined {
   if (from.kind === "unknown" || (scope.isHost && isDependent(to))) return assumedConversion(from, to, Rank.Exact);
   if (from.kind === "overloads") {
+    if (from.memberPointer) return memberOverloadConversion(from, to, scope);
     const picked = overloadConversion(from, to, scope);
     const only = picked ? undefined : onlyRoutine(from.candidates, from.templateArguments, from.position);
     return only && !only.object
@@ -56,12 +58,6 @@ export function implicitConversion(from: Operand, to: Type, scope: Scope, allows
       distance: 0,
       apply: () => scope.sema.initialize(to, bracedList([], from.position), scope),
     };
-  if (losesMembersNoexcept(from.type, to))
-    return {
-      rank: Rank.Exact,
-      distance: ADJUSTED,
-      apply: () => load(dereference(convertScalar(address(glvalue(from, scope)), pointerTo(to)))),
-    };
   const path = pathBetween(from.type, to, from.position);
   if (path)
     return {
@@ -70,14 +66,30 @@ export function implicitConversion(from: Operand, to: Type, scope: Scope, allows
       apply: () => scope.sema.initialize(to, from, scope),
     };
   if (to.kind !== "record" && from.type.kind !== "record") return standardConversion(from, to, scope);
-  return allowsUser ? userConversion(from, to, scope, false) : undefined;
+  return memberPointerConversion(from, to, scope) ?? (allowsUser ? userConversion(from, to, scope) : undefined);
 }
 
-/** Of pointers to member functions. */
-function losesMembersNoexcept(from: Type, to: Type): boolean {
-  const own = internalArguments(from, "MemberPointer") as TypeEntity[] | undefined;
+/** `&S::f`, where the type that is wanted picks one `f`. */
+function memberOverloadConversion(set: OverloadSet, to: Type, scope: Scope): Conversion | undefined {
+  const [member] = (internalArguments(withoutReference(to), "MemberPointer") ?? []) as TypeEntity[];
+  if (member?.type.kind !== "function") return undefined;
+  const routine = routineOfType(set, member.type);
+  return routine && implicitConversion(set.memberPointer!(routine), to, scope);
+}
+
+/** A pointer to a member keeps its bits when it gains `const`, drops `noexcept`, or goes to a class that starts with its own. */
+function memberPointerConversion(from: Expression, to: Type, scope: Scope): Conversion | undefined {
+  const own = internalArguments(from.type, "MemberPointer") as TypeEntity[] | undefined;
   const wanted = own && (internalArguments(to, "MemberPointer") as TypeEntity[] | undefined);
-  return !!wanted && dropsNoexcept(own[0].type, wanted[0].type) && sameType(own[1].type, wanted[1].type);
+  if (!wanted || sameUnqualified(from.type, to)) return undefined;
+  const [[member, owner], [wantedMember, wantedOwner]] = [own, wanted].map((list) => list.map(({ type }) => type));
+  const path = pathBetween(wantedOwner, owner);
+  if (!path || path.some(({ offset }) => offset > 0)) return undefined;
+  const addsQualifiers =
+    sameUnqualified(member, wantedMember) && canAddQualifiers(member.qualifiers, wantedMember.qualifiers);
+  if (!addsQualifiers && !dropsNoexcept(member, wantedMember)) return undefined;
+  const apply = (): Expression => load(dereference(convertScalar(address(glvalue(from, scope)), pointerTo(to))));
+  return { rank: path.length > 0 ? Rank.Conversion : Rank.Exact, distance: path.length || ADJUSTED, apply };
 }
 
 /** Host code is taken to be valid, so what cannot be worked out there is assumed to convert, to some value. */
@@ -126,11 +138,7 @@ function referenceBinding(
     }
   }
   const viaFunction =
-    allowsUser &&
-    !path &&
-    from.kind !== "list" &&
-    from.type.kind === "record" &&
-    userConversion(from, to, scope, false);
+    allowsUser && !path && from.kind !== "list" && from.type.kind === "record" && userConversion(from, to, scope);
   if (viaFunction || !takesRvalues) return viaFunction || undefined;
   const conversion = implicitConversion(from, unqualified(target), scope, allowsUser);
   return (
@@ -159,6 +167,11 @@ export function initializerListElement(type: Type): Type | undefined {
   return element?.kind === "type" ? element.type : undefined;
 }
 
+export function takesInitializerList(constructor: Entity): boolean {
+  const first = signatureOf(constructor).type?.parameters[0];
+  return first !== undefined && initializerListElement(first) !== undefined;
+}
+
 /** What each element of a braced list converts to, if they are all alike. */
 function listElementOf(type: Type): Type | undefined {
   if (type.kind === "array") return type.element;
@@ -169,10 +182,19 @@ function listConversion(list: BracedList, to: Type, scope: Scope): Conversion | 
   const apply = (): Expression => scope.sema.initialize(to, list, scope);
   if (!ifValid(() => unevaluated(scope, apply))) return undefined;
   const element = listElementOf(to);
+  const [only, ...others] = list.elements;
+  const path = only && others.length === 0 && isExpression(only) && pathBetween(only.type, to);
+  if (path) return { rank: path.length > 0 ? Rank.Conversion : Rank.Exact, distance: path.length, apply };
   if (!element) return { rank: Rank.UserDefined, distance: 0, through: recordOf(to), apply };
   const ranks = list.elements.map((each) => implicitConversion(each, element, scope)?.rank ?? Rank.UserDefined);
   const rank = ranks.reduce((a, b) => Math.max(a, b), Rank.Exact);
-  return { rank, distance: 0, makesList: to.kind === "record", apply };
+  // Of two arrays, the shorter is better.
+  return {
+    rank,
+    distance: to.kind === "array" ? Number(to.length ?? 0) - list.elements.length : 0,
+    makesList: to.kind === "record",
+    apply,
+  };
 }
 
 /** nvcc only warns of narrowing in braces, and much code counts on that. */
@@ -181,19 +203,22 @@ export function warnOfNarrowing(from: Operand, to: Type, scope: Scope): void {
   if (complaint) warn(scope, from.position, `${complaint} in an initializer list; add a cast`);
 }
 
-export function constructorsOf(record: Record, allowsExplicit: boolean): Entity[] {
+/** Only direct initialisation may use what is `explicit`. */
+export type Style = "direct" | "copy";
+
+export function constructorsOf(record: Record, style: Style): Entity[] {
   const all = isComplete(record.type) ? (record.members.get(CONSTRUCTOR) ?? []) : [];
-  return allowsExplicit ? all : all.filter((each) => !signatureOf(each).isExplicit);
+  return style === "direct" ? all : all.filter((each) => !signatureOf(each).isExplicit);
 }
 
 /** A class's conversion functions and its bases', with templates specialised to give `to`. */
-export function conversionFunctions(record: Record, to: Type | undefined, allowsExplicit: boolean): Routine[] {
+export function conversionFunctions(record: Record, to: Type | undefined, style: Style): Routine[] {
   const own = (isComplete(record.type) ? (record.members.get(CONVERSION) ?? []) : []).flatMap((entity) => {
     if (entity.kind !== "template") return entity.kind === "routine" ? entity : [];
     return (to && specializeForType(entity, [], undefined, unqualified(withoutReference(to)), entity.position)) ?? [];
   });
-  const inherited = record.bases.flatMap((base) => conversionFunctions(recordOf(base.type)!, to, allowsExplicit));
-  return [...own.filter((routine) => allowsExplicit || !routine.isExplicit), ...inherited];
+  const inherited = record.bases.flatMap((base) => conversionFunctions(recordOf(base.type)!, to, style));
+  return [...own.filter((routine) => style === "direct" || !routine.isExplicit), ...inherited];
 }
 
 /** Through one converting constructor of `to`, or one conversion function of `from`. */
@@ -201,14 +226,14 @@ export function userConversion(
   from: Expression,
   to: Type,
   scope: Scope,
-  allowsExplicit: boolean,
+  style: Style = "copy",
 ): Conversion | undefined {
   const { position } = from;
   const matches: Match[] =
     to.kind === "record"
-      ? viableMatches(constructorsOf(to.record, false), { position, scope, operands: [from], convert: withoutUser })
+      ? viableMatches(constructorsOf(to.record, "copy"), { position, scope, operands: [from], convert: withoutUser })
       : [];
-  for (const routine of from.type.kind === "record" ? conversionFunctions(from.type.record, to, allowsExplicit) : []) {
+  for (const routine of from.type.kind === "record" ? conversionFunctions(from.type.record, to, style) : []) {
     const { result } = finalType(routine, position);
     if (to.kind === "reference" && result.kind !== "reference") continue;
     const object = objectConversion(from, routine, scope);
@@ -218,7 +243,7 @@ export function userConversion(
     if (after && !(routine.isExplicit && after.rank !== Rank.Exact))
       matches.push({ routine, object, arguments: [], after });
   }
-  const best = bestOf(matches, scope, true);
+  const best = bestOf(matches, scope);
   if (!best) return undefined;
   const apply = (): Expression => {
     const result = invoke(best, position, scope);

@@ -1,12 +1,12 @@
 /** Class template argument deduction: the type of `Pair p(1, 2.0)`. */
 import type { Template } from "../../ast/entities.ts";
 import { addQualifiers, recordOf, type Type, unqualified } from "../../ast/types.ts";
-import { isExpression } from "../expressions/operand.ts";
+import { isExpression, type Operand } from "../expressions/operand.ts";
 import { declareRedeclarations } from "../names/lookup.ts";
 import type { Scope } from "../scope.ts";
-import { implicitConversion } from "./conversions.ts";
+import { implicitConversion, takesInitializerList } from "./conversions.ts";
 import type { Initializer } from "./initialize.ts";
-import { bestOf, type Call, resolveOverloads, viableMatches } from "./overloads.ts";
+import { bestOf, type Call, isBetter, type Match, resolveOverloads, viableMatches } from "./overloads.ts";
 
 /** The template, if `type` is a class template's bare name. */
 export function deducedTemplate(type: Type): Template | undefined {
@@ -24,12 +24,23 @@ export function deduceClass(type: Type, { operands: written, position }: Initial
   }
   declareRedeclarations(scope.sema, template);
   const call: Call = { position, scope, operands, convert: implicitConversion };
-  const { routine } =
-    bestOf(viableMatches(template.guides, call), scope) ??
-    resolveOverloads(
-      scope.sema.impliedGuides(template),
-      call,
-      () => `deduction of the template arguments of '${template.name}'`,
-    );
+  const { routine } = chooseGuide(template, call, written[0]?.kind === "list" ? written : undefined);
   return addQualifiers(routine.type.result, type.qualifiers);
+}
+
+/** `braces` is the list that held the call's operands, if one did. */
+function chooseGuide(template: Template, call: Call, braces: Operand[] | undefined): Match {
+  const { scope } = call;
+  const written = bestOf(viableMatches(template.guides, call), scope);
+  // The library's constructors are not their originals', so its guides have the last word.
+  if (written?.routine.isLibrary) return written;
+  const guides = scope.sema.impliedGuides(template);
+  const takingList =
+    braces && call.operands.length > 0 ? [...template.guides, ...guides].filter(takesInitializerList) : [];
+  const whole = bestOf(viableMatches(takingList, { ...call, operands: braces! }), scope);
+  if (whole) return whole;
+  if (!written)
+    return resolveOverloads(guides, call, () => `deduction of the template arguments of '${template.name}'`);
+  const implied = bestOf(viableMatches(guides, call), scope);
+  return implied && isBetter(implied, written) ? implied : written;
 }

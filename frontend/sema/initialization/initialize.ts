@@ -1,13 +1,13 @@
 /** The forms of initialisation. Each gives a prvalue of the type asked for; for a reference, the pointer. */
 import { ifValid } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
-import { aggregate, constant, decay, fieldPart, load } from "../../ast/build.ts";
+import { aggregate, builtBy, constant, decay, emplace, fieldPart, load, storageOf } from "../../ast/build.ts";
 import { sameUnqualified } from "../../ast/compare.ts";
 import { createVariable } from "../../ast/create.ts";
 import { requireComplete, sizeOf, withMembers } from "../../ast/demand.ts";
-import type { Entity, Field, Record, Variable } from "../../ast/entities.ts";
+import type { Entity, Field, Record, Routine, Variable } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
-import type { Expression, Part } from "../../ast/tree.ts";
+import type { Expression, Part, Statement } from "../../ast/tree.ts";
 import {
   addQualifiers,
   arrayOf,
@@ -23,8 +23,10 @@ import {
   SIZE,
   type Type,
   unqualified,
+  withoutReference,
 } from "../../ast/types.ts";
 import type * as S from "../../syntax/syntax.ts";
+import { DESTRUCTOR } from "../../syntax/syntax.ts";
 import type { Token } from "../../token.ts";
 import { bracedList, type BracedList, describe, isExpression, type Operand } from "../expressions/operand.ts";
 import { spend } from "../limits.ts";
@@ -36,11 +38,21 @@ import {
   constructorsOf,
   implicitConversion,
   initializerListElement,
+  type Style,
+  takesInitializerList,
   userConversion,
   warnOfNarrowing,
 } from "./conversions.ts";
 import { invoke } from "./invoke.ts";
-import { bestOf, type Call, type Match, refuseCall, resolveOverloads, viableMatches } from "./overloads.ts";
+import {
+  bestOf,
+  type Call,
+  type Match,
+  objectConversion,
+  refuseCall,
+  resolveOverloads,
+  viableMatches,
+} from "./overloads.ts";
 import { basePath, convertTo, elementsOf, glvalue, once, pathBetween, rvalue, subobjectsOf } from "./values.ts";
 
 /** An initialiser whose expressions have been checked. Braces are one operand, a list. */
@@ -76,16 +88,16 @@ export function applyInitializer(type: Type, initializer: Initializer, scope: Sc
   if (operands.length === 1 && first.kind === "list") {
     const takesList = hasParentheses && type.kind === "record" && !withMembers(type.record).traits.isAggregate;
     // The library's classes lack some constructors of their originals, so the elements get a second try.
-    const built = takesList && ifValid(() => construct(type.record, operands, true, position, scope));
-    return built || listInitialize(type, { ...first, position }, true, scope);
+    const built = takesList && ifValid(() => construct(type.record, operands, "direct", position, scope));
+    return built || listInitialize(type, { ...first, position }, "direct", scope);
   }
-  if (type.kind === "record") return construct(type.record, operands, true, position, scope);
-  if (operands.length > 1) fail(operands[1].position, `excess elements in initializer of '${spell(type)}'`);
+  if (type.kind === "record") return construct(type.record, operands, "direct", position, scope);
+  if (operands.length > 1) fail(position, `excess elements in initializer of '${spell(type)}'`);
   const explicit =
     isExpression(first) &&
     first.type.kind === "record" &&
     type.kind !== "reference" &&
-    userConversion(first, type, scope, true);
+    userConversion(first, type, scope, "direct");
   return explicit ? explicit.apply() : initialize(type, first, scope, position);
 }
 
@@ -108,10 +120,10 @@ function constructVector(type: Type, written: Operand[], position: Position, sco
 /** Copy-initialisation: `T x = from`, an argument, a result. `position` is what a failure is blamed on. */
 export function initialize(type: Type, from: Operand, scope: Scope, position = from.position): Expression {
   if (from.kind === "list" && type.kind !== "reference")
-    return listInitialize(type, { ...from, position }, false, scope);
+    return listInitialize(type, { ...from, position }, "copy", scope);
   if (type.kind === "array" && isStringFor(type, from)) return stringInitialize(type, from);
   if (type.kind === "record" && isExpression(from) && pathBetween(from.type, type))
-    return construct(type.record, [from], false, position, scope);
+    return construct(type.record, [from], "copy", position, scope);
   const conversion = implicitConversion(from, type, scope);
   if (conversion) return conversion.apply();
   if (type.kind === "array")
@@ -131,13 +143,13 @@ function describeValue(from: Operand): string {
 /** A copy of a glvalue, as a class copies its members: arrays too. */
 export function copyOf(source: Expression, scope: Scope): Expression {
   const { type, position } = source;
-  if (type.kind === "record") return construct(type.record, [source], true, position, scope);
+  if (type.kind === "record") return construct(type.record, [source], "direct", position, scope);
   const element = recordOf(innermostElement(type));
   // A constructor template may suit an element that is not const better than the copy constructor does.
   const mayPreferTemplate =
     element &&
     !(type.qualifiers & CONST) &&
-    constructorsOf(element, true).some((each) => each.kind === "template" && !signatureOf(each).isLibrary);
+    constructorsOf(element, "direct").some((each) => each.kind === "template" && !signatureOf(each).isLibrary);
   if (type.kind !== "array" || !element || (element.traits.trivialCopy && !mayPreferTemplate)) return load(source);
   return once(source, scope, (array) =>
     aggregate(
@@ -153,16 +165,10 @@ function elementPart({ element }: ArrayType, index: number, value: Expression, c
   return { offset: index * sizeOf(element), bits: undefined, count, value };
 }
 
-function construct(
-  record: Record,
-  operands: Operand[],
-  allowsExplicit: boolean,
-  position: Position,
-  scope: Scope,
-): Expression {
+function construct(record: Record, operands: Operand[], style: Style, position: Position, scope: Scope): Expression {
   requireComplete(record.type, position);
   const [first] = operands;
-  const candidates = constructorsOf(record, allowsExplicit);
+  const candidates = constructorsOf(record, style);
   if (operands.length === 1 && isExpression(first) && sameUnqualified(first.type, record.type)) {
     if (first.category === "prvalue") return first;
     const isPlain = (each: Entity): boolean => each.kind === "routine" && each.special !== "delete";
@@ -171,12 +177,20 @@ function construct(
   const call: Call = { position, scope, operands, convert: implicitConversion };
   const matches = viableMatches(candidates, call);
   const best = bestOf(matches, scope);
-  if (best) return constructWith(record, best, position, scope);
-  const converted =
-    operands.length === 1 && isExpression(first) && userConversion(first, record.type, scope, allowsExplicit);
+  if (best) return convertedInPlace(record, best, operands, scope) ?? constructWith(record, best, position, scope);
+  const converted = operands.length === 1 && isExpression(first) && userConversion(first, record.type, scope, style);
   return converted
     ? converted.apply()
     : refuseCall(candidates, matches, call, () => `initialization of '${spell(record.type)}'`);
+}
+
+/** What a conversion function gives is the object itself, and no source for its copy constructor. */
+function convertedInPlace(record: Record, match: Match, operands: Operand[], scope: Scope): Expression | undefined {
+  const routine = operands.length === 1 && match.arguments[0].after && (match.arguments[0].through as Routine);
+  if (!routine || !sameUnqualified(routine.type.result, record.type)) return undefined;
+  if (recordOf(withoutReference(match.routine.type.parameters[0])) !== record) return undefined;
+  const [source] = operands as Expression[];
+  return invoke({ routine, object: objectConversion(source, routine, scope), arguments: [] }, source.position, scope);
 }
 
 function constructWith(record: Record, match: Match, position: Position, scope: Scope): Expression {
@@ -197,10 +211,21 @@ export function initializeMembers(
 ): Expression {
   spend(scope.sema, position, record.fields.length + 1);
   const self = createVariable("this", pointerTo(record.type), position, scope.context);
+  const { uses = [] } = scope.sema;
+  const useCount = uses.length;
   const parts = subobjectsOf(record).flatMap((field) => {
     const value = given(field) ?? defaultMemberValue(field, self, position, scope);
     return value ? [fieldPart(field, value)] : [];
   });
+  // Each initialiser destroys its temporaries before the next one runs.
+  if (uses.slice(useCount).some(({ entity }) => entity.name === DESTRUCTOR)) {
+    const statements = parts.map((part): Statement => ({
+      kind: "expression",
+      position,
+      value: emplace(load(storageOf(self, position)), aggregate(record.type, [part], false, position)),
+    }));
+    return builtBy({ kind: "block", position, statements }, self);
+  }
   return aggregate(
     record.type,
     parts,
@@ -226,7 +251,7 @@ export function defaultMemberValue(
 export function defaultInitialize(type: Type, position: Position, scope: Scope): Expression | undefined {
   if (type.kind === "reference") fail(position, `a reference of type '${spell(type)}' must be initialized`);
   if (type.kind === "record")
-    return type.record.traits.trivialDefault ? undefined : construct(type.record, [], true, position, scope);
+    return type.record.traits.trivialDefault ? undefined : construct(type.record, [], "direct", position, scope);
   const element = type.kind === "array" && defaultInitialize(type.element, position, scope);
   return element ? aggregate(type, [elementPart(type, 0, element, Number(type.length))], false, position) : undefined;
 }
@@ -244,6 +269,9 @@ export function requireNoValue(type: Type, position: Position, scope: Scope): vo
 function valueInitialize(type: Type, position: Position, scope: Scope): Expression {
   if (!isAggregate(type) && type.kind !== "reference") return constant(unqualified(type), 0, position);
   requireComplete(type, position);
+  const traits = recordOf(type)?.traits;
+  // Elsewhere this is let pass, but a template may be asking whether it is valid.
+  if (!scope.sema.uses && traits?.trivialDefault && !traits.allowsNoValue) requireNoValue(type, position, scope);
   if (type.kind === "array") return padArray(type, [], position, scope);
   const value = defaultInitialize(type, position, scope) ?? aggregate(type, [], true, position);
   return value.kind === "aggregate" ? { ...value, isZeroed: true } : value;
@@ -259,7 +287,7 @@ export function isZero(value: Expression): boolean {
 function padArray(declared: ArrayType, parts: Part[], position: Position, scope: Scope): Expression {
   const type = declared.length === undefined ? arrayOf(declared.element, parts.length) : declared;
   const missing = Number(type.length) - parts.length;
-  const filler = missing > 0 && listInitialize(type.element, bracedList([], position), false, scope);
+  const filler = missing > 0 && listInitialize(type.element, bracedList([], position), "copy", scope);
   if (!filler || isZero(filler)) return aggregate(type, parts, missing > 0, position);
   return aggregate(type, [...parts, elementPart(type, parts.length, filler, missing)], false, position);
 }
@@ -280,7 +308,7 @@ function stringInitialize(declared: ArrayType, string: Expression & { kind: "str
   );
 }
 
-function listInitialize(type: Type, list: BracedList, isDirect: boolean, scope: Scope): Expression {
+function listInitialize(type: Type, list: BracedList, style: Style, scope: Scope): Expression {
   const { elements, position } = list;
   const [first] = elements;
   spend(scope.sema, position);
@@ -304,17 +332,17 @@ function listInitialize(type: Type, list: BracedList, isDirect: boolean, scope: 
     return value;
   }
   if (type.kind === "record") {
-    const value = constructFromList(type.record, list, isDirect, scope);
+    const value = constructFromList(type.record, list, style, scope);
     const parameters = value.kind === "construct" ? value.routine.type.parameters : [];
     parameters.forEach((parameter, index) => elements[index] && warnOfNarrowing(elements[index], parameter, scope));
     return value;
   }
-  if (elements.length > 1) fail(elements[1].position, `excess elements in initializer of '${spell(type)}'`);
+  if (elements.length > 1) fail(position, `excess elements in initializer of '${spell(type)}'`);
   if (type.kind === "reference") return initialize(type, list, scope);
   if (
     type.kind === "enum" &&
     type.enumeration.isFixed &&
-    isDirect &&
+    style === "direct" &&
     first &&
     isExpression(first) &&
     first.type.kind === "arithmetic"
@@ -323,15 +351,15 @@ function listInitialize(type: Type, list: BracedList, isDirect: boolean, scope: 
   }
   if (!first) return valueInitialize(type, position, scope);
   warnOfNarrowing(first, type, scope);
-  return applyInitializer(type, { isDirect, operands: elements, position }, scope);
+  return applyInitializer(type, { isDirect: style === "direct", operands: elements, position }, scope);
 }
 
-function constructFromList(record: Record, list: BracedList, isDirect: boolean, scope: Scope): Expression {
+function constructFromList(record: Record, list: BracedList, style: Style, scope: Scope): Expression {
   const { elements, position } = list;
   const element = initializerListElement(record.type);
   if (element) {
     const array = glvalue(
-      listInitialize(arrayOf(addQualifiers(element, CONST), elements.length), list, false, scope),
+      listInitialize(arrayOf(addQualifiers(element, CONST), elements.length), list, "copy", scope),
       scope,
     );
     const [start, length] = record.fields;
@@ -344,17 +372,21 @@ function constructFromList(record: Record, list: BracedList, isDirect: boolean, 
       position,
     );
   }
-  if (elements.length === 0) return valueInitialize(record.type, position, scope);
+  const hasDefault = (): boolean =>
+    viableMatches(constructorsOf(record, "direct"), { position, scope, operands: [], convert: implicitConversion })
+      .length > 0;
+  if (elements.length === 0 && (!constructorsOf(record, "direct").some(takesInitializerList) || hasDefault()))
+    return valueInitialize(record.type, position, scope);
 
   const firstParameter = (entity: Entity): Type | undefined => signatureOf(entity).type?.parameters[0];
-  const all = constructorsOf(record, isDirect);
-  const takingList = all.filter((each) => firstParameter(each) && initializerListElement(firstParameter(each)!));
+  const all = constructorsOf(record, style);
+  const takingList = all.filter(takesInitializerList);
   const whole = bestOf(
     viableMatches(takingList, { position, scope, operands: [list], convert: implicitConversion }),
     scope,
   );
   if (whole) return constructWith(record, whole, position, scope);
-  if (elements.length > 1 || elements[0].kind !== "list") return construct(record, elements, isDirect, position, scope);
+  if (elements.length !== 1 || elements[0].kind !== "list") return construct(record, elements, style, position, scope);
   // In `T{{…}}` the inner braces are not a T to be copied.
   const isCopy = (type: Type | undefined): boolean =>
     type?.kind === "reference" && sameUnqualified(type.target, record.type);
@@ -422,7 +454,7 @@ class AggregateReader {
         usesSelf = true;
         parts.push(fieldPart(field, defaultMemberValue(field, self, position, this.scope)!));
       } else if (!record.isUnion) {
-        const value = listInitialize(field.type, bracedList([], position), false, this.scope);
+        const value = listInitialize(field.type, bracedList([], position), "copy", this.scope);
         if (!isZero(value)) parts.push(fieldPart(field, value));
       }
     }

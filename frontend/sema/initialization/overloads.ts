@@ -9,7 +9,7 @@ import type { Expression } from "../../ast/tree.ts";
 import { canAddQualifiers, CONST, recordOf, type Type, withQualifiers } from "../../ast/types.ts";
 import { describe, isExpression, type Operand } from "../expressions/operand.ts";
 import { signatureOf } from "../names/lookup.ts";
-import { type Scope } from "../scope.ts";
+import { isUnsupported, type Scope } from "../scope.ts";
 import type { WrittenArgument } from "../templates/arguments.ts";
 import { specializeForCall } from "../templates/deduction.ts";
 import { isAtLeastAsSpecialized } from "../templates/ordering.ts";
@@ -63,23 +63,24 @@ function tryCandidate(candidate: Routine | Template, call: Call): Match | Reject
   const takesFirst = call.isOperator && declared.object;
   const operands = takesFirst ? call.operands.slice(1) : call.operands;
   const { parameters, isVariadic } = declared.type;
-  const isOpenEnded = isVariadic || parameters.some(({ kind }) => kind === "expansion");
-  const lacksArgument =
-    parameters[operands.length] &&
-    parameters[operands.length].kind !== "expansion" &&
-    !declared.defaults[operands.length];
+  const hasPack = parameters.some(({ kind }) => kind === "expansion");
+  const lacksArgument = !hasPack && parameters[operands.length] && !declared.defaults[operands.length];
   const wrongCount =
     (count: number): Rejection =>
     () =>
       `it takes ${count} argument${count === 1 ? "" : "s"}, not ${operands.length}`;
-  if (lacksArgument || (operands.length > parameters.length && !isOpenEnded)) return wrongCount(parameters.length);
+  if (lacksArgument || (operands.length > parameters.length && !isVariadic && !hasPack))
+    return wrongCount(parameters.length);
   if (candidate.kind === "routine" && call.templateArguments) return () => "it is not a template";
 
   const routine =
     candidate.kind === "routine"
       ? candidate
       : attempt(() => specializeForCall(candidate, call.templateArguments ?? [], operands, position));
-  if (routine instanceof SourceError) return () => routine.message;
+  if (routine instanceof SourceError) {
+    if (isUnsupported(routine) && !scope.isHost && declared.side !== "host" && !declared.isLibrary) throw routine;
+    return () => routine.message;
+  }
   const wanted = routine.type.parameters;
   if (
     (operands.length > wanted.length && !isVariadic) ||
@@ -141,9 +142,11 @@ export function viableMatches(candidates: Entity[], call: Call): Match[] {
   return matches;
 }
 
-function isBetter(a: Match, b: Match, isOperator: boolean): boolean {
+export function isBetter(a: Match, b: Match): boolean {
+  // An operator's or a conversion's object stands where a non-member has its first argument.
+  const isAligned = a.arguments.length === b.arguments.length;
   const [mine, theirs] = [a, b].map((match) =>
-    isOperator && !match.object ? match.arguments : [match.object, ...match.arguments],
+    !isAligned && !match.object ? match.arguments : [match.object, ...match.arguments],
   );
   const orders = mine.map((conversion, index) =>
     conversion && theirs[index] ? compareConversions(conversion, theirs[index]) : 0,
@@ -169,16 +172,16 @@ function isBetter(a: Match, b: Match, isOperator: boolean): boolean {
 }
 
 /** The best match, if one is. */
-export function bestOf(all: Match[], scope: Scope, isOperator = false): Match | undefined {
+export function bestOf(all: Match[], scope: Scope): Match | undefined {
   if (all.length <= 1) return all[0];
   const callable = all.filter(({ routine }) => routine.side !== (scope.isHost ? "device" : "host"));
   const matches = callable.length > 0 ? callable : all;
   const bestAmong = (some: Match[]): Match | undefined => {
     const best = some.reduce<Match | undefined>(
-      (leader, match) => (leader && isBetter(leader, match, isOperator) ? leader : match),
+      (leader, match) => (leader && isBetter(leader, match) ? leader : match),
       undefined,
     );
-    return best && some.every((match) => match === best || isBetter(best, match, isOperator)) ? best : undefined;
+    return best && some.every((match) => match === best || isBetter(best, match)) ? best : undefined;
   };
   // Programs often define for themselves what the library has too, or only declare it.
   const isOwn = ({ routine }: Match): boolean => !routine.isLibrary && hasDefinition(routine);
@@ -193,7 +196,7 @@ const MAX_CANDIDATE_NOTES = 4;
 /** `what` completes "no matching …" and "… is ambiguous". */
 export function resolveOverloads(candidates: Entity[], call: Call, what: () => string): Match {
   const matches = viableMatches(candidates, call);
-  return bestOf(matches, call.scope, call.isOperator) ?? refuseCall(candidates, matches, call, what);
+  return bestOf(matches, call.scope) ?? refuseCall(candidates, matches, call, what);
 }
 
 export function refuseCall(candidates: Entity[], matches: Match[], call: Call, what: () => string): never {

@@ -163,13 +163,13 @@ export function routineReference(routine: Routine, position: Position, scope: Sc
 /** The library's functions never throw, though their declarations do not say so. */
 function hasType(routine: Routine, wanted: FunctionType): boolean {
   const keepsPromise = !wanted.isNoexcept || routine.isLibrary || routine.isNoexcept?.();
-  return sameType({ ...routine.type, isNoexcept: wanted.isNoexcept }, wanted) && keepsPromise === true;
+  return (
+    sameType({ ...routine.type, object: routine.object, isNoexcept: wanted.isNoexcept }, wanted) &&
+    keepsPromise === true
+  );
 }
 
-/** Picks the overload that a pointer or a reference to a function asks for. */
-export function overloadConversion(set: OverloadSet, to: Type, scope: Scope): Conversion | undefined {
-  if ((to.kind !== "pointer" && to.kind !== "reference") || to.target.kind !== "function") return undefined;
-  const wanted: FunctionType = to.target;
+export function routineOfType(set: OverloadSet, wanted: FunctionType): Routine | undefined {
   const fitting = set.candidates
     .flatMap((candidate) => {
       if (candidate.kind !== "template") return set.templateArguments ? [] : (candidate as Routine);
@@ -177,8 +177,15 @@ export function overloadConversion(set: OverloadSet, to: Type, scope: Scope): Co
         specializeForType(candidate, set.templateArguments ?? [], wanted.parameters, wanted.result, set.position) ?? []
       );
     })
-    .filter((routine) => !routine.object && hasType(routine, wanted));
-  const routine = fitting.find(({ instance, side }) => !instance && side !== "host") ?? mostSpecialized(fitting);
+    .filter((routine) => !routine.object === !set.memberPointer && hasType(routine, wanted));
+  return fitting.find(({ instance, side }) => !instance && side !== "host") ?? mostSpecialized(fitting);
+}
+
+/** Picks the overload that a pointer or a reference to a function asks for. */
+export function overloadConversion(set: OverloadSet, to: Type, scope: Scope): Conversion | undefined {
+  if ((to.kind !== "pointer" && to.kind !== "reference") || to.target.kind !== "function") return undefined;
+  const wanted = to.target;
+  const routine = routineOfType(set, wanted);
   return (
     routine && {
       rank: Rank.Exact,

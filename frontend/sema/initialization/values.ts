@@ -27,6 +27,7 @@ import {
   INT,
   isAggregate,
   isFloating,
+  isNumeric,
   pointerTo,
   type PointerType,
   recordOf,
@@ -92,8 +93,13 @@ export function bitFieldWidthOf(expression: Expression): number | undefined {
 
 /** The integer promotions, of a value. A bit-field's go by its width. */
 export function promote(value: Expression, width = bitFieldWidthOf(value) ?? Infinity): Expression {
-  if (width > 32) return convertTo(value, promotedType(value.type));
+  if (width > 32 || !isNumeric(value.type)) return convertTo(value, promotedType(value.type));
   return convertTo(value, width < 32 || representation(value.type).isSigned ? INT : UNSIGNED);
+}
+
+/** A value that has been through a cast or a `?:` is no longer promoted by a bit-field's width. */
+export function withoutWidth(value: Expression, scope: Scope): Expression {
+  return bitFieldWidthOf(value) ? convertScalar(rvalue(value, scope), value.type) : value;
 }
 
 /** What passing to `...` does. */

@@ -160,40 +160,31 @@ function applyTypeOperator({ text, position }: S.Name, operand: NonNullable<S.Na
     return opaqueType("decltype", undefined, [
       { kind: "dependentValue", parameter: undefined, source: { syntax, scope } },
     ]);
-  const [entity] = syntax.kind === "name" ? lookUp(scope, syntax.name.text) : [];
-  // A structured binding has the type of the part that it names, with the whole's qualifiers.
-  if (entity?.kind === "binding" && isExpression(value) && !isReferenceMember(value)) return value.type;
-  // `threadIdx` and its kin are read as values, but declared const.
-  if (entity?.kind === "variable" && entity.intrinsic && value.kind === "aggregate") return entity.type;
   const routine = value.kind === "overloads" && onlyRoutine(value.candidates, value.templateArguments, position);
   if (routine) return typeAsValue(routine);
   if (!isExpression(value)) return fail(position, "this has no type");
-  const type = declaredType(value, syntax);
+  const type = declaredType(value, syntax, scope);
   return text === "decltype" ? type : withoutReference(type);
 }
 
-function isReferenceMember(value: Expression): boolean {
-  return (
-    value.kind === "dereference" &&
-    value.operand.kind === "load" &&
-    value.operand.operand.kind === "member" &&
-    value.operand.type.kind === "reference"
-  );
-}
-
 /** What `decltype` gives: a name's own type, or else the expression's, with its category as a reference. */
-function declaredType(value: Expression, syntax: S.Expression | undefined): Type {
-  if (syntax?.kind !== "name" && syntax?.kind !== "member") {
+function declaredType(value: Expression, syntax: S.Expression | undefined, scope: Scope): Type {
+  if (syntax?.kind !== "name" && syntax?.kind !== "member")
     return value.category === "prvalue" ? value.type : referenceTo(value.type, value.category === "xvalue");
-  }
-  const held = value.kind === "dereference" && value.operand.kind === "load" ? value.operand.operand : value;
-  return held.kind === "member" ? held.field.type : held.type;
+  const [entity] = syntax.kind === "name" && !syntax.name.qualifier ? lookUp(scope, syntax.name.text) : [];
+  // However a lambda has captured it.
+  if (entity?.kind === "variable") return entity.type;
+  const pointer = value.kind === "dereference" ? value.operand : undefined;
+  const isPart = entity?.kind === "binding" && pointer?.kind === "load" && pointer.operand.kind !== "member";
+  if (pointer?.type.kind === "reference" && !isPart) return pointer.type;
+  // A structured binding has the type of the part that it names, with the whole's qualifiers.
+  return value.kind === "member" && entity?.kind !== "binding" ? value.field.type : value.type;
 }
 
 /** What `auto` or `decltype(auto)` in `declared` comes to, for a variable or a result. */
-export function deducedType(declared: Type, operand: Operand, syntax: S.Expression | undefined): Type {
+export function deducedType(declared: Type, operand: Operand, syntax: S.Expression | undefined, scope: Scope): Type {
   const isDecltype = declared.kind === "parameter" && declared.parameter === DECLTYPE_AUTO;
-  return isDecltype && isExpression(operand) ? declaredType(operand, syntax) : deduceAuto(declared, operand);
+  return isDecltype && isExpression(operand) ? declaredType(operand, syntax, scope) : deduceAuto(declared, operand);
 }
 
 export function checkTemplateArgument(syntax: S.TypeId | S.Expression, scope: Scope): WrittenArgument {

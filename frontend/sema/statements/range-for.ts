@@ -1,5 +1,4 @@
 /** `for (T x : range)`, as the hidden variables, test and step of an ordinary loop. */
-import { ifValid } from "../../../support/diagnostics.ts";
 import { constant, decay, index, storageOf, throughReference } from "../../ast/build.ts";
 import { createVariable } from "../../ast/create.ts";
 import { spell } from "../../ast/spelling.ts";
@@ -11,16 +10,18 @@ import { declareBindings } from "../declarations/bindings.ts";
 import { applyDeclarator, nameOf, specifiedType } from "../declarations/declarators.ts";
 import { defineLocal, introduceVariable, makeVariable } from "../declarations/variables.ts";
 import { asCondition } from "../expressions/builtin-operators.ts";
-import { call, callMember, findCallee } from "../expressions/calls.ts";
+import { call, callMember } from "../expressions/calls.ts";
 import { check } from "../expressions/expressions.ts";
 import type { Operand } from "../expressions/operand.ts";
 import { binaryOperator, unaryOperator } from "../expressions/operators.ts";
-import { asExpression } from "../expressions/references.ts";
+import { asExpression, refer } from "../expressions/references.ts";
 import { discarded } from "../initialization/values.ts";
 import { noteOrigin } from "../names/dependence.ts";
-import { lookUpMember } from "../names/lookup.ts";
+import { lookUpByArguments, lookUpMember } from "../names/lookup.ts";
 import { fail, type Scope } from "../scope.ts";
 import { AUTO, placeholderType } from "../templates/arguments.ts";
+
+const BOUNDS = ["begin", "end"] as const;
 
 export interface Range {
   condition: Expression;
@@ -43,9 +44,7 @@ export function beginRange(
     first ? arrayOf(addQualifiers(decayed(first.type), CONST), undefined) : referenceTo(placeholderType(AUTO), true),
     source,
   );
-  const [cursor, end] = (["begin", "end"] as const).map((name) =>
-    hidden(placeholderType(AUTO), boundOf(range, name, scope)),
-  );
+  const [cursor, end] = BOUNDS.map((name) => hidden(placeholderType(AUTO), boundOf(range, name, scope)));
   const apply = (operator: string, inner: Scope): Expression =>
     asExpression(unaryOperator({ kind: "prefix", operator, position }, cursor, inner), inner);
 
@@ -67,9 +66,10 @@ function boundOf(range: Expression, name: "begin" | "end", scope: Scope): Expres
   const { type, position } = range;
   if (type.kind === "array")
     return index(decay(range), constant(INT, name === "end" ? Number(type.length) : 0, position));
-  if (type.kind === "record" && lookUpMember(type.record, name).length > 0)
+  if (type.kind === "record" && BOUNDS.every((each) => lookUpMember(type.record, each).length > 0))
     return callMember(range, name, [], position, scope);
-  const callee = type.kind === "record" && ifValid(() => findCallee(plainName(name, position), [range], scope));
-  if (!callee) fail(position, `invalid range expression of type '${spell(type)}', which has no '${name}'`);
-  return call(callee, [range], position, scope);
+  const candidates = type.kind === "record" ? lookUpByArguments(scope, name, [type]) : [];
+  if (candidates.length === 0)
+    fail(position, `invalid range expression of type '${spell(type)}', which has no '${name}'`);
+  return call(refer(candidates, plainName(name, position), undefined, scope), [range], position, scope);
 }

@@ -2,12 +2,22 @@
 import { type IntegerKind, type Scalar, wrap } from "../../../support/arithmetic.ts";
 import { attempt, ifValid, SourceError } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
-import { comma, constant, load, nothing, storageOf, viewAs } from "../../ast/build.ts";
+import { builtBy, comma, constant, emplace, load, nothing, running, storageOf, viewAs } from "../../ast/build.ts";
 import { sameType } from "../../ast/compare.ts";
 import { createVariable } from "../../ast/create.ts";
 import { spell } from "../../ast/spelling.ts";
 import type { Expression, Statement, StatementOf } from "../../ast/tree.ts";
-import { BOOL, decayed, INT, isIntegral, representation, type Type, unqualified, VOID } from "../../ast/types.ts";
+import {
+  BOOL,
+  decayed,
+  INT,
+  isIntegral,
+  pointerTo,
+  representation,
+  type Type,
+  unqualified,
+  VOID,
+} from "../../ast/types.ts";
 import { exactValue } from "../../ast/undefined-results.ts";
 import { evaluateScalar } from "../../constants/evaluate.ts";
 import { Later } from "../../syntax/cursor.ts";
@@ -94,13 +104,13 @@ function checkStatement(syntax: S.Statement, scope: Scope): void {
   }
 }
 
-/** The value of `({ …; last; })` is kept in a hidden variable while the block's own are destroyed. */
+/** The value of `({ …; last; })` is built, in a hidden variable or the result's own place, before the block ends. */
 export function checkStatementExpression(
   { statements, position }: S.ExpressionOf<"statements">,
   outer: Scope,
 ): Expression {
   if (!outer.frame) fail(position, "a statement expression is allowed only inside a function");
-  let result = nothing(position);
+  let withResult = (block: Statement): Expression => comma(running(block), nothing(position));
   const checkAll = (scope: Scope): void => {
     checkStatements(statements.slice(0, -1), scope);
     const last = statements.at(-1);
@@ -109,12 +119,21 @@ export function checkStatementExpression(
       return checkStatements(statements.slice(-1), scope);
     const value = checkExpression(syntax, scope);
     if (value.type.kind === "void") return scope.frame!.flow.evaluate(value);
-    const variable = createVariable("", decayed(value.type), position, scope.context);
-    scope.frame!.flow.emit({ kind: "declare", position, variable, value: initialize(variable.type, value, scope) });
-    result = load(storageOf(variable, position));
+    const { flow } = scope.frame!;
+    const type = decayed(value.type);
+    const initial = initialize(type, value, scope);
+    if (type.kind === "record" && !type.record.traits.trivialCopy) {
+      const self = createVariable("", pointerTo(type), position, scope.context);
+      flow.evaluate(emplace(load(storageOf(self, position)), initial));
+      withResult = (block) => builtBy(block, self);
+    } else {
+      const variable = createVariable("", type, position, scope.context);
+      flow.emit({ kind: "declare", position, variable, value: initial });
+      withResult = (block) => comma(running(block), load(storageOf(variable, position)));
+    }
   };
-  const statement = scoped(position, outer, (scope) => scope.frame!.flow.sealed(() => checkAll(scope)));
-  return comma({ kind: "statement", type: VOID, category: "prvalue", position, statement }, result);
+  const block = scoped(position, outer, (scope) => scope.frame!.flow.sealed(() => checkAll(scope)));
+  return withResult(block);
 }
 
 function checkSimple(later: Later<S.SimpleStatement> | undefined, scope: Scope): void {
@@ -292,7 +311,7 @@ function checkReturn(syntax: S.Expression | undefined, position: Position, scope
   const operand = syntax && check(syntax, scope);
   const declared = scope.frame!.declaredResult;
   if (isAuto(declared)) {
-    const deduced = operand ? deducedType(declared, operand, syntax) : VOID;
+    const deduced = operand ? deducedType(declared, operand, syntax, scope) : VOID;
     if (!isAuto(routine.type.result) && !sameType(deduced, routine.type.result)) {
       fail(
         position,
@@ -303,31 +322,37 @@ function checkReturn(syntax: S.Expression | undefined, position: Position, scope
   }
 
   const { result } = routine.type;
+  const local =
+    syntax && isName(syntax) && operand?.kind === "variable" && operand.variable.storage === "local"
+      ? operand
+      : undefined;
   let value: Expression | undefined;
   if (result.kind !== "void") {
     value = operand
-      ? returnedValue(unqualified(result), operand, scope)
+      ? ((local && movedResult(unqualified(result), local, scope)) ?? initialize(unqualified(result), operand, scope))
       : fail(position, `non-void function '${routine.name}' should return a value`);
   } else if (operand) {
     if (!isExpression(operand) || operand.type.kind !== "void")
       fail(position, `void function '${routine.name}' should not return a value`);
     flow.evaluate(operand);
   }
-  const local = operand?.kind === "variable" && operand.variable.storage === "local" ? operand.variable : undefined;
+  const named = local?.variable;
   const mayElide =
-    local &&
+    named &&
     result.kind === "record" &&
-    sameType(local.type, result) &&
-    !local.align &&
-    !routine.parameters.includes(local);
-  flow.return(position, value, mayElide ? local : undefined);
+    sameType(named.type, result) &&
+    !named.align &&
+    !routine.parameters.includes(named);
+  flow.return(position, value, mayElide ? named : undefined);
 }
 
-/** A local object that is returned is moved from, if it can be. */
-function returnedValue(type: Type, operand: Operand, scope: Scope): Expression {
-  const isLocal = operand.kind === "variable" && operand.variable.storage === "local" && type.kind === "record";
-  return (
-    (isLocal && ifValid(() => initialize(type, viewAs(operand, operand.type, "xvalue"), scope))) ||
-    initialize(type, operand, scope)
-  );
+function isName(syntax: S.Expression): boolean {
+  return syntax.kind === "parenthesized" ? isName(syntax.operand) : syntax.kind === "name";
+}
+
+/** A local object that is returned by name is moved from, if it can be. */
+function movedResult(type: Type, local: Expression, scope: Scope): Expression | undefined {
+  return type.kind === "record"
+    ? ifValid(() => initialize(type, viewAs(local, local.type, "xvalue"), scope))
+    : undefined;
 }

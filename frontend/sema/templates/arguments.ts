@@ -1,19 +1,19 @@
 /** Matching template arguments to parameters, and the scopes in which a template's syntax is checked again. */
 import { attempt, SourceError } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
-import { address, aggregate, constant, fieldPart, storageOf } from "../../ast/build.ts";
+import { address, aggregate, constant, dereference, fieldPart, storageOf } from "../../ast/build.ts";
 import { argumentsKey, isDependent, isDependentArgument, mentions } from "../../ast/compare.ts";
 import type { Entity, Template, TemplateArgument, TemplateHead, TemplateParameter } from "../../ast/entities.ts";
 import { qualifiedName, spell, spellArguments } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
-import { decayed, internalArguments, isBool, type Type } from "../../ast/types.ts";
+import { addQualifiers, decayed, internalArguments, isBool, referenceTo, type Type } from "../../ast/types.ts";
 import { evaluateObject, evaluateScalar } from "../../constants/evaluate.ts";
 import { read, type Value } from "../../constants/memory.ts";
 import { narrowing } from "../../constants/narrowing.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { isExpression, type Operand } from "../expressions/operand.ts";
 import { defining, INSTANTIATION_WORK, spend } from "../limits.ts";
-import { ALREADY_REPORTED, bind, DEPENDENT, fail, innerScope, type Scope, unevaluated } from "../scope.ts";
+import { ALREADY_REPORTED, bind, DEPENDENT, fail, followsNvcc, innerScope, type Scope, unevaluated } from "../scope.ts";
 import { expand } from "./packs.ts";
 
 /** An argument as it was written. A value cannot be finished until its parameter's type is known. */
@@ -112,17 +112,31 @@ function convertArgument(
       argument.kind === "operand" ? argument.operand.position : position,
       `template argument for '${name}' must be a ${wanted}`,
     );
-  if (argument.kind !== "operand" && argument.kind !== "value")
-    return argument.kind === "type" ? { kind: "type", type: argument.type } : argument;
+  if (argument.kind === "type") {
+    // nvcc keeps the alignment of a typedef, and clang drops it.
+    const { type } = argument;
+    return { kind: "type", type: type.align && !followsNvcc(head!.outer) ? { ...type, align: undefined } : type };
+  }
+  if (argument.kind !== "operand" && argument.kind !== "value") return argument;
 
-  const operand = argument.kind === "operand" ? argument.operand : argument.value;
+  const operand = argument.kind === "operand" ? argument.operand : valueAsOperand(argument.value);
   const scope = bindParameters(head!, earlier);
   let type = decayed(scope.sema.resolveType(syntax!.valueType!, scope));
-  if (isDependent(type))
-    type = isExpression(operand) ? decayed(operand.type) : fail(position, `cannot deduce the type of '${name}'`);
+  if (isDependent(type)) {
+    if (!isExpression(operand)) fail(position, `cannot deduce the type of '${name}'`);
+    type =
+      type.kind === "reference"
+        ? referenceTo(addQualifiers(operand.type, type.target.qualifiers))
+        : decayed(operand.type);
+  }
   const value = finishValue(unevaluated(scope, () => scope.sema.initialize(type, operand, scope)));
   const loss = argument.kind === "operand" && isExpression(operand) && !isBool(type) && narrowing(operand, type);
   return loss ? fail(operand.position, `${loss} in a template argument`) : { kind: "value", value };
+}
+
+/** What the name of a value parameter stands for. */
+export function valueAsOperand(value: Expression): Expression {
+  return value.type.kind === "reference" ? dereference(value) : value;
 }
 
 function finishValue(value: Expression): Expression {

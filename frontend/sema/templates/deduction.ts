@@ -5,10 +5,11 @@
 import { ifValid } from "../../../support/diagnostics.ts";
 import { NO_POSITION, type Position } from "../../../support/source.ts";
 import { constant, convertScalar } from "../../ast/build.ts";
-import { argumentMentions, argumentsKey, mentions, sameArgument, sameType } from "../../ast/compare.ts";
+import { argumentMentions, argumentsKey, mentions, objectKey, sameArgument, sameType } from "../../ast/compare.ts";
 import { typeAsValue, withMembers } from "../../ast/demand.ts";
 import type { Routine, Template, TemplateArgument, TemplateParameter } from "../../ast/entities.ts";
 import { spell } from "../../ast/spelling.ts";
+import type { Category } from "../../ast/tree.ts";
 import {
   addQualifiers,
   arrayOf,
@@ -22,10 +23,11 @@ import {
   SIZE,
   type Type,
   unqualified,
+  withoutReference,
   withQualifiers,
 } from "../../ast/types.ts";
 import { knownNumber } from "../../constants/evaluate.ts";
-import { describe, isExpression, type Operand } from "../expressions/operand.ts";
+import { describe, isExpression, type Operand, type OverloadSet } from "../expressions/operand.ts";
 import { fail } from "../scope.ts";
 import { completeArguments, distribute, type Given, instanceOf, isAuto, type WrittenArgument } from "./arguments.ts";
 
@@ -79,6 +81,7 @@ export class Deduction {
       case "function":
         return (
           actual.kind === "function" &&
+          objectKey(pattern.object) === objectKey(actual.object) &&
           this.type(pattern.result, actual.result) &&
           this.types(pattern.parameters, actual.parameters) &&
           this.noexcept(pattern, actual)
@@ -143,22 +146,64 @@ export class Deduction {
   /** A function's parameter against the argument of a call. */
   call(parameter: Type, operand: Operand): boolean {
     if (!this.isOpen(parameter)) return true;
-    const pattern = parameter.kind === "reference" ? parameter.target : unqualified(parameter);
     if (operand.kind === "list") {
+      const pattern = withoutReference(parameter);
       if (pattern.kind === "array" && typeof pattern.length === "object")
         this.type(arrayOf(SIZE, pattern.length), arrayOf(SIZE, operand.elements.length));
       const element = elementPattern(pattern);
       return element?.kind !== "type" || operand.elements.every((each) => this.call(element.type, each));
     }
-    const onlyFunction =
-      operand.kind === "overloads" && onlyRoutine(operand.candidates, operand.templateArguments, operand.position);
-    const type = isExpression(operand) ? operand.type : onlyFunction && typeAsValue(onlyFunction);
-    if (!type) return true;
+    if (operand.kind === "overloads") return this.overloads(parameter, operand);
+    return !isExpression(operand) || this.value(parameter, operand.type, operand.category);
+  }
 
+  /** A pack before the last parameter has only the elements that are known already. */
+  lengthOf(pattern: Type): number {
+    let length = 0;
+    mentions(pattern, (parameter) => {
+      const elements = parameter?.isPack && this.found[parameter.index];
+      if (Array.isArray(elements)) ({ length } = elements);
+      return false;
+    });
+    return length;
+  }
+
+  /** A parameter pack against the rest of the arguments, which may be more than were given explicitly. */
+  callPack(pattern: Type, operands: Operand[]): boolean {
+    const last = this.firstFree - 1;
+    const given = this.found[last];
+    if (!Array.isArray(given) || operands.length <= given.length || !mentions(pattern, (each) => each?.index === last))
+      return this.each(asArgument(pattern), operands, (operand) => this.call(pattern, operand));
+    const rest = new Deduction(this.found.slice(0, last));
+    if (!rest.callPack(pattern, operands.slice(given.length))) return false;
+    this.found[last] = [...given, ...(rest.found[last] as WrittenArgument[])];
+    return true;
+  }
+
+  /** Of several functions, the one that fits decides. If none or many do, nothing is learnt. */
+  private overloads(parameter: Type, { candidates, templateArguments, position, memberPointer }: OverloadSet): boolean {
+    const only = onlyRoutine(candidates, templateArguments, position);
+    if (only) return this.value(parameter, typeAsValue(only), "lvalue");
+    if (templateArguments || memberPointer || !candidates.every((each) => each.kind === "routine")) return true;
+    const before = this.found;
+    const fitting = candidates.flatMap((routine) => {
+      this.found = [...before];
+      return this.value(parameter, typeAsValue(routine), "lvalue") ? [this.found] : [];
+    });
+    this.found = fitting.length === 1 ? fitting[0] : before;
+    return true;
+  }
+
+  private value(parameter: Type, type: Type, category: Category): boolean {
+    const pattern = parameter.kind === "reference" ? parameter.target : unqualified(parameter);
     let actual = parameter.kind === "reference" ? addQualifiers(type, pattern.qualifiers) : decayed(type);
     const isForwarding =
-      parameter.kind === "reference" && parameter.isRvalue && pattern.kind === "parameter" && pattern.qualifiers === 0;
-    if (isForwarding && (!isExpression(operand) || operand.category === "lvalue")) actual = referenceTo(actual);
+      parameter.kind === "reference" &&
+      parameter.isRvalue &&
+      pattern.kind === "parameter" &&
+      pattern.qualifiers === 0 &&
+      !pattern.parameter.isOfClass;
+    if (isForwarding && category === "lvalue") actual = referenceTo(actual);
     if (pattern.kind !== "pointer" || actual.kind !== "pointer") return this.typeOrBase(pattern, actual);
     return this.typeOrBase(pattern.target, withQualifiersOf(pattern.target, actual.target));
   }
@@ -170,9 +215,13 @@ export class Deduction {
     if (this.type(pattern, actual)) return true;
     this.found = before;
     if (pattern.kind !== "specialization" || actual.kind !== "record") return false;
-    return withMembers(actual.record).bases.some((base) =>
-      this.typeOrBase(pattern, withQualifiers(base.type, actual.qualifiers)),
-    );
+    // Two bases that fit in different ways leave it ambiguous.
+    const fitting = withMembers(actual.record).bases.flatMap((base) => {
+      this.found = [...before];
+      return this.typeOrBase(pattern, withQualifiers(base.type, actual.qualifiers)) ? [this.found] : [];
+    });
+    this.found = fitting[0] ?? before;
+    return fitting.length === 1;
   }
 
   /** What was given explicitly must match too: it picks the base in `get<1>(tuple)`. */
@@ -259,15 +308,16 @@ export function specializeForCall(
   position: Position,
 ): Routine {
   const deduction = new Deduction(distribute(template, explicit, position));
-  template.signature!.type.parameters.forEach((parameter, index) => {
-    const matches =
-      parameter.kind === "expansion"
-        ? deduction.each(asArgument(parameter.pattern), operands.slice(index), (operand) =>
-            deduction.call(parameter.pattern, operand),
-          )
-        : index >= operands.length || deduction.call(parameter, operands[index]);
-    if (!matches) fail(position, `could not match '${spell(parameter)}' against ${describe(operands[index])}`);
-  });
+  const { parameters } = template.signature!.type;
+  let next = 0;
+  for (const parameter of parameters) {
+    const operand = operands[next];
+    let matches = true;
+    if (parameter.kind !== "expansion") matches = next++ >= operands.length || deduction.call(parameter, operand);
+    else if (parameter === parameters.at(-1)) matches = deduction.callPack(parameter.pattern, operands.slice(next));
+    else next += deduction.lengthOf(parameter.pattern);
+    if (!matches) fail(position, `could not match '${spell(parameter)}' against ${describe(operand)}`);
+  }
   return specialize(template, deduction, position);
 }
 

@@ -1,11 +1,11 @@
 /** Which of several function templates, or of a class template's specialisations, is the most specialised. */
-import { ifValid } from "../../../support/diagnostics.ts";
+import { attempt, SourceError } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
 import { argumentsKey, isDependent } from "../../ast/compare.ts";
 import type { Pattern, Routine, Template, TemplateArgument } from "../../ast/entities.ts";
 import { type Type, unqualified, withoutReference } from "../../ast/types.ts";
 
-import { fail } from "../scope.ts";
+import { fail, isInLibrary, isUnsupported } from "../scope.ts";
 import { bindParameters, checkTemplateArguments, completeArguments, distribute } from "./arguments.ts";
 import { Deduction } from "./deduction.ts";
 
@@ -57,7 +57,7 @@ export function matchPattern(
 ): TemplateArgument[] | undefined {
   const deduction = new Deduction();
   if (!deduction.list(pattern.arguments, list)) return undefined;
-  return ifValid(() => {
+  const result = attempt(() => {
     const own = completeArguments(pattern.head.parameters, deduction.found, template.name, position);
     const written = checkTemplateArguments(pattern.written, bindParameters(pattern.head, own));
     const again = completeArguments(
@@ -68,6 +68,9 @@ export function matchPattern(
     );
     return argumentsKey(again) === argumentsKey(list) ? own : undefined;
   });
+  if (!(result instanceof SourceError)) return result;
+  if (isUnsupported(result) && !isInLibrary(pattern.head.outer)) throw result;
+  return undefined;
 }
 
 /** The most specialised of a template's specialisations that fits `list`, with its own arguments. */

@@ -14,13 +14,19 @@ const EMPTY_PACK = new SourceError(NO_POSITION, "");
 export function expand<T>(scope: Scope, check: (element: Scope) => T): { elements: T[]; isPattern: boolean } {
   const expansion: Expansion = { index: 0, length: undefined };
   const elements: T[] = [];
+  const { uses } = scope.sema;
+  const useCount = uses?.length;
   do {
     spend(scope.sema, NO_POSITION);
     const inner = innerScope(scope, "template");
     inner.expansion = { ...expansion };
     const element = attempt(() => check(inner));
     expansion.length = inner.expansion.length;
-    if (expansion.length === 0) break;
+    if (expansion.length === 0) {
+      // What was checked before the pack was met is no part of the program.
+      uses?.splice(useCount!);
+      break;
+    }
     if (element instanceof SourceError) throw element;
     elements.push(element);
   } while (++expansion.index < (expansion.length ?? 0));

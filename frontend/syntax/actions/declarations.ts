@@ -143,9 +143,13 @@ export const declarationActions = {
     initializer: undefined,
     next: undefined,
   }),
+  BitWidth: (_: Position, value: S.Expression, attributes: S.Attribute[][]): S.BitWidth => ({
+    value,
+    attributes: attributes.flat(),
+  }),
   DeclaratorTail_value: (
     _: Position,
-    bitWidth: S.Expression | undefined,
+    bitWidth: S.BitWidth | undefined,
     initializer: S.Initializer | undefined,
     next: S.Declarators | undefined,
   ): S.DeclaratorTail => ({

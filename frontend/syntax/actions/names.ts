@@ -51,13 +51,16 @@ export const nameActions = {
   }),
   Brackets_call: (): { text: string } => ({ text: "()" }),
   Brackets_subscript: (): { text: string } => ({ text: "[]" }),
-  DestructorName: (at: Position, _class: Token): S.Name => name(at, S.DESTRUCTOR),
+  DestructorName: (at: Position, destroyed: Token): S.Name => ({ ...name(at, S.DESTRUCTOR), destroyed }),
   ConversionName: (at: Position, specifiers: S.Specifiers, pointers: S.Derivation[]): S.Name =>
     name(at, S.CONVERSION, undefined, typeId(at, specifiers, plainDeclarator(at, pointers))),
 
   TypeOperator_auto: (at: Position): S.Name => name(at, "decltype(auto)"),
-  TypeOperator_decltype: (at: Position, keyword: Token, operand: Later<S.TypeId | S.Expression>): S.Name =>
-    name(at, keyword.text, undefined, operand),
+  TypeOperator_decltype: (at: Position, operand: Later<S.Expression>): S.Name =>
+    name(at, "decltype", undefined, operand),
+  TypeOperator_typeof: (at: Position, operand: Later<S.TypeId | S.Expression>): S.Name =>
+    name(at, "__typeof__", undefined, operand),
+  AttributeArgument: templateArgument,
   TypeOperator_underlying: (at: Position, operand: S.TypeId): S.Name =>
     name(at, "__underlying_type", undefined, operand),
 

@@ -19,7 +19,7 @@ function sortModifiers(modifiers: Modifier[]): S.Modifiers {
 
 export function specifiers(position: Position, type: S.TypeSpecifier | undefined, modifiers: Modifier[]): S.Specifiers {
   const { keywords, attributes } = sortModifiers(modifiers);
-  return { position, type, keywords, attributes };
+  return { position, type, keywords, attributes, written: modifiers };
 }
 
 export function typeId(position: Position, specified: S.Specifiers, declarator: S.Declarator): S.TypeId {
@@ -50,8 +50,9 @@ function functionSuffix(
   trailingResult: S.TypeId | undefined,
 ): S.FunctionSuffix {
   const noexcept = qualifiers.find((each) => "condition" in each);
-  const { keywords, attributes } = sortModifiers(qualifiers.filter((each): each is Modifier => !("condition" in each)));
-  return { kind: "function", position, list, noexcept, keywords, attributes, trailingResult };
+  const written = qualifiers.filter((each): each is Modifier => !("condition" in each));
+  const { keywords, attributes } = sortModifiers(written);
+  return { kind: "function", position, list, noexcept, keywords, attributes, written, trailingResult };
 }
 
 function attribute(position: Position, { text }: Token, list: AttributeArguments | undefined): S.Attribute {
@@ -62,7 +63,11 @@ function simpleType(at: Position, type: S.TypeSpecifier): S.TypeId {
   return typeId(at, specifiers(at, type, []), plainDeclarator(at, []));
 }
 
-const builtin = (words: Token[]): S.TypeSpecifier => ({ kind: "builtin", words: words.map((word) => word.text) });
+const builtin = (words: Token[]): S.TypeSpecifier => ({
+  kind: "builtin",
+  words: words.map((word) => word.text),
+  lastWord: words.at(-1)!.position,
+});
 
 export const typeActions = {
   TypeId: typeId,

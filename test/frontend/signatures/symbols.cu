@@ -40,3 +40,5 @@ template __global__ void guarded<Shape>(float (*)[2], char (*)[1]);
 
 template <class F> __global__ void promises(F, int (*)() noexcept, int (*)(), float (Particle::*)(int) const noexcept) {}
 template __global__ void promises<int (*)() noexcept>(int (*)() noexcept, int (*)() noexcept, int (*)(), float (Particle::*)(int) const noexcept);
+
+__global__ void qualified(float (Particle::*)() const&, float (Particle::*)() &&, float (Particle::*)() const volatile noexcept) {}

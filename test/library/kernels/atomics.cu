@@ -53,3 +53,14 @@ __global__ void __launch_bounds__(32) ordered() {
   assert(lowest == -26 && sum == -16 && tickets == 32 && product == 1ll << 32);
   assert(__nv_atomic_load_n(&flag, __NV_ATOMIC_ACQUIRE) == -1);
 }
+
+__device__ double slots[64];
+__device__ cuda::atomic<double*> cursor(slots);
+
+__global__ void __launch_bounds__(32) pointers() {
+  *cursor.fetch_add(2) = 1;
+  __syncthreads();
+  assert(cursor.load() == slots + 64 && slots[2 * threadIdx.x] == 1);
+  __syncthreads();
+  if (threadIdx.x == 0) assert((cursor -= 4) == slots + 60 && cursor++ == slots + 60 && --cursor == slots + 60);
+}
