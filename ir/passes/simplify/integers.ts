@@ -1,6 +1,6 @@
 /** Rules for integer arithmetic. Each comment is one rule; `C` and `D` are constants. */
 import { evaluateBinary, type IntegerKind, type IntegerOperator } from "../../../support/arithmetic.ts";
-import { decomposeAddress, haveSameVariablePart } from "../../analysis/address.ts";
+import { decomposeAddress, haveSameVariablePart, smallConstant } from "../../analysis/address.ts";
 import { fitsIn, trailingZeros } from "../../analysis/facts.ts";
 import { constant, zero } from "../../create.ts";
 import { Flag, type Instruction, type Value } from "../../ir.ts";
@@ -159,7 +159,24 @@ export function simplifyShift(simplifier: Simplifier, shift: Instruction<"shl" |
     const index = left.operands.findIndex((part) => facts.isNonNegative(part) && facts.of(part).max < 2 ** count);
     if (index >= 0) return simplifier.binary("lshr", left.operands[1 - index], right);
   }
-  return undefined;
+  return op === "shl" ? undefined : shiftTerms(simplifier, shift, count);
+}
+
+/** (x + C) >> D = (x >> D) + (C >> D), if nothing carries into the bits that stay. Padded indices are made so. */
+function shiftTerms(
+  simplifier: Simplifier,
+  shift: Instruction<"shl" | "lshr" | "ashr">,
+  count: number,
+): Value | undefined {
+  const [sum, distance] = shift.operands;
+  const promise = shift.op === "ashr" ? NoSignedWrap : NoUnsignedWrap;
+  if (!hasConstant(sum, "add") || !(sum.flags & promise) || count > 30) return undefined;
+  const [term] = sum.operands;
+  const addend = smallConstant(sum.operands[1]);
+  if (addend === undefined || (addend < 0 && shift.op === "lshr")) return undefined;
+  const kept = Math.floor(addend / 2 ** count);
+  if (addend - kept * 2 ** count >= 2 ** trailingZeros(simplifier.facts.of(term).bits)) return undefined;
+  return simplifier.binary("add", simplifier.binary(shift.op, term, distance), constant(sum.type, kept), NoSignedWrap);
 }
 
 /** Of a shift by a constant that is less than the width. */

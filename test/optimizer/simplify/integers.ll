@@ -107,3 +107,20 @@ entry:
   %inside = icmp sge i32 %sum, 0
   ret i1 %inside
 }
+
+define void @shifts_of_sums(i32 %x, ptr %out) {
+  %padded = add nuw i32 %x, 96
+  %a = lshr i32 %padded, 5
+  store volatile i32 %a, ptr %out
+  %row = shl i32 %x, 3
+  %element = add nsw i32 %row, -57
+  %b = ashr i32 %element, 5
+  store volatile i32 %b, ptr %out
+  %carries = add nsw i32 %row, 8
+  %c = ashr i32 %carries, 5
+  store volatile i32 %c, ptr %out
+  %wraps = add nsw i32 %x, 64
+  %d = lshr i32 %wraps, 5
+  store volatile i32 %d, ptr %out
+  ret void
+}

@@ -105,3 +105,21 @@ entry:
   %0 = icmp sge i32 %x, 2
   ret i1 %0
 }
+
+define internal void @shifts_of_sums(i32 %x, ptr %out) #0 {
+entry:
+  %0 = lshr i32 %x, 5
+  %1 = add nuw nsw i32 %0, 3
+  store volatile i32 %1, ptr %out, align 4
+  %2 = shl i32 %x, 3
+  %3 = ashr i32 %2, 5
+  %4 = add nsw i32 %3, -2
+  store volatile i32 %4, ptr %out, align 4
+  %5 = add nsw i32 %2, 8
+  %6 = ashr i32 %5, 5
+  store volatile i32 %6, ptr %out, align 4
+  %7 = add nsw i32 %x, 64
+  %8 = lshr i32 %7, 5
+  store volatile i32 %8, ptr %out, align 4
+  ret void
+}
