@@ -51,6 +51,13 @@ export class Pressure {
     return this.lastUses[id];
   }
 
+  /** A test of whether a value is live anywhere that more than so many words are. */
+  livesAcrossMoreThan(limit: number): (value: Instruction) => boolean {
+    let count = 0;
+    const crowdedBefore = this.words.map((words) => (words > limit ? count++ : count));
+    return (value) => crowdedBefore[this.lastUseOf(value)] > crowdedBefore[this.placeOf(value)];
+  }
+
   private noteUses(user: Instruction, loops: LoopForest): void {
     user.operands.forEach((value, operand) => {
       if (!isInstruction(value)) return;

@@ -4,8 +4,9 @@
  *
  *     p = &a[blockIdx.x]; use(p); for (…) {…} use(p);      =>      use(&a[blockIdx.x]); for (…) {…} use(&a[blockIdx.x]);
  *
- * The same goes for what is made from values that outlast it anyway, such as `x * x` beside `x`, if it lies across the
- * places where registers are scarce. Products have been fused by now, so a copy gives the same bits as its original.
+ * The same goes for what is made from values that outlast it anyway, such as `&a[i]` beside `i` or `x * x` beside `x`,
+ * if it lies across the places where registers are scarce. Products have been fused by now, so a copy gives the same
+ * bits as its original.
  *
  * Nothing enters a loop: the copy goes just before it. Copies cost instructions, so they are kept only in a kernel
  * whose registers cost it warps, and only if they free many.
@@ -23,6 +24,7 @@ import {
   type IrFunction,
   isInstruction,
   spaceOf,
+  terminatorOf,
   type Value,
 } from "../../ir.ts";
 import { isPure } from "../../opcodes.ts";
@@ -41,7 +43,7 @@ const MIN_LENGTH = 150;
 const MAX_HARMLESS_PRESSURE = 44;
 /** The step in which a thread is given registers. */
 const MIN_FREED = 8;
-/** Where fewer registers than this are in use, `ptxas` frees as many by itself. */
+/** An address frees two registers for one instruction. Other values are worth theirs only where spilling is near. */
 const MAX_UNCROWDED_PRESSURE = 128;
 
 function recompute(fn: IrFunction, { target }: PassContext): boolean {
@@ -126,25 +128,43 @@ interface Recipe {
 
 const ALWAYS_THERE: Recipe = { cost: 0, lasts: Infinity };
 
+/** The values to compute again, with the steps on the way to them. */
 function cheapValuesOf(fn: IrFunction, pressure: Pressure): Set<Value> {
-  const recipes = new Map<Value, Recipe>();
-  const recipeFor = (value: Value): Recipe =>
-    isInstruction(value) ? (recipes.get(value) ?? { cost: 0, lasts: pressure.lastUseOf(value) }) : ALWAYS_THERE;
-  let count = 0;
-  const crowdedBefore = pressure.words.map((words) => (words > MAX_UNCROWDED_PRESSURE ? count++ : count));
-  for (const instruction of instructionsOf(fn)) {
-    if (!isGiven(instruction) && !canSink(instruction)) continue;
-    let [cost, lasts] = [isGiven(instruction) ? 0 : Math.max(costOf(instruction), 1), Infinity];
+  const recipes = recipesOf(instructionsOf(fn), pressure);
+  const [isAddressInTheWay, isNumberInTheWay] = [MAX_HARMLESS_PRESSURE, MAX_UNCROWDED_PRESSURE].map((limit) =>
+    pressure.livesAcrossMoreThan(limit),
+  );
+  const cheap = new Set<Value>();
+  for (const [value, { lasts }] of [...recipes].reverse()) {
+    const isInTheWay = value.type.kind === "pointer" ? isAddressInTheWay : isNumberInTheWay;
+    if (lasts !== Infinity && !cheap.has(value) && !isInTheWay(value)) continue;
+    cheap.add(value);
+    for (const step of value.operands.filter(isInstruction)) {
+      if (recipes.has(step) && pressure.lastUseOf(step) < pressure.lastUseOf(value)) cheap.add(step);
+    }
+  }
+  return cheap;
+}
+
+/** For each value whose ingredients last as long as it does. One that reaches a block counts for all of that block. */
+function recipesOf(instructions: Instruction[], pressure: Pressure): Map<Instruction, Recipe> {
+  const recipes = new Map<Instruction, Recipe>();
+  const recipeFor = (value: Value): Recipe => {
+    if (!isInstruction(value)) return ALWAYS_THERE;
+    const { block } = instructions[pressure.lastUseOf(value)];
+    return recipes.get(value) ?? { cost: 0, lasts: pressure.placeOf(terminatorOf(block)) };
+  };
+  for (const instruction of instructions) {
+    if (!isGiven(instruction) && !canSink(instruction) && instruction.op !== "icmp") continue;
+    let cost = isGiven(instruction) ? 0 : Math.max(costOf(instruction), 1);
+    let lasts = Infinity;
     for (const recipe of instruction.operands.map(recipeFor)) {
       cost += recipe.cost;
       lasts = Math.min(lasts, recipe.lasts);
     }
-    const [first, last] = [pressure.placeOf(instruction), pressure.lastUseOf(instruction)];
-    const isInTheWay = crowdedBefore[last] > crowdedBefore[first];
-    if (cost <= MAX_COST && (lasts === Infinity || (lasts >= last && isInTheWay)))
-      recipes.set(instruction, { cost, lasts });
+    if (cost <= MAX_COST && lasts >= pressure.lastUseOf(instruction)) recipes.set(instruction, { cost, lasts });
   }
-  return new Set(recipes.keys());
+  return recipes;
 }
 
 /** A part of an argument, or a special register. */
