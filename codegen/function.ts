@@ -8,6 +8,7 @@ import { passingOf } from "./abi/calls.ts";
 import { receiveKernelArgument } from "./abi/kernel-arguments.ts";
 import { FunctionEmitter, type ModuleContext } from "./emitter.ts";
 import { storePieces, storeScalar } from "./memory.ts";
+import { notePromises } from "./restrict.ts";
 import { StatementEmitter } from "./statements.ts";
 
 export function emitFunction(routine: Routine, fn: IrFunction, context: ModuleContext): void {
@@ -23,6 +24,7 @@ export function emitFunction(routine: Routine, fn: IrFunction, context: ModuleCo
   // Falling off the end of a function with a result is harmless in practice if the caller ignores it.
   emitter.builder.emit("ret", ir.VOID, fn.returnType === ir.VOID ? [] : [undef(fn.returnType)], undefined);
   emitter.finish();
+  notePromises(emitter, routine, statements);
 }
 
 function receiveArgument(emitter: FunctionEmitter, variable: Variable): void {

@@ -41,7 +41,7 @@ const MAX_LOOKED_BACK = 32;
 /** Each round promotes out of one more level of loops. */
 const MAX_ROUNDS = 4;
 
-function hoist(fn: IrFunction, context: PassContext): boolean {
+export function hoist(fn: IrFunction, context: PassContext): boolean {
   let changed = false;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const loops = prepareLoops(fn);

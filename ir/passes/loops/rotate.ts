@@ -13,7 +13,7 @@ export const rotateLoops: Pass = { name: "rotate-loops", scope: "function", run:
 
 const MAX_HEADER_COST = 16;
 
-function rotate(fn: IrFunction): boolean {
+export function rotate(fn: IrFunction): boolean {
   const loops = prepareLoops(fn);
   if (!loops) return false;
   const { forest } = loops;

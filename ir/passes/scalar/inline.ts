@@ -34,6 +34,7 @@ import { simplifyFunction } from "../simplify/simplify.ts";
 import { splitAllocas } from "../sroa/sroa.ts";
 import { removeDeadSymbols } from "./dead-symbols.ts";
 import { simplifyControlFlow } from "./simplify-cfg.ts";
+import { useRestrict } from "./use-restrict.ts";
 
 export const inline: Pass = { name: "inline", scope: "module", run: (context) => inlineCalls(context, true) };
 
@@ -58,9 +59,13 @@ function inlineCalls(context: PassContext, optimizing: boolean): boolean {
   for (const node of graph.bottomUp) {
     const { fn, callers, calls } = node;
     const isInlined = canInline(node) && (optimizing || fn.inline === "always");
-    if (!isInlined || callers.length > 1 || node.addressTaken || fn.kernel) {
+    const hasPromise = optimizing && fn.parameters.some(({ noAlias }) => noAlias);
+    if (!isInlined || callers.length > 1 || hasPromise || node.addressTaken || fn.kernel) {
       if (calls.some((call) => chosen.has(call.operands[0]))) changed = new Expansion(fn, chosen, context).run();
-      if (isInlined && optimizing && !fn.kernel && callers.length > 1) changed = clean(fn, context) || changed;
+      if (isInlined && optimizing && !fn.kernel && (callers.length > 1 || hasPromise)) {
+        changed = clean(fn, context) || changed;
+        if (hasPromise) changed = useRestrict(fn, context) || changed;
+      }
     }
     if (!isInlined && !(optimizing && callers.some(({ call }) => foldsAway(call)))) continue;
     const size = fn.blocks.reduce((sum, { instructions }) => sum + instructions.length, 0);
