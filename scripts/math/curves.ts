@@ -81,6 +81,7 @@ export const ELEMENTARY: Polynomial[] = [
   { name: "tan_tail", meaning: "tan(x) = x + x³ P(x²)", ranges: both(0, OCTANT_LIMIT), ...oddTail((x) => x.tan()) },
   { name: "asin_tail", meaning: "asin(x) = x + x³ P(x²)", ranges: both(0, 0.25), ...oddTail((x) => x.asin()) },
   { name: "atan_tail", meaning: "atan(x) = x + x³ P(x²)", ranges: both(0, 1), ...oddTail((x) => x.atan()) },
+  { name: "sinh_tail", meaning: "sinh(x) = x + x³ P(x²)", ranges: { float: [0, 2.25] }, ...oddTail((x) => x.sinh()) },
   {
     name: "tanh_tail",
     meaning: "tanh(x) = x + x³ P(x²)",

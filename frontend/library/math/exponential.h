@@ -3,10 +3,10 @@
 
 namespace __hiplet::math {
 
-// 2^(x (high + low)), where low > 0. Clamping n leaves overflow, underflow and NaN to the rest.
-float exp2_of_product(float x, float high, float low) {
-  float bias = ROUNDER_F + 127.0f;
-  float biased = fminf(fmaxf(fmaf(x, high, bias), bias - 126.0f), bias + 127.0f);
+// 2^(x (high + low) + shift), where low > 0. Clamping n leaves overflow, underflow and NaN to the rest.
+float exp2_of_product(float x, float high, float low, int shift = 0) {
+  float bias = ROUNDER_F + (127 + shift);
+  float biased = fminf(fmaxf(fmaf(x, high, bias), ROUNDER_F + 1.0f), ROUNDER_F + 254.0f);
   float rest = fmaf(x, low, fmaf(x, high, bias - biased));
   return quick_exp2(rest) * __uint_as_float(__float_as_uint(biased) << 23);
 }

@@ -2,17 +2,18 @@
 
 namespace __hiplet::math {
 
-// (exp(x) + sign · exp(-x)) / 2 for x >= 0. Both terms carry extra digits, which outlast the cancellation in sinh.
-template <class F> F exp_mean(F x, F sign) {
-  if (!(x < EXP_LIMIT<F>)) return x + INFINITE;
-  Exponential<F> power(x, 0);
-  Pair<F> inverse = Pair<F>{shift_exponent(sign, -2 * min(power.exponent, 40)), 0} / power.mantissa;
-  return scale((power.mantissa.high + inverse.high) + (power.mantissa.low + inverse.low), power.exponent - 1);
+// (exp(x) + sign · exp(-x)) / 2 for x >= 0. Half of exp(x) overflows only where the result does.
+float exp_mean(float x, float sign) {
+  float half = exp2_of_product(x, LOG2_E_F, LOG2_E_F_LOW, -1);
+  return fmaf(0.25f * sign, quick_reciprocal(half), half);
 }
 
-// Near zero the two exponentials cancel altogether, and x itself is the rounded answer.
-template <class F> F hyperbolic_sine(F x) {
-  return fabs(x) < F(sizeof(F) == 4 ? 0x1p-12 : 0x1p-27) ? x : copysign(exp_mean(fabs(x), F(-1)), x);
+// Here both terms carry extra digits, which outlast the cancellation in sinh.
+double exp_mean(double x, double sign) {
+  if (!(x < EXP_LIMIT<double>)) return x + INFINITE;
+  Exponential<double> power(x, 0);
+  Pair<double> inverse = Pair<double>{shift_exponent(sign, -2 * min(power.exponent, 40)), 0} / power.mantissa;
+  return scale((power.mantissa.high + inverse.high) + (power.mantissa.low + inverse.low), power.exponent - 1);
 }
 
 float accurate_tanh(float x) {
@@ -44,8 +45,15 @@ template <class F> F inverse_hyperbolic_tangent(F x) {
 
 }
 
-float sinhf(float x) { return __hiplet::math::hyperbolic_sine(x); }
-double sinh(double x) { return __hiplet::math::hyperbolic_sine(x); }
+float sinhf(float x) {
+  using namespace __hiplet::math;
+  float size = fabsf(x), square = x * x;
+  return copysignf(size < 1.5f ? fmaf(size * square, sinh_tail(square), size) : exp_mean(size, -1.0f), x);
+}
+
+// Near zero the two exponentials cancel altogether, and x itself is the rounded answer.
+double sinh(double x) { return fabs(x) < 0x1p-27 ? x : copysign(__hiplet::math::exp_mean(fabs(x), -1.0), x); }
+
 float coshf(float x) { return __hiplet::math::exp_mean(fabsf(x), 1.0f); }
 double cosh(double x) { return __hiplet::math::exp_mean(fabs(x), 1.0); }
 

@@ -60,8 +60,15 @@ template <class F> struct CubeRoot {
   }
 };
 
-template <class F> F cube_root(F x) {
-  CubeRoot<F> parts(fabs(x));
+// A float needs no reduction: the square of any root is normal, and one step of Newton's method mends the guess.
+float cube_root(float x) {
+  float size = fabsf(x), guess = quick_exp2(__log2f(size) * (1.0f / 3));
+  float root = fmaf(fmaf(size, quick_reciprocal(guess * guess), -guess), 1.0f / 3, guess);
+  return x + x == x ? x : copysignf(root, x);
+}
+
+double cube_root(double x) {
+  CubeRoot<double> parts(fabs(x));
   return x == 0 || !isfinite(x) ? x : copysign(shift_exponent(parts.root(), parts.exponent), x);
 }
 

@@ -209,6 +209,14 @@ double atan_tail(double x) {
   return __fma_rn(p, x, -0.33333333333331583);
 }
 
+// sinh(x) = x + x³ P(x²). P on [0, 2.25], error 2^-28.4.
+float sinh_tail(float x) {
+  float p = 0.00000289340028f;
+  p = fmaf(p, x, 0.000198157795f);
+  p = fmaf(p, x, 0.00833351631f);
+  return fmaf(p, x, 0.166666627f);
+}
+
 // tanh(x) = x + x³ P(x²). P on [0, 0.7225], error 2^-26.8.
 float tanh_tail(float x) {
   float p = 0.00143126072f;
