@@ -12,9 +12,9 @@ export class Gpu extends Device<GpuBackend> {
   /** The newest chip that hiplet knows and whose PTX the card runs. */
   readonly arch: string;
 
-  /** `index` counts the cards as CUDA does. */
-  constructor({ index = 0 } = {}) {
-    super(new GpuBackend(index));
+  /** `index` counts the cards as CUDA does. `stackBytes` is each thread's room for recursion, 1,024 by default. */
+  constructor({ index = 0, stackBytes }: { index?: number; stackBytes?: number } = {}) {
+    super(new GpuBackend(index, stackBytes));
     const { name, capability } = this.backend;
     const arch = ARCHITECTURES.findLast((each) => Number(each.replace("sm_", "")) <= capability);
     if (!arch) {

@@ -4,6 +4,8 @@ import { DEFAULT_STREAM, Driver, Status } from "./driver.ts";
 
 /** From `CUdevice_attribute`. */
 const Attribute = { CapabilityMajor: 75, CapabilityMinor: 76, MostSharedBytes: 97 };
+/** From `CUlimit`. */
+const STACK_LIMIT = 0;
 
 export const textOf = (bytes: Uint8Array): string => new TextDecoder().decode(bytes).split("\0")[0];
 
@@ -21,7 +23,7 @@ export class GpuBackend implements Backend {
   private readonly device: number;
   private readonly context: bigint;
 
-  constructor(index: number) {
+  constructor(index: number, stackBytes?: number) {
     const { api } = this;
     const count = api.integer("deviceCount");
     if (!(index >= 0 && index < count)) throw new LaunchError(`there is no GPU ${index}: the driver finds ${count}`);
@@ -33,6 +35,7 @@ export class GpuBackend implements Backend {
     this.capability = 10 * attribute(Attribute.CapabilityMajor) + attribute(Attribute.CapabilityMinor);
     this.mostSharedBytes = attribute(Attribute.MostSharedBytes);
     this.context = api.handle("retainContext", this.device);
+    if (stackBytes !== undefined) this.driver.call("setLimit", STACK_LIMIT, stackBytes);
   }
 
   /**

@@ -17,6 +17,7 @@ const FUNCTIONS = {
   retainContext: ["cuDevicePrimaryCtxRetain", "void*", "int"],
   releaseContext: ["cuDevicePrimaryCtxRelease_v2", "int"],
   setContext: ["cuCtxSetCurrent", "uint64"],
+  setLimit: ["cuCtxSetLimit", "int", "size_t"],
   synchronize: ["cuCtxSynchronize"],
   memoryInfo: ["cuMemGetInfo_v2", "void*", "void*"],
   allocate: ["cuMemAlloc_v2", "void*", "size_t"],

@@ -24,7 +24,7 @@ const NVIDIA = ARCHITECTURES.filter((arch) => arch.startsWith("sm_"));
 const AMD = ARCHITECTURES.filter((arch) => arch.startsWith("gfx"));
 
 /** Held open, so that its context is not made anew for each kernel. */
-const card = HAS_CARD ? new Gpu() : undefined;
+const card = HAS_CARD ? new Gpu({ stackBytes: 8192 }) : undefined;
 
 /** A program that needs more at -O0 is skipped. The other ways get enough that only a fault runs out. */
 const MAX_STEPS = 3_000_000;

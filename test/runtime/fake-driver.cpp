@@ -27,6 +27,7 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute which, CUdevice) {
 CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice) { return *context = (CUcontext)&current, CUDA_SUCCESS; }
 CUresult cuDevicePrimaryCtxRelease(CUdevice) { return CUDA_SUCCESS; }
 CUresult cuCtxSetCurrent(CUcontext context) { return current = context, CUDA_SUCCESS; }
+CUresult cuCtxSetLimit(CUlimit which, size_t bytes) { return inContext(which == CU_LIMIT_STACK_SIZE && bytes <= 512 * 1024); }
 CUresult cuCtxSynchronize() { return fails("fault") ? CUDA_ERROR_ILLEGAL_ADDRESS : fails("odd") ? CUDA_ERROR_UNKNOWN : inContext(); }
 
 CUresult cuMemGetInfo(size_t* free, size_t* total) { return *free = 5, *total = 9, inContext(); }
