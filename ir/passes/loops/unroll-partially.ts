@@ -30,6 +30,7 @@ import { isUnsigned } from "../../predicates.ts";
 import type { Pass, PassContext } from "../pass.ts";
 import { removeDeadCode } from "../scalar/dead-code.ts";
 import { type Limit, limitsOf } from "./counted-exit.ts";
+import { ExactIndices } from "./exact-indices.ts";
 import { preheaderOf, prepareLoops, reopen } from "./prepare.ts";
 import { isUniform } from "./uniform.ts";
 
@@ -45,6 +46,13 @@ const MAX_COST_FOR_PRAGMA = 10_000;
 /** How far the counter may move in one round of the twin. */
 const MAX_SPAN = 2 ** 30;
 
+interface Plan {
+  readonly loop: Loop;
+  readonly limits: Limit[];
+  readonly factor: number;
+  readonly indices: ExactIndices | undefined;
+}
+
 function unroll(fn: IrFunction, { target }: PassContext): boolean {
   const loops = prepareLoops(fn);
   if (!loops) return false;
@@ -58,12 +66,12 @@ function unroll(fn: IrFunction, { target }: PassContext): boolean {
     const factor = factorFor(loop, most, hasConstantStep ? MAX_COST : MAX_COST_FOR_VARIABLE_STEP);
     if (factor <= 1) return [];
     return loop.header.unroll || hasConstantStep || canOverlapLoads(loop, (aliases ??= new AliasAnalysis(fn, target)))
-      ? { loop, factor, limits }
+      ? { loop, factor, limits, indices: ExactIndices.of(loop, loops.forest, limits[0]) }
       : [];
   });
   if (plans.length === 0) return loops.changed;
   const duplicator = new Duplicator(fn);
-  for (const { loop, factor, limits } of plans) addTwin(new Builder(fn), duplicator, loop, limits, factor);
+  for (const plan of plans) addTwin(new Builder(fn), duplicator, plan);
   duplicator.finish();
   removeDeadCode(fn);
   return true;
@@ -100,16 +108,18 @@ function canOverlapLoads(loop: Loop, aliases: AliasAnalysis): boolean {
   return loads.length > 0 && !loads.some(isHeldBack);
 }
 
-function addTwin(builder: Builder, duplicator: Duplicator, loop: Loop, limits: Limit[], factor: number): void {
+function addTwin(builder: Builder, duplicator: Duplicator, { loop, limits, factor, indices }: Plan): void {
   const { header, blocks } = loop;
   const preheader = preheaderOf(loop);
   const phis = phisOf(header);
   const starts = phis.map((phi) => incomingValue(phi, preheader));
-  const twin = copyBodies(duplicator, loop, limits, factor);
+  const copy = (): Twin => copyBodies(duplicator, loop, limits, factor);
+  const twin = indices ? indices.promising(copy) : copy();
 
   reopen(builder, preheader);
   const rounds = limits.map((limit) => emitRound(builder, limit, starts[phis.indexOf(limit.phi)], blocks, factor));
   const conditions = rounds.flatMap((round) => round.conditions);
+  if (indices) conditions.push(indices.emitTest(builder));
   builder.branch(emitAll(builder, conditions), twin.header, header);
   phis.forEach((phi, index) => addIncoming(phi, starts[index], preheader));
   closeTwin(builder, twin, loop, limits, rounds);

@@ -1,5 +1,6 @@
 /** Where the lowering passes stand in the pipeline. They know a chip only by its description. */
 import { groupLoads } from "../loops/group-loads.ts";
+import { widenCounters } from "../loops/widen-counters.ts";
 import type { Pass } from "../pass.ts";
 import { deadCode } from "../scalar/dead-code.ts";
 import { rematerialize } from "../scalar/rematerialize.ts";
@@ -47,6 +48,7 @@ export const OPTIMIZED_LOWERING: readonly Pass[] = [
   guardCasts,
   shortenDivisions,
   deadCode,
+  widenCounters,
   contract,
   rematerialize,
   checkLimits,
