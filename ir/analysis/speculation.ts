@@ -5,7 +5,7 @@ import { Effect } from "../intrinsics.ts";
 import type { Block, Instruction, Value } from "../ir.ts";
 import { effectsOf } from "../opcodes.ts";
 import { isNumber } from "../patterns.ts";
-import type { SequenceType } from "../types.ts";
+import { I64, type SequenceType } from "../types.ts";
 
 export function canSpeculate(instruction: Instruction): boolean {
   const { op, operands } = instruction;
@@ -34,6 +34,8 @@ function readableObject(base: Value): { size: number; align: number } | undefine
 }
 
 const COST_OF_DIVISION = 8;
+/** A test, a division in 32 bits, and the call of a subroutine for where that will not do. */
+const COST_OF_LONG_DIVISION = 32;
 
 /** Roughly how many machine instructions it becomes. */
 export function costOf(instruction: Instruction): number {
@@ -61,7 +63,10 @@ export function costOf(instruction: Instruction): number {
     case "udiv":
     case "sdiv":
     case "urem":
-    case "srem":
+    case "srem": {
+      const isLong = instruction.type === I64 && instruction.operands[1].op !== "constant";
+      return isLong ? COST_OF_LONG_DIVISION : COST_OF_DIVISION;
+    }
     case "fdiv":
     case "call":
       return COST_OF_DIVISION;
