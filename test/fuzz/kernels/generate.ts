@@ -120,8 +120,8 @@ ${exit()}
 }`;
 }
 
-/** The parameters `left` and `right`, which lead to some words for each thread: a row, or a column. */
-function rows(scope: Scope, threads: number): { declarations: string; args: unknown[] } {
+/** The pointers `left` and `right`, which lead to some words for each thread: a row, or a column. */
+function rows(scope: Scope, threads: number): { declarations: string; copies: string; args: unknown[] } {
   const { random } = scope;
   const layout = random.pick("struct", "row", "column");
   const [restricted, rightIsWritten] = [random.oneIn(2), random.oneIn(2)];
@@ -137,9 +137,12 @@ function rows(scope: Scope, threads: number): { declarations: string; args: unkn
       if (name === "left") scope.rows = [...scope.rows, `(${row} + 0)`, `(${row} + 4)`];
     }
   }
-  const type = `${layout === "struct" ? "Row" : "u32"}*${restricted ? " __restrict__" : ""}`;
+  const pointer = layout === "struct" ? "Row*" : "u32*";
+  const type = `${pointer}${restricted ? " __restrict__" : ""}`;
+  const areCopied = random.oneIn(3);
   return {
-    declarations: `${type} left, ${type} right, i32 pitch`,
+    declarations: `${areCopied ? `${pointer} first, ${pointer} second` : `${type} left, ${type} right`}, i32 pitch`,
+    copies: areCopied ? `${type} left = first; ${type} right = second;` : "",
     args: ["left", !restricted && random.oneIn(2) ? "left" : "right", threads],
   };
 }
@@ -179,7 +182,7 @@ export function randomKernel(seed: number): Program {
   addVariable(scope, "in", { kind: "input" }, false);
   for (const name of ["tile[T]", "heap[I]"]) addVariable(scope, name, arrayOf(WORD, 4), true);
   const bounds = random.pick("", `__launch_bounds__(${random.pick(threads, 128, 256)})`);
-  const { declarations, args: rowArgs } = rows(scope, blocks * threads);
+  const { declarations, copies, args: rowArgs } = rows(scope, blocks * threads);
   const restrict = () => random.pick("", "__restrict__");
   const tileIsDynamic = random.oneIn(6);
   const leaving = () => ({ ...scope, exits: [`{ out[I] = ~sum; ${random.pick("return", "LEAVE")}; }`] });
@@ -192,6 +195,7 @@ ${optional(`${tableSpace} ${declare(table, "table")} = ${braces(randomValue(rand
 ${helpers.join("\n")}
 __global__ void ${bounds} kernel(${parameters.map((type, at) => declare(type, `k${at}`)).join(", ")}, ${declarations}, u32 n, const u32* ${restrict()} in, u32* ${restrict()} out) {
 u32 x = in[T] + blockIdx.x, sum = 1, alike = n;
+${copies}
 ${optional(`u32* totals = out + ${blocks * threads};`)}
 ${optional(`${tileIsDynamic ? `DYNAMIC_TILE(${threads})` : `__shared__ u32 tile[${threads}][4] ${alignment(random)}`};\nfor (int word = 0; word < 4; word++) tile[T][word] = x + word;`)}
 ${locals(scope, structs)}

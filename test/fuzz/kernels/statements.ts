@@ -179,27 +179,32 @@ function restricted(scope: Scope): string | undefined {
   const places = [...view(to, true), ...view(from, writesBoth), ...(writesBoth ? [] : view(also, false))];
   const inner = { ...scope, places, pointers: [], rows: [], inKernel: false, exits: [], trips: scope.trips * 3 };
   const word = (name: string) => `${name}[${indexBelow({ ...inner, depth: 0 }, 4)}]`;
-  const move = () => optional(`${word(to)} += ${word(from)} ^ sum;`);
+  // A pointer that is made from a restricted one shares its promise.
+  const target = () => random.pick(word(to), word(to), `${to}[1] += 3; either(${to}, heap[I], x)[1]`);
+  const move = () => optional(`${target()} += ${word(from)} ^ sum; sum += ${to}[1];`);
   const body = `${move()}\n${optional(block(inner))}\n${move()} ${optional(absorb(word(random.pick(to, from))))}`;
 
   const declarations = [`u32* __restrict__ ${to}`, `${writesBoth ? "" : "const "}u32* __restrict__ ${from}`];
   declarations.push(`const u32* ${random.pick("", "__restrict__")} ${also}`);
-  const asVariables = random.oneIn(3);
-  const run = (target: string, source: string) => {
-    const values = [target, source, source];
-    if (!asVariables) return `${work}(${values.join(", ")});`;
-    return `{ ${declarations.map((declaration, at) => `${declaration} = ${values[at]};`).join(" ")}\n${body} }`;
-  };
+  const withVariables = (...values: string[]) =>
+    `${declarations.map((declaration, at) => `${declaration} = ${values[at]};`).join(" ")}\n${body}`;
+  const inlining = random.pick("", "", "__attribute__((noinline))");
+  const callee = random.pick(
+    undefined,
+    ...Array(2).fill(`[&](${declarations.join(", ")}) ${inlining} {\n${body} }`),
+    `[&](u32* p, u32* q, u32* r) ${inlining} { ${withVariables("p", "q", "r")} }`,
+  );
+  const run = (written: string, source: string) =>
+    callee ? `${work}(${written}, ${source}, ${source});` : `{ ${withVariables(written, source, source)} }`;
   const touch = () => optional(`sum += ${random.pick(first, second)}[${random.below(4)}]++;`);
   const turns = `for (u32 turn = 0; turn < ${random.pick("2", "3", "n % 4")}; turn++)`;
   const runs = random.pick(
     `${turns} { ${run(`turn & 1 ? ${first} : ${second}`, `turn & 1 ? ${second} : ${first}`)} }`,
     `${turns} { ${touch()} ${run(first, second)} }`,
-    ...(asVariables ? [] : Array(2).fill(`${run(first, second)} ${touch()} ${run(second, first)}`)),
+    ...(callee ? Array(2).fill(`${run(first, second)} ${touch()} ${run(second, first)}`) : []),
   );
-  const inlining = random.pick("", "", "__attribute__((noinline))");
   return `{ u32 ${own}[8] = {x, n, sum, 3, alike, 5, x * n, 7};
-${asVariables ? "" : `auto ${work} = [&](${declarations.join(", ")}) ${inlining} {\n${body} };`}
+${callee ? `auto ${work} = ${callee};` : ""}
 ${touch()}\n${runs}\n${touch()} ${optional(absorb(`${first}[x & 3] - ${second}[n & 3]`))} }`;
 }
 
