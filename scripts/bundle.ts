@@ -5,10 +5,11 @@
  */
 import { createHash } from "node:crypto";
 import { chmodSync, cpSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type BuildOptions, buildSync, type Metafile, transformSync } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
+import { joinChunks } from "./join-chunks.ts";
 import { lowerSyntax } from "./lower-syntax.ts";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
@@ -17,6 +18,15 @@ export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 export const API_ENTRIES = { api: "driver/api.ts", cpu: "driver/cpu-api.ts", gpu: "driver/gpu-api.ts" };
 
 const PARTS = { ...API_ENTRIES, command: "driver/cli/main.ts" };
+
+/** These export only functions, which most compiles never call. Each starts, with all that it alone needs, at a call. */
+export const DEFERRED = [
+  "driver/machine-use.ts",
+  "targets/amdgcn/emit.ts",
+  "targets/amdgcn/object/assembly.ts",
+  "targets/amdgcn/object/write.ts",
+  "targets/llvm.ts",
+];
 
 const COMMON: BuildOptions = {
   absWorkingDir: ROOT,
@@ -48,26 +58,36 @@ export function bundle(outdir: string, { keepNames = false } = {}): Metafile {
 }
 
 function bundleCompiler(keepNames: boolean): { code: string; metafile: Metafile } {
-  const parts = Object.entries(PARTS).map(([name, path]) => `exports.${name} = () => require("./${path}");`);
   const { outputFiles, metafile } = buildSync({
     ...COMMON,
-    stdin: { contents: parts.join("\n"), resolveDir: ROOT },
+    entryPoints: [...Object.values(PARTS), ...DEFERRED],
+    format: "esm",
+    splitting: true,
+    outdir: "chunks",
+    entryNames: "[name]-[hash]",
     // A dependency's ES modules can be trimmed, and start faster than its CommonJS.
     mainFields: ["module", "main"],
-    external: Object.keys(manifest.optionalDependencies),
-    supported: { "dynamic-import": false },
+    // As externals, the deferred modules draw none of their code into the chunks that import them.
+    external: [...Object.keys(manifest.optionalDependencies), ...DEFERRED.map((path) => join(ROOT, path))],
     // A part that needs Node's modules is given a `require`. The file itself imports nothing, so a browser can load it.
     define: { "import.meta.url": "hostFile" },
     minifySyntax: true,
+    minifyIdentifiers: !keepNames,
     legalComments: "none",
     metafile: true,
     write: false,
   });
+  const entries = outputFiles.map(({ path }) => metafile.outputs[`chunks/${basename(path)}`].entryPoint ?? "");
+  const chunks = outputFiles.map(({ path, text }, index) => {
+    const isDeferred = DEFERRED.includes(entries[index]);
+    return { specifier: isDeferred ? `../${entries[index]}` : `./${basename(path)}`, text, isDeferred };
+  });
+  const parts = Object.entries(PARTS).map(([name, path]) => `${name}: ${entries.indexOf(path)}`);
   const loader = `(function () {
     "use strict";
-    var exports = {}, require, hostFile;
-    ${lowerSyntax(outputFiles[0].text)}
-    return (part, ...host) => { if (host.length) [require, hostFile] = host; return exports[part](); };
+    var require, hostFile;
+    ${lowerSyntax(joinChunks(chunks))}
+    return (part, ...host) => { if (host.length) [require, hostFile] = host; return $load({ ${parts} }[part]); };
   })();`;
   const { code } = transformSync(loader, { minifyWhitespace: true, minifyIdentifiers: !keepNames, lineLimit: 200 });
   // esbuild leaves regular expressions unescaped, and pure ASCII loads several times faster than UTF-8.
