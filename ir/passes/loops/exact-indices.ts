@@ -9,6 +9,7 @@ import { smallConstant } from "../../analysis/address.ts";
 import type { Loop, LoopForest } from "../../analysis/loops.ts";
 import type { Builder } from "../../builder.ts";
 import { constant } from "../../create.ts";
+import { isConvergent } from "../../duplicate.ts";
 import { incomingValue } from "../../edges.ts";
 import { Flag, type Instruction, instructionsOf, isInstruction, spaceOf, type Value } from "../../ir.ts";
 import { I32, I64 } from "../../types.ts";
@@ -31,6 +32,8 @@ export class ExactIndices {
   static of(loop: Loop, forest: LoopForest, limit: Limit): ExactIndices | undefined {
     const { tested, next, step, rises } = limit;
     if (tested !== next || !rises || step.op !== "constant" || next.type !== I32) return undefined;
+    // The test may come out differently in each thread, and those that wait for each other must run the same copy.
+    if (loop.blocks.some(isConvergent)) return undefined;
     const indices = new ExactIndices(loop, forest, limit);
     const { size } = indices.operations;
     return size > 1 && size <= MAX_OPERATIONS && !looksNegative(indices.start) ? indices : undefined;

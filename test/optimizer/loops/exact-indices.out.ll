@@ -65,4 +65,71 @@ done:
   ret void
 }
 
+define ptx_kernel void @no_promise_beside_a_barrier(ptr addrspace(1) %p, i32 %n) #0 {
+entry:
+  %0 = load i32, ptr addrspace(1) %p, align 4
+  %1 = icmp ne i32 %n, 0
+  %2 = icmp ugt i32 %n, 3
+  %3 = add i32 %n, -3
+  %4 = select i1 %1, i1 %2, i1 false
+  br i1 %4, label %loop, label %loop.4
+
+loop:
+  %5 = phi i32 [ 0, %entry ], [ %21, %loop.3 ]
+  %6 = add i32 %0, %5
+  %7 = zext i32 %6 to i64
+  %8 = getelementptr [4 x i8], ptr addrspace(1) %p, i64 %7
+  store i32 0, ptr addrspace(1) %8, align 4
+  call void @hiplet.barrier()
+  %9 = add nuw i32 %5, 1
+  br label %loop.1
+
+loop.1:
+  %10 = add i32 %0, %9
+  %11 = zext i32 %10 to i64
+  %12 = getelementptr [4 x i8], ptr addrspace(1) %p, i64 %11
+  store i32 0, ptr addrspace(1) %12, align 4
+  call void @hiplet.barrier()
+  %13 = add nuw i32 %5, 2
+  br label %loop.2
+
+loop.2:
+  %14 = add i32 %0, %13
+  %15 = zext i32 %14 to i64
+  %16 = getelementptr [4 x i8], ptr addrspace(1) %p, i64 %15
+  store i32 0, ptr addrspace(1) %16, align 4
+  call void @hiplet.barrier()
+  %17 = add nuw i32 %5, 3
+  br label %loop.3
+
+loop.3:
+  %18 = add i32 %0, %17
+  %19 = zext i32 %18 to i64
+  %20 = getelementptr [4 x i8], ptr addrspace(1) %p, i64 %19
+  store i32 0, ptr addrspace(1) %20, align 4
+  call void @hiplet.barrier()
+  %21 = add i32 %5, 4
+  %22 = icmp ult i32 %21, %3
+  br i1 %22, label %loop, label %remainder
+
+remainder:
+  %23 = icmp ult i32 %21, %n
+  br i1 %23, label %loop.4, label %done
+
+loop.4:
+  %24 = phi i32 [ %28, %loop.4 ], [ %21, %remainder ], [ 0, %entry ]
+  %25 = add i32 %0, %24
+  %26 = zext i32 %25 to i64
+  %27 = getelementptr [4 x i8], ptr addrspace(1) %p, i64 %26
+  store i32 0, ptr addrspace(1) %27, align 4
+  call void @hiplet.barrier()
+  %28 = add i32 %24, 1
+  %29 = icmp ult i32 %28, %n
+  br i1 %29, label %loop.4, label %done, !llvm.loop !1
+
+done:
+  ret void
+}
+
 !0 = distinct !{!0, !{!"llvm.loop.unroll.disable"}}
+!1 = distinct !{!1, !{!"llvm.loop.unroll.disable"}}
