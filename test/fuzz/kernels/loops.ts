@@ -3,7 +3,7 @@ import { optional } from "../shrink.ts";
 import { assignment } from "./actions.ts";
 import { absorb, condition, indexBelow, multiplesOfX, number, words } from "./expressions.ts";
 import { canRepeat, type Counter, HIDDEN_ZERO, INPUT_WORDS, type Scope } from "./scope.ts";
-import { exchange } from "./warps.ts";
+import { collective, exchange } from "./warps.ts";
 
 /** The inside of a `for`'s brackets. The body sees the counter from 0 to below `bound`, as often as `key` says. */
 export function countedHeader({ random }: Scope, name: string, bound: number, key: string): string {
@@ -79,19 +79,20 @@ export function stream(scope: Scope): string | undefined {
   const bound = random.pick(4, 8, 8, 20, 40);
   if (!canRepeat(scope, bound)) return undefined;
   const name = unit.fresh("step");
-  const company = random.oneIn(4) ? scope.company : undefined;
+  const company = random.oneIn(3) ? scope.company : undefined;
   const key = company ? "n" : random.pick("x", "x", "n");
   const { header, counter, origin }: Counting = random.oneIn(2)
     ? shiftedHeader(scope, name, bound, `${key} % ${bound}`)
     : { header: countedHeader(scope, name, bound, key), counter: { name, bound } };
   const inner = { ...scope, depth: 0, company, counters: [counter] };
-  const wrapped = `(u32)${name} + ${random.below(8)}`;
+  const wrapped = `(u32)${name} + ${random.pick(`${random.below(8)}`, `((x & 7) - 4 ^ ${HIDDEN_ZERO})`)}`;
   const input = () =>
     scope.inKernel
       ? random.pick(
           `in[${indexBelow(inner, INPUT_WORDS)}]`,
           origin ? `(in - ${origin})[${name}]` : `in[${counter.name}]`,
-          random.pick(`(${wrapped} < ${INPUT_WORDS} ? in[${wrapped}] : 1)`, `in[(${wrapped}) % ${INPUT_WORDS}]`),
+          `(${wrapped} < ${INPUT_WORDS} ? in[${wrapped}] : 1)`,
+          `in[(${wrapped}) % ${INPUT_WORDS}]`,
         )
       : number(inner);
   const action = () =>
@@ -106,9 +107,9 @@ export function stream(scope: Scope): string | undefined {
       action,
       action,
       () => `if (${random.pick("n & 4", "blockIdx.x", condition(inner))}) ${action()} else ${action()}`,
-      () => exchange(inner) ?? action(),
     )();
-  return `for (${header}) {\n${random.list(1, 2, () => optional(statement())).join("\n")} }`;
+  const meeting = random.pick(exchange, collective)(inner);
+  return `for (${header}) {\n${[...random.list(1, 2, statement), meeting ?? ""].map(optional).join("\n")} }`;
 }
 
 /** Jumps in all directions between some statements, which make loops with several entries. Each runs up to 4 times. */
