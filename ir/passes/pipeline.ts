@@ -4,6 +4,7 @@ import { ARGUMENT_ABI, ARRAY_ABI, ENTRY_ABI, REMARK_ABI, UNOPTIMIZED_ABI } from 
 import { unrollWalks } from "./abi/unroll-walks.ts";
 import { deleteLoops } from "./loops/delete-loops.ts";
 import { hoistInvariants } from "./loops/hoist.ts";
+import { keepRolled } from "./loops/keep-rolled.ts";
 import { reduceStrength } from "./loops/reduce-strength.ts";
 import { rotateLoops } from "./loops/rotate.ts";
 import { unrollLoops } from "./loops/unroll.ts";
@@ -44,6 +45,7 @@ const OPTIMIZE_MEMORY_AND_LOOPS: readonly Pass[] = [
   reduceStrength,
   unrollPartially,
   numberValues,
+  keepRolled,
   simplifyCfg,
 ];
 

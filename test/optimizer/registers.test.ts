@@ -22,3 +22,25 @@ test.each([
   }`;
   expect(count(source, /mul\.rn\.f64/g)).toBe(products);
 });
+
+test.each([
+  [2, 0],
+  [20, 1],
+])("of a loop with %i loads in each of its 12 rounds, ptxas is told %i times to keep it", (loads, times) => {
+  const source = `__global__ void k(double* io) {
+    double sum = 0;
+    for (int i = 0; i < 12; i++) { ${repeat(20, (j) => `sum = io[i * 64 + ${2 * (j % loads)}] / sum;`)} }
+    io[0] = sum;
+  }`;
+  expect(count(source, /nounroll/g)).toBe(times);
+});
+
+test("a longer loop is unrolled if that turns a table into constants", () => {
+  const source = `__global__ void k(float* io) {
+    const int steps[32] = {${repeat(32, (i) => `${i * i},`)}};
+    float sum = 0;
+    for (int i = 0; i < 32; i++) sum = io[threadIdx.x + steps[i]] / sum + io[i] * io[i + 64];
+    io[0] = sum;
+  }`;
+  expect(count(source, /\bbra\b|ld\.global\S*u32/g)).toBe(0);
+});

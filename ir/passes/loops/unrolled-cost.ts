@@ -9,7 +9,7 @@ import { preheaderOf } from "./prepare.ts";
 
 interface UnrolledCost {
   readonly cost: number;
-  /** Of the private arrays that it indexes, how many would fit in registers. */
+  /** Of the private arrays that it indexes, how many would fit in registers. A table of constants is "some". */
   readonly frees: "all" | "some" | "none";
 }
 
@@ -31,17 +31,20 @@ export function unrolledCost(loop: Loop): UnrolledCost {
   if (counters.length < candidates.length) dependences = trace(loop, counters);
 
   let cost = 1;
+  let readsTable = false;
   const objects = new Set(phis.map((phi) => underlyingObject(startOf(phi))));
   for (const { instructions } of loop.blocks) {
     for (const instruction of instructions) {
       const index = instruction.op === "gep" ? dependences.get(instruction.operands[1]) : undefined;
+      readsTable ||= instruction.op === "load" && dependences.get(instruction) === "folds";
       if (index) objects.add(underlyingObject(instruction));
       if (index !== "folds" && dependences.get(instruction) !== "folds") cost += costOf(instruction);
     }
   }
   const sizes = [...objects].map((object) => (object.op === "alloca" ? object.detail.size : 0));
   const bytes = sizes.reduce((sum, size) => sum + (size <= MAX_ARRAY_BYTES ? size : 0), 0);
-  return { cost, frees: bytes === 0 ? "none" : bytes <= MAX_ARRAY_BYTES ? "all" : "some" };
+  if (bytes > 0) return { cost, frees: bytes <= MAX_ARRAY_BYTES ? "all" : "some" };
+  return { cost, frees: readsTable ? "some" : "none" };
 }
 
 function trace({ header, blocks }: Loop, counters: Instruction[]): Map<Value, Dependence> {
