@@ -13,9 +13,6 @@ interface Frames {
   takesStruct: boolean;
 }
 
-/** Without a bound, a kernel with fewer lines of PTX than this is taken not to spill. */
-const LINES_TO_SPILL = 1500;
-const LINES_TO_SPILL_WITH_BOUND = 300;
 const MAX_VECTOR_BYTES = 16;
 const SHOWN_SYMBOL_LENGTH = 32;
 
@@ -31,7 +28,7 @@ export class CodeComparison {
   addFrames(file: string, ...both: [ours: string, theirs: string]): void {
     const symbols = both.map(kernelsOfPtx);
     const [ours, theirs] = both.map((ptx) => {
-      const kernels = mayHaveFrame(ptx) ? [...readResources(this.oracles.resources(ptx))] : [];
+      const kernels = [...readResources(this.oracles.resources(ptx))];
       const shared = kernels.filter(([symbol]) => symbols.every((known) => known.has(symbol)));
       return Math.max(0, ...shared.map(([, { frame }]) => frame));
     });
@@ -71,11 +68,4 @@ export class CodeComparison {
     console.log("\nhiplet / nvcc");
     printCodeTable(this.rows, [[`mean of ${this.rows.length} kernels`, this.rows]]);
   }
-}
-
-/** Whether `ptxas` need be asked: there is private memory, a call, or enough code to run out of registers. */
-function mayHaveFrame(ptx: string): boolean {
-  const mayRunOut = (text: string): boolean =>
-    text.split("\n").length >= (/\.(maxntid|maxnreg)/.test(text) ? LINES_TO_SPILL_WITH_BOUND : LINES_TO_SPILL);
-  return /\.local|\bcall\b/.test(ptx) || ptx.split(".entry").some(mayRunOut);
 }
