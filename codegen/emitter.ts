@@ -21,7 +21,7 @@ export interface Place {
 }
 
 export interface CodegenOptions extends CodeOptions {
-  /** For the CPU's checks of uninitialised reads: every variable's start is marked, not only where that saves memory. */
+  /** For the CPU's checks of uninitialised reads: marks every variable's start, and not only where that saves memory. */
   marksLifetimes?: boolean;
 }
 

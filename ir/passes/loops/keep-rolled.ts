@@ -39,5 +39,7 @@ function run(fn: IrFunction, { target }: PassContext): boolean {
 }
 
 function wordsLoadedIn({ instructions }: Block, target: Target): number {
-  return instructions.filter(isPlainGlobalLoad).reduce((words, { type }) => words + Math.ceil(sizeOf(type, target) / 4), 0);
+  return instructions
+    .filter(isPlainGlobalLoad)
+    .reduce((words, { type }) => words + Math.ceil(sizeOf(type, target) / 4), 0);
 }
