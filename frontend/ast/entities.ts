@@ -241,6 +241,8 @@ export interface Instance {
 export interface TemplateHead {
   readonly parameters: TemplateParameter[];
   readonly outer: Scope;
+  /** It is that of `A` in `template <class T> void A<T>::f()`. */
+  isOfClass?: true;
 }
 
 export interface TemplateParameter {
@@ -292,6 +294,8 @@ export interface TypeEntity {
 export interface ValueEntity {
   readonly kind: "value";
   readonly value: Expression;
+  /** Deduced from another template's argument, so it fits only a parameter of its own type. */
+  readonly keepsType?: true;
 }
 
 /** A non-type template parameter, or an expression over some. */

@@ -47,3 +47,18 @@ test.each([
     expect(compile(source, { arch }).kernels).toHaveLength(1);
   },
 );
+
+test("a const __constant__ table is read when the kernel runs, since the host may set it", () => {
+  const source = `__constant__ const float table[2] = {1, 2};
+    __global__ void k(float* out) { const float second = table[1]; *out = second; }`;
+  expect(compile(source).code).toContain("ld.const");
+});
+
+test.each([
+  ["sm_90", "int"],
+  ["gfx1100", "unsigned"],
+])("on %s, the old value of an incremented bit-field is promoted to %s", (arch, type) => {
+  const source = `struct S { unsigned bits : 3; };
+    __global__ void k(S s) { static_assert(std::is_same_v<decltype(s.bits++ + 1), ${type}>); }`;
+  expect(compile(source, { arch }).kernels).toHaveLength(1);
+});

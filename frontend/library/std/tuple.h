@@ -13,6 +13,9 @@
     return {static_cast<Types&&>(values)...};                                                                          \
   }                                                                                                                    \
   template <class... Types> constexpr tuple<Types&...> tie(Types&... objects) { return {objects...}; }                 \
+  template <class... Types> constexpr tuple<Types&&...> forward_as_tuple(Types&&... values) {                          \
+    return {static_cast<Types&&>(values)...};                                                                          \
+  }                                                                                                                    \
   template <class A, class B> constexpr pair<decay_t<A>, decay_t<B>> make_pair(A&& first, B&& second) {                \
     return {static_cast<A&&>(first), static_cast<B&&>(second)};                                                        \
   }

@@ -5,7 +5,7 @@ import type { Context, Record } from "../../ast/entities.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { declareRedeclarations } from "../names/lookup.ts";
 import { resolveQualifier } from "../names/resolve.ts";
-import { fail, type Scope, scopeInside, type Sema } from "../scope.ts";
+import { fail, innerScope, type Scope, scopeInside, type Sema } from "../scope.ts";
 import { bindParameters } from "../templates/arguments.ts";
 import { matchPattern } from "../templates/ordering.ts";
 
@@ -41,5 +41,10 @@ export function homeOf(name: S.Name | undefined, scope: Scope): Scope {
   const owner = resolveQualifier(name.qualifier, scope);
   if (owner.kind !== "namespace" && owner.kind !== "record")
     fail(name.qualifier.position, `'${name.qualifier.text}' is not a class or namespace`);
-  return scopeInside(scope, owner.kind === "record" ? withMembers(owner.record) : owner);
+  const home = scopeInside(scope, owner.kind === "record" ? withMembers(owner.record) : owner);
+  // A member template's own parameters hide the names of its class, though they are written outside it.
+  let own: Scope | undefined = scope;
+  while (own?.kind === "template" && !own.head) own = own.parent;
+  if (!own?.head || own.head.isOfClass) return home;
+  return Object.assign(innerScope(home, "template"), { names: own.names, head: own.head });
 }

@@ -57,6 +57,7 @@ interface Templated {
 function readHead({ tail: first }: S.DeclarationOf<"template">, outer: Scope): Templated {
   const head: TemplateHead = { parameters: [], outer };
   const scope = innerScope(outer, "template");
+  scope.head = head;
   let tail = first;
   while (tail.kind === "parameter") {
     const syntax = tail.parameter;
@@ -130,6 +131,7 @@ function declareOutOfLine(templated: Templated): boolean {
     const owner = resolveQualifier(qualifier, innermost.scope);
     if (owner.kind !== "specialization") continue;
     const key = name!.text === name!.qualifier!.text ? S.CONSTRUCTOR : name!.text;
+    templated.head.isOfClass = true;
     const pattern: Pattern = {
       head: templated.head,
       arguments: owner.arguments,

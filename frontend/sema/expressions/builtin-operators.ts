@@ -31,8 +31,8 @@ import {
 import type * as S from "../../syntax/syntax.ts";
 import { applyInitializer, initialize } from "../initialization/initialize.ts";
 import { isNullConstant, standardConversion } from "../initialization/standard.ts";
-import { addressable, bitFieldWidthOf, convertTo, promote, rvalue } from "../initialization/values.ts";
-import { fail, isInSignature, isOpenCl, type Scope, warn } from "../scope.ts";
+import { addressable, bitFieldWidthOf, convertTo, promote, rvalue, withoutWidth } from "../initialization/values.ts";
+import { fail, followsNvcc, isInSignature, isOpenCl, type Scope, warn } from "../scope.ts";
 
 /** For each operator: its operation on signed integers, on unsigned ones, and on floats. */
 const ARITHMETIC: Record<string, [BinaryOperator, BinaryOperator, BinaryOperator?] | undefined> = {
@@ -231,6 +231,13 @@ function canStep(type: Type): boolean {
 
 export type UnaryOperator = Pick<S.ExpressionOf<"prefix" | "postfix">, "kind" | "operator" | "position">;
 
+function step({ kind, operator, position }: UnaryOperator, target: Expression, scope: Scope): Expression | undefined {
+  const givesPrevious = kind === "postfix";
+  const result = update(operator[0], target, constant(INT, 1, position), position, scope, { givesPrevious });
+  // nvcc promotes the old value of a bit-field by its width, and clang by its type.
+  return result && givesPrevious && !followsNvcc(scope) ? withoutWidth(result, scope) : result;
+}
+
 export function scalarUnary(
   { kind, operator, position }: UnaryOperator,
   operand: Expression,
@@ -245,9 +252,7 @@ export function scalarUnary(
         if (operator === "--") fail(position, "cannot decrement a value of type 'bool'");
         if (scope.sema.uses) warn(scope, position, "C++17 does not allow incrementing a value of type 'bool'");
       }
-      return update(operator[0], operand, constant(INT, 1, position), position, scope, {
-        givesPrevious: kind === "postfix",
-      });
+      return step({ kind, operator, position }, operand, scope);
     case "!":
       return binary("xor", asCondition(operand, scope, position), constant(BOOL, 1, position), position);
     case "&":

@@ -22,7 +22,10 @@ function isDerived(record: Record | undefined, base: Record | undefined): boolea
 export function evaluateTrait(trait: string, types: Type[], position: Position, scope: Scope): boolean {
   const [first] = types;
   const second = (): Type => types[1] ?? fail(position, `'${trait}' takes two types`);
-  const record = recordOf(innermostElement(first));
+  const element = innermostElement(first);
+  // To the program, the library's classes for these two are scalars.
+  const isScalar = internalArguments(element, "Integer128") ?? internalArguments(element, "MemberPointer");
+  const record = isScalar ? undefined : recordOf(element);
   const traits = (): RecordTraits | undefined => record && withLayout(record).traits;
   const isCopyable = (): boolean =>
     first.kind !== "reference" && (!record || (traits()!.isTriviallyCopyable && !traits()!.hasNominalCopy));
@@ -39,12 +42,11 @@ export function evaluateTrait(trait: string, types: Type[], position: Position, 
       return first.kind === "enum";
     case "__is_class":
     case "__is_union":
-      if (internalArguments(first, "Integer128") ?? internalArguments(first, "MemberPointer")) return false;
-      return first.kind === "record" && first.record.isUnion === (trait === "__is_union");
+      return first.kind === "record" && record?.isUnion === (trait === "__is_union");
     case "__is_base_of":
       return isDerived(recordOf(second()), recordOf(first));
     case "__is_empty":
-      return first.kind === "record" && traits()!.isEmpty && !first.record.isUnion;
+      return first.kind === "record" && traits()?.isEmpty === true && !first.record.isUnion;
     case "__is_aggregate":
       return first.kind === "array" || (traits()?.isAggregate ?? false);
     case "__is_standard_layout":

@@ -7,6 +7,7 @@ import { alignOf, isComplete } from "../../ast/demand.ts";
 import type { Entity, Record, Routine, TypeEntity } from "../../ast/entities.ts";
 import { type Expression, isBitField } from "../../ast/tree.ts";
 import {
+  addQualifiers,
   canAddQualifiers,
   CONST,
   instanceBehind,
@@ -215,7 +216,13 @@ export function constructorsOf(record: Record, style: Style): Entity[] {
 export function conversionFunctions(record: Record, to: Type | undefined, style: Style): Routine[] {
   const own = (isComplete(record.type) ? (record.members.get(CONVERSION) ?? []) : []).flatMap((entity) => {
     if (entity.kind !== "template") return entity.kind === "routine" ? entity : [];
-    return (to && specializeForType(entity, [], undefined, unqualified(withoutReference(to)), entity.position)) ?? [];
+    if (!to) return [];
+    const { result } = entity.signature!.type;
+    const wanted =
+      result.kind === "reference"
+        ? { ...result, target: addQualifiers(withoutReference(to), result.target.qualifiers) }
+        : unqualified(withoutReference(to));
+    return specializeForType(entity, [], undefined, wanted, entity.position) ?? [];
   });
   const inherited = record.bases.flatMap((base) => conversionFunctions(recordOf(base.type)!, to, style));
   return [...own.filter((routine) => style === "direct" || !routine.isExplicit), ...inherited];

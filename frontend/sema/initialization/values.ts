@@ -83,9 +83,8 @@ export function bitFieldWidthOf(expression: Expression): number | undefined {
     case "comma":
       return bitFieldWidthOf(expression.right);
     case "assign":
-      return bitFieldWidthOf(expression.target);
     case "update":
-      return expression.givesPrevious ? undefined : bitFieldWidthOf(expression.target);
+      return bitFieldWidthOf(expression.target);
     default:
       return undefined;
   }

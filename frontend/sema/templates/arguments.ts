@@ -2,7 +2,8 @@
 import { attempt, SourceError } from "../../../support/diagnostics.ts";
 import type { Position } from "../../../support/source.ts";
 import { address, aggregate, constant, dereference, fieldPart, storageOf } from "../../ast/build.ts";
-import { argumentsKey, isDependent, isDependentArgument, mentions } from "../../ast/compare.ts";
+import { argumentsKey, isDependent, isDependentArgument, mentions, sameUnqualified } from "../../ast/compare.ts";
+import { typeAsValue } from "../../ast/demand.ts";
 import type { Entity, Template, TemplateArgument, TemplateHead, TemplateParameter } from "../../ast/entities.ts";
 import { qualifiedName, spell, spellArguments } from "../../ast/spelling.ts";
 import type { Expression } from "../../ast/tree.ts";
@@ -13,7 +14,17 @@ import { narrowing } from "../../constants/narrowing.ts";
 import type * as S from "../../syntax/syntax.ts";
 import { isExpression, type Operand } from "../expressions/operand.ts";
 import { defining, INSTANTIATION_WORK, spend } from "../limits.ts";
-import { ALREADY_REPORTED, bind, DEPENDENT, fail, followsNvcc, innerScope, type Scope, unevaluated } from "../scope.ts";
+import {
+  ALREADY_REPORTED,
+  bind,
+  DEPENDENT,
+  fail,
+  followsNvcc,
+  innerScope,
+  isInLibrary,
+  type Scope,
+  unevaluated,
+} from "../scope.ts";
 import { expand } from "./packs.ts";
 
 /** An argument as it was written. A value cannot be finished until its parameter's type is known. */
@@ -123,15 +134,28 @@ function convertArgument(
   const scope = bindParameters(head!, earlier);
   let type = decayed(scope.sema.resolveType(syntax!.valueType!, scope));
   if (isDependent(type)) {
-    if (!isExpression(operand)) fail(position, `cannot deduce the type of '${name}'`);
-    type =
-      type.kind === "reference"
-        ? referenceTo(addQualifiers(operand.type, type.target.qualifiers))
-        : decayed(operand.type);
+    const given = typeOfArgument(operand) ?? fail(position, `cannot deduce the type of '${name}'`);
+    type = type.kind === "reference" ? referenceTo(addQualifiers(given, type.target.qualifiers)) : decayed(given);
   }
+  if (
+    argument.kind === "value" &&
+    argument.keepsType &&
+    !isInLibrary(scope) &&
+    !sameUnqualified(argument.value.type, type)
+  )
+    fail(
+      position,
+      `'${name}' has type '${spell(type)}', but is deduced from a value of type '${spell(argument.value.type)}'`,
+    );
   const value = finishValue(unevaluated(scope, () => scope.sema.initialize(type, operand, scope)));
   const loss = argument.kind === "operand" && isExpression(operand) && !isBool(type) && narrowing(operand, type);
   return loss ? fail(operand.position, `${loss} in a template argument`) : { kind: "value", value };
+}
+
+function typeOfArgument(operand: Operand): Type | undefined {
+  if (isExpression(operand)) return operand.type;
+  const [only, ...others] = operand.kind === "overloads" ? operand.candidates : [];
+  return only?.kind === "routine" && others.length === 0 ? typeAsValue(only) : undefined;
 }
 
 /** What the name of a value parameter stands for. */

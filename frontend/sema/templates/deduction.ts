@@ -63,9 +63,13 @@ export class Deduction {
       if (actual.kind !== "array" || !this.type(pattern.element, actual.element)) return false;
       const { length } = actual;
       if (typeof pattern.length !== "object" || length === undefined) return pattern.length === length;
-      return this.argument(
-        pattern.length,
-        typeof length === "object" ? length : { kind: "value", value: constant(SIZE, length, NO_POSITION) },
+      const { parameter } = pattern.length;
+      return (
+        !parameter ||
+        this.assign(
+          parameter,
+          typeof length === "object" ? length : { kind: "value", value: constant(SIZE, length, NO_POSITION) },
+        )
       );
     }
     if (pattern.qualifiers !== actual.qualifiers) return false;
@@ -256,7 +260,10 @@ export class Deduction {
       case "type":
         return actual.kind === "type" && this.type(pattern.type, actual.type);
       case "dependentValue":
-        return !pattern.parameter || this.assign(pattern.parameter, actual);
+        return (
+          !pattern.parameter ||
+          this.assign(pattern.parameter, actual.kind === "value" ? { ...actual, keepsType: true } : actual)
+        );
       case "template":
         return pattern.placeholder ? this.assign(pattern.placeholder, actual) : sameArgument(pattern, actual);
       default:

@@ -28,3 +28,7 @@ template <class T> struct AlignedEarly { T value; };
 __global__ void specializations(int* out) {
   out[0] = sizeof(AlignedEarly<int>);
 }
+
+template <class T> __device__ auto identify(T value, int) -> decltype(dynamic_cast<void*>(value)) { return value; }
+template <class T> __device__ void* identify(T, long) { return nullptr; }
+__global__ void substitution(void** out) { *out = identify(out, 0); }

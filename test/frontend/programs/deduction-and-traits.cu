@@ -70,6 +70,22 @@ template <> template <class U> struct Outer<int>::Inner { static const int which
 __device__ int table[5];
 template <auto& Object> __device__ int bytesOf() { return sizeof(Object) * std::is_reference<decltype(Object)>::value; }
 
+template <class T> struct Sized {
+  typedef char Element;
+  int count = 7;
+  template <class Element, int count> __device__ int bytes();
+  struct Index { int row, column; };
+  __device__ int operator[](Index index) { return 10 * index.row + index.column; }
+};
+template <class T> template <class Element, int count> __device__ int Sized<T>::bytes() { return count * sizeof(Element); }
+
+template <bool> struct Switch {};
+template <int N> __device__ int numbered(Switch<N>) { return 1; }
+__device__ int numbered(...) { return 2; }
+__device__ int twice(int x) { return 2 * x; }
+template <auto Function> __device__ int apply(int x) { return Function(x); }
+struct Slot { int bits; template <class T> __device__ operator T&() { return *(T*)&bits; } };
+
 __global__ void test(int* passed, int one) {
   char buffer[3];
   int** pointers = nullptr;
@@ -101,6 +117,12 @@ __global__ void test(int* passed, int one) {
   CHECK(!std::is_same<decltype(&Methods::kept), decltype(&Methods::moved)>::value && (methods.*&Methods::kept)() == 3);
 
   CHECK(Outer<int>::Inner<char>::which == 2 && Outer<long>::Inner<char>::which == 1 && bytesOf<table>() == 20);
+
+  CHECK(Sized<int>().bytes<long, 2>() == 16 && Sized<int>()[{1, 2}] == 12 && std::is_trivial<int Plain::*>::value);
+
+  Slot slot{3};
+  unsigned& bits = slot;
+  CHECK(numbered(Switch<true>()) == 2 && apply<twice>(bits) == 6);
 
   decltype(auto) copy(one);
   int& alias = one;

@@ -181,6 +181,7 @@ __global__ void __launch_bounds__(1) mutation() {
   assert(a == 2 && exchange(b, 7) == 1 && b == 7);
   tie(a, ignore, b) = make_tuple(10, 20, 30);
   assert(a == 10 && b == 30);
+  assert(&get<0>(forward_as_tuple(a, 2)) == &a && get<1>(forward_as_tuple(a, 2)) == 2);
   auto first = tie(a), second = tie(b);
   swap(first, second);
   assert(a == 30 && b == 10);
