@@ -107,9 +107,8 @@ export function sequence(steps: Expression[], position: Position): Expression {
 export function aggregate(
   type: Type,
   parts: Part[],
-  isZeroed: boolean,
   position: Position,
-  self?: Variable,
+  { isZeroed = false, self }: { isZeroed?: boolean; self?: Variable } = {},
 ): Expression {
   return { kind: "aggregate", type: unqualified(type), category: "prvalue", position, parts, isZeroed, self };
 }
@@ -126,8 +125,8 @@ export function running(statement: Statement): Expression {
 export function builtBy(statement: Statement, self: Variable): Expression {
   const { position } = statement;
   const { target } = self.type as PointerType;
-  const value = comma(running(statement), aggregate(target, [], false, position));
-  return aggregate(target, [{ offset: 0, bits: undefined, count: 1, value }], false, position, self);
+  const value = comma(running(statement), aggregate(target, [], position));
+  return aggregate(target, [{ offset: 0, bits: undefined, count: 1, value }], position, { self });
 }
 
 export function temporary(variable: Variable, value: Expression): Expression {

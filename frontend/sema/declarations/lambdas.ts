@@ -142,7 +142,7 @@ export function checkLambda(syntax: S.Lambda, outer: Scope): Expression {
   record.traits.isAggregate = false;
   record.size = alignUp(record.dataSize || 1, record.align);
   record.state = "complete";
-  return aggregate(record.type, captures.parts, false, position);
+  return aggregate(record.type, captures.parts, position);
 }
 
 function addCapture(

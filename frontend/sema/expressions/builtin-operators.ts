@@ -137,21 +137,22 @@ function pointerArithmetic(
   position: Position,
 ): Expression | undefined {
   if (operator === "+" && right.type.kind === "pointer" && isIntegral(left.type))
-    return offsetPointer(right, left, false, position);
+    return offsetPointer(right, operator, left, position);
   if (left.type.kind !== "pointer" || (operator !== "+" && operator !== "-")) return undefined;
-  if (isIntegral(right.type)) return offsetPointer(left, right, operator === "-", position);
+  if (isIntegral(right.type)) return offsetPointer(left, operator, right, position);
   if (operator !== "-" || right.type.kind !== "pointer" || !sameUnqualified(left.type.target, right.type.target))
     return undefined;
   requireComplete(left.type.target, position, "the operand of pointer arithmetic");
   return { kind: "difference", type: LONG, category: "prvalue", position, left, right };
 }
 
-function offsetPointer(pointer: Expression, count: Expression, isBackwards: boolean, position: Position): Expression {
+function offsetPointer(pointer: Expression, operator: "+" | "-", count: Expression, position: Position): Expression {
+  const isBackwards = operator === "-";
   const { target } = pointer.type as PointerType;
   // GNU C steps a `void*` by bytes, and nvcc follows it.
   if (target.kind === "void") {
     const bytes = convertTo(pointer, pointerTo(addQualifiers(CHAR, target.qualifiers)));
-    return convertTo(offsetPointer(bytes, count, isBackwards, position), pointer.type);
+    return convertTo(offsetPointer(bytes, operator, count, position), pointer.type);
   }
   requireComplete(target, position, "the operand of pointer arithmetic");
   const promoted = promote(count);

@@ -92,7 +92,10 @@ function staticReference(type: ReferenceType, operand: Operand, scope: Scope): E
     if (up) return viewAs(toBase(operand, up), target, categoryOf(type));
     const down = pathBetween(target, operand.type);
     if (down)
-      return dereference(rebase(address(addressable(operand, scope)), down, -1, target, false), categoryOf(type));
+      return dereference(
+        rebase(address(addressable(operand, scope)), down, "derived", target, { mayBeNull: false }),
+        categoryOf(type),
+      );
   }
   return implicitConversion(operand, type, scope) && dereference(initialize(type, operand, scope), categoryOf(type));
 }
@@ -122,8 +125,8 @@ function staticValue(type: Type, operand: Operand, position: Position, scope: Sc
   if (value.type.kind !== "pointer" || type.kind !== "pointer") return undefined;
   if (value.type.target.kind === "void") return convertScalar(value, type);
   const [up, down] = [pathBetween(value.type.target, type.target), pathBetween(type.target, value.type.target)];
-  if (up) return rebase(value, up, 1, type.target, true);
-  return down && rebase(value, down, -1, type.target, true);
+  if (up) return rebase(value, up, "base", type.target);
+  return down && rebase(value, down, "derived", type.target);
 }
 
 function reinterpret(type: Type, operand: Expression, scope: Scope): Expression | undefined {

@@ -55,18 +55,8 @@ function checkStrictly(syntax: S.Expression, scope: Scope): Operand {
       const elements = checkArguments(syntax.elements, scope);
       return { kind: "list", position, elements, designators: syntax.elements.map((element) => element.designator) };
     }
-    case "chain": {
-      const first = check(syntax.first, scope);
-      const rest = syntax.links.map((link) => check(link.operand, scope));
-      return applyInTurn(first, rest, scope, (left, right, index) => {
-        const { operator, position: at } = syntax.links[index];
-        const isDependent = (): boolean => operatorMayDepend([syntax.first, syntax.links.slice(0, index + 1)], scope);
-        return (
-          ((operator === ".*" || operator === "->*") && throughMemberPointer(operator, left, right, scope)) ||
-          binaryOperator(operator, left, right, at, scope, isDependent)
-        );
-      });
-    }
+    case "chain":
+      return checkChain(syntax, scope);
     case "conditional":
       return checkConditional(syntax, scope);
     case "prefix":
@@ -150,6 +140,26 @@ function checkConditional(
   return ifTrue
     ? choose(test, checkExpression(ifTrue, scope))
     : once(glvalue(test, scope), scope, (value) => choose(value, value));
+}
+
+function checkChain({ first, links }: S.ExpressionOf<"chain">, scope: Scope): Operand {
+  // Each operand is searched once at most, however long the chain.
+  let searched = 0;
+  let depends = false;
+  const isDependent = (index: number): boolean => {
+    depends ||= operatorMayDepend([searched === 0 && first, links.slice(searched, index + 1)], scope);
+    searched = index + 1;
+    return depends;
+  };
+  const start = check(first, scope);
+  const rest = links.map((link) => check(link.operand, scope));
+  return applyInTurn(start, rest, scope, (left, right, index) => {
+    const { operator, position } = links[index];
+    return (
+      ((operator === ".*" || operator === "->*") && throughMemberPointer(operator, left, right, scope)) ||
+      binaryOperator(operator, left, right, position, scope, () => isDependent(index))
+    );
+  });
 }
 
 const MAX_NESTED_CALLS = 64;

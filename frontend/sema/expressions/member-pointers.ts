@@ -54,7 +54,7 @@ export function memberAddress(name: S.Name, scope: Scope): Operand | undefined {
 function memberPointer(target: Type, owner: Type, place: Expression, scope: Scope): Expression {
   const type = memberPointerType(target, owner, place.position, scope);
   const [field] = withLayout(recordOf(type)!).fields;
-  return aggregate(type, [fieldPart(field, convertTo(place, field.type))], true, place.position);
+  return aggregate(type, [fieldPart(field, convertTo(place, field.type))], place.position, { isZeroed: true });
 }
 
 /** `left.*right` or `left->*right`, if `right` is a pointer to a member. A function is good only for calling. */

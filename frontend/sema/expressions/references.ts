@@ -111,7 +111,7 @@ function launchCoordinates({ type, intrinsic }: Variable, position: Position): E
   const parts = withMembers(recordOf(type)!).fields.map((field) =>
     fieldPart(field, intrinsicCall([`${intrinsic}.${field.name}`], [], field.type, position)),
   );
-  return aggregate(type, parts, false, position);
+  return aggregate(type, parts, position);
 }
 
 const AXES = new Set(["x", "y", "z"]);

@@ -41,17 +41,22 @@ import {
 } from "./standard.ts";
 import { addressable, glvalue, pathBetween, pathToSameOrBase, toBase } from "./values.ts";
 
-export function implicitConversion(from: Operand, to: Type, scope: Scope, allowsUser = true): Conversion | undefined {
+export function implicitConversion(
+  from: Operand,
+  to: Type,
+  scope: Scope,
+  { allowsUser = true } = {},
+): Conversion | undefined {
   if (from.kind === "unknown" || (scope.isHost && isDependent(to))) return assumedConversion(from, to, Rank.Exact);
   if (from.kind === "overloads") {
     if (from.memberPointer) return memberOverloadConversion(from, to, scope);
     const picked = overloadConversion(from, to, scope);
     const only = picked ? undefined : onlyRoutine(from.candidates, from.templateArguments, from.position);
     return only && !only.object
-      ? implicitConversion(routineReference(only, from.position, scope), to, scope, allowsUser)
+      ? implicitConversion(routineReference(only, from.position, scope), to, scope, { allowsUser })
       : picked;
   }
-  if (to.kind === "reference") return referenceBinding(from, to, scope, allowsUser);
+  if (to.kind === "reference") return referenceBinding(from, to, scope, { allowsUser });
   if (from.kind === "list") return listConversion(from, to, scope);
   if (isNullConstant(from, scope) && internalArguments(to, "MemberPointer"))
     return {
@@ -104,14 +109,14 @@ export function hostConversion(from: Operand, to: Type, scope: Scope): Conversio
 }
 
 function withoutUser(from: Operand, to: Type, scope: Scope): Conversion | undefined {
-  return implicitConversion(from, to, scope, false);
+  return implicitConversion(from, to, scope, { allowsUser: false });
 }
 
 function referenceBinding(
   from: Expression | BracedList,
   to: ReferenceType,
   scope: Scope,
-  allowsUser: boolean,
+  { allowsUser }: { allowsUser: boolean },
 ): Conversion | undefined {
   const { target, isRvalue } = to;
   const takesRvalues = isRvalue || (target.qualifiers & (CONST | VOLATILE)) === CONST;
@@ -141,7 +146,7 @@ function referenceBinding(
   const viaFunction =
     allowsUser && !path && from.kind !== "list" && from.type.kind === "record" && userConversion(from, to, scope);
   if (viaFunction || !takesRvalues) return viaFunction || undefined;
-  const conversion = implicitConversion(from, unqualified(target), scope, allowsUser);
+  const conversion = implicitConversion(from, unqualified(target), scope, { allowsUser });
   return (
     conversion && {
       ...conversion,

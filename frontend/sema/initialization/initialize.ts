@@ -155,7 +155,6 @@ export function copyOf(source: Expression, scope: Scope): Expression {
     aggregate(
       type,
       elementsOf(array).map((element, index) => elementPart(type, index, copyOf(element, scope))),
-      false,
       position,
     ),
   );
@@ -222,17 +221,13 @@ export function initializeMembers(
     const statements = parts.map((part): Statement => ({
       kind: "expression",
       position,
-      value: emplace(load(storageOf(self, position)), aggregate(record.type, [part], false, position)),
+      value: emplace(load(storageOf(self, position)), aggregate(record.type, [part], position)),
     }));
     return builtBy({ kind: "block", position, statements }, self);
   }
-  return aggregate(
-    record.type,
-    parts,
-    false,
-    position,
-    record.fields.some((field) => field.defaultValue) ? self : undefined,
-  );
+  return aggregate(record.type, parts, position, {
+    self: record.fields.some((field) => field.defaultValue) ? self : undefined,
+  });
 }
 
 export function defaultMemberValue(
@@ -253,7 +248,7 @@ export function defaultInitialize(type: Type, position: Position, scope: Scope):
   if (type.kind === "record")
     return type.record.traits.trivialDefault ? undefined : construct(type.record, [], "direct", position, scope);
   const element = type.kind === "array" && defaultInitialize(type.element, position, scope);
-  return element ? aggregate(type, [elementPart(type, 0, element, Number(type.length))], false, position) : undefined;
+  return element ? aggregate(type, [elementPart(type, 0, element, Number(type.length))], position) : undefined;
 }
 
 /** Refuses to leave without a value what could never be given one later. */
@@ -273,7 +268,7 @@ function valueInitialize(type: Type, position: Position, scope: Scope): Expressi
   // Elsewhere this is let pass, but a template may be asking whether it is valid.
   if (!scope.sema.uses && traits?.trivialDefault && !traits.allowsNoValue) requireNoValue(type, position, scope);
   if (type.kind === "array") return padArray(type, [], position, scope);
-  const value = defaultInitialize(type, position, scope) ?? aggregate(type, [], true, position);
+  const value = defaultInitialize(type, position, scope) ?? aggregate(type, [], position, { isZeroed: true });
   return value.kind === "aggregate" ? { ...value, isZeroed: true } : value;
 }
 
@@ -288,8 +283,8 @@ function padArray(declared: ArrayType, parts: Part[], position: Position, scope:
   const type = declared.length === undefined ? arrayOf(declared.element, parts.length) : declared;
   const missing = Number(type.length) - parts.length;
   const filler = missing > 0 && listInitialize(type.element, bracedList([], position), "copy", scope);
-  if (!filler || isZero(filler)) return aggregate(type, parts, missing > 0, position);
-  return aggregate(type, [...parts, elementPart(type, parts.length, filler, missing)], false, position);
+  if (!filler || isZero(filler)) return aggregate(type, parts, position, { isZeroed: missing > 0 });
+  return aggregate(type, [...parts, elementPart(type, parts.length, filler, missing)], position);
 }
 
 function isStringFor({ element }: ArrayType, from: Operand): from is Expression & { kind: "string" } {
@@ -300,12 +295,9 @@ function stringInitialize(declared: ArrayType, string: Expression & { kind: "str
   const { bytes, position } = string;
   const length = Number(declared.length ?? bytes.length);
   if (length < bytes.length) fail(position, "initializer-string for char array is too long");
-  return aggregate(
-    arrayOf(declared.element, length),
-    [elementPart(declared, 0, load(string))],
-    length > bytes.length,
-    position,
-  );
+  return aggregate(arrayOf(declared.element, length), [elementPart(declared, 0, load(string))], position, {
+    isZeroed: length > bytes.length,
+  });
 }
 
 function listInitialize(type: Type, list: BracedList, style: Style, scope: Scope): Expression {
@@ -368,7 +360,6 @@ function constructFromList(record: Record, list: BracedList, style: Style, scope
     return aggregate(
       record.type,
       [fieldPart(start, decay(array)), fieldPart(length, constant(SIZE, elements.length, position))],
-      false,
       position,
     );
   }
@@ -458,7 +449,10 @@ class AggregateReader {
         if (!isZero(value)) parts.push(fieldPart(field, value));
       }
     }
-    return aggregate(record.type, parts, parts.length < fields.length, position, usesSelf ? self : undefined);
+    return aggregate(record.type, parts, position, {
+      isZeroed: parts.length < fields.length,
+      self: usesSelf ? self : undefined,
+    });
   }
 
   private read(type: Type): Expression {

@@ -138,7 +138,7 @@ function pointerConversion(
       target,
       apply: () => {
         requireBaseAccess(path, from.position, scope);
-        return rebase(rvalue(from, scope), path, 1, target, true);
+        return rebase(rvalue(from, scope), path, "base", target);
       },
     }
   );

@@ -217,15 +217,15 @@ export function toBase(object: Expression, path: Field[]): Expression {
   return path.reduce((inner, field) => member(inner, field), object);
 }
 
-/** Moves a pointer along a path of bases, or with `direction` -1 back from the base. */
+/** Moves a pointer along a path of bases, either way. */
 export function rebase(
   operand: Expression,
   path: Field[],
-  direction: 1 | -1,
+  towards: "base" | "derived",
   target: Type,
-  mayBeNull: boolean,
+  { mayBeNull = true } = {},
 ): Expression {
-  const bytes = direction * path.reduce((sum, field) => sum + field.offset, 0);
+  const bytes = (towards === "base" ? 1 : -1) * path.reduce((sum, field) => sum + field.offset, 0);
   const type: PointerType = pointerTo(target);
   return bytes === 0
     ? convertScalar(operand, type)

@@ -20,7 +20,7 @@ export function actingFor(scope: Scope, subject: Scope["subject"]): Scope {
 /** For `Class::name`, before any overload is chosen. */
 export function requireNamedAccess(found: Entity[], record: Record, name: S.Name, scope: Scope): void {
   if (!record.restricted || isTrusted(scope)) return;
-  const denials = found.map((member) => denial([record], name.text, member, scope, false));
+  const denials = found.map((member) => denial([record], name.text, member, scope));
   if (!denials.includes(undefined)) refuse(denials[0]!, `'${name.text}'`, "member", name.position);
 }
 
@@ -36,7 +36,7 @@ export function requireAccess(
   for (let part = object; part?.kind === "member" && !part.field.name; part = part.object) named = part.field.owner;
   if (!named.restricted || isTrusted(scope)) return;
   const declared = (member.kind === "routine" && member.instance?.template) || member;
-  const denied = denial([named], member.name, declared, scope, object !== undefined);
+  const denied = denial([named], member.name, declared, scope, object);
   if (denied) refuse(denied, `'${member.kind === "field" ? member.name : spellSignature(member)}'`, "member", position);
 }
 
@@ -45,7 +45,7 @@ export function requireBaseAccess(path: Field[], position: Position, scope: Scop
   if (!path[0]?.owner.restricted || isTrusted(scope)) return;
   path.forEach((base, index) => {
     const derived = path.slice(0, index + 1).map(({ owner }) => owner);
-    const denied = stepDenial(derived, base, scope, false);
+    const denied = stepDenial(derived, base, scope);
     if (denied) refuse(denied, `'${spell(base.type)}'`, "base", position);
   });
 }
@@ -65,19 +65,18 @@ function isTrusted(scope: Scope): boolean {
 }
 
 /** `path` leads from the class that the member was named in to the one being searched. */
-function denial(path: Record[], name: string, member: Entity, scope: Scope, hasObject: boolean): Denial | undefined {
+function denial(path: Record[], name: string, member: Entity, scope: Scope, object?: Expression): Denial | undefined {
   const declares = (record: Record): boolean => record.members.get(name)?.includes(member) ?? false;
 
   const record = path.at(-1)!;
-  if (declares(record)) return stepDenial(path, member, scope, hasObject);
+  if (declares(record)) return stepDenial(path, member, scope, object);
   const base = record.bases.find(({ type }) => someBase(recordOf(type)!, declares));
   return (
-    base &&
-    (denial([...path, recordOf(base.type)!], name, member, scope, hasObject) ?? stepDenial(path, base, scope, false))
+    base && (denial([...path, recordOf(base.type)!], name, member, scope, object) ?? stepDenial(path, base, scope))
   );
 }
 
-function stepDenial(path: Record[], member: Entity, scope: Scope, hasObject: boolean): Denial | undefined {
+function stepDenial(path: Record[], member: Entity, scope: Scope, object?: Expression): Denial | undefined {
   const record = path.at(-1)!;
   const access = record.restricted?.get(member);
   if (!access) return undefined;
@@ -85,7 +84,7 @@ function stepDenial(path: Record[], member: Entity, scope: Scope, hasObject: boo
   for (const insider of insidersAt(scope)) {
     if (trusting.some((each) => each === insider || each.friends.has(insider.name))) return undefined;
     // A derived class may use what is protected, though of objects only its own.
-    const mayInherit = access === "protected" && !hasObject && "bases" in insider;
+    const mayInherit = access === "protected" && !object && "bases" in insider;
     if (mayInherit && someBase(insider, (each) => each === record)) return undefined;
   }
   return { access, record };

@@ -36,16 +36,17 @@ export function checkAsm({ position, isVolatile, text: strings, sections }: S.As
     position,
     text,
     hasEffects: isVolatile || outputs.length === 0 || clobbers.length > 0 || IMPURE.test(written),
-    outputs: outputs.map((operand) => checkOperand(operand, true, scope)),
-    inputs: inputs.map((operand) => checkOperand(operand, false, scope)),
+    outputs: outputs.map((operand) => checkOperand(operand, "output", scope)),
+    inputs: inputs.map((operand) => checkOperand(operand, "input", scope)),
   };
 }
 
 function checkOperand(
   { position, constraint: strings, value: syntax }: S.AsmOperand,
-  isOutput: boolean,
+  role: "input" | "output",
   scope: Scope,
 ): AsmOperand {
+  const isOutput = role === "output";
   const constraint = readText(strings).replace("&", "");
   if (!syntax) return fail(position, "expected '(' after the asm constraint");
   if (!isOutput && (constraint === "n" || constraint === "i")) {

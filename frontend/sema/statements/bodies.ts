@@ -56,7 +56,7 @@ export function checkBody(routine: Routine, read: () => S.FunctionBody): void {
       ...flow.statements,
       flow.block(position, () => checkStatements(statements, scope)),
     );
-    flow.resolveGotos(isOpenCl(scope));
+    flow.resolveGotos({ maySkip: isOpenCl(scope) });
     body.result = flow.elideResultCopy();
   };
   blamingCrash({ fn: routine.name }, () => recordingUses(scope.sema, body.uses, () => recovering(scope, check)));
@@ -95,9 +95,7 @@ function initializeObject(record: Record, self: Variable, initializers: S.Member
         ? initializeParts(anonymous, start + field.offset)
         : (given.get(field) ?? defaultMemberValue(field, self, position, scope));
       if (value)
-        build(
-          aggregate(record.type, [{ ...fieldPart(field, value), offset: start + field.offset }], false, value.position),
-        );
+        build(aggregate(record.type, [{ ...fieldPart(field, value), offset: start + field.offset }], value.position));
     }
   };
   initializeParts(record, 0);

@@ -110,7 +110,7 @@ export class Flow {
   }
 
   /** Once every label is placed, each goto can be told what it leaves. C lets one skip an initialiser. */
-  resolveGotos(maySkip: boolean): void {
+  resolveGotos({ maySkip }: { maySkip: boolean }): void {
     for (const jump of this.gotos) {
       const { name, position, live, initialized, cleanups } = jump;
       if (this.seals.get(name.text)?.has(jump) === false) fail(position, "cannot jump into a statement expression");

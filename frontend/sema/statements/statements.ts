@@ -62,7 +62,7 @@ function scoped(position: Position, outer: Scope, action: (scope: Scope) => void
 }
 
 /** A block, or with `sharesNames` the body of a statement whose head may declare names. */
-function checkBody(syntax: S.Statement, outer: Scope, sharesNames = !isOpenCl(outer)): Statement {
+function checkBody(syntax: S.Statement, outer: Scope, { sharesNames = !isOpenCl(outer) } = {}): Statement {
   return scoped(syntax.position, outer, (scope) => {
     scope.sharesNames = sharesNames;
     checkStatements(syntax.kind === "block" ? syntax.statements : [syntax], scope);
@@ -76,7 +76,7 @@ function checkStatement(syntax: S.Statement, scope: Scope): void {
     case "simple":
       return checkSimple(syntax.content, scope);
     case "block":
-      return flow.emit(checkBody(syntax, scope, false));
+      return flow.emit(checkBody(syntax, scope, { sharesNames: false }));
     case "try":
       return scope.isHost
         ? checkStatements(syntax.statements, scope)

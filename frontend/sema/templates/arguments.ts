@@ -170,7 +170,7 @@ function finishValue(value: Expression): Expression {
     fail(position, `a template argument of type '${spell(type)}' is not supported`);
   const [field] = type.record.fields;
   const place = valueArgument(read(evaluateObject(value), 0, field.type), field.type, position);
-  return aggregate(type, [fieldPart(field, place)], true, position);
+  return aggregate(type, [fieldPart(field, place)], position, { isZeroed: true });
 }
 
 function valueArgument(result: Value, type: Type, position: Position): Expression {
