@@ -88,9 +88,11 @@ export function words(scope: Scope, written: boolean): string {
   const { random } = scope;
   if (scope.depth > 0 && random.oneIn(4)) {
     const operand = () => words(deeper(scope), written);
+    // Without the plus, g++ 12 copies a subscript into both arms, and may compute a part of it in only one.
+    const choice = () => `(+(${condition(deeper(scope))} ? ${operand()} : ${operand()}))`;
     return random.pick(
-      () => `(${condition(deeper(scope))} ? ${operand()} : ${operand()})`,
-      () => `(${condition(deeper(scope))} ? ${operand()} : ${operand()})`,
+      choice,
+      choice,
       () => `either((u32*)${operand()}, (u32*)${operand()}, ${number(deeper(scope))})`,
       () => `((u32*)((uintptr_t)${operand()} ${random.pick("+ 3 & ~(uintptr_t)3", "+ 1 ^ 1", "- n + n")}))`,
       () => `((u32*)(${condition(deeper(scope))} ? (uintptr_t)${operand()} : (uintptr_t)${operand()}))`,
