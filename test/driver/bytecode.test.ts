@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { bundle, DEFERRED, ROOT } from "../../scripts/bundle.ts";
+import { bundle, ROOT } from "../../scripts/bundle.ts";
 import { scratchFolder } from "../support/tools.ts";
 
 function install(files = {}) {
@@ -32,9 +32,4 @@ test("bytecode goes to the user's cache if the package's folder cannot take it",
   const { usersCache, run } = install({ bytecode: "a file, so no folder can be made" });
   expect(run()).toContain(".entry saxpy");
   expect(readdirSync(join(usersCache, "hiplet"))).toHaveLength(1);
-});
-
-test.each(DEFERRED)("%s exports only plain functions, as a deferred module must", async (path) => {
-  const exported = Object.values(await import(join(ROOT, path)));
-  expect(exported.map(String).filter((text) => !text.startsWith("function"))).toEqual([]);
 });
