@@ -26,6 +26,7 @@ export interface Oracle {
 }
 
 const LESS = terminalId("<");
+const SCOPE = terminalId("::");
 const SEMICOLON = terminalId(";");
 const OPENING_BRACE = terminalId("{");
 const CLOSING_BRACE = terminalId("}");
@@ -132,6 +133,12 @@ export class Cursor {
     if (!memo) this.memos.set(at, (memo = { value: rule(this), end: this.at }));
     this.at = memo.end;
     return memo.value as T | undefined;
+  }
+
+  /** Every name is tried as a qualifier, several times over, and for most the next token rules that out. */
+  tryQualifier<T>(rule: Rule<T>): T | undefined {
+    const { at, kinds } = this;
+    return kinds[at] === IDENTIFIER && kinds[at + 1] !== SCOPE && kinds[at + 1] !== LESS ? undefined : rule(this);
   }
 
   /** For a rule that can hold itself with no bracket between. */

@@ -18,6 +18,7 @@ const ENTRY_RULES = ["TranslationUnit", "Declaration", "Expression"];
 const MARKS: Record<string, string> = { typeName: "type", typeTemplateName: "typeTemplate", templateName: "template" };
 /** Rules whose function is called through one of the cursor's methods. */
 const GUARDS: Record<string, string> = {
+  Qualifier: "tryQualifier",
   TemplateArguments: "remember",
   Unary: "nest",
   Assignment: "nest",
@@ -27,6 +28,7 @@ const GUARDS: Record<string, string> = {
   TemplateParameter: "nest",
   TypeId: "nest",
 };
+const MAX_TESTED_TOKENS = 2;
 const INTERLEAVING: Record<string, string> = { Later: "later", Rest: "rest", Each: "each" };
 
 class Generator {
@@ -85,7 +87,7 @@ class Generator {
         );
       }
       case "optional":
-        return this.match(pattern.part, hint);
+        return this.ifItCanBegin(pattern.part, this.match(pattern.part, hint));
       case "star":
       case "plus":
         return `p.repeat(${this.functionFor(pattern.part, hint)})`;
@@ -95,6 +97,13 @@ class Generator {
       default:
         return `${this.functionFor(pattern, hint)}(p)`;
     }
+  }
+
+  /** Most optional parts are absent, and a look at the next token spares the call. */
+  private ifItCanBegin(pattern: Pattern, call: string): string {
+    const first = pattern.kind === "terminal" ? undefined : this.first(pattern);
+    if (!first || first.size > MAX_TESTED_TOKENS) return call;
+    return `(${[...first].map((token) => `p.kinds[p.at] === ${token}`).join(" || ")} ? ${call} : undefined)`;
   }
 
   private primitive({ name, arguments: [part, stop] }: Use, hint: string): string | undefined {

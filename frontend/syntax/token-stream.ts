@@ -78,7 +78,7 @@ export class TokenStream {
     const end = last && last.position !== NO_POSITION ? last.position + last.text.length : NO_POSITION;
     this.push(createToken("other", "", end), END);
     if (open.length > 0) this.failUnclosed(open.pop()!, this.tokens.at(-1)!);
-    this.marks = this.kinds.map(() => undefined);
+    this.marks = Array<Mark | undefined>(this.kinds.length);
   }
 
   /** The index here of the preprocessor's token number `index`. */
