@@ -116,7 +116,7 @@ export class Compilation {
     return this.stage("emit", () => {
       if (settings.emit === "llvm") return printLlvm(module, target, marksOrigins);
       if (target.family === "amdgcn") return printAssembly(this.toMachineCode(module), marksOrigins);
-      return emitPtx(module, target, diagnostics, { ...settings, marksOrigins });
+      return emitPtx(module, target, diagnostics, { lineInfo: settings.lineInfo, marksOrigins });
     });
   }
 

@@ -28,7 +28,7 @@ export function describeKernels(module: Module, signatures: readonly KernelSigna
   const stackBytes = new Map<CallNode, number>();
   for (const node of graph.bottomUp) {
     const deepest = [...node.callees].reduce((most, callee) => Math.max(most, stackBytes.get(callee) ?? 0), 0);
-    const frame = node.fn.blocks[0].instructions.flatMap((each) => (each.op === "alloca" ? [each.detail] : []));
+    const frame = node.fn.blocks[0].instructions.filter((each) => each.op === "alloca").map(({ detail }) => detail);
     stackBytes.set(node, totalBytes(frame) + deepest);
   }
 

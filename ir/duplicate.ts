@@ -88,7 +88,7 @@ export class Duplicator {
     if (uses.size === 0) return;
     const ssa = new SsaBuilder(fn);
     const variables = emptyTable<Variable>(fn.valueCount);
-    for (const { value } of [...uses.values()].flat()) variables[value.id] ??= ssa.declare(value.type);
+    for (const list of uses.values()) for (const { value } of list) variables[value.id] ??= ssa.declare(value.type);
 
     // Copies keep the order of their originals, so a definition is known by its place.
     const originals = emptyTable<Instruction[]>(fn.blockCount);

@@ -73,7 +73,7 @@ export class SsaBuilder {
       const phis = placed[block.id];
       if (phis) for (const { variable, phi } of phis) this.write(variable, phi);
       visit(block);
-      if (phis) block.instructions = phis.map(({ phi }) => phi).concat(block.instructions);
+      if (phis) block.instructions = [...phis.map(({ phi }) => phi), ...block.instructions];
 
       for (const successor of successorsOf(block)) {
         const waiting = placed[successor.id];

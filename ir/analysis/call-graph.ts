@@ -56,7 +56,7 @@ export class CallGraph {
   reachableFrom(root: IrFunction): IrFunction[] {
     const reached = new Set([this.nodeOf(root)]);
     for (const node of reached) for (const callee of node.callees) reached.add(callee);
-    return Array.from(reached, (node) => node.fn);
+    return [...reached].map((node) => node.fn);
   }
 
   private scan(node: CallNode): void {

@@ -1,16 +1,17 @@
 import { type Block, type IrFunction, successorsOf } from "../ir.ts";
+import { emptyTable } from "../tables.ts";
 
 /**
  * Puts `fn.blocks` in reverse postorder, drops the unreachable ones with their entries in phis, and sets every
  * block's predecessors. After this, a walk over `fn.blocks` meets each value before its uses, other than phis.
  */
 export function analyzeCfg(fn: IrFunction): void {
-  const reached = new Uint8Array(fn.blockCount);
+  const reached = emptyTable<boolean>(fn.blockCount);
   const postorder: Block[] = [];
   const stack = [fn.blocks[0]];
   // Successors are taken last to first, which keeps the result close to the order of the source.
   const remaining = [successorsOf(fn.blocks[0]).length];
-  reached[fn.blocks[0].id] = 1;
+  reached[fn.blocks[0].id] = true;
   while (stack.length > 0) {
     const top = stack.length - 1;
     if (remaining[top] === 0) {
@@ -22,7 +23,7 @@ export function analyzeCfg(fn: IrFunction): void {
     }
     const next = successorsOf(stack[top])[--remaining[top]];
     if (reached[next.id]) continue;
-    reached[next.id] = 1;
+    reached[next.id] = true;
     stack.push(next);
     remaining.push(successorsOf(next).length);
   }
@@ -30,8 +31,12 @@ export function analyzeCfg(fn: IrFunction): void {
   const lostBlocks = postorder.length < fn.blocks.length;
   fn.blocks = postorder.toReversed();
   for (const block of fn.blocks) {
-    for (const { predecessors } of successorsOf(block)) if (predecessors.at(-1) !== block) predecessors.push(block);
-    if (lostBlocks) keepPhiEntries(block, (predecessor) => reached[predecessor.id] === 1);
+    for (const next of successorsOf(block)) {
+      // A first `push` would make room for seventeen.
+      if (next.predecessors.length === 0) next.predecessors = [block];
+      else if (next.predecessors.at(-1) !== block) next.predecessors.push(block);
+    }
+    if (lostBlocks) keepPhiEntries(block, (predecessor) => reached[predecessor.id] === true);
   }
 }
 

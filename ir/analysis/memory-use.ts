@@ -1,7 +1,7 @@
 /** How much memory of each kind a kernel takes. */
 import { alignUp } from "../../support/arithmetic.ts";
 import type { Target } from "../../support/target.ts";
-import type { Global, IrFunction } from "../ir.ts";
+import { type Global, instructionsOf, type IrFunction } from "../ir.ts";
 import { alignOf, sizeOf } from "../types.ts";
 import type { CallGraph } from "./call-graph.ts";
 
@@ -21,8 +21,8 @@ export function parameterBytesOf(kernel: IrFunction, target: Target): number {
 /** The variables that a kernel or any of its callees names. */
 export function globalsReachedFrom(kernel: IrFunction, graph: CallGraph): Global[] {
   const reached = new Set<Global>();
-  for (const block of graph.reachableFrom(kernel).flatMap((fn) => fn.blocks)) {
-    for (const { operands } of block.instructions) {
+  for (const fn of graph.reachableFrom(kernel)) {
+    for (const { operands } of instructionsOf(fn)) {
       for (const operand of operands) if (operand.op === "global") reached.add(operand);
     }
   }

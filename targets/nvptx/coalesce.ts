@@ -64,13 +64,13 @@ export function coalescePhis(fn: IrFunction, absorbed: readonly number[], target
     isTraced[value.id] = true;
     return webs[value.id];
   };
-  for (const [phi, value] of backward.concat(forward)) {
+  for (const [phi, value] of [...backward, ...forward]) {
     const [first, second] = [webOf(phi), webOf(value)];
     if (!first || !second || first === second) continue;
     const [small, large] = first.members.length < second.members.length ? [first, second] : [second, first];
     if (overlap(small, large)) continue;
     for (const [block, stretches] of small.stretches) {
-      large.stretches.set(block, stretches.concat(large.stretches.get(block) ?? []));
+      large.stretches.set(block, [...stretches, ...(large.stretches.get(block) ?? [])]);
     }
     for (const member of small.members) (webs[member.id] = large).members.push(member);
   }

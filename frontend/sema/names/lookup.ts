@@ -233,6 +233,7 @@ export function lookUpByArguments(
     type.record.instance?.arguments.forEach(addArgument);
   };
   types.forEach(addType);
+  if (contexts.size === 0) return NOTHING;
 
   const friends = [...contexts].flatMap((context) =>
     context.kind === "record" && context.friends.has(name) ? [context.friends.get(name)!] : [],

@@ -9,7 +9,7 @@ import type { Loop } from "../../analysis/loops.ts";
 import { Cloner } from "../../clone.ts";
 import { createBlock, FALSE, TRUE } from "../../create.ts";
 import { incomingValue } from "../../edges.ts";
-import { type Instruction, type IrFunction, terminatorOf, type Value } from "../../ir.ts";
+import { type Instruction, instructionsOf, type IrFunction, terminatorOf, type Value } from "../../ir.ts";
 import { isPure } from "../../opcodes.ts";
 import { conjunctsOf } from "../../patterns.ts";
 import { Simplifier } from "../simplify/simplifier.ts";
@@ -41,9 +41,7 @@ export class TripCounter {
     const slice = new Set<Value>();
     let tests = this.testsOf(loop).filter(({ condition }) => this.extendSlice(slice, loop, condition));
     if (tests.length === 0) return undefined;
-    const instructions = loop.blocks.flatMap((block) =>
-      block.instructions.filter((instruction) => slice.has(instruction)),
-    );
+    const instructions = instructionsOf(loop).filter((instruction) => slice.has(instruction));
     const phis = instructions.filter(({ op }) => op === "phi");
     const steps = instructions.slice(phis.length);
 
