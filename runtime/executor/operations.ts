@@ -23,7 +23,7 @@ import type { AddressSpace, Target } from "../../support/target.ts";
 import { bitsOfPointer, isInWindow, offsetPointer, type Pointer, toPointer, WINDOWS } from "../cpu/addresses.ts";
 import { joinWords, lowWord } from "../cpu/words.ts";
 import type { Script } from "./script.ts";
-import { bitsKindOf, FROM_BITS, literal, TO_BITS } from "./values.ts";
+import { bitsKindOf, doubleNanFrom, FROM_BITS, literal, TO_BITS } from "./values.ts";
 
 const RELATIONS: Record<string, string> = { eq: "===", ne: "!==", lt: "<", le: "<=", gt: ">", ge: ">=" };
 
@@ -123,9 +123,13 @@ export class Operations {
     const numbers = operands.map((operand, index) =>
       operand.type.kind === "float" ? this.call(FROM_BITS[operand.type.name], names[index]) : names[index],
     );
-    const result = this.call(meaning, ...numbers);
-    const body = type.kind === "float" ? this.call(TO_BITS[type.name], result) : result;
-    return `${this.script.helper(`(${names.join(", ")}) => ${body}`)}(${values.join(", ")})`;
+    let bits = type.kind === "float" ? this.call(TO_BITS[type.name], "result") : "result";
+    if (type.name === "f64") {
+      const carriers = names.filter((_, index) => ["f32", "f64"].includes(operands[index].type.name));
+      bits = `result === result ? ${bits} : ${this.call(doubleNanFrom, ...carriers)}`;
+    }
+    const body = `const result = ${this.call(meaning, ...numbers)}; return ${bits};`;
+    return `${this.script.helper(`(${names.join(", ")}) => { ${body} }`)}(${values.join(", ")})`;
   }
 
   private signBit(type: Type): string {

@@ -23,12 +23,22 @@ export const FROM_BITS = {
   f64: (bits: bigint): number => ((doubleBits[0] = bits), double[0]),
 } as Record<FloatKind, (bits: Scalar) => number>;
 
-/** Rounds, too. A NaN that an operation gives is the one that NVIDIA's hardware gives. */
+/** Rounds, too. A NaN that an operation makes is the one that NVIDIA's hardware makes. */
 export const TO_BITS: Record<FloatKind, (value: number) => Scalar> = {
   f16: (value) => (Number.isNaN(value) ? 0x7fff : convert("bitcast", "f16", "i16", value)),
   f32: (value) => (Number.isNaN(value) ? 0x7fffffff : ((single[0] = value), singleBits[0])),
   f64: (value) => (Number.isNaN(value) ? -(2n ** 51n) : ((double[0] = value), doubleBits[0])),
 };
+
+/**
+ * An operation that gives a double passes on the sign and payload of its first operand that is a NaN, and makes it
+ * quiet. The operands are the bits of doubles and floats.
+ */
+export function doubleNanFrom(...operands: Scalar[]): Scalar {
+  const nan = operands.find((bits) => Number.isNaN(FROM_BITS[typeof bits === "bigint" ? "f64" : "f32"](bits)));
+  if (nan === undefined) return TO_BITS.f64(NaN);
+  return (typeof nan === "bigint" ? nan : BigInt(nan) << 29n) | 0x7ff8_0000_0000_0000n;
+}
 
 /** Moves one type between memory and its held form. */
 export interface Codec {

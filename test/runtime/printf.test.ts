@@ -13,6 +13,8 @@ const BODY = [
   ),
   ...each([..."diuoxX", "hd", "hhu"], ["0", "-1", "70000", "-2147483647 - 1"]),
   ...each(["lld", "llu", "lx", "zu"], ["-1LL", "1LL << 62"]),
+  // A NaN keeps its sign on the way to a double, and through a double's arithmetic.
+  'for (float v : {__builtin_nanf(""), -__builtin_nanf("")}) printf("%f %f\\n", v, 2.0 * v + 1);',
   'printf("[%*d] [%-*d] [%.*f] [%5.2s] [%-3c] 100%% é\\n", 5, 1, 4, 2, 1, 0.25, "abc", 65);',
 ].join("\n");
 
