@@ -118,6 +118,9 @@ float decode_fp8(unsigned char bits, int kind) {
         : __x(vendor##_fp8x2_##format(low).__x | (unsigned)vendor##_fp8x2_##format(high).__x << 16) {}                 \
     explicitness vendor##_fp8x4_##format(float4 values)                                                                \
         : vendor##_fp8x4_##format(float2{values.x, values.y}, float2{values.z, values.w}) {}                           \
+    template <class Doubles, class = decltype(Doubles::w)>                                                             \
+    explicitness vendor##_fp8x4_##format(Doubles values)                                                               \
+        : vendor##_fp8x4_##format(double2{values.x, values.y}, double2{values.z, values.w}) {}                         \
     explicitness operator float4() const {                                                                             \
       using __hiplet::decode_fp8;                                                                                      \
       return {decode_fp8(__x, kind), decode_fp8(__x >> 8, kind), decode_fp8(__x >> 16, kind),                          \

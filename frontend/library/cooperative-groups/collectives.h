@@ -25,7 +25,7 @@ auto inclusive_scan(const Group& group, T value, Operation operation = {}) {
 // The first thread gets zero, whatever the operation.
 template <class Group, class T, class Operation = plus<T>>
 auto exclusive_scan(const Group& group, T value, Operation operation = {}) {
-  auto before = group.shfl_up(inclusive_scan(group, value, operation), 1);
+  auto before = group.shfl_up(inclusive_scan(group, value, operation), __hiplet::one_thread());
   return group.thread_rank() == 0 ? decltype(before)() : before;
 }
 

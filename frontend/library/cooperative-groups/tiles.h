@@ -43,6 +43,8 @@ public:
   }
 };
 
+typedef std::integral_constant<unsigned, 1> one_thread;
+
 // The hardware has no barrier for part of a block that any number of tiles could use, so the warps of a tile count
 // their arrivals in shared memory, and pass values through one slot each.
 template <unsigned Size> class tile_of_warps {
@@ -61,6 +63,11 @@ template <unsigned Size> class tile_of_warps {
   template <class T> static T& __slot(unsigned warp) {
     static_assert(sizeof(T) <= 8, "a tile of several warps exchanges values of at most 8 bytes");
     return *(T*)&__shared_state().slots[warp];
+  }
+
+  template <class T> static void __publish_last(T value) {
+    if (lane_id() == warpSize - 1) __slot<T>(thread_rank() / warpSize) = value;
+    sync();
   }
 
 public:
@@ -104,6 +111,21 @@ public:
     value = __slot<T>(lane_id() % __warps);
     sync();
     return reduce_aligned(whole_warp, __warps, value, operation);
+  }
+  template <class T, class Operation> T __scan(T value, Operation operation) const {
+    value = tile_of_lanes<warpSize>().__scan(value, operation);
+    __publish_last(value);
+    for (unsigned warp = thread_rank() / warpSize; warp > 0; warp--) value = operation(value, __slot<T>(warp - 1));
+    sync();
+    return value;
+  }
+  // One slot for each warp is enough only for a distance of one.
+  template <class T> T shfl_up(T value, one_thread) const {
+    __publish_last(value);
+    value = shuffle_up(whole_warp, value, 1);
+    if (lane_id() == 0 && thread_rank() > 0) value = __slot<T>(thread_rank() / warpSize - 1);
+    sync();
+    return value;
   }
 };
 

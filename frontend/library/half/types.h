@@ -47,11 +47,12 @@ namespace __hiplet {
 constexpr _Float16 half_of_bits(unsigned short) __attribute__((intrinsic("bitcast")));
 constexpr unsigned short bits_of_half(_Float16) __attribute__((intrinsic("bitcast")));
 
-// A conversion that keeps an integer within its range, as those of the small floats do.
+// A conversion that keeps an integer within its range, as those of the small floats do. A NaN gives what the
+// hardware makes of it.
 template <class Number> constexpr Number saturated(float value) {
   if constexpr (std::is_integral_v<Number> && !__is_same(Number, bool)) {
     typedef std::numeric_limits<Number> Limits;
-    return value != value           ? 0
+    return value != value           ? Number(sizeof(Number) == 8 ? 1ull << 63 : 0)
            : value <= Limits::min() ? Limits::min()
            : value >= Limits::max() ? Limits::max()
                                     : Number(value);

@@ -1,9 +1,10 @@
 // std::pair and std::tuple, and the traits by which structured bindings take them apart.
 
 // A tuple can come from the host, so its layout matters: libstdc++ puts the last element first, and libcu++ does not.
-#define TUPLE(Order)                                                                                                   \
-  template <class... Types> struct tuple : __hiplet::tuple_elements<Order, Types...> {                                 \
-    typedef __hiplet::tuple_elements<Order, Types...> __elements;                                                      \
+// Only libcu++'s leaves its assignment to the compiler.
+#define TUPLE(Order, is_trivial)                                                                                       \
+  template <class... Types> struct tuple : __hiplet::tuple_base<is_trivial, Order, Types...> {                         \
+    typedef __hiplet::tuple_base<is_trivial, Order, Types...> __elements;                                              \
     using __elements::__elements;                                                                                      \
     using __elements::operator=;                                                                                       \
   };                                                                                                                   \
@@ -98,7 +99,7 @@ template <class First, class Second> struct __attribute__((nominal_copy)) pair {
   friend constexpr bool operator>=(const pair& a, const pair& b) { return !(a < b); }
 };
 
-TUPLE(decltype(__hiplet::reversed(index_sequence_for<Types...>())))
+TUPLE(decltype(__hiplet::reversed(index_sequence_for<Types...>())), false)
 
 AS_TUPLES(pair, tuple)
 AS_TUPLES(cuda::std::pair, cuda::std::tuple)
@@ -123,7 +124,7 @@ template <class First, class Second> struct pair : ::std::pair<First, Second> {
   using __base::operator=;
 };
 
-TUPLE(::std::index_sequence_for<Types...>)
+TUPLE(::std::index_sequence_for<Types...>, !(::std::is_reference_v<Types> || ...))
 }
 
 namespace __hiplet {
@@ -162,14 +163,13 @@ template <class Order, class... Types> struct tuple_elements;
 template <size_t... Order, class... Types>
 struct tuple_elements<std::index_sequence<Order...>, Types...>
     : tuple_leaf<Order, typename type_at<Order, Types...>::type>... {
+  typedef std::index_sequence_for<Types...> __indices;
   template <size_t Index> using __type = typename type_at<Index, Types...>::type;
   template <size_t Index> using __leaf = tuple_leaf<Index, __type<Index>>;
   template <class Other>
   using __if_as_long = std::enable_if_t<std::tuple_size<std::remove_cvref_t<Other>>::value == sizeof...(Types)>;
 
   constexpr tuple_elements() {}
-  tuple_elements(const tuple_elements&) = default;
-  tuple_elements(tuple_elements&&) = default;
   template <class = void>
   constexpr tuple_elements(const Types&... values) : __leaf<Order>(0, argument_at<Order>(values...))... {}
   template <class... Sources, std::enable_if_t<(__is_constructible(Types, Sources) && ...), int> = 0>
@@ -180,12 +180,8 @@ struct tuple_elements<std::index_sequence<Order...>, Types...>
             class = std::enable_if_t<sizeof...(Types) != 1 || !(__is_constructible(Types, Other) && ...)>>
   constexpr tuple_elements(Other&& other) : __leaf<Order>(0, std::get<Order>(static_cast<Other&&>(other)))... {}
 
-  constexpr void operator=(const tuple_elements& other) { __assign(other, std::index_sequence_for<Types...>()); }
-  constexpr void operator=(tuple_elements&& other) {
-    __assign(static_cast<tuple_elements&&>(other), std::index_sequence_for<Types...>());
-  }
   template <class Other, class = __if_as_long<Other>> constexpr void operator=(Other&& other) {
-    __assign(static_cast<Other&&>(other), std::index_sequence_for<Types...>());
+    __assign(static_cast<Other&&>(other), __indices());
   }
   // First to last whatever the layout, which shows where a tuple holds references.
   template <class Other, size_t... Indices> constexpr void __assign(Other&& other, std::index_sequence<Indices...>) {
@@ -214,6 +210,23 @@ struct tuple_elements<std::index_sequence<Order...>, Types...>
   template <class... Others> constexpr bool operator<=(const __peer<Others...>& b) const { return !(b < *this); }
   template <class... Others> constexpr bool operator>=(const __peer<Others...>& b) const { return !(*this < b); }
 };
+
+template <class Elements> struct assigned_by_element : Elements {
+  using Elements::Elements;
+  using Elements::operator=;
+  assigned_by_element() = default;
+  assigned_by_element(const assigned_by_element&) = default;
+  assigned_by_element(assigned_by_element&&) = default;
+
+  constexpr void operator=(const assigned_by_element& other) { this->__assign(other, typename Elements::__indices()); }
+  constexpr void operator=(assigned_by_element&& other) {
+    this->__assign(static_cast<Elements&&>(other), typename Elements::__indices());
+  }
+};
+
+template <bool IsTrivial, class Order, class... Types>
+using tuple_base = std::conditional_t<IsTrivial, tuple_elements<Order, Types...>,
+                                      assigned_by_element<tuple_elements<Order, Types...>>>;
 
 template <size_t Index, size_t Size, class A, class B> constexpr bool precedes(const A& a, const B& b) {
   if constexpr (Index == Size) {

@@ -1,5 +1,7 @@
 // The expected hashes are those of CUDA's own conversions, run on the host.
 #include <cassert>
+#include <climits>
+#include <cmath>
 #include <cuda_fp8.h>
 
 __device__ unsigned hash_of_encodings(__nv_saturation_t saturation, __nv_fp8_interpretation_t kind) {
@@ -29,4 +31,7 @@ __global__ void __launch_bounds__(1) classes() {
   assert((signed char)__nv_fp8_e4m3(-200.0f) == -128 && __half(__nv_fp8_e4m3(__half(3))) == __half(3));
   float4 values = float4(__nv_fp8x4_e4m3(__half2(1, 2), __half2(3, 17)));
   assert(values.x == 1 && values.z == 3 && values.w == 16);
+  assert(__nv_fp8x4_e5m2(make_double4(1.125 + 1e-12, 0, 0, 0)).__x == 0x3d);
+  __nv_fp8_e4m3 nan(NAN);
+  assert((int)nan == 0 && (long long)nan == LLONG_MIN && (unsigned long long)nan == 1ull << 63);
 }

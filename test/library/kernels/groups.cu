@@ -52,6 +52,9 @@ __global__ void __launch_bounds__(256) tiles_of_warps() {
   int first = threadIdx.x / 128 * 128;
   assert(cg::reduce(tile, (int)threadIdx.x, cg::plus<int>()) == first * 128 + triangle(127));
   assert(tile.shfl(threadIdx.x, 100) == first + 100 && tile.any(threadIdx.x == 200) == (first == 128));
+  int rank = tile.thread_rank();
+  assert(cg::inclusive_scan(tile, rank) == triangle(rank) && cg::exclusive_scan(tile, rank + 1) == triangle(rank));
+  assert(cg::inclusive_scan(tile, (int)threadIdx.x, [](int, int earlier) { return earlier; }) == first);
 }
 
 __global__ void __launch_bounds__(64) coalesced() {

@@ -162,7 +162,20 @@ __global__ void __launch_bounds__(1) complex_numbers() {
          z / Complex(INFINITY) == Complex());
   assert((thrust::complex<float>(1, 2) * 0.1).real() == 0.1);
   assert((thrust::complex<double>(0.1) + thrust::complex<float>(1)).real() == 1.1);
+  static_assert(is_trivial_v<thrust::complex<float>> && !is_trivial_v<Complex>);
+  assert(thrust::complex<float>().imag() == 0);
 }
+
+__global__ void __launch_bounds__(1) complex_infinities() {
+  typedef cuda::std::complex<float> Complex;
+  Complex infinite(INFINITY, INFINITY);
+  assert((infinite * Complex(0, 1)) == Complex(-INFINITY, INFINITY) && isnan((infinite * Complex()).real()));
+  assert(infinite / Complex(2) == infinite && signbit((Complex(1, -2) / infinite).real()));
+  assert(sqrt(Complex(NAN, -INFINITY)) == Complex(INFINITY, -INFINITY) && exp(Complex(-INFINITY, NAN)) == Complex());
+}
+
+static_assert(is_trivially_copyable_v<cuda::std::tuple<int, float>> &&
+              !is_trivially_copyable_v<cuda::std::tuple<int&>> && !is_trivially_copyable_v<tuple<int>>);
 
 __global__ void __launch_bounds__(1) bits() {
   using namespace cuda::std;
