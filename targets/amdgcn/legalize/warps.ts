@@ -53,7 +53,9 @@ function shuffle(
   const lane = laneId(f, lanes);
   const isWhole = isNumber(width, lanes);
   const first = isWhole ? constant(I32, 0) : f.op("and", lane, f.op("sub", 0, width));
-  const distance = f.op("and", where, lanes - 1);
+  // Unlike on NVIDIA, a distance past the wave does not wrap.
+  const isNear = where.op === "constant" && Number(where.value) >>> 0 < lanes;
+  const distance = isNear ? where : f.select(f.icmp("ult", where, lanes), where, 0);
   const orOwn = (isInside: Value, source: Value): Value => f.select(isInside, source, lane);
   const ifBeforeEnd = (source: Value): Value => orOwn(f.icmp("slt", source, f.op("add", first, width)), source);
   let source: Value;

@@ -29,6 +29,9 @@ __global__ void __launch_bounds__(128) warps() {
   assert(lane == threadIdx.x % warpSize && __popcll(__ballot(1)) == warpSize && __popcll(__lanemask_lt()) == lane);
   assert(__shfl(lane * 0.5, warpSize - 1) == (warpSize - 1) * 0.5 && __shfl_xor(lane, 3) == (lane ^ 3));
   assert(__shfl_down(1.0f * lane, 1, 2) == (lane | 1) && __shfl_up((size_t)lane, 1, 2) == (lane & ~1));
+#ifdef __AMDGCN__
+  assert(__shfl_down(lane, warpSize + 1) == lane && __shfl_xor(lane, warpSize + lane) == lane);
+#endif
   if (lane < 5) assert(__ballot(lane != 1) == 0x1d && __all(lane < 5) && !__any(lane == 9) && __shfl(lane, 4) == 4);
 }
 
