@@ -81,6 +81,9 @@ public:
   FOR_OPERATION void InclusiveScan(INPUT, Items& output, Operation operation, T& total) {
     total = __scan<true>(input, output, operation, nullptr);
   }
+  FOR_OPERATION void InclusiveScan(INPUT, Items& output, T initial, Operation operation) {
+    __scan<true>(input, output, operation, __always(initial));
+  }
   FOR_CALLBACK void InclusiveScan(INPUT, Items& output, Operation operation, Callback& callback) {
     __scan<true>(input, output, operation, __asking(callback));
   }

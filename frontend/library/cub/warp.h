@@ -67,6 +67,10 @@ public:
     InclusiveScan(value, inclusive, operation);
     total = Broadcast(inclusive, Size - 1);
   }
+  template <class Operation> void InclusiveScan(T value, T& inclusive, T initial, Operation operation) {
+    InclusiveScan(value, inclusive, operation);
+    inclusive = operation(initial, inclusive);
+  }
 
   // Without an initial value, the first lane's exclusive result is undefined.
   template <class Operation> void Scan(T value, T& inclusive, T& exclusive, Operation operation) {

@@ -105,6 +105,14 @@ __global__ void __launch_bounds__(64) movement() {
   assert(items[0] == -1 && items[3] == (rank == 63 ? 255 : -1));
 }
 
+__global__ void __launch_bounds__(64) inclusive_scans_with_a_start() {
+  __shared__ cub::WarpScan<int, 32>::TempStorage storage[2];
+  int rank = threadIdx.x, ones[2] = {1, 1}, count;
+  cub::WarpScan<int, 32>(storage[rank / 32]).InclusiveScan(1, count, 100, cuda::std::plus<>());
+  cub::BlockScan<int, 64>().InclusiveScan(ones, ones, 100, cuda::std::plus<>());
+  assert(count == 101 + rank % 32 && ones[1] == 102 + 2 * rank);
+}
+
 __global__ void __launch_bounds__(64) sorting() {
   int rank = threadIdx.x, origins[2] = {2 * rank, 2 * rank + 1};
   // Each of -32 to 31 twice, shuffled.
