@@ -2,6 +2,7 @@
 import type { BinaryOperator } from "../../../support/arithmetic.ts";
 import { addFunction, addParameter, constant, TRUE, undef } from "../../create.ts";
 import { Flag, type IrFunction, type Value } from "../../ir.ts";
+import { isNumber } from "../../patterns.ts";
 import { I64, POINTER, type Type, VOID } from "../../types.ts";
 import { PARAMETER_ADDRESS } from "../detours.ts";
 import { lookUp } from "../dialect.ts";
@@ -123,6 +124,10 @@ function emitMemoryCall(body: FunctionReader, at: Token, { values, aligns }: Arg
   const length = count.op === "constant" ? constant(I64, count.value) : builder.cast("zext", count, I64);
   const flags = volatile === TRUE ? Flag.Volatile : 0;
   if (at.text.startsWith("llvm.memset")) {
+    // Release 0.2 wrote the start of a lifetime so.
+    const variable = body.uncast(destination);
+    const isWhole = variable.op === "alloca" && isNumber(length, variable.detail.size);
+    if (isWhole && source.op === "undef" && !flags) return builder.mark("start", variable);
     builder.emit("memset", VOID, [destination, source, length], { align: aligns[0] }, flags);
   } else if (at.text.startsWith("llvm.memcpy")) {
     const detail = { align: aligns[0], sourceAlign: aligns[1] };

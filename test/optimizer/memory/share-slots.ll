@@ -171,3 +171,18 @@ entry:
   call void @llvm.lifetime.end.p5(ptr addrspace(5) %b)
   ret void
 }
+
+define void @each_is_filled_with_undef_in_every_iteration(i1 %again) {
+entry:
+  %a = alloca [2 x i32], addrspace(5)
+  %b = alloca [2 x i32], addrspace(5)
+  br label %loop
+loop:
+  call void @llvm.memset.p5.i64(ptr addrspace(5) %a, i8 undef, i64 8, i1 false)
+  store volatile i32 1, ptr addrspace(5) %a
+  call void @llvm.memset.p5.i64(ptr addrspace(5) %b, i8 undef, i64 8, i1 false)
+  store volatile i32 2, ptr addrspace(5) %b
+  br i1 %again, label %loop, label %done
+done:
+  ret void
+}

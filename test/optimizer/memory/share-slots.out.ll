@@ -168,3 +168,17 @@ entry:
   store i1 %1, ptr %box, align 1
   ret void
 }
+
+define internal void @each_is_filled_with_undef_in_every_iteration(i1 %again) #0 {
+entry:
+  %a = alloca [8 x i8], align 4, addrspace(5)
+  br label %loop
+
+loop:
+  store volatile i32 1, ptr addrspace(5) %a, align 4
+  store volatile i32 2, ptr addrspace(5) %a, align 4
+  br i1 %again, label %loop, label %done
+
+done:
+  ret void
+}
