@@ -259,7 +259,7 @@ const OPERATIONS: Form[] = [
   (scope) => binary(scope, ["u32", "u32", "u64"], ["+", "+", "-", "*"]),
   (scope) => `${number(scope)} ${scope.random.pick("&", "|", "^")} ${number(scope)}`,
   (scope) =>
-    `${cast(scope.random.pick("u32", "u64"), scope)} ${scope.random.pick(..."+-*&|^")} ${constant(scope)} * 1ul`,
+    `${cast(scope.random.pick("u32", "u64"), scope)} ${scope.random.pick(..."+-*&|^")} (${constant(scope)} * 1ul)`,
   (scope) => cast(scope.random.pick(...INTEGERS, "bool"), scope),
   (scope) => scope.random.pick("~", "!", "-(u32)", "-(u64)", "-(i16)") + number(scope),
   (scope) => `(${condition(scope)}) ${scope.random.pick("&&", "||", "&", "^")} (${condition(scope)})`,
