@@ -6,19 +6,21 @@
  *     load (%table + 4 * %j)                         select (4 * %j == %where), %x, (load (%table + 4 * %j))
  *
  * Each write gets two variables, for where it fell and what it left, and each read asks them in the order of the
- * writes. So a write must run at most once, unless every write has a fixed place: then there is a pair for each place.
+ * writes. So a write must run at most once, unless every write keeps to one place for the whole run, and no two places
+ * can meet: then there is a pair for each place.
  */
 import { greatestCommonDivisor, modulo } from "../../../support/arithmetic.ts";
-import { decomposeAddress, isAlignedElement } from "../../analysis/address.ts";
+import { type Address, decomposeAddress, haveSameVariablePart, isAlignedElement } from "../../analysis/address.ts";
 import { isPlainAccess } from "../../analysis/alias.ts";
+import { canSpeculate } from "../../analysis/speculation.ts";
 import type { Builder } from "../../builder.ts";
 import { constant } from "../../create.ts";
 import { replace } from "../../edit.ts";
-import { type Instruction, type IrFunction, successorsOf, terminatorOf, type Value } from "../../ir.ts";
+import { type IrFunction, isInstruction, type Value } from "../../ir.ts";
 import { I32, I64, POINTER } from "../../types.ts";
 import type { Pass, PassContext } from "../pass.ts";
 import { copyAt } from "./analysis/copies.ts";
-import { type Alloca, type Group, groupsOf, hasAlloca, type Port, type Use } from "./analysis/objects.ts";
+import { type Alloca, type Group, groupsOf, hasAlloca, mayRunAgain, type Port, type Use } from "./analysis/objects.ts";
 import { ParameterSummaries } from "./analysis/summaries.ts";
 import { hull, type Range, scalarTypeOf, Usage } from "./analysis/usage.ts";
 import { type Patch, patchEach } from "./patch.ts";
@@ -26,6 +28,7 @@ import { type Patch, patchEach } from "./patch.ts";
 export const overlayWrites: Pass = { name: "overlay-writes", scope: "module", run };
 
 const MAX_WRITES = 8;
+const MAX_INDEX_DEPTH = 4;
 /** A write costs every read a comparison and a select. With fewer elements for each, registers are as good. */
 const ELEMENTS_FOR_A_WRITE = 4;
 const OUT_OF_SIGHT = Usage.Escapes | Usage.Passed | Usage.Returned | Usage.Mixed | Usage.Volatile;
@@ -35,6 +38,7 @@ const NOWHERE = constant(I32, -1);
 interface Access extends Use, Range {
   /** Its offset, if that is a constant. */
   readonly place: number | undefined;
+  readonly address: Address;
 }
 
 interface Overlay {
@@ -75,13 +79,29 @@ function overlayFor(group: Group, fn: IrFunction, order: number[]): Overlay | un
     isWholeElement(access) && writes.every((write) => !overlap(write, access) || areAlike(write, access));
   if (![...writes, ...reads].every(meetsWhole)) return undefined;
 
-  const places = new Set(writes.map(({ place }) => place));
-  if (!places.has(undefined)) {
-    return { fill, reads, slots: [...places].map((at) => writes.filter(({ place }) => place === at)) };
+  const slots = slotsFor(writes, fn, order);
+  return slots && { fill, reads, slots };
+}
+
+function slotsFor(writes: Access[], fn: IrFunction, order: number[]): Access[][] | undefined {
+  const neverChanges = (value: Value, depth = 0): boolean =>
+    !isInstruction(value) ||
+    !mayRunAgain(value, fn, order) ||
+    (depth < MAX_INDEX_DEPTH && canSpeculate(value) && value.operands.every((each) => neverChanges(each, depth + 1)));
+  const keepsToItself = (write: Access): boolean =>
+    neverChanges(write.address.base) &&
+    write.address.indices.every(({ index }) => neverChanges(index)) &&
+    writes.every((other) => haveSameVariablePart(write.address, other.address) || !overlap(write, other));
+  if (writes.every(keepsToItself)) {
+    const firsts = writes.filter((write) => write === writes.find((other) => coincide(write, other)));
+    return firsts.map((first) => writes.filter((write) => coincide(first, write)));
   }
   if (writes.some(({ user }) => mayRunAgain(user, fn, order))) return undefined;
-  writes.sort((first, second) => order[first.user.id] - order[second.user.id]);
-  return { fill, reads, slots: writes.map((write) => [write]) };
+  return writes.sort((first, second) => order[first.user.id] - order[second.user.id]).map((write) => [write]);
+}
+
+function coincide({ address: first }: Access, { address: second }: Access): boolean {
+  return first.offset === second.offset && haveSameVariablePart(first, second);
 }
 
 function isFill(port: Port): boolean {
@@ -95,14 +115,14 @@ function accessesOf({ webs }: Group): Access[] {
     const place = members.length === 0 ? ports[0].offset : undefined;
     return uses
       .filter(({ summary }) => summary.usage & (Usage.Reads | Usage.Writes))
-      .map((use) => ({ ...use, start, end, place }));
+      .map((use) => ({ ...use, start, end, place, address: decomposeAddress(use.user.operands[use.operand], true) }));
   });
 }
 
 function overlap(first: Access, second: Access): boolean {
   if (first.start >= second.end || second.start >= first.end) return false;
   // Two members of an array's elements are apart, whichever the elements.
-  const [one, other] = [first, second].map(({ user }) => decomposeAddress(user.operands[0], true));
+  const [one, other] = [first.address, second.address];
   if (one.base !== other.base || !isPlainAccess(first.user) || !isPlainAccess(second.user)) return true;
   const period = [...one.indices, ...other.indices].map(({ stride }) => stride).reduce(greatestCommonDivisor, 0);
   const phase = modulo(other.offset - one.offset, period);
@@ -120,15 +140,6 @@ function isWholeElement({ user, summary }: Access): boolean {
 function areAlike({ summary: first }: Access, { summary: second }: Access): boolean {
   const areNumbers = [first, second].every(({ type }) => typeof type === "object" && type.kind !== "pointer");
   return first.type === second.type || (first.end === second.end && areNumbers);
-}
-
-/** Whether some branch goes back across it, as one in every cycle through it must. */
-function mayRunAgain({ id }: Instruction, fn: IrFunction, order: number[]): boolean {
-  return fn.blocks.some(
-    (block) =>
-      order[terminatorOf(block).id] > order[id] &&
-      successorsOf(block).some(({ instructions: [first] }) => order[first.id] <= order[id]),
-  );
 }
 
 function apply({ fill, slots, reads }: Overlay, patch: Patch): void {

@@ -5,6 +5,7 @@ import { coercePointers } from "./coerce-pointers.ts";
 import { constantTables } from "./constant-tables.ts";
 import { explainMemory } from "./explain-memory.ts";
 import { flattenOffsets } from "./flatten-offsets.ts";
+import { copyFromArguments } from "./copy-from-arguments.ts";
 import { forwardCopies } from "./forward-copies.ts";
 import { forwardResults } from "./forward-results.ts";
 import { inferSettledSpaces, inferSpaces } from "./infer-spaces.ts";
@@ -24,6 +25,7 @@ const DISSOLVING: readonly Pass[] = [
   splitChoices,
   splitFields,
   forwardCopies,
+  copyFromArguments,
   constantTables,
   inferSettledSpaces,
   promoteArguments,

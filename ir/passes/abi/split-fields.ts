@@ -13,13 +13,13 @@ import { alignmentAt } from "../../../support/arithmetic.ts";
 import { lastAtOrBefore } from "../../../support/source.ts";
 import type { Builder } from "../../builder.ts";
 import { constant } from "../../create.ts";
-import { Flag, type Instruction, type Value } from "../../ir.ts";
+import type { Instruction, Value } from "../../ir.ts";
 import { I64, POINTER, VOID } from "../../types.ts";
 import type { Pass, PassContext } from "../pass.ts";
 import { splitAllocas } from "../sroa/sroa.ts";
 import { holdsArgument } from "./analysis/copies.ts";
 import { fieldsOf } from "./analysis/fields.ts";
-import { type Alloca, hasAlloca, type MemoryObject, type Port } from "./analysis/objects.ts";
+import { type Alloca, hasAlloca, isDivisible, type MemoryObject, type Port } from "./analysis/objects.ts";
 import { ParameterSummaries } from "./analysis/summaries.ts";
 import { constantLength, type Range, Usage } from "./analysis/usage.ts";
 import { Patch } from "./patch.ts";
@@ -65,11 +65,6 @@ function run(context: PassContext): boolean {
     splitAllocas(fn, context);
   }
   return changed;
-}
-
-/** Whether it is a `memcpy` or `memset` that can be cut anywhere. */
-function isDivisible({ user, offset, start, end }: Port): boolean {
-  return start === offset && constantLength(user) === end - start && !(user.flags & Flag.Volatile);
 }
 
 function needsAddress({ user, web }: Port): boolean {

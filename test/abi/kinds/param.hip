@@ -328,6 +328,35 @@ KERNEL fixed_elements_written_in_a_loop(Row r, IO) {
   out[I] = r.cell[X % 3];
 }
 
+KERNEL own_element_written_in_a_loop(Row r, IO) {
+  int& own = r.cell[I % 3];
+  for (int k = 0; k < X % 9; k++) {
+    if (k & 1) own += r.cell[in[k] % 3];
+    else if (in[k] & 1) own = k;
+  }
+  out[I] = r.cell[X % 3];
+}
+
+KERNEL own_element_found_anew_in_a_loop(Row r, IO) {
+  for (int k = 0; k < in[0] % 9; k++) r.cell[threadIdx.x & 3] += r.cell[in[k] % 3];
+  out[I] = r.cell[in[1] % 3];
+}
+
+KERNEL swapped_if_asked(Row a, Row b, IO) {
+  if (X & 1) {
+    Row kept = a;
+    a = b;
+    b = kept;
+  }
+  out[I] = 9 * a.cell[X % 100] + b.cell[I % 100] + a.count;
+}
+
+KERNEL original_saved(Row r, IO) {
+  Row original = r;
+  r.cell[X % 3] = X;
+  out[I] = 9 * original.cell[I % 3] + r.cell[I % 3];
+}
+
 __device__ int with_own_element(Row r, int k, int index) {
   if (k & 1) r.cell[2] = k;
   return r.cell[index];

@@ -273,3 +273,31 @@ KERNEL shared_table_filled_out_of_sight(IO) {
   __syncthreads();
   out[I] = by_callee[X & 1][63 - T] + by_integer[I & 1][T];
 }
+
+struct Cells {
+  int cell[100];
+};
+
+KERNEL two_elements_that_may_meet_in_a_loop(Cells c, IO) {
+  int one = X % 3, other = I % 3;
+  for (int k = 0; k < X % 9; k++) {
+    c.cell[one] += k;
+    if (in[k] & 1) c.cell[other] *= 3;
+  }
+  out[I] = c.cell[T % 3];
+}
+
+KERNEL element_that_moves_in_a_loop(Cells c, IO) {
+  for (int k = 0; k < X % 9; k++) c.cell[(k + T) % 3] += k;
+  out[I] = c.cell[X % 3];
+}
+
+KERNEL saved_before_a_write_in_a_loop(Cells c, IO) {
+  int sum = 0;
+  for (int k = 0; k < X % 9; k++) {
+    Cells saved = c;
+    c.cell[k % 3] += X;
+    sum += saved.cell[in[k] % 3];
+  }
+  out[I] = sum;
+}

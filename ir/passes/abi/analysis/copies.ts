@@ -99,14 +99,16 @@ export function mirrorOf(object: MemoryObject<Alloca>, order: number[]): Mirror 
   const copies = fills.flat();
   if (!live || copies.length === 0) return undefined;
 
-  const [{ image }] = copies;
-  const isFixed =
-    !isInstruction(image.base) && image.indices.length === 0 && copies.every((copy) => haveSameImage(copies[0], copy));
+  const isFixed = hasFixedSource(copies[0]) && copies.every((copy) => haveSameImage(copies[0], copy));
   if (isFixed) fills = [copies];
   else if (!outlivesNoFill(object, copies, order)) return undefined;
   if (!fills.every((fill) => covers(fill, live, isFixed))) return undefined;
   const aligns = fills.map((fill) => fill.reduce((most, copy) => Math.max(most, copy.align), 1));
   return { object, live, fills, isFixed, align: aligns.reduce((least, align) => Math.min(least, align)) };
+}
+
+export function hasFixedSource({ image }: Copy): boolean {
+  return !isInstruction(image.base) && image.indices.length === 0;
 }
 
 function haveSameImage(first: Copy, second: Copy): boolean {

@@ -15,12 +15,22 @@
 import type { Target } from "../../../../support/target.ts";
 import { Facts } from "../../../analysis/facts.ts";
 import { Users } from "../../../analysis/users.ts";
-import { type Instruction, instructionsOf, type IrFunction, type Parameter, type Value } from "../../../ir.ts";
+import {
+  Flag,
+  type Instruction,
+  instructionsOf,
+  type IrFunction,
+  type Parameter,
+  successorsOf,
+  terminatorOf,
+  type Value,
+} from "../../../ir.ts";
 import { emptyTable, filled } from "../../../tables.ts";
 import {
   addTreatment,
   clamp,
   confine,
+  constantLength,
   constantStep,
   holdsPointer,
   hull,
@@ -93,6 +103,20 @@ export function passesPrivateMemory(fn: IrFunction): boolean {
   const passesPointer = ({ op, operands }: Instruction): boolean =>
     op === "call" && operands.some(({ type }, index) => index > 0 && type.kind === "pointer");
   return hasAlloca(fn) && fn.blocks.some((block) => block.instructions.some(passesPointer));
+}
+
+/** Whether it is a `memcpy` or `memset` that can be cut anywhere. */
+export function isDivisible({ user, offset, start, end }: Port): boolean {
+  return start === offset && constantLength(user) === end - start && !(user.flags & Flag.Volatile);
+}
+
+/** Whether some branch goes back across it, as one in every cycle through it must. */
+export function mayRunAgain({ id }: Instruction, fn: IrFunction, order: number[]): boolean {
+  return fn.blocks.some(
+    (block) =>
+      order[terminatorOf(block).id] > order[id] &&
+      successorsOf(block).some(({ instructions: [first] }) => order[first.id] <= order[id]),
+  );
 }
 
 export class ObjectAnalysis<Root extends Alloca | Parameter> {
