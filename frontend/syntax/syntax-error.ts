@@ -9,11 +9,7 @@ const TYPE_WORD = /^(void|bool|char|short|int|long|signed|unsigned|float|double|
 export function syntaxError(tokens: Token[], at: number, expectation: string): SourceError {
   const [found, before, earlier] = [tokens[at], tokens[at - 1], tokens[at - 2]];
   const stray = [before, found].find((token) => token?.kind === "other" && token.text);
-  if (stray) {
-    const quote = /["']/.exec(stray.text)?.[0];
-    const message = quote ? `missing terminating ${quote} character` : `unexpected character '${stray.text}'`;
-    return new SourceError(stray.position, message);
-  }
+  if (stray) return unclosedQuote(stray) ?? new SourceError(stray.position, `unexpected character '${stray.text}'`);
   if (!expectation)
     return new SourceError(found.position, found.text ? `unexpected '${found.text}'` : "unexpected end of file");
   if (expectation === "';'" && TYPE_WORD.test(before.text))
@@ -23,4 +19,10 @@ export function syntaxError(tokens: Token[], at: number, expectation: string): S
   // What ends a construct belongs to the token before, which may be on another line.
   const follows = /^'[;:]'/.test(expectation) && before.position !== NO_POSITION && before.position < found.position;
   return new SourceError(follows ? before.position + before.text.length : found.position, `expected ${expectation}`);
+}
+
+/** The lexer makes one token of such a quote and the rest of its line. */
+export function unclosedQuote({ kind, text, position }: Token): SourceError | undefined {
+  const quote = kind === "other" ? /["']/.exec(text)?.[0] : undefined;
+  return quote === undefined ? undefined : new SourceError(position, `missing terminating ${quote} character`);
 }

@@ -3,6 +3,7 @@ import { SourceError } from "../../support/diagnostics.ts";
 import { NO_POSITION } from "../../support/source.ts";
 import { createToken, type Token } from "../token.ts";
 import type { Outline } from "./outline.ts";
+import { unclosedQuote } from "./syntax-error.ts";
 import { TERMINALS } from "./terminals.generated.ts";
 
 /** What a name means where it stands. Only a name followed by `<` is ever marked as a template. */
@@ -147,6 +148,9 @@ export class TokenStream {
   }
 
   private failUnclosed(opener: number, found: Token): never {
+    // A string that lacks its quote has swallowed the brackets on its line.
+    const swallower = this.tokens.slice(opener).map(unclosedQuote).find(Boolean);
+    if (swallower) throw swallower;
     const { text, position } = this.tokens[opener];
     const ends = text === "{" ? [] : signsOfLostBracket(this.tokens[opener - 1]?.text, found);
     let stop = opener + 1;

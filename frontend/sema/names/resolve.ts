@@ -22,6 +22,7 @@ import { deduceAuto, onlyRoutine } from "../templates/deduction.ts";
 import { currentElement } from "../templates/packs.ts";
 import { requireNamedAccess } from "./access.ts";
 import { isCallable, lookUp, lookUpMember, lookUpQualified, namesType, type Wanted } from "./lookup.ts";
+import { whyUndeclared } from "./why-undeclared.ts";
 
 /** What stands before a `::`. */
 export type Owner = Namespace | Type;
@@ -97,10 +98,8 @@ export function undeclared(
   scope: Scope,
   complaint: string,
 ): SourceError {
-  const { skippedHeaders } = scope.sema;
-  const mayBeSkipped = skippedHeaders.length > 0 && (!owner || owner.kind === "namespace");
-  const hint = `these headers were not found, and were skipped: ${skippedHeaders.join(", ")}; -I says where to look`;
-  const notes: Note[] = mayBeSkipped ? [{ position: NO_POSITION, message: hint }] : [];
+  const hint = !owner || owner.kind === "namespace" ? whyUndeclared(name, scope.sema.skippedHeaders) : undefined;
+  const notes: Note[] = hint ? [{ position: NO_POSITION, message: hint }] : [];
   if (!owner || owner === scope.sema.global) return new SourceError(position, `${complaint} '${name}'`, notes);
   const place = owner.kind === "namespace" ? `namespace '${qualifiedName(owner)}'` : `'${spell(owner)}'`;
   return new SourceError(position, `no member named '${name}' in ${place}`, notes);

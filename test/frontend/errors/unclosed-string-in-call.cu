@@ -1,0 +1,3 @@
+__global__ void k(int n) {
+  printf("%d\n, n);
+}
