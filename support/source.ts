@@ -36,7 +36,7 @@ export class SourceFile {
   }
 
   locate(offset: number): Location {
-    const starts = (this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), (match) => match.index + 1)]);
+    const starts = (this.lineStarts ??= lineStartsIn(this.text));
     const lineIndexOf = (at: number): number => lastAtOrBefore(starts, at, (start) => start);
     const index = lineIndexOf(offset);
     const renumbering = this.renumberings[lastAtOrBefore(this.renumberings, offset, (entry) => entry.offset)];
@@ -47,6 +47,12 @@ export class SourceFile {
       lineText: this.text.slice(starts[index], starts[index + 1]).trimEnd(),
     };
   }
+}
+
+function lineStartsIn(text: string): number[] {
+  const starts = [0];
+  for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", end + 1)) starts.push(end + 1);
+  return starts;
 }
 
 export class SourceMap {

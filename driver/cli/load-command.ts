@@ -2,7 +2,7 @@
  * Most of a short compile's time would go to V8 compiling hiplet itself. So the first run saves V8's bytecode, and later
  * runs load it. It cannot come with the package, because it suits only one version of Node.
  */
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, readSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
 import type { main } from "./main.ts";
@@ -17,19 +17,31 @@ export interface LoadedCommand {
   saveCache: ((make: MakeCache) => Promise<void>) | undefined;
 }
 
+/** Several times what the code or its bytecode takes. */
+const MAX_FILE_BYTES = 1 << 24;
+
 /** Loads the command from compiler.js, which scripts/bundle.ts describes. */
 export function loadCommand(folder: string, cacheName: string): LoadedCommand {
   const filename = join(folder, "compiler.js");
   const cachePaths = cacheFolders(folder).map((each) => join(each, cacheName));
   const found = cachePaths.find(existsSync);
+  const buffer = Buffer.allocUnsafe(MAX_FILE_BYTES);
   // Only a script can take bytecode, and without these two words the module is one.
-  const source = readFileSync(filename).toString("latin1", "export default ".length);
-  const script = new Script(source, { filename, cachedData: found ? readFileSync(found) : undefined });
+  const source = readInto(buffer, filename).toString("latin1", "export default ".length);
+  const script = new Script(source, { filename, cachedData: found ? readInto(buffer, found) : undefined });
   return {
     main: script.runInThisContext()("command", requireSparingly, filename).main,
     script,
     saveCache: found && !script.cachedDataRejected ? undefined : (make) => saveInFirstWritable(cachePaths, make),
   };
+}
+
+/** Most of the time of a read goes to touching fresh memory, so both use the one buffer. */
+function readInto(buffer: Buffer, path: string): Buffer {
+  const file = openSync(path, "r");
+  const length = readSync(file, buffer);
+  closeSync(file);
+  return buffer.subarray(0, length);
 }
 
 /** Commander asks for this module at once, though a compile never uses it. */
