@@ -79,7 +79,14 @@ const SIMPLE_ESCAPES: Record<string, number> = { a: 7, b: 8, e: 27, f: 12, n: 10
 const PIECE = /\\([0-7]{1,3})|\\x([\da-fA-F]+)|\\u([\da-fA-F]{4})|\\U([\da-fA-F]{8})|\\(.)|([^\\]+)/gs;
 
 /** The bytes between the quotes of a character or string literal. */
-export function readQuoted({ text, position }: Token): number[] {
+export function readQuoted(token: Token): number[] {
+  // Decoding the file has put this in place of such bytes, which are lost.
+  if (token.text.includes("\uFFFD"))
+    throw new SourceError(token.position, "this literal is not valid UTF-8; save the file as UTF-8, or use escapes");
+  return unquote(token);
+}
+
+function unquote({ text, position }: Token): number[] {
   const match = /^(?:u8)?(?:R"([^(]*)\((.*)\)\1"|(["'])(.*)\3)$/s.exec(text);
   if (!match) throw new SourceError(position, "wide strings are not supported");
   const encode = (characters: string): number[] => [...new TextEncoder().encode(characters)];
@@ -120,5 +127,5 @@ function readWideCharacter(token: Token): number {
 export function readText(strings: Token[]): string {
   const [{ text }] = strings;
   if (strings.length === 1 && text[0] === '"' && text.endsWith('"') && !text.includes("\\")) return text.slice(1, -1);
-  return new TextDecoder().decode(Uint8Array.from(strings.flatMap(readQuoted)));
+  return new TextDecoder().decode(Uint8Array.from(strings.flatMap(unquote)));
 }

@@ -19,5 +19,6 @@ export function formatDependencyRule(
 }
 
 function escapePath(path: string): string {
-  return path.replace(/[ #]/g, "\\$&").replaceAll("$", "$$$$");
+  // The colon of a drive letter stands as it is.
+  return path.replace(/[ #]|:(?![\\/])/g, "\\$&").replaceAll("$", "$$$$");
 }

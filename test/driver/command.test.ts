@@ -138,7 +138,7 @@ const BUILD_FILES = {
 };
 
 testWith("make", "ninja").each(["make", "ninja"] as const)("%s follows the -MD file to a header", (tool) => {
-  const header = "my $dir/#1.h";
+  const header = "my $dir/#1 at 10:30.h";
   const cwd = scratchFolder({ ...BUILD_FILES[tool], "k.cu": `#include "${header}"`, [header]: KERNEL });
   hiplet(["k.cu", "-o", "k.ptx", "-MD"], { cwd });
   expect(runTool(tool, [], undefined, cwd)).not.toContain("rebuilt");

@@ -30,6 +30,14 @@ test.each([
     });
 });
 
+test("a string in Latin-1 is refused in device code, where its bytes would change, and not in host code", () => {
+  const adding = (code) => (text, name) => (name === SOURCE ? Buffer.from(text + code, "latin1") : text);
+  expect(runSaved(SOURCE, adding('int main() { puts("größe"); }')).status).toBe(0);
+  expect(runSaved(SOURCE, adding('__device__ char unit[] = "µs";')).stderr).toContain(
+    ":6:26: error: this literal is not valid UTF-8",
+  );
+});
+
 describe.each([SOURCE, HEADER, LAUNCH, IR])("%s", (file) => {
   test("in UTF-16 gets a message that names the file and the cause", () => {
     const save = (text, name) => (name === file ? Buffer.from(`\uFEFF${text}`, "utf16le") : text);
