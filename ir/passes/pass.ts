@@ -1,4 +1,4 @@
-import type { Diagnostics } from "../../support/diagnostics.ts";
+import { blamingCrash, type Diagnostics } from "../../support/diagnostics.ts";
 import type { CodeOptions } from "../../support/options.ts";
 import type { Position } from "../../support/source.ts";
 import type { Target } from "../../support/target.ts";
@@ -29,3 +29,10 @@ export type Pass =
   | Repetition
   | { readonly name: string; readonly scope: "function"; run(fn: IrFunction, context: PassContext): boolean }
   | { readonly name: string; readonly scope: "module"; run(context: PassContext): boolean };
+
+/** For a pass on a module: says whether any function changed, and names the one in which a crash happens. */
+export function changeEach(functions: readonly IrFunction[], change: (fn: IrFunction) => boolean): boolean {
+  let changed = false;
+  for (const fn of functions) if (blamingCrash({ fn: fn.symbol }, () => change(fn))) changed = true;
+  return changed;
+}

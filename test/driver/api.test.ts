@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { compile, CompileError, type CompileOptions, InternalError, OptionError, type Step } from "../../driver/api.ts";
 import { Compilation } from "../../driver/compilation.ts";
+import { constantTables } from "../../ir/passes/abi/constant-tables.ts";
 
 const SCALE = `
 struct Range { char tag; double low, high; };
@@ -120,4 +121,11 @@ test("blames a crash on its pass and function", () => {
   const optimize = () => compilation.optimize(compilation.translate().module, [broken]);
   expect(optimize).toThrow(InternalError);
   expect(optimize).toThrow("in pass 'broken' on function '_Z1av'");
+});
+
+test("blames a crash in a pass on the whole module on its function too", () => {
+  const compilation = new Compilation(TWO_KERNELS, {});
+  const { module } = compilation.translate();
+  module.functions[1].blocks[0].instructions.push(undefined);
+  expect(() => compilation.optimize(module, [constantTables])).toThrow("in pass 'constant-tables' on function '_Z1bv'");
 });

@@ -11,7 +11,7 @@ import { writeScalar } from "../../../support/arithmetic.ts";
 import { addGlobal } from "../../create.ts";
 import { type Constant, Flag, type Instruction, type Module } from "../../ir.ts";
 import type { ScalarType } from "../../types.ts";
-import type { Pass, PassContext } from "../pass.ts";
+import { changeEach, type Pass, type PassContext } from "../pass.ts";
 import { canBeForwarded } from "./analysis/copies.ts";
 import { type Alloca, type Group, groupsOf, hasAlloca, type MemoryObject, type Port } from "./analysis/objects.ts";
 import { ParameterSummaries } from "./analysis/summaries.ts";
@@ -28,14 +28,12 @@ function run({ module, target, options }: PassContext): boolean {
   if (options.arrays !== "auto") return false;
   const summaries = new ParameterSummaries(module, target);
   const symbols = new SymbolTable(module);
-  let changed = false;
-  for (const fn of module.functions) {
-    if (!hasAlloca(fn) || !fn.blocks.some((block) => block.instructions.some(writesConstant))) continue;
+  return changeEach(module.functions, (fn) => {
+    if (!hasAlloca(fn) || !fn.blocks.some((block) => block.instructions.some(writesConstant))) return false;
     const { objects, order } = summaries.analyzeAllocas(fn);
     const tables = groupsOf(objects).flatMap((group) => (isConstant(group, order) ? group.objects : []));
-    if (patchEach(fn, tables, (table, patch) => fillFromData(table, patch, module, symbols))) changed = true;
-  }
-  return changed;
+    return patchEach(fn, tables, (table, patch) => fillFromData(table, patch, module, symbols));
+  });
 }
 
 function fillFromData(table: MemoryObject<Alloca>, patch: Patch, module: Module, symbols: SymbolTable): void {

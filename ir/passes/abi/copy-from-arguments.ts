@@ -8,7 +8,7 @@
  */
 import { alignmentAt } from "../../../support/arithmetic.ts";
 import type { Instruction, IrFunction } from "../../ir.ts";
-import type { Pass, PassContext } from "../pass.ts";
+import { changeEach, type Pass, type PassContext } from "../pass.ts";
 import { type Copy, copyAt, hasFixedSource } from "./analysis/copies.ts";
 import { hasAlloca, isDivisible, mayRunAgain, type MemoryObject, type Port } from "./analysis/objects.ts";
 import { ParameterSummaries } from "./analysis/summaries.ts";
@@ -25,14 +25,12 @@ interface EarlyRead {
 function run({ module, target, options }: PassContext): boolean {
   if (options.structArgs !== "split") return false;
   const summaries = new ParameterSummaries(module, target);
-  let changed = false;
-  for (const fn of module.functions) {
-    if (!fn.parameters.some(({ inPlace }) => inPlace) || !hasAlloca(fn)) continue;
+  return changeEach(module.functions, (fn) => {
+    if (!fn.parameters.some(({ inPlace }) => inPlace) || !hasAlloca(fn)) return false;
     const { objects, order } = summaries.analyzeAllocas(fn);
     const reads = objects.flatMap((object) => earlyReadsOf(object, fn, order));
-    if (patchEach(fn, reads, redirect)) changed = true;
-  }
-  return changed;
+    return patchEach(fn, reads, redirect);
+  });
 }
 
 /** The copies out of the object that run before its second write can. */

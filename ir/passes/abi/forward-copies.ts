@@ -13,7 +13,7 @@ import type { CodeOptions } from "../../../support/options.ts";
 import type { Builder } from "../../builder.ts";
 import type { Instruction, IrFunction, Value } from "../../ir.ts";
 import { POINTER } from "../../types.ts";
-import type { Pass, PassContext } from "../pass.ts";
+import { changeEach, type Pass, type PassContext } from "../pass.ts";
 import { canBeForwarded, type Mirror, mirrorOf, type Origin, originOf, sourceOf } from "./analysis/copies.ts";
 import { type Group, groupsOf, hasAlloca, type MemoryObject } from "./analysis/objects.ts";
 import { ParameterSummaries } from "./analysis/summaries.ts";
@@ -25,9 +25,8 @@ export const forwardCopies: Pass = { name: "forward-copies", scope: "module", ru
 
 function run({ module, target, options }: PassContext): boolean {
   const summaries = new ParameterSummaries(module, target);
-  let changed = false;
-  for (const fn of module.functions) {
-    if (!hasAlloca(fn) || !copiesReadOnlyMemory(fn)) continue;
+  return changeEach(module.functions, (fn) => {
+    if (!hasAlloca(fn) || !copiesReadOnlyMemory(fn)) return false;
     const { objects, order } = summaries.analyzeAllocas(fn);
     const patch = new Patch(fn);
     let forwarded = false;
@@ -42,11 +41,11 @@ function run({ module, target, options }: PassContext): boolean {
       if (!mirrors.every((mirror) => isWanted(mirror, group, options))) continue;
       if (!fitAlignment(group, mirrors)) continue;
       forward(group, mirrors, patch);
-      forwarded = changed = true;
+      forwarded = true;
     }
     if (forwarded) patch.apply();
-  }
-  return changed;
+    return forwarded;
+  });
 }
 
 function copiesReadOnlyMemory(fn: IrFunction): boolean {

@@ -14,7 +14,7 @@ import { addParameter } from "../../create.ts";
 import type { Instruction, IrFunction, Local } from "../../ir.ts";
 import { filled } from "../../tables.ts";
 import { POINTER } from "../../types.ts";
-import type { Pass, PassContext } from "../pass.ts";
+import { changeEach, type Pass, type PassContext } from "../pass.ts";
 import { ALL_SPACES, soleSpace, SPACE_BIT, type SpaceSet } from "./analysis/space-sets.ts";
 import { calledInstances, type Instance, returnedSpaces, SpaceAnalysis, spacesIn } from "./analysis/spaces.ts";
 import { Narrowing } from "./narrow-pointers.ts";
@@ -43,17 +43,19 @@ function infer(context: PassContext, allowed: SpaceSet): boolean {
   const { roots } = new SpaceAnalysis({ ...context, module: rest }, graph, ALL_SPACES & ~allowed);
   const bodies = assignBodies(roots, context, allowed);
   // Originals come last, because their clones are matched with them value by value.
-  const narrowings = [...bodies].toReversed().map(([instance, body]) => {
+  const narrowings = new Map<IrFunction, Narrowing>();
+  for (const [instance, body] of [...bodies].toReversed()) {
     const narrowing = new Narrowing(body, target, linkBody(instance, bodies), allowed);
     if (!instance.isRoot) narrowSignature(instance, body, narrowing, allowed);
-    return narrowing;
-  });
+    narrowings.set(body, narrowing);
+  }
   // A function without an instance is called by dead code at most, and its own calls may no longer fit their callees.
   const kept = new Set([...bodies.values(), ...graph.bottomUp.map(({ fn }) => fn).filter(isFinished)]);
   const count = module.functions.length;
   module.functions = module.functions.filter((fn) => kept.has(fn));
   const cloned = [...bodies].some(([instance, body]) => body !== instance.fn);
-  return narrowings.filter((narrowing) => narrowing.run()).length > 0 || cloned || module.functions.length < count;
+  const narrowed = changeEach([...narrowings.keys()], (fn) => narrowings.get(fn)!.run());
+  return narrowed || cloned || module.functions.length < count;
 }
 
 /** Such a kernel tells nothing about any other function. */

@@ -18,7 +18,7 @@ import { constant } from "../../create.ts";
 import { replace } from "../../edit.ts";
 import { type IrFunction, isInstruction, type Value } from "../../ir.ts";
 import { I32, I64, POINTER } from "../../types.ts";
-import type { Pass, PassContext } from "../pass.ts";
+import { changeEach, type Pass, type PassContext } from "../pass.ts";
 import { copyAt } from "./analysis/copies.ts";
 import { type Alloca, type Group, groupsOf, hasAlloca, mayRunAgain, type Port, type Use } from "./analysis/objects.ts";
 import { ParameterSummaries } from "./analysis/summaries.ts";
@@ -52,14 +52,12 @@ interface Overlay {
 function run({ module, target, options }: PassContext): boolean {
   if (options.structArgs !== "split") return false;
   const summaries = new ParameterSummaries(module, target);
-  let changed = false;
-  for (const fn of module.functions) {
-    if (!fn.parameters.some(({ inPlace }) => inPlace) || !hasAlloca(fn)) continue;
+  return changeEach(module.functions, (fn) => {
+    if (!fn.parameters.some(({ inPlace }) => inPlace) || !hasAlloca(fn)) return false;
     const { objects, order } = summaries.analyzeAllocas(fn);
     const overlays = groupsOf(objects).flatMap((group) => overlayFor(group, fn, order) ?? []);
-    if (patchEach(fn, overlays, apply)) changed = true;
-  }
-  return changed;
+    return patchEach(fn, overlays, apply);
+  });
 }
 
 function overlayFor(group: Group, fn: IrFunction, order: number[]): Overlay | undefined {

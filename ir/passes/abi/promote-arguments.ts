@@ -16,7 +16,7 @@ import { addParameter, undef } from "../../create.ts";
 import { replace } from "../../edit.ts";
 import { type Instruction, type IrFunction, spaceOf, terminatorOf, type Value } from "../../ir.ts";
 import { integerType, POINTER, sizeOf, structType, type Type, VOID } from "../../types.ts";
-import type { Pass, PassContext } from "../pass.ts";
+import { changeEach, type Pass, type PassContext } from "../pass.ts";
 import { removeDeadSymbols } from "../scalar/dead-symbols.ts";
 import { type Alloca, type Group, groupsOf, passesPrivateMemory, type Port, type Use } from "./analysis/objects.ts";
 import { ParameterSummaries } from "./analysis/summaries.ts";
@@ -67,27 +67,31 @@ class Promotion {
     const graph = new CallGraph(module);
     const summaries = new ParameterSummaries(module, target);
     // Clones join the list as they are made, and may pass their new variables on.
-    for (const fn of module.functions) {
-      if (!passesPrivateMemory(fn)) continue;
-      const calls = new Map<Instruction, Parcel[]>();
-      for (const parcel of groupsOf(summaries.analyzeAllocas(fn).objects).flatMap((group) => this.parcelsOf(group))) {
-        const call = parcel.port.user;
-        const callee = call.operands[0] as IrFunction;
-        // A recursion that hands the pointer on unchanged needs one clone, which calls itself. Others might need many.
-        const { start, end } = parcel.port.summary;
-        if (callee === fn || (graph.nodeOf(callee)?.recursive && end - start === Infinity)) continue;
-        calls.set(call, [...(calls.get(call) ?? []), parcel]);
-      }
-      if (calls.size === 0) continue;
-      const patch = new Patch(fn);
-      for (const [call, parcels] of calls) {
-        parcels.sort((first, second) => first.port.operand - second.port.operand);
-        this.rewriteCall(call, parcels, patch.before(call));
-      }
-      patch.apply();
+    const changed = changeEach(
+      module.functions,
+      (fn) => passesPrivateMemory(fn) && this.promoteIn(fn, graph, summaries),
+    );
+    if (changed) removeDeadSymbols(module);
+    return changed;
+  }
+
+  private promoteIn(fn: IrFunction, graph: CallGraph, summaries: ParameterSummaries): boolean {
+    const calls = new Map<Instruction, Parcel[]>();
+    for (const parcel of groupsOf(summaries.analyzeAllocas(fn).objects).flatMap((group) => this.parcelsOf(group))) {
+      const call = parcel.port.user;
+      const callee = call.operands[0] as IrFunction;
+      // A recursion that hands the pointer on unchanged needs one clone, which calls itself. Others might need many.
+      const { start, end } = parcel.port.summary;
+      if (callee === fn || (graph.nodeOf(callee)?.recursive && end - start === Infinity)) continue;
+      calls.set(call, [...(calls.get(call) ?? []), parcel]);
     }
-    if (this.clones.size === 0) return false;
-    removeDeadSymbols(module);
+    if (calls.size === 0) return false;
+    const patch = new Patch(fn);
+    for (const [call, parcels] of calls) {
+      parcels.sort((first, second) => first.port.operand - second.port.operand);
+      this.rewriteCall(call, parcels, patch.before(call));
+    }
+    patch.apply();
     return true;
   }
 

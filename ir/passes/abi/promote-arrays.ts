@@ -15,7 +15,7 @@ import { addGlobal } from "../../create.ts";
 import { Flag, type Global, type IrFunction, type Value } from "../../ir.ts";
 import { SsaBuilder } from "../../ssa.ts";
 import { I32 } from "../../types.ts";
-import type { Pass, PassContext } from "../pass.ts";
+import { changeEach, type Pass, type PassContext } from "../pass.ts";
 import { hasAlloca, type MemoryObject } from "./analysis/objects.ts";
 import { ParameterSummaries } from "./analysis/summaries.ts";
 import type { Column, Table } from "./analysis/table.ts";
@@ -37,16 +37,14 @@ function run(context: PassContext): boolean {
   const graph = new CallGraph(module);
   const summaries = new ParameterSummaries(module, target);
   const symbols = new SymbolTable(module);
-  let changed = false;
-  for (const fn of functions) {
+  return changeEach(functions, (fn) => {
     const planner = new Planner(fn, summaries.analyzeAllocas(fn), graph, context);
     const plans = planner.plans.filter(isMove);
-    if (plans.length === 0) continue;
+    if (plans.length === 0) return false;
     if (fn.kernel && planner.registerLimit) fn.kernel = { ...fn.kernel, maxRegisters: planner.registerLimit };
     new Move(fn, context, symbols).carryOut(plans);
-    changed = true;
-  }
-  return changed;
+    return true;
+  });
 }
 
 function isMove({ home, group }: Plan): boolean {

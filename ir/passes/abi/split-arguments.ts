@@ -9,6 +9,7 @@
  *
  * The new call means what the old one did whatever its argument is, so all the callers change and nothing is cloned.
  */
+import { blamingCrash } from "../../../support/diagnostics.ts";
 import { CallGraph, type CallNode } from "../../analysis/call-graph.ts";
 import { addParameter } from "../../create.ts";
 import type { Parameter } from "../../ir.ts";
@@ -53,7 +54,7 @@ function run({ module, target, options }: PassContext): boolean {
       if (fields) splits.set(object.root, fields);
     }
     if (splits.size === 0) continue;
-    rewrite(node, splits, patches);
+    blamingCrash({ fn: fn.symbol }, () => rewrite(node, splits, patches));
     patches.applyTo(fn);
     summaries.update(fn);
     changed = true;

@@ -9,7 +9,7 @@
  */
 import { replace } from "../../edit.ts";
 import type { Instruction, IrFunction, Value } from "../../ir.ts";
-import type { Pass, PassContext } from "../pass.ts";
+import { changeEach, type Pass, type PassContext } from "../pass.ts";
 import { copyAt, holdsArgument } from "./analysis/copies.ts";
 import { type Group, groupsOf, hasAlloca } from "./analysis/objects.ts";
 import { ParameterSummaries } from "./analysis/summaries.ts";
@@ -23,12 +23,10 @@ const MAX_ALTERNATIVES = 8;
 function run({ module, target, options }: PassContext): boolean {
   if (options.structArgs !== "split") return false;
   const summaries = new ParameterSummaries(module, target);
-  let changed = false;
-  for (const fn of module.functions.filter(mayChooseObject)) {
+  return changeEach(module.functions.filter(mayChooseObject), (fn) => {
     const members = groupsOf(summaries.analyzeAllocas(fn).objects).filter(isWrittenArgument).flatMap(membersOfChoices);
-    if (patchEach(fn, members, split)) changed = true;
-  }
-  return changed;
+    return patchEach(fn, members, split);
+  });
 }
 
 function isChoice({ op, type, operands }: Instruction): boolean {

@@ -15,7 +15,7 @@ import type { Builder } from "../../builder.ts";
 import { constant } from "../../create.ts";
 import type { Instruction, Value } from "../../ir.ts";
 import { I64, POINTER, VOID } from "../../types.ts";
-import type { Pass, PassContext } from "../pass.ts";
+import { changeEach, type Pass, type PassContext } from "../pass.ts";
 import { splitAllocas } from "../sroa/sroa.ts";
 import { holdsArgument } from "./analysis/copies.ts";
 import { fieldsOf } from "./analysis/fields.ts";
@@ -43,28 +43,27 @@ interface Side {
 function run(context: PassContext): boolean {
   const { module, target, options } = context;
   const summaries = new ParameterSummaries(module, target);
-  let changed = false;
-  for (const fn of module.functions.filter(hasAlloca)) {
+  return changeEach(module.functions.filter(hasAlloca), (fn) => {
     // What other passes have left for SROA may hold pointers that would otherwise seem to escape.
-    if (splitAllocas(fn, context)) changed = true;
+    const wasSplit = splitAllocas(fn, context);
     const patch = new Patch(fn);
     const bulkAccesses = new Map<Instruction, (Side | undefined)[]>();
     let divided = false;
     for (const object of summaries.analyzeAllocas(fn).objects) {
       const pieces = options.structArgs !== "split" && holdsArgument(object) ? undefined : carve(object, patch);
       if (!pieces) continue;
-      divided = changed = true;
+      divided = true;
       for (const { user, operand, offset } of object.ports.filter(isDivisible)) {
         if (!bulkAccesses.has(user)) bulkAccesses.set(user, []);
         bulkAccesses.get(user)![operand] = { offset, pieces };
       }
     }
-    if (!divided) continue;
+    if (!divided) return wasSplit;
     for (const [access, sides] of bulkAccesses) divide(access as Instruction<"memcpy" | "memset">, sides, patch);
     patch.apply();
     splitAllocas(fn, context);
-  }
-  return changed;
+    return true;
+  });
 }
 
 function needsAddress({ user, web }: Port): boolean {

@@ -26,7 +26,7 @@ import { type Loops, preheaderOf, prepareLoops } from "../loops/prepare.ts";
 import { unrollInTurns } from "../loops/turns.ts";
 import { cleanUnrolled } from "../loops/unroll.ts";
 import { unrolledCost } from "../loops/unrolled-cost.ts";
-import type { Pass, PassContext } from "../pass.ts";
+import { changeEach, type Pass, type PassContext } from "../pass.ts";
 import { allocasOf, groupsOf, hasAlloca, ObjectAnalysis } from "./analysis/objects.ts";
 import { obstacleToTable, Table } from "./analysis/table.ts";
 import { RegisterBudget } from "./arrays/register-budget.ts";
@@ -51,7 +51,7 @@ function run(context: PassContext): boolean {
   const functions = module.functions.filter(hasAlloca);
   if (options.arrays !== "auto" || options.structArgs !== "split" || functions.length === 0) return false;
   const graph = new CallGraph(module);
-  return functions.filter((fn) => unrollIn(fn, graph, context)).length > 0;
+  return changeEach(functions, (fn) => unrollIn(fn, graph, context));
 }
 
 function unrollIn(fn: IrFunction, graph: CallGraph, context: PassContext): boolean {

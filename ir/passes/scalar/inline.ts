@@ -8,6 +8,7 @@
  * once, before it is copied, and so is one with a `__restrict__` parameter, whose promise a copy loses. Any other is
  * expanded where it lands, so that however deep the layers of a library go, no instruction is copied twice.
  */
+import { blamingCrash } from "../../../support/diagnostics.ts";
 import { NO_POSITION } from "../../../support/source.ts";
 import { CallGraph, type CallNode } from "../../analysis/call-graph.ts";
 import type { Instruction, IrFunction, Value } from "../../ir.ts";
@@ -44,8 +45,10 @@ function inlineCalls(context: PassContext, optimizing: boolean): boolean {
     const isInlined = canInline(node) && (optimizing || fn.inline === "always");
     const isCleaned = isInlined && optimizing && !fn.kernel && (callers.length > 1 || hasPromise(fn));
     const isExpandedNow = isCleaned || !isInlined || callers.length > 1 || node.addressTaken || fn.kernel;
-    if (isExpandedNow && calls.some((call) => chosen.has(call.operands[0]))) changed = expand(fn, chosen, context);
-    if (isCleaned) changed = clean(fn, context) || changed;
+    blamingCrash({ fn: fn.symbol }, () => {
+      if (isExpandedNow && calls.some((call) => chosen.has(call.operands[0]))) changed = expand(fn, chosen, context);
+      if (isCleaned) changed = clean(fn, context) || changed;
+    });
     if (!isInlined && !(optimizing && callers.some(({ call }) => foldsAway(call)))) continue;
     const size = fn.blocks.reduce((sum, { instructions }) => sum + instructions.length, 0);
     const growth = size * (callers.length - 1);

@@ -2,6 +2,7 @@
 import type { Target } from "../../../../support/target.ts";
 import { CallGraph, type CallNode } from "../../../analysis/call-graph.ts";
 import type { IrFunction, Module, Parameter, Value } from "../../../ir.ts";
+import { changeEach } from "../../pass.ts";
 import { type Alloca, allocasOf, ObjectAnalysis, type Port, type Web } from "./objects.ts";
 import {
   addTreatment,
@@ -75,11 +76,11 @@ export class ParameterSummaries {
   private summarizeAll(): Map<Parameter, Summary> {
     const summaries = (this.summaries = new Map<Parameter, Summary>());
     const nodes = new CallGraph(this.module).bottomUp.filter(({ callers }) => callers.length > 0);
-    for (const { fn } of nodes) for (const parameter of pointerParameters(fn)) summaries.set(parameter, NOTHING_YET);
+    const functions = nodes.map(({ fn }) => fn);
+    for (const fn of functions) for (const parameter of pointerParameters(fn)) summaries.set(parameter, NOTHING_YET);
     for (const { fn, recursive, component } of nodes) if (recursive) this.cycles.set(fn, component);
     for (let again = true; again; again &&= this.cycles.size > 0) {
-      again = false;
-      for (const { fn } of nodes) if (this.update(fn)) again = true;
+      again = changeEach(functions, (fn) => this.update(fn));
     }
     return summaries;
   }

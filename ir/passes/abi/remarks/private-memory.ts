@@ -106,7 +106,7 @@ function explainCopy(group: Group, stays: Explanation, context: PassContext): Ex
   if (structArgs !== "split") {
     const reason =
       structArgs === "in-place"
-        ? `${written || "it is not only loaded from"}, so --struct-args in-place copies all of it`
+        ? `${written || "one use of it is not a plain load"}, so --struct-args in-place copies all of it`
         : `--struct-args ${structArgs} always makes the copy`;
     return { reason, remedy: "--struct-args split copies only what is written" };
   }
