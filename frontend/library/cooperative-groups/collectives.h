@@ -68,6 +68,18 @@ template <size_t Alignment> struct aligned_size_t {
 }
 
 namespace __hiplet {
+// The reductions that take one instruction.
+template <class T, class Operation>
+constexpr bool reduces_at_once =
+    __hiplet_ptx >= 800 && is_one_of<T, int, unsigned> &&
+    is_one_of<Operation, cooperative_groups::plus<T>, cooperative_groups::less<T>, cooperative_groups::greater<T>>;
+
+template <class T, class Operation> T reduce_at_once(lane_mask lanes, T value, Operation) {
+  if constexpr (__is_same(Operation, cooperative_groups::plus<T>)) return __reduce_add_sync(lanes, value);
+  else if constexpr (__is_same(Operation, cooperative_groups::less<T>)) return __reduce_min_sync(lanes, value);
+  else return __reduce_max_sync(lanes, value);
+}
+
 template <class T> constexpr size_t alignment_of_pointee = alignof(std::conditional_t<std::is_void_v<T>, char, T>);
 
 template <class Size> constexpr size_t promised_alignment = 1;

@@ -139,7 +139,8 @@ public:
   }
 
   template <class T, class Operation> T __reduce(T value, Operation operation) const {
-    return __hiplet::reduce_lanes(__lanes, value, operation);
+    if constexpr (__hiplet::reduces_at_once<T, Operation>) return __hiplet::reduce_at_once(__lanes, value, operation);
+    else return __hiplet::reduce_lanes(__lanes, value, operation);
   }
   template <class T, class Operation> T __scan(T value, Operation operation) const {
     return __hiplet::scan_lanes(__lanes, value, operation);
@@ -169,9 +170,10 @@ template <class Group, class Label> coalesced_group labeled_partition(const Grou
 }
 
 template <class Group> coalesced_group binary_partition(const Group& parent, bool side) {
-  __hiplet::lane_mask trues = __ballot_sync(parent.__lanes, side);
-  if (trues == 0 || trues == parent.__lanes) return coalesced_group(parent.__lanes);
-  return coalesced_group(side ? trues : parent.__lanes & ~trues, side, 2);
+  // A vote for each side leaves out the lanes that have exited.
+  __hiplet::lane_mask trues = __ballot_sync(parent.__lanes, side), falses = __ballot_sync(parent.__lanes, !side);
+  if (trues == 0 || falses == 0) return coalesced_group(trues | falses);
+  return coalesced_group(side ? trues : falses, side, 2);
 }
 
 template <class Group> void sync(const Group& group) { group.sync(); }

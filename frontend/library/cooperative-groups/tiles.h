@@ -29,13 +29,8 @@ public:
   }
 
   template <class T, class Operation> T __reduce(T value, Operation operation) const {
-    namespace groups = cooperative_groups;
-    if constexpr (__hiplet_ptx >= 800 && Size == warpSize && is_one_of<T, int, unsigned>) {
-      if constexpr (__is_same(Operation, groups::plus<T>)) return __reduce_add_sync(__mask(), value);
-      if constexpr (__is_same(Operation, groups::less<T>)) return __reduce_min_sync(__mask(), value);
-      if constexpr (__is_same(Operation, groups::greater<T>)) return __reduce_max_sync(__mask(), value);
-    }
-    return reduce_aligned(__mask(), Size, value, operation);
+    if constexpr (Size == warpSize && reduces_at_once<T, Operation>) return reduce_at_once(__mask(), value, operation);
+    else return reduce_aligned(__mask(), Size, value, operation);
   }
   template <class T, class Operation> T __scan(T value, Operation operation) const {
     // Cooperative groups pass the later run first, and CUB the earlier.

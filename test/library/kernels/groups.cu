@@ -73,6 +73,13 @@ __global__ void __launch_bounds__(64) coalesced() {
   assert(cg::binary_partition(tile, lane < 5).size() == (lane < 5 ? 5 : 27));
 }
 
+// As in the last round of a loop over an array whose length is no multiple of 32.
+__global__ void __launch_bounds__(32) reduction_after_lanes_have_left() {
+  auto tile = cg::tiled_partition<32>(cg::this_thread_block());
+  int lane = tile.thread_rank();
+  if (lane < 5) assert(cg::reduce(cg::binary_partition(tile, lane & 1), lane, cg::plus<int>()) == (lane & 1 ? 4 : 6));
+}
+
 __device__ int numbers[100];
 
 __global__ void __launch_bounds__(64) copies() {
