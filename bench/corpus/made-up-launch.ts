@@ -18,6 +18,8 @@ export interface LaunchedBuffer {
   after: Uint8Array;
 }
 
+export type Outcome = LaunchedBuffer[] | LaunchError;
+
 const BUFFER_BYTES = 2 ** 18;
 const MAX_BUFFERS = 64;
 const MAX_ELEMENTS = 1024;
@@ -45,7 +47,7 @@ const PATTERNS = {
 
 export type Contents = keyof typeof PATTERNS;
 
-export function launchOnGuess(program: Program, kernel: KernelSignature, guess: Guess): LaunchedBuffer[] | LaunchError {
+export function launchOnGuess(program: Program, kernel: KernelSignature, guess: Guess): Outcome {
   const buffers: (Omit<LaunchedBuffer, "after"> & { buffer: DeviceBuffer<"u8"> })[] = [];
   let scalars = 0;
 

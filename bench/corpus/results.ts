@@ -4,9 +4,9 @@
  * something and has no fault.
  */
 import { CompileError } from "../../driver/api.ts";
-import { Cpu, LaunchError, type LoadOptions, type Program } from "../../driver/cpu-api.ts";
+import { Cpu, type CpuOptions, LaunchError, type LoadOptions, type Program } from "../../driver/cpu-api.ts";
 import type { KernelSignature } from "../../support/signature.ts";
-import { type Contents, type Guess, type LaunchedBuffer, launchOnGuess } from "./made-up-launch.ts";
+import { type Contents, type Guess, type LaunchedBuffer, launchOnGuess, type Outcome } from "./made-up-launch.ts";
 
 const sharedBytes = 32_768;
 const GUESSES: Guess[] = [
@@ -34,22 +34,33 @@ const READINGS: Partial<Record<Contents, Reading>> = {
   bfloats: { View: Int16Array, margin: () => 2 },
 };
 
+/** Each call gives a fresh machine. */
+interface Loaders {
+  theirs: () => Program;
+  ours: (options?: LoadOptions, cpuOptions?: CpuOptions) => Program;
+}
+
 export class ResultComparison {
   private readonly differences: string[] = [];
   private tried = 0;
   private agreed = 0;
 
-  add(file: string, source: string, options: LoadOptions, nvccPtx: string): void {
-    const on = { on: "emulator", print: (): void => {} } as const;
+  add(file: string, source: string, fileOptions: LoadOptions, nvccPtx: string): void {
+    const load = (options?: LoadOptions, cpuOptions?: CpuOptions): Program =>
+      new Cpu({ on: "emulator", print: (): void => {}, ...cpuOptions }).compile(source, { ...fileOptions, ...options });
+    const loaders: Loaders = {
+      theirs: () => load({ code: nvccPtx }, { maxSteps: MAX_STEPS }),
+      ours: (options, cpuOptions) => load(options, { maxSteps: 20 * MAX_STEPS, checks: false, ...cpuOptions }),
+    };
     let theirs: Program;
     try {
-      theirs = new Cpu({ ...on, maxSteps: MAX_STEPS }).compile(source, { ...options, code: nvccPtx });
+      theirs = loaders.theirs();
     } catch (thrown) {
       if (thrown instanceof CompileError) return;
       throw thrown;
     }
-    const ours = new Cpu({ ...on, maxSteps: 20 * MAX_STEPS, checks: false }).compile(source, options);
-    for (const kernel of ours.kernels.slice(0, KERNELS_PER_FILE)) this.addKernel(file, kernel, ours, theirs);
+    const ours = loaders.ours();
+    for (const kernel of ours.kernels.slice(0, KERNELS_PER_FILE)) this.addKernel(file, kernel, ours, theirs, loaders);
   }
 
   print(): void {
@@ -59,24 +70,42 @@ export class ResultComparison {
     for (const difference of this.differences) console.log(`  ${difference}`);
   }
 
-  private addKernel(file: string, kernel: KernelSignature, ours: Program, theirs: Program): void {
+  private addKernel(file: string, kernel: KernelSignature, ours: Program, theirs: Program, loaders: Loaders): void {
     this.tried++;
     let runs = 0;
     for (const guess of GUESSES) {
-      const expected = runs < RUNS_PER_KERNEL ? launchOnGuess(theirs, kernel, guess) : [];
+      const launch = (program: Program): Outcome => launchOnGuess(program, kernel, guess);
+      const expected = runs < RUNS_PER_KERNEL ? launch(theirs) : [];
       if (expected instanceof LaunchError || expected.every(({ before, after }) => isSame(before, after))) continue;
       runs++;
-      const found = launchOnGuess(ours, kernel, guess);
-      const difference =
-        found instanceof LaunchError
-          ? found.message.split("\n")[0]
-          : expected.map((buffer, index) => differenceBetween(buffer, found[index])).find(Boolean);
+      const difference = firstDifference(expected, launch(ours)) && explain(launch, loaders);
       if (!difference) continue;
       this.differences.push(`${file}: ${kernel.name}, in blocks of ${guess.shape.block}: ${difference}`);
       return;
     }
     if (runs > 0) this.agreed++;
   }
+}
+
+/**
+ * Launches again on fresh machines, since earlier launches leave the two with other variables and other free addresses.
+ * Gives the difference that remains, with its cause if another build shows that.
+ */
+function explain(launch: (program: Program) => Outcome, { theirs, ours }: Loaders): string | undefined {
+  const expected = launch(theirs());
+  if (expected instanceof LaunchError) return undefined;
+  const difference = firstDifference(expected, launch(ours()));
+  if (!difference) return undefined;
+  const checked = launch(ours({ optimize: 0 }, { on: "ir", checks: true }));
+  if (checked instanceof LaunchError) return `at -O0, ${firstDifference(expected, checked)}`;
+  return firstDifference(expected, launch(ours({ contract: false })))
+    ? difference
+    : `${difference}, but the same if no product is fused`;
+}
+
+function firstDifference(expected: LaunchedBuffer[], found: Outcome): string | undefined {
+  if (found instanceof LaunchError) return found.message.split("\n")[0];
+  return expected.map((buffer, index) => differenceBetween(buffer, found[index])).find(Boolean);
 }
 
 function isSame(first: Uint8Array, second: Uint8Array): boolean {
