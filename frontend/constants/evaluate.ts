@@ -108,7 +108,7 @@ class Evaluator {
       case "decay":
         return this.place(expression.operand);
       case "negate":
-        return -(this.value(expression.operand) as number);
+        return this.negation(expression);
       case "convert":
       case "binary":
       case "compare":
@@ -145,6 +145,12 @@ class Evaluator {
         return this.intrinsic(expression);
     }
     throw onlyOnDevice(expression);
+  }
+
+  private negation({ operand, position }: ExpressionOf<"negate">): Value {
+    const value = this.value(operand) as number;
+    if (Number.isNaN(value)) throw new NotConstant(position, "a negative NaN is not supported as a constant");
+    return -value;
   }
 
   private difference({ left, right, position }: ExpressionOf<"difference">): Value {

@@ -32,3 +32,4 @@ __global__ void specializations(int* out) {
 template <class T> __device__ auto identify(T value, int) -> decltype(dynamic_cast<void*>(value)) { return value; }
 template <class T> __device__ void* identify(T, long) { return nullptr; }
 __global__ void substitution(void** out) { *out = identify(out, 0); }
+__device__ float negativeNan = -NAN;
