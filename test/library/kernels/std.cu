@@ -25,7 +25,7 @@ __global__ void __launch_bounds__(1) lookup_by_argument() {
   swap(a, b);
   auto [first, second] = a;
   auto [letter, count] = cuda::std::make_tuple('a', 2);
-  assert(first == 3 && second == 4 && *begin(b) == 1 && letter == 'a' && count == 2);
+  assert(first == 3 && second == 4 && b[0] == 1 && letter == 'a' && count == 2);
 }
 
 using namespace std;
