@@ -9,7 +9,7 @@
  * writes. So a write must run at most once, unless every write keeps to one place for the whole run, and no two places
  * can meet: then there is a pair for each place.
  */
-import { greatestCommonDivisor, modulo } from "../../../support/arithmetic.ts";
+import { alignmentAt, greatestCommonDivisor, modulo } from "../../../support/arithmetic.ts";
 import { type Address, decomposeAddress, haveSameVariablePart, isAlignedElement } from "../../analysis/address.ts";
 import { isPlainAccess } from "../../analysis/alias.ts";
 import { canSpeculate } from "../../analysis/speculation.ts";
@@ -17,7 +17,7 @@ import type { Builder } from "../../builder.ts";
 import { constant } from "../../create.ts";
 import { replace } from "../../edit.ts";
 import { type IrFunction, isInstruction, type Value } from "../../ir.ts";
-import { I32, I64, POINTER } from "../../types.ts";
+import { I32, I64, integerType, POINTER } from "../../types.ts";
 import { changeEach, type Pass, type PassContext } from "../pass.ts";
 import { copyAt } from "./analysis/copies.ts";
 import { type Alloca, type Group, groupsOf, hasAlloca, mayRunAgain, type Port, type Use } from "./analysis/objects.ts";
@@ -73,9 +73,13 @@ function overlayFor(group: Group, fn: IrFunction, order: number[]): Overlay | un
   if (fill.end - fill.start < ELEMENTS_FOR_A_WRITE * writes.reduce((sum, { summary }) => sum + summary.end, 0))
     return undefined;
   if (accesses.some(({ start, end }) => start < fill.start || end > fill.end)) return undefined;
-  const meetsWhole = (access: Access): boolean =>
-    isWholeElement(access) && writes.every((write) => !overlap(write, access) || areAlike(write, access));
-  if (![...writes, ...reads].every(meetsWhole)) return undefined;
+  // Places count from the start of the copy.
+  const align = alignmentAt((fill.object.root as Alloca).detail.align, fill.start);
+  const canMeet = (access: Access, write: Access): boolean =>
+    areAlike(write, access) || (readsPart(access, write) && write.summary.end <= align);
+  const meetsNeatly = (access: Access): boolean =>
+    isWholeElement(access) && writes.every((write) => !overlap(write, access) || canMeet(access, write));
+  if (![...writes, ...reads].every(meetsNeatly)) return undefined;
 
   const slots = slotsFor(writes, fn, order);
   return slots && { fill, reads, slots };
@@ -127,7 +131,7 @@ function overlap(first: Access, second: Access): boolean {
   return period === 0 || phase < first.summary.end || period - phase < second.summary.end;
 }
 
-/** Two such accesses of one size either coincide or miss each other. */
+/** Of two such accesses, the smaller either lies within the other or misses it. */
 function isWholeElement({ user, summary }: Access): boolean {
   if (!scalarTypeOf(summary)) return false;
   const { align, end: size } = summary;
@@ -138,6 +142,11 @@ function isWholeElement({ user, summary }: Access): boolean {
 function areAlike({ summary: first }: Access, { summary: second }: Access): boolean {
   const areNumbers = [first, second].every(({ type }) => typeof type === "object" && type.kind !== "pointer");
   return first.type === second.type || (first.end === second.end && areNumbers);
+}
+
+/** As where a struct is gone through word by word, or byte by byte. */
+function readsPart({ user, summary }: Access, write: Access): boolean {
+  return user.op === "load" && user.type.kind !== "pointer" && summary.end < write.summary.end;
 }
 
 function apply({ fill, slots, reads }: Overlay, patch: Patch): void {
@@ -168,10 +177,21 @@ function apply({ fill, slots, reads }: Overlay, patch: Patch): void {
     const builder = patch.before(user);
     const place = placeOf(read, builder);
     let value = builder.load(user.type, user.operands[0], summary.align);
-    for (const { where, what } of pairs.filter(({ writes }) => writes.some((write) => overlap(write, read)))) {
-      const isWritten = builder.icmp("eq", place, builder.load(I32, where, 4));
-      value = builder.select(isWritten, builder.load(user.type, what, summary.end), value);
+    for (const { where, what, writes } of pairs.filter((pair) => pair.writes.some((write) => overlap(write, read)))) {
+      const size = writes[0].summary.end;
+      const start = summary.end < size ? builder.binary("and", place, constant(I32, -size)) : place;
+      const written =
+        summary.end < size ? partOf(builder, what, size, place, read) : builder.load(user.type, what, size);
+      value = builder.select(builder.icmp("eq", start, builder.load(I32, where, 4)), written, value);
     }
     replace(user, value);
   }
+}
+
+/** What the read finds in a variable of `size` bytes, if that stands for the element that holds `place`. */
+function partOf(builder: Builder, variable: Value, size: number, place: Value, { user, summary }: Access): Value {
+  const whole = builder.load(integerType(8 * size), variable, size);
+  const bits = builder.binary("shl", builder.binary("and", place, constant(I32, size - 1)), constant(I32, 3));
+  const shifted = builder.binary("lshr", whole, builder.resize(bits, whole.type));
+  return builder.cast("bitcast", builder.resize(shifted, integerType(8 * summary.end)), user.type);
 }

@@ -342,6 +342,17 @@ KERNEL own_element_found_anew_in_a_loop(Row r, IO) {
   out[I] = r.cell[in[1] % 3];
 }
 
+KERNEL written_and_read_as_bytes(Table t, IO) {
+  t.bias = X * 0x01030507;
+  t.cell[I % 2] = -X;
+  out[I] = ((const unsigned char*)&t)[T & 1 ? X % 12 : sizeof t - 1 - X % 8];
+}
+
+KERNEL written_and_read_as_words(Items items, IO) {
+  items.item[I % 2].weight = X / 7.0;
+  out[I] = ((const int*)&items)[4 + 4 * (X & 1) + (T >> 1 & 1)];
+}
+
 KERNEL swapped_if_asked(Row a, Row b, IO) {
   if (X & 1) {
     Row kept = a;

@@ -25,10 +25,10 @@ entry:
   %14 = sub i64 %11, %13
   %15 = trunc i64 %14 to i32
   %16 = load i32, ptr addrspace(5) %8, align 4
-  %17 = load i32, ptr addrspace(5) %copy, align 4
-  %18 = icmp eq i32 %15, %17
-  %19 = load i32, ptr addrspace(5) %copy.1, align 4
-  %20 = select i1 %18, i32 %19, i32 %16
+  %17 = load i32, ptr addrspace(5) %copy.1, align 4
+  %18 = load i32, ptr addrspace(5) %copy, align 4
+  %19 = icmp eq i32 %15, %18
+  %20 = select i1 %19, i32 %17, i32 %16
   store i32 %20, ptr addrspace(1) %out, align 4
   ret void
 }
