@@ -7,7 +7,8 @@
  *
  * Each write gets two variables, for where it fell and what it left, and each read asks them in the order of the
  * writes. So a write must run at most once, unless every write keeps to one place for the whole run, and no two places
- * can meet: then there is a pair for each place.
+ * can meet: then there is a pair for each place. One pair also serves a loop that takes the elements in turn, and is
+ * done with each before the next.
  */
 import { alignmentAt, greatestCommonDivisor, modulo } from "../../../support/arithmetic.ts";
 import { type Address, decomposeAddress, haveSameVariablePart, isAlignedElement } from "../../analysis/address.ts";
@@ -15,8 +16,10 @@ import { isPlainAccess } from "../../analysis/alias.ts";
 import { canSpeculate } from "../../analysis/speculation.ts";
 import type { Builder } from "../../builder.ts";
 import { constant } from "../../create.ts";
+import { incomingValue } from "../../edges.ts";
 import { replace } from "../../edit.ts";
-import { type IrFunction, isInstruction, type Value } from "../../ir.ts";
+import { Flag, type IrFunction, isInstruction, terminatorOf, type Value } from "../../ir.ts";
+import { hasConstant } from "../../patterns.ts";
 import { I32, I64, integerType, POINTER } from "../../types.ts";
 import { changeEach, type Pass, type PassContext } from "../pass.ts";
 import { copyAt } from "./analysis/copies.ts";
@@ -81,11 +84,11 @@ function overlayFor(group: Group, fn: IrFunction, order: number[]): Overlay | un
     isWholeElement(access) && writes.every((write) => !overlap(write, access) || canMeet(access, write));
   if (![...writes, ...reads].every(meetsNeatly)) return undefined;
 
-  const slots = slotsFor(writes, fn, order);
+  const slots = slotsFor(writes, reads, fn, order);
   return slots && { fill, reads, slots };
 }
 
-function slotsFor(writes: Access[], fn: IrFunction, order: number[]): Access[][] | undefined {
+function slotsFor(writes: Access[], reads: Access[], fn: IrFunction, order: number[]): Access[][] | undefined {
   const neverChanges = (value: Value, depth = 0): boolean =>
     !isInstruction(value) ||
     !mayRunAgain(value, fn, order) ||
@@ -94,12 +97,31 @@ function slotsFor(writes: Access[], fn: IrFunction, order: number[]): Access[][]
     neverChanges(write.address.base) &&
     write.address.indices.every(({ index }) => neverChanges(index)) &&
     writes.every((other) => haveSameVariablePart(write.address, other.address) || !overlap(write, other));
-  if (writes.every(keepsToItself)) {
+  const neverComesBack = (write: Access): boolean => {
+    const [moving, another] = write.address.indices.filter(({ index }) => !neverChanges(index));
+    return (
+      neverChanges(write.address.base) &&
+      moving !== undefined &&
+      !another &&
+      countsOnce(moving.index, fn, order) &&
+      [...writes, ...reads].every((other) => coincide(write, other) || !overlap(write, other))
+    );
+  };
+  if (writes.every((write) => keepsToItself(write) || neverComesBack(write))) {
     const firsts = writes.filter((write) => write === writes.find((other) => coincide(write, other)));
     return firsts.map((first) => writes.filter((write) => coincide(first, write)));
   }
   if (writes.some(({ user }) => mayRunAgain(user, fn, order))) return undefined;
   return writes.sort((first, second) => order[first.user.id] - order[second.user.id]).map((write) => [write]);
+}
+
+/** Whether it is the counter of a loop that is entered once, and so has no value twice. */
+function countsOnce(counter: Value, fn: IrFunction, order: number[]): boolean {
+  if (counter.op !== "phi" || counter.operands.length !== 2) return false;
+  const [entry, latch] = counter.block.predecessors;
+  const next = incomingValue(counter, latch);
+  const isStep = hasConstant(next, "add") && next.operands[0] === counter && (next.flags & Flag.NoSignedWrap) !== 0;
+  return isStep && !mayRunAgain(terminatorOf(entry), fn, order);
 }
 
 function coincide({ address: first }: Access, { address: second }: Access): boolean {

@@ -353,6 +353,16 @@ KERNEL written_and_read_as_words(Items items, IO) {
   out[I] = ((const int*)&items)[4 + 4 * (X & 1) + (T >> 1 & 1)];
 }
 
+KERNEL each_element_in_turn(Items items, IO) {
+  int sum = 0;
+  for (int k = 0; k < X % 40; k++) {
+    if (in[k] & 1) items.item[k].tag += T;
+    items.item[k].flag ^= X;
+    sum += items.item[k].tag * items.item[k].flag + items.item[in[k] % 3].weight;
+  }
+  out[I] = sum;
+}
+
 KERNEL swapped_if_asked(Row a, Row b, IO) {
   if (X & 1) {
     Row kept = a;

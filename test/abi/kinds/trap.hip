@@ -301,3 +301,16 @@ KERNEL saved_before_a_write_in_a_loop(Cells c, IO) {
   }
   out[I] = sum;
 }
+
+KERNEL elements_in_turn_with_a_look_back(Cells c, IO) {
+  int sum = 0;
+  for (int k = 2; k < X % 9; k++) sum += c.cell[k] += c.cell[k - 2];
+  out[I] = sum;
+}
+
+KERNEL elements_in_turn_twice_over(Cells c, IO) {
+  int sum = 0;
+  for (int round = 0; round < X % 3; round++)
+    for (int k = 0; k < X % 7; k++) sum += c.cell[k] += T;
+  out[I] = sum;
+}
