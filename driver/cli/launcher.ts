@@ -18,12 +18,12 @@ async function launch(args: string[]): Promise<void> {
   const kind = `${subcommand}-${isAmd ? "amd" : "nvidia"}`;
   const { main, script, saveCache } = loadCommand(import.meta.dirname, `${kind}-${BUILD_ID}-${cachedDataVersionTag()}`);
 
+  // By default a large heap may grow to four times what is live.
+  setFlagsFromString("--heap-growing-percent=25");
   if (!saveCache) {
     // A compile is mostly over before machine code made for it could pay off, so V8 waits longer before it makes any.
     tune("--interrupt-budget=600000 --interrupt-budget-factor-for-feedback-allocation=12");
     tune("--regexp-tier-up-ticks=200 --no-regexp-peephole-optimization");
-    // By default a large heap may grow to four times what is live.
-    setFlagsFromString("--heap-growing-percent=25");
     return main(args);
   }
   // A function that is saved as hot would be turned into machine code on its first call in every later run.
@@ -34,6 +34,7 @@ async function launch(args: string[]): Promise<void> {
     for (const options of isAmd ? ["--arch=gfx1100", "--arch=gfx942 --emit=hsaco"] : ["--arch=sm_90"])
       await main([`${import.meta.dirname}/warm-up.hip`, ...options.split(" "), "-w", "-o", scratch]);
     tune("--sparkplug");
+    setFlagsFromString("--heap-growing-percent=0");
     return script.createCachedData();
   });
 }
