@@ -10,13 +10,15 @@ import type { Outcome, Search } from "./search.ts";
 
 const INTEGERS = { char: 8, "unsigned char": 8, short: 16, "unsigned short": 16, int: 32, unsigned: 32, long: 64 };
 const SCALARS = [...Object.keys(INTEGERS), "signed char", "unsigned long long", "bool", "float", "double", "char16_t"];
+/** A wider bit-field may touch nine bytes, which is refused. */
+const MAX_PACKED_BITS = 57;
 
 /**
  * A namespace of types, kernels that take them, and an array `facts` of their sizes, alignments and offsets. Bit-fields
- * have no offset, but move the fields that follow. `mixesPacking` allows what nvcc's device side lays out unlike its own
- * host compiler: anything but plain scalars and named bit-fields in a packed struct.
+ * have no offset, but move the fields that follow. `allowsQuirks` allows what nvcc's device side lays out unlike its own
+ * host compiler: anything but plain scalars and named bit-fields in a packed struct, a packed base, and several bases.
  */
-function randomDeclarations(seed: number, mixesPacking: boolean): string {
+function randomDeclarations(seed: number, allowsQuirks: boolean): string {
   const random = new Random(seed);
   const types = ["Color", "Small"];
   const bases: string[] = [];
@@ -41,7 +43,7 @@ function randomDeclarations(seed: number, mixesPacking: boolean): string {
     const name = `Record${index}`;
     const key = random.oneIn(6) ? "union" : "struct";
     const packing = random.pick("none", "none", "none", "none", "attribute", "pragma");
-    const isFree = mixesPacking || packing === "none";
+    const isFree = allowsQuirks || packing === "none";
     const isEmpty = isHierarchy && (index < 2 || random.oneIn(2));
     const [least, most] = isEmpty ? [0, 0] : [random.oneIn(4) ? 0 : 1, random.pick(1, 6)];
     const fields = random.list(least, most, (at) => {
@@ -50,20 +52,21 @@ function randomDeclarations(seed: number, mixesPacking: boolean): string {
         const [type, bits] = random.pick(...Object.entries(INTEGERS));
         return isFree && random.oneIn(5)
           ? `${type} : ${random.pick(0, 3)};`
-          : `${type} ${field} : ${random.between(1, bits)};`;
+          : `${type} ${field} : ${random.between(1, packing === "none" ? bits : Math.min(bits, MAX_PACKED_BITS))};`;
       }
       facts.push(`__builtin_offsetof(${name}, ${field})`);
       const aligned = isFree && random.oneIn(8) ? ` __attribute__((aligned(${2 ** random.below(5)})))` : "";
       return `${isFree ? valueType() : random.pick(...SCALARS)} ${field}${random.oneIn(4) ? `[${random.between(1, 3)}]` : ""}${aligned};`;
     });
     // A constructor lets a derived class use the padding at the end.
-    if (random.oneIn(4)) fields.push(`__host__ __device__ ${name}() {}`);
+    if (random.oneIn(4)) fields.push(`__host__ __device__ ${name}();`);
     const parents = key === "struct" && isFree ? bases.filter(() => random.oneIn(isHierarchy ? 2 : 3)) : [];
+    if (!allowsQuirks) parents.splice(0, parents.length - 1);
     const attributes = [packing === "attribute" && "packed", random.oneIn(6) && `aligned(${2 ** random.below(6)})`];
     const head = `${key} __attribute__((${attributes.filter(Boolean)})) ${name}`;
     const text = `${head}${parents.length > 0 ? ` : ${parents.join(", ")}` : ""} { ${fields.join(" ")} };`;
     types.push(name);
-    if (key === "struct") bases.push(name);
+    if (key === "struct" && isFree) bases.push(name);
     facts.push(`sizeof(${name})`, `alignof(${name})`);
     return packing === "pragma" ? `#pragma pack(push, ${2 ** random.below(4)})\n${text}\n#pragma pack(pop)` : text;
   });
@@ -91,7 +94,7 @@ __device__ unsigned facts[] = {${facts.join(", ")}};
 interface Peer {
   name: string;
   arch: string;
-  mixesPacking: boolean;
+  allowsQuirks: boolean;
   /** Each kernel's symbol, with the offsets and sizes of its parameters. Throws if the source has an error. */
   kernelsOf(source: string): Map<string, string>;
 }
@@ -100,13 +103,13 @@ const PEERS: Peer[] = [
   {
     name: "nvcc",
     arch: "sm_75",
-    mixesPacking: false,
+    allowsQuirks: false,
     kernelsOf: (source) => kernelsOfPtx(nvccPtxOf(source)),
   },
   {
     name: "clang",
     arch: "gfx1100",
-    mixesPacking: true,
+    allowsQuirks: true,
     kernelsOf(source) {
       const keywords = ["global", "device", "host"].map((word) => `-D__${word}__=__attribute__((${word}))`);
       const options = "-x hip --cuda-device-only --no-gpu-bundle-output -nogpuinc -nogpulib --offload-arch=gfx1100";
@@ -164,7 +167,7 @@ export const signatureSearch: Search = {
     const [first, second] = PEERS.map((peer) =>
       check(
         peer,
-        seeds.map((seed) => randomDeclarations(seed, peer.mixesPacking)),
+        seeds.map((seed) => randomDeclarations(seed, peer.allowsQuirks)),
       ),
     );
     return first.map((outcome, index) => (outcome === "agreed" ? second[index] : outcome));
