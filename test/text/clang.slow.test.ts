@@ -72,7 +72,10 @@ testWith("clang-22")(
 );
 
 testWith("clang-22")("a subscript that is then cast may reach the whole struct", () => {
-  expect(privateBytesOf("io[1] = ((char*)&s.table[io[2]])[io[3]];", "-O0")).toBe(164);
+  const source = `struct S { int table[40]; int count; };
+    extern "C" __global__ void k(S s, int* io) { s.count += io[0]; io[1] = ((char*)&s.table[io[2]])[io[3]]; }`;
+  const launch = { kernel: "k", buffers: { io: { type: "i32", data: [0x700, 0, 39, 5] } }, args: [[], "io"] };
+  expect(run(irFromClang(source, "sm_90", "-O0"), launch, { language: "llvm" }).buffers.io[1]).toBe(7);
 });
 
 testWith("clang-22")("a kernel with no launch bounds in its source has none in clang's IR", () => {
