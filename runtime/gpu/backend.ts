@@ -22,6 +22,8 @@ export class GpuBackend implements Backend {
   private readonly api = new Driver();
   private readonly device: number;
   private readonly context: bigint;
+  /** While `time` runs, the events before and after each launch. */
+  private timed: bigint[][] | undefined;
 
   constructor(index: number, stackBytes?: number) {
     const { api } = this;
@@ -83,18 +85,26 @@ export class GpuBackend implements Backend {
     this.driver.call("synchronize");
   }
 
+  /** `values` are those of `cuLaunchKernel`. */
+  launch(...values: unknown[]): void {
+    const { driver, timed } = this;
+    const events = timed ? [0, 1].map(() => driver.handle("createEvent", 0)) : [];
+    timed?.push(events);
+    if (timed) driver.call("recordEvent", events[0], DEFAULT_STREAM);
+    driver.call("launch", ...values);
+    if (timed) driver.call("recordEvent", events[1], DEFAULT_STREAM);
+  }
+
+  /** Each launch has its own pair of events, since encoding its arguments can take longer than a kernel does. */
   time(action: () => void): number {
-    const [start, end] = [0, 1].map(() => this.driver.handle("createEvent", 0));
+    const timed: bigint[][] = (this.timed = []);
     try {
-      this.driver.call("recordEvent", start, DEFAULT_STREAM);
       action();
-      this.driver.call("recordEvent", end, DEFAULT_STREAM);
       this.synchronize();
-      const milliseconds = new Float32Array(1);
-      this.driver.call("elapsedTime", milliseconds, start, end);
-      return milliseconds[0];
+      return timed.reduce((sum, events) => sum + this.millisecondsBetween(events), 0);
     } finally {
-      for (const event of [start, end]) this.driver.attempt("destroyEvent", event);
+      this.timed = undefined;
+      for (const event of timed.flat()) this.driver.attempt("destroyEvent", event);
     }
   }
 
@@ -105,5 +115,11 @@ export class GpuBackend implements Backend {
     for (const module of this.modules) driver.attempt("unloadModule", module);
     this.modules.clear();
     driver.attempt("releaseContext", this.device);
+  }
+
+  private millisecondsBetween(events: bigint[]): number {
+    const milliseconds = new Float32Array(1);
+    this.driver.call("elapsedTime", milliseconds, ...events);
+    return milliseconds[0];
   }
 }

@@ -62,7 +62,7 @@ export class GpuModule implements LoadedCode {
     }
     driver.withAddressOf(parameters, (start) => {
       const pointers = BigUint64Array.from(signature.parameters, ({ offset }) => start + BigInt(offset));
-      driver.call("launch", kernel.handle, ...grid, ...block, sharedBytes, DEFAULT_STREAM, pointers, null);
+      this.backend.launch(kernel.handle, ...grid, ...block, sharedBytes, DEFAULT_STREAM, pointers, null);
     });
   }
 
