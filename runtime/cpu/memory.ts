@@ -230,10 +230,14 @@ export class Memory {
       throw this.explain(access, pointer, action);
     }
     if (access.space === "generic") this.genericAccesses++;
-    // On AMD's chips constant and parameter memory are parts of global memory.
-    else if (access.space !== region.space && this.target.family !== "amdgcn")
+    else if (access.space !== region.space && !this.overlaps(access.space, region.space))
       throw this.explain(access, pointer, action);
     return region;
+  }
+
+  /** Parameter memory is a part of global memory, and on AMD's chips so is constant memory. */
+  private overlaps(space: AddressSpace, actual: RealSpace): boolean {
+    return this.target.family === "amdgcn" || (space === "global" && actual === "parameter");
   }
 
   /** The region whose slot holds the address. Sets `offset`. */

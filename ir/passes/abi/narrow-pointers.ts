@@ -143,7 +143,8 @@ export class Narrowing {
     const space = this.commonSpace(pointers, false);
     if (!space) return;
     const builder = this.patch.before(difference);
-    const type = integerType(this.target.spaces[space].pointerBits);
+    // Two addresses in one argument are never far apart.
+    const type = integerType(space === "parameter" ? 32 : this.target.spaces[space].pointerBits);
     const [left, right] = pointers.map((pointer) => builder.cast("ptrtoint", this.narrow(pointer, space), type));
     replace(difference, builder.cast("sext", builder.binary("sub", left, right), I64));
   }

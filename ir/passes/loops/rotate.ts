@@ -3,9 +3,10 @@
  *
  *     while (i < n) body;      =>      if (i < n) do body; while (i < n);
  */
-import { costOfBlocks } from "../../analysis/speculation.ts";
+import type { Loop, LoopForest } from "../../analysis/loops.ts";
+import { canSpeculate, costOf } from "../../analysis/speculation.ts";
 import { Duplicator, isConvergent } from "../../duplicate.ts";
-import { type IrFunction, successorsOf, terminatorOf } from "../../ir.ts";
+import { type IrFunction, successorsOf, terminatorOf, type Value } from "../../ir.ts";
 import type { Pass } from "../pass.ts";
 import { preheaderOf, prepareLoops } from "./prepare.ts";
 
@@ -21,7 +22,7 @@ export function rotate(fn: IrFunction): boolean {
     const { header, latches } = loop;
     if (terminatorOf(latches[0]).op !== "br" || terminatorOf(header).op !== "condbr") return false;
     const exits = successorsOf(header).some((successor) => !forest.contains(loop, successor));
-    return exits && costOfBlocks([header]) <= MAX_HEADER_COST && !isConvergent(header);
+    return exits && costOfRepeating(loop, forest) <= MAX_HEADER_COST && !isConvergent(header);
   });
   if (chosen.length === 0) return loops.changed;
 
@@ -34,4 +35,16 @@ export function rotate(fn: IrFunction): boolean {
   }
   duplicator.finish();
   return true;
+}
+
+/** What gives the same value each time costs nothing: only its copy before the loop will remain. */
+function costOfRepeating(loop: Loop, forest: LoopForest): number {
+  const invariants = new Set<Value>();
+  const isInvariant = (value: Value): boolean => invariants.has(value) || forest.isInvariant(loop, value);
+  let cost = 0;
+  for (const instruction of loop.header.instructions) {
+    if (canSpeculate(instruction) && instruction.operands.every(isInvariant)) invariants.add(instruction);
+    else cost += costOf(instruction);
+  }
+  return cost;
 }

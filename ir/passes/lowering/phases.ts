@@ -11,6 +11,7 @@ import { checkLimits } from "./check-limits.ts";
 import { contract } from "./contract.ts";
 import { divideByConstants } from "./divide-by-constants.ts";
 import { expandCopies } from "./expand-copies.ts";
+import { gatherArguments } from "./gather-arguments.ts";
 import { guardCasts } from "./guard-casts.ts";
 import { inferAlignment } from "./infer-alignment.ts";
 import { legalizeMemory } from "./legalize-memory.ts";
@@ -44,6 +45,7 @@ export const OPTIMIZED_LOWERING: readonly Pass[] = [
   shareAddresses,
   vectorize,
   groupLoads,
+  gatherArguments,
   permuteBytes,
   guardCasts,
   shortenDivisions,

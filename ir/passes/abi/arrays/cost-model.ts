@@ -12,8 +12,8 @@
  * fit them to.
  */
 import type { Target } from "../../../../support/target.ts";
+import type { Lanes } from "../../../analysis/lanes.ts";
 import type { LoopForest } from "../../../analysis/loops.ts";
-import { isInstruction, spaceOf, type Value } from "../../../ir.ts";
 import type { Table } from "../analysis/table.ts";
 import { Usage } from "../analysis/usage.ts";
 import { WORD, wordsIn } from "./storage.ts";
@@ -31,8 +31,6 @@ const REGISTER_WORD = { read: 1, write: 2 };
 const PACKING = 4;
 /** Below this, too few threads are left to hide each other's latency, and time grows in proportion. */
 const SATURATING_OCCUPANCY = 0.5;
-/** How many values an index is traced through. */
-const MAX_TRACED = 32;
 
 export interface Costs {
   readonly registers: number;
@@ -40,13 +38,13 @@ export interface Costs {
   readonly private: number;
 }
 
-export function costsOf(table: Table, loops: LoopForest): Costs {
+export function costsOf(table: Table, loops: LoopForest, lanes: Lanes): Costs {
   const costs = { registers: 0, shared: 0, private: 0 };
   for (const { user, operand, summary, cursor, chunks } of table.accesses) {
     const weight = TRIPS ** (loops.loopOf(user.block)?.depth ?? 0);
     const kind = summary.usage & Usage.Writes ? "write" : "read";
     const isIndexed = cursor.row === undefined;
-    const rows = isIndexed ? Math.min(table.rows, rowsReachedBy(user.operands[operand])) : 1;
+    const rows = isIndexed && lanes.differOn(user.operands[operand]) ? Math.min(table.rows, WARP_ROWS) : 1;
     costs.private += weight * chunks.length * (PRIVATE_ACCESS[kind] + (rows - 1) * PRIVATE_ROW[kind]);
     costs.shared += weight * chunks.length * (isIndexed ? SHARED_ACCESS.indexed : SHARED_ACCESS.fixed);
     if (!isIndexed) continue;
@@ -63,24 +61,4 @@ export function costsOf(table: Table, loops: LoopForest): Costs {
 /** By how much a kernel slows when a multiprocessor holds `after` threads in place of `before`. */
 export function slowdown(before: number, after: number, { occupancy }: Target): number {
   return Math.max(1, Math.min(before, SATURATING_OCCUPANCY * occupancy.threads) / after);
-}
-
-/**
- * A guess at how many rows the lanes of a warp are in. They agree on what is computed only from loop counters,
- * arguments and the block's place in the grid. A count that branches add to, such as the top of a stack, costs no more:
- * its lanes drift apart, but few of them are active at a time.
- */
-function rowsReachedBy(pointer: Value): number {
-  const sources = new Set([pointer]);
-  for (const value of sources) {
-    if (!isInstruction(value)) continue;
-    if (sources.size > MAX_TRACED) return WARP_ROWS;
-    const { op, operands } = value;
-    if (op === "intrinsic" && /^(?:thread|lane|shuffle)\./.test(value.detail.name)) return WARP_ROWS;
-    const isArgument = op === "load" && spaceOf(operands[0]) === "parameter";
-    if ((value.row.group === "memory" && !isArgument) || op === "call" || op === "asm") return WARP_ROWS;
-    if (op === "phi" && operands.every((operand) => operand.op === "constant")) return WARP_ROWS;
-    for (const operand of operands) sources.add(operand);
-  }
-  return 1;
 }

@@ -1,6 +1,7 @@
 /** Decides where each private array of a function goes, and can say why one goes nowhere. */
 import { alignUp } from "../../../../support/arithmetic.ts";
 import type { CallGraph } from "../../../analysis/call-graph.ts";
+import { Lanes } from "../../../analysis/lanes.ts";
 import { LoopForest } from "../../../analysis/loops.ts";
 import type { IrFunction } from "../../../ir.ts";
 import type { PassContext } from "../../pass.ts";
@@ -62,14 +63,14 @@ export class Planner {
   ) {
     const { target } = context;
     const bounds = fn.kernel && { ...fn.kernel, maxThreads };
-    const loops = new LoopForest(fn);
+    const [loops, lanes] = [new LoopForest(fn), new Lanes(fn)];
     this.context = context;
     this.registers = new RegisterBudget(fn, bounds, order, graph, target);
     this.shared = new SharedBudget(fn, bounds, graph, target);
 
     const candidates = groupsOf(objects).map((group) => {
       const table = obstacleToTable(group) ? undefined : new Table(group, order, target);
-      return { group, table, costs: table && costsOf(table, loops) };
+      return { group, table, costs: table && costsOf(table, loops, lanes) };
     });
     // The arrays that cost most where they are choose first.
     candidates.sort((first, second) => (second.costs?.private ?? 0) - (first.costs?.private ?? 0));
