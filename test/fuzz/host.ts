@@ -30,12 +30,17 @@ function withLauncher({ source, launch: { kernel, grid, block, buffers, args } }
   const arrays = Object.entries(buffers).map(
     ([name, { data }]) => `host::Buffer<${data.length}> ${name} = {${initializer(data)}};`,
   );
+  // From version 13, g++ narrows no double to a half. Every fraction here is exact in one.
+  const values = args
+    .map(initializer)
+    .join(", ")
+    .replace(/-?\d+\.\d+/g, "_Float16($&)");
   return `namespace program${index} {
     ${source}
     namespace buffers {
       ${arrays.join("\n")}
       void run() {
-        host::launch(${grid}, ${block}, [] { ${kernel}(${args.map(initializer).join(", ")}); });
+        host::launch(${grid}, ${block}, [] { ${kernel}(${values}); });
         ${Object.keys(buffers)
           .map((name) => `${name}.print();`)
           .join(" ")}

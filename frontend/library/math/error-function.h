@@ -22,7 +22,8 @@ template <class F> F scaled_erfc(F x) {
 template <class F> F times_gaussian(F factor, F x, F rate) {
   Pair<F> exponent = Pair<F>::product(rate * x, x);
   if (!(fabs(exponent.high) < EXP_LIMIT<F>)) return exponent.high < 0 ? 0 : exponent.high + INFINITE;
-  return Exponential<F>(exponent.high, exponent.low).times(factor);
+  if constexpr (sizeof(F) == 8) return Exponential<F>(exponent.high, exponent.low).times(factor);
+  else return exp2_of_product(exponent.high, LOG2_E_F, LOG2_E_F_LOW, 0, fmaf(factor, exponent.low, factor));
 }
 
 template <class F> F complementary_erf(F x) {
@@ -42,6 +43,10 @@ template <class F> F normal_distribution(F x) {
 
 // erfinv(y), given 1 - y² as well, which the caller may know more exactly than y.
 template <class F> F inverse_erf(F y, F complement) {
+  // Here the result changes slowly with w, so the hardware's logarithm is exact enough.
+  if constexpr (sizeof(F) == 4) {
+    if (complement > 0.02f) return copysign(fma(y, erfinv_center(quick_log2(complement) * -LN2_F), y), y);
+  }
   F w = -log(complement);
   if (w < 4) return copysign(fma(y, erfinv_center(w), y), y);
   if (isinf(w)) return y * w;

@@ -3,17 +3,19 @@
 
 namespace __hiplet::math {
 
-// 2^(x (high + low) + shift), where low > 0. Clamping n leaves overflow, underflow and NaN to the rest.
-float exp2_of_product(float x, float high, float low, int shift = 0) {
-  float bias = ROUNDER_F + (127 + shift);
-  float biased = fminf(fmaxf(fmaf(x, high, bias), ROUNDER_F + 1.0f), ROUNDER_F + 254.0f);
-  float rest = fmaf(x, low, fmaf(x, high, bias - biased));
-  return quick_exp2(rest) * __uint_as_float(__float_as_uint(biased) << 23);
+// factor · 2^(x (high + low) + shift), where low > 0. Clamping n leaves overflow, underflow and NaN to the rest. It is
+// clamped as a share of its 253 steps, since the hardware holds a result to [0, 1] for nothing.
+float exp2_of_product(float x, float high, float low, int shift = 0, float factor = 1.0f) {
+  float share = __saturatef(fmaf(x, high * (1.0f / 253), (126 + shift) * (1.0f / 253)));
+  float biased = fmaf(share, 253.0f, ROUNDER_F + 1.0f);
+  float rest = fmaf(x, low, fmaf(x, high, (ROUNDER_F + (127 + shift)) - biased));
+  return factor * quick_exp2(rest) * __uint_as_float(__float_as_uint(biased) << 23);
 }
 
 // 2^n · exp(rest), where `rounded` is ROUNDER + n. From |x| = limit on, the result is zero or infinite.
 double finish_exp(double rounded, double rest, double x, double limit) {
   double mantissa = __fma_rn(__fma_rn(exp_tail(rest), rest, 1.0), rest, 1.0);
+  if (is_well_below(x, 0.94 * limit)) return shift_exponent(mantissa, __double2loint(rounded));
   if (fabs(x) < limit) return scale(mantissa, __double2loint(rounded));
   return x < 0.0 ? 0.0 : x + INFINITE;
 }

@@ -27,7 +27,7 @@ float accurate_tanh(float x) {
 template <class F> F inverse_hyperbolic_sine(F x) {
   F size = fabs(x);
   bool huge = size > F(0x1p30);
-  F excess = fma(size, divide(size, 1 + square_root(fma(size, size, F(1)))), size);
+  F excess = fma(size, size * reciprocal(1 + split_root(fma(size, size, F(1))).rounded()), size);
   return copysign(log1p(huge ? size - 1 : excess) + (huge ? F(LN2) : 0), x);
 }
 
@@ -40,7 +40,8 @@ template <class F> F inverse_hyperbolic_cosine(F x) {
 
 template <class F> F inverse_hyperbolic_tangent(F x) {
   F size = fabs(x);
-  return size > 1 ? NOT_A_NUMBER : copysign(F(0.5) * log1p(divide(2 * size, 1 - size)), x);
+  F inside = F(0.5) * log1p(sizeof(F) == 4 ? 2 * size * reciprocal(1 - size) : divide(2 * size, 1 - size));
+  return copysign(size < 1 ? inside : size == 1 ? INFINITE : NOT_A_NUMBER, x);
 }
 
 }

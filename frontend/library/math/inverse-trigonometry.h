@@ -11,20 +11,16 @@ template <class F> Pair<F> arc_series(F x) {
   return {sine.high, fma(sine.high * square, asin_tail(square), sine.low)};
 }
 
-// quarters · π/2 + factor · angle
-template <class F> F turned(F quarters, F factor, Pair<F> angle) {
-  Pair<F> half_pi = Pair<F>::of(HALF_PI, HALF_PI_LOW);
-  return fma(factor, angle.high, quarters * half_pi.high) + fma(factor, angle.low, quarters * half_pi.low);
-}
-
 template <class F> F arcsine(F x) {
   Pair<F> arc = arc_series(x);
-  return copysign(fabs(x) <= F(0.5) ? arc.rounded() : turned(F(1), F(-2), arc), x);
+  Pair<F> half_pi = Pair<F>::of(HALF_PI, HALF_PI_LOW);
+  F turned = fma(F(-2), arc.high, half_pi.high) + fma(F(-2), arc.low, half_pi.low);
+  return copysign(fabs(x) <= F(0.5) ? arc.rounded() : turned, x);
 }
 
 template <class F> F arccosine(F x) {
-  bool central = fabs(x) <= F(0.5);
-  return turned<F>(central ? 1 : x < 0 ? 2 : 0, central ? -copysign(F(1), x) : copysign(F(2), x), arc_series(x));
+  F angle = copysign(arc_series(x).rounded(), x);
+  return fabs(x) <= F(0.5) ? F(HALF_PI) - angle : 2 * (x > 0 ? angle : F(HALF_PI) + angle);
 }
 
 // The direction of a point above the axis, from the ratio of its smaller coordinate to its larger. It is `steep` if

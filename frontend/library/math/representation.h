@@ -41,6 +41,11 @@ double shift_exponent(double x, int n) {
 float scale(float x, int n) { return shift_exponent(x, n >> 1) * power_of_two_f(n - (n >> 1)); }
 double scale(double x, int n) { return shift_exponent(x, n >> 1) * power_of_two(n - (n >> 1)); }
 
+// Whether |x| is below a limit, by their upper halves alone. Those are ordered as floats are, which compare faster.
+bool is_well_below(double x, double limit) {
+  return fabsf(__int_as_float(__double2hiint(x))) < __int_as_float(__double2hiint(limit));
+}
+
 // The n for which |x| is in [2^n, 2^(n + 1)), where x is normal.
 int exponent_of(float x) { return (__float_as_int(x) >> 23 & 0xff) - 127; }
 int exponent_of(double x) { return (__double2hiint(x) >> 20 & 0x7ff) - 1023; }
