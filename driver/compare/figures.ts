@@ -1,6 +1,6 @@
 /** One compile, watched closely enough to give each kernel's figures. A kernel's figures include its callees. */
 import { CallGraph } from "../../ir/analysis/call-graph.ts";
-import { type Instruction, instructionsOf, type IrFunction, type Module, spaceOf } from "../../ir/ir.ts";
+import { type Instruction, instructionsOf, type IrFunction, type Module, spaceOf, type Value } from "../../ir/ir.ts";
 import { type Diagnostic, Diagnostics } from "../../support/diagnostics.ts";
 import { SourceMap } from "../../support/source.ts";
 import type { AddressSpace } from "../../support/target.ts";
@@ -162,8 +162,12 @@ function instructionsIn(functions: IrFunction[]): Instruction[] {
   return instructionsOf({ blocks: functions.flatMap((fn) => fn.blocks) });
 }
 
+/** The two that take a lookup in an argument to the global cache are no failure of inference. */
 function countCasts(instructions: Instruction[]): number {
-  return instructions.filter(({ op }) => op === "addrspacecast").length;
+  const casts = instructions.filter(({ op }) => op === "addrspacecast");
+  const isArgument = (value: Value): boolean =>
+    value.op === "addrspacecast" && spaceOf(value.operands[0]) === "parameter";
+  return casts.length - 2 * casts.filter((cast) => spaceOf(cast) === "global" && isArgument(cast.operands[0])).length;
 }
 
 /** The back end turns one indexed access to registers into a chain of selects, which only the PTX shows. */

@@ -85,10 +85,13 @@ test("that limit leaves room for a callee that needs more", () => {
 test("a callee reads a kernel's argument as an entry's, and its own as its own", () => {
   const { code } = build(`
     struct Row { int cell[40]; };
-    __device__ __noinline__ int peek(const Row& row, int k) { return row.cell[k]; }
+    __device__ __noinline__ int peek(const Row& row, int k) { return row.cell[0] + row.cell[k]; }
     __device__ __noinline__ int poke(Row row, int k) { row.cell[k]++; return peek(row, k / 2); }
     __global__ void both(Row row, int* out, int k) { *out = peek(row, k) + poke(row, k); }`);
-  expect(code).toContain("ld.param::entry");
-  expect(code).toContain("ld.local");
-  expect(code).not.toContain("cvta.param");
+  const callees = code.slice(code.indexOf(".entry")).split(".func").slice(1);
+  expect(callees.map((body) => [...new Set(body.match(/(ld|cvta)\.(param\S*(?=\.)|local)/g))].sort())).toEqual([
+    ["cvta.param", "ld.param::entry"],
+    ["ld.local"],
+    ["ld.local"],
+  ]);
 });

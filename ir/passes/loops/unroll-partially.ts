@@ -5,8 +5,6 @@
  *     do body(i++); while (i < n);      =>      while (i < n - 3) { body(i); … body(i + 3); i += 4; }
  *                                               while (i < n) body(i++);
  *
- * An inner loop is often so short that its last iterations count, so two of those are done at once as well.
- *
  * The twin is entered only if the bound is that far from the start, so `n - 3` cannot wrap where it is used. Threads
  * with different counts run different copies, so a loop with barriers or warp operations must have one count for all.
  */
@@ -59,7 +57,6 @@ function unroll(fn: IrFunction, { target }: PassContext): boolean {
   const loops = prepareLoops(fn);
   if (!loops) return false;
   let aliases: AliasAnalysis | undefined;
-  const overlapsLoads = (loop: Loop): boolean => canOverlapLoads(loop, (aliases ??= new AliasAnalysis(fn, target)));
   const plans = loops.forest.loops.flatMap((loop) => {
     const limits = loop.children.length === 0 && limitsOf(loop, loops.forest);
     if (!limits || !keepsThreadsTogether(fn, loop, limits)) return [];
@@ -68,33 +65,16 @@ function unroll(fn: IrFunction, { target }: PassContext): boolean {
     const most = hasCountFrom(loop, limits, ({ op }) => op === "constant") ? MAX_FACTOR_FOR_KNOWN_COUNT : MAX_FACTOR;
     const factor = factorFor(loop, most, hasConstantStep ? MAX_COST : MAX_COST_FOR_VARIABLE_STEP);
     if (factor <= 1) return [];
-    return loop.header.unroll || hasConstantStep || overlapsLoads(loop)
+    return loop.header.unroll || hasConstantStep || canOverlapLoads(loop, (aliases ??= new AliasAnalysis(fn, target)))
       ? { loop, factor, limits, indices: ExactIndices.of(loop, loops.forest, limits[0]) }
       : [];
   });
   if (plans.length === 0) return loops.changed;
-  const endsSlowly = ({ loop, factor }: Plan): boolean =>
-    factor === MAX_FACTOR && loop.parent !== undefined && !loop.header.unroll && overlapsLoads(loop);
-  const shortOnes = new Set(plans.filter(endsSlowly).map(({ loop }) => loop.header));
   const duplicator = new Duplicator(fn);
   for (const plan of plans) addTwin(new Builder(fn), duplicator, plan);
   duplicator.finish();
-  pairRemainders(fn, shortOnes);
   removeDeadCode(fn);
   return true;
-}
-
-/** Puts two copies of the body before each of these loops, for where it has two or more iterations left. */
-function pairRemainders(fn: IrFunction, headers: Set<Block>): void {
-  if (headers.size === 0) return;
-  const { forest } = prepareLoops(fn)!;
-  const plans = forest.loops.flatMap((loop) => {
-    const limits = headers.has(loop.header) && limitsOf(loop, forest);
-    return limits ? { loop, limits, factor: 2, indices: undefined } : [];
-  });
-  const duplicator = new Duplicator(fn);
-  for (const plan of plans) addCopies(new Builder(fn), duplicator, plan).twin.header.unroll = undefined;
-  duplicator.finish();
 }
 
 function keepsThreadsTogether(fn: IrFunction, loop: Loop, limits: Limit[]): boolean {
@@ -128,19 +108,7 @@ function canOverlapLoads(loop: Loop, aliases: AliasAnalysis): boolean {
   return loads.length > 0 && !loads.some(isHeldBack);
 }
 
-function addTwin(builder: Builder, duplicator: Duplicator, plan: Plan): void {
-  const { loop, limits } = plan;
-  const { header } = loop;
-  const { twin, rounds } = addCopies(builder, duplicator, plan);
-  closeTwin(builder, twin, loop, limits, rounds);
-  // The back end may unroll the twin further, unless the user gave a count.
-  twin.header.unroll = typeof header.unroll === "number" ? 1 : undefined;
-  header.unroll = 1;
-}
-
-/** The copies run once, before the loop, if it has that many iterations. */
-function addCopies(builder: Builder, duplicator: Duplicator, plan: Plan): { twin: Twin; rounds: Round[] } {
-  const { loop, limits, factor, indices } = plan;
+function addTwin(builder: Builder, duplicator: Duplicator, { loop, limits, factor, indices }: Plan): void {
   const { header, blocks } = loop;
   const preheader = preheaderOf(loop);
   const phis = phisOf(header);
@@ -154,7 +122,12 @@ function addCopies(builder: Builder, duplicator: Duplicator, plan: Plan): { twin
   if (indices) conditions.push(indices.emitTest(builder));
   builder.branch(emitAll(builder, conditions), twin.header, header);
   phis.forEach((phi, index) => addIncoming(phi, starts[index], preheader));
-  return { twin, rounds };
+  closeTwin(builder, twin, loop, limits, rounds);
+
+  // The back end may unroll the twin further, unless the user gave a count. In an inner loop, which is often short, the
+  // tests that choose among its copies would cost as much as the copies save.
+  twin.header.unroll = typeof header.unroll === "number" || loop.parent ? 1 : undefined;
+  header.unroll = 1;
 }
 
 interface Twin {

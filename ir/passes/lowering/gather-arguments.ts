@@ -6,9 +6,7 @@
  *     kernel(Table t)
  *     x = t.entry[key & 255];      =>      x = __ldg(&t.entry[key & 255]);
  */
-import type { Target } from "../../../support/target.ts";
 import { decomposeAddress } from "../../analysis/address.ts";
-import { Facts } from "../../analysis/facts.ts";
 import { Lanes } from "../../analysis/lanes.ts";
 import { Flag, type Instruction, type IrFunction, isLocal, type Local, type Value } from "../../ir.ts";
 import { POINTER } from "../../types.ts";
@@ -17,12 +15,10 @@ import type { Pass, PassContext } from "../pass.ts";
 
 export const gatherArguments: Pass = { name: "gather-arguments", scope: "function", run: gather };
 
-/** So few turns cost no more than a 64-bit address does. */
-const FEW_PLACES = 4;
-
-function gather(fn: IrFunction, { target }: PassContext): boolean {
-  if (target.family !== "nvptx" || fn.parameters.every(({ type }) => type !== POINTER.parameter)) return false;
-  const lookups = lookupsIn(fn, target);
+function gather(fn: IrFunction, { target, options }: PassContext): boolean {
+  if (target.family !== "nvptx" || options.structArgs !== "split") return false;
+  if (fn.parameters.every(({ type }) => type !== POINTER.parameter)) return false;
+  const lookups = lookupsIn(fn);
   const twins = new Map<Value, Value>();
   const inGlobal = (pointer: Local, patch: Patch): Value => {
     let twin = twins.get(pointer);
@@ -41,25 +37,16 @@ function gather(fn: IrFunction, { target }: PassContext): boolean {
   });
 }
 
-/** The loads of arguments whose lanes may be in many places. */
-function lookupsIn(fn: IrFunction, target: Target): Instruction[] {
+/** Even two indices take twice as long, and where the lanes agree after all the global cache is as fast. */
+function lookupsIn(fn: IrFunction): Instruction[] {
   const lookups: Instruction[] = [];
   let lanes: Lanes | undefined;
-  let facts: Facts | undefined;
   for (const { instructions } of fn.blocks) {
     for (const load of instructions) {
       if (load.op !== "load" || load.operands[0].type !== POINTER.parameter) continue;
       const { base, indices } = decomposeAddress(load.operands[0]);
-      if (base.op === "parameter" && indices.length === 0) continue;
-      lanes ??= new Lanes(fn);
-      let places = lanes.differOn(base) ? Infinity : 1;
-      for (const { index } of indices) {
-        if (!lanes.differOn(index)) continue;
-        const { min, max } = (facts ??= new Facts(fn, target)).of(index);
-        places *= max - min + 1;
-      }
-      if (base.op === "parameter" && base.inPlace) places = Math.min(places, base.inPlace.size / 4);
-      if (places > FEW_PLACES) lookups.push(load);
+      const isFixed = base.op === "parameter" && indices.length === 0;
+      if (!isFixed && (lanes ??= new Lanes(fn)).differOn(load.operands[0])) lookups.push(load);
     }
   }
   return lookups;

@@ -17,6 +17,7 @@ import { inferAlignment } from "./infer-alignment.ts";
 import { legalizeMemory } from "./legalize-memory.ts";
 import { markInvariant } from "./mark-invariant.ts";
 import { permuteBytes } from "./permute-bytes.ts";
+import { poolDoubles } from "./pool-doubles.ts";
 import { shareAddresses } from "./share-addresses.ts";
 import { shortenDivisions } from "./shorten-divisions.ts";
 import { vectorize } from "./vectorize.ts";
@@ -53,5 +54,6 @@ export const OPTIMIZED_LOWERING: readonly Pass[] = [
   widenCounters,
   contract,
   rematerialize,
+  poolDoubles,
   checkLimits,
 ];

@@ -29,3 +29,22 @@ body:
 done:
   ret void
 }
+
+define void @invariant_work_is_free(ptr %p, i32 %a, i32 %b) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %x = udiv i32 %a, 7
+  %y = udiv i32 %b, 9
+  %z = udiv i32 %x, 11
+  %n = add i32 %y, %z
+  %go = icmp slt i32 %i, %n
+  br i1 %go, label %body, label %done
+body:
+  store volatile i32 %i, ptr %p
+  %next = add nsw i32 %i, 1
+  br label %head
+done:
+  ret void
+}

@@ -32,3 +32,23 @@ body:
 done:
   ret void
 }
+
+define internal void @invariant_work_is_free(ptr %p, i32 %a, i32 %b) #0 {
+entry:
+  %0 = udiv i32 %a, 7
+  %1 = udiv i32 %b, 9
+  %2 = udiv i32 %0, 11
+  %3 = add nuw nsw i32 %1, %2
+  %4 = icmp sgt i32 %3, 0
+  br i1 %4, label %body, label %done
+
+body:
+  %5 = phi i32 [ 0, %entry ], [ %6, %body ]
+  store volatile i32 %5, ptr %p, align 4
+  %6 = add nsw i32 %5, 1
+  %7 = icmp slt i32 %6, %3
+  br i1 %7, label %body, label %done
+
+done:
+  ret void
+}
