@@ -36,7 +36,7 @@ export function selectOffset(writer: Writer, gep: Instruction<"gep">): void {
     const sign = extension?.op === "zext" ? "u" : "s";
     const word = writer.operand(extension?.operands[0] ?? index);
     const bytes =
-      stride === 1
+      stride === 1 && !mustScale(gep)
         ? writer.compute("b64", `cvt.${sign}64.${sign}32`, word)
         : writer.compute("b64", `mul.wide.${sign}32`, `${word}, ${stride}`);
     return writer.define(gep, "add.s64", `${start}, ${bytes}`);
@@ -46,12 +46,20 @@ export function selectOffset(writer: Writer, gep: Instruction<"gep">): void {
   addScaled(writer, gep, start, count, "b64");
 }
 
+/**
+ * Where an index of 0 or 1 goes unscaled into a constant bank, and what is loaded is tested for zero, `ptxas` 12.9 and
+ * 13.0 drop the load, and their drivers crash. Scaling by one avoids that, and is gone from the machine code.
+ */
+function mustScale(gep: Instruction): boolean {
+  return isReadOnly(gep);
+}
+
 function addScaled(writer: Writer, gep: Instruction<"gep">, start: string, count: string, kind: "b32" | "b64"): void {
   const { stride } = gep.detail;
   const shift = Math.log2(stride);
   const bits = kind.slice(1);
   if (!Number.isInteger(shift)) return writer.define(gep, `mad.lo.s${bits}`, `${count}, ${stride}, ${start}`);
-  const bytes = shift === 0 ? count : writer.compute(kind, `shl.${kind}`, `${count}, ${shift}`);
+  const bytes = shift === 0 && !mustScale(gep) ? count : writer.compute(kind, `shl.${kind}`, `${count}, ${shift}`);
   writer.define(gep, `add.s${bits}`, `${start}, ${bytes}`);
 }
 
