@@ -1,4 +1,5 @@
 /** Addresses, loads, stores and atomics. Lowering has left only aligned accesses to scalars and short vectors. */
+import { smallConstant } from "../../../ir/analysis/address.ts";
 import { type AtomicOperator, Flag, type Instruction, type MemoryScope, spaceOf } from "../../../ir/ir.ts";
 import { F16, I64, sizeOf, type Type } from "../../../ir/types.ts";
 import { SourceError } from "../../../support/diagnostics.ts";
@@ -48,10 +49,13 @@ export function selectOffset(writer: Writer, gep: Instruction<"gep">): void {
 
 /**
  * Where an index of 0 or 1 goes unscaled into a constant bank, and what is loaded is tested for zero, `ptxas` 12.9 and
- * 13.0 drop the load, and their drivers crash. Scaling by one avoids that, and is gone from the machine code.
+ * 13.0 drop the load, and their drivers crash. Scaling by one avoids that. A counter needs no such help.
  */
 function mustScale(gep: Instruction): boolean {
-  return isReadOnly(gep);
+  const [, index] = gep.operands;
+  const isCount = (value: Value): boolean =>
+    value.op === "constant" || (value.op === "add" && Boolean(smallConstant(value.operands[1])));
+  return isReadOnly(gep) && !(index.op === "phi" ? index.operands.every(isCount) : isCount(index));
 }
 
 function addScaled(writer: Writer, gep: Instruction<"gep">, start: string, count: string, kind: "b32" | "b64"): void {
