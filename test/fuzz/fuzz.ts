@@ -58,7 +58,11 @@ const failures = () => tallies.reduce((sum, { failed }) => sum + failed, 0);
 
 async function work(bundle: string): Promise<void> {
   const worker = fork(bundle, { execArgv: ENGINE_FLAGS });
-  worker.on("exit", (status) => status !== 0 && program.error("a worker has stopped"));
+  let task = "its start";
+  worker.on(
+    "exit",
+    (status, signal) => status !== 0 && program.error(`a worker ended with ${signal ?? status} in ${task}`),
+  );
   while (failures() < options.failures && performance.now() < options.minutes * 60_000) {
     // Each search gets the same share of the time.
     const open = tallies.filter(({ begun }) => begun < options.count);
@@ -69,6 +73,7 @@ async function work(bundle: string): Promise<void> {
     const shrinks = options.shrink ? options.failures - failures() : 0;
     const start = performance.now();
     tally.begun += seeds.length;
+    task = `${name}, seeds ${seeds[0]} to ${seeds.at(-1)}`;
     worker.send({ name, seeds, output: options.output, shrinks } satisfies Batch);
     const [verdicts]: Verdict[][] = await once(worker, "message");
     for (const verdict of verdicts) tally[verdict]++;

@@ -1,6 +1,6 @@
 /** Addresses, loads, stores and atomics. Lowering has left only aligned accesses to scalars and short vectors. */
 import { smallConstant } from "../../../ir/analysis/address.ts";
-import { type AtomicOperator, Flag, type Instruction, type MemoryScope, spaceOf } from "../../../ir/ir.ts";
+import { type AtomicOperator, Flag, type Instruction, type MemoryScope, spaceOf, type Value } from "../../../ir/ir.ts";
 import { F16, I64, sizeOf, type Type } from "../../../ir/types.ts";
 import { SourceError } from "../../../support/diagnostics.ts";
 import type { AddressSpace } from "../../../support/target.ts";
