@@ -1,4 +1,4 @@
-// The kernels that the cost model for private arrays was fitted to. Each does one indexed access a round to an array
+// The kernels that the cost model for private arrays is checked against. Each does one indexed access a round to an array
 // of N words. Compile `Own` with --arrays memory and with --arrays registers; `Interleaved` is what `auto` makes of an
 // array in shared memory. For example: --kernel 'rounds<Own, 16, 128, Update>'.
 

@@ -8,8 +8,9 @@
  * - In the histogram, lanes fall into 20 rows of 32. An update takes 89 ns in private memory, and under 5 in shared.
  * - In the tree walk, a step with its pop and two pushes takes 2.3 times as long in private memory as in shared.
  *
- * The costs in registers are instruction counts, and the other figures estimates. bench/array-homes.cu has kernels to
- * fit them to.
+ * The costs in registers are instruction counts. In bench/array-homes.cu, for arrays of 8 to 32 words, they came out a
+ * quarter to two thirds too high. So did those of an update in private memory, except that at 8 words with an index for
+ * each lane they were right.
  */
 import type { Target } from "../../../../support/target.ts";
 import type { Lanes } from "../../../analysis/lanes.ts";
