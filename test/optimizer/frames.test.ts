@@ -33,6 +33,21 @@ test("arrays that are declared in a loop take turns", () => {
   expectFrame(`__global__ void k(int* data) { for (int i = 0; i < data[0]; i++) { ${block} ${block} } }`, 64);
 });
 
+test.each([
+  ["a struct in global memory", "int2 v = data[0] > 2 ? ((int2*)data)[data[1]] : own; data[2] = v.x - v.y;"],
+  ["a reference", "const int& r = data[0] > 5 ? data[1] : own.y; data[2] = r;"],
+  ["a place to write", "(data[0] > 5 ? ((int2*)data)[4] : own) = data[1] ? own : int2{}; data[2] = own.x;"],
+  ["null", "bool has = data[0] > 2; int2* p = has ? &own : nullptr; data[3] = 0; if (has) data[2] = p->y;"],
+  ["a constant", "bool has = data[0] > 2; int2* p = has ? &own : (int2*)&fixed; if (has) p->x++; data[2] = p->x;"],
+  [
+    "another struct",
+    "int2 all[4] = {}; for (int j = 0; j < 4; j++) all[j] = data[j] > 4 ? all[j] : own; data[2] = all[2].x + all[1].y;",
+  ],
+])("a variable needs no memory for being the alternative to %s", (_, statements) => {
+  const kernel = `__global__ void k(int* data) { int2 own = {data[5], data[6]}; ${statements} }`;
+  expectFrame(`__constant__ int2 fixed = {1, 2}; ${kernel}`, 0);
+});
+
 test("a recursion gets its struct by value although it hands it on to another recursion", () => {
   const source = `
     struct Pair { int low, high; };

@@ -1,6 +1,7 @@
 /** The passes that decide where data lives, in the lists that the pipeline puts between its own. */
 import { expandPrivateCopies } from "../lowering/expand-copies.ts";
 import type { Pass } from "../pass.ts";
+import { branchOnChoices } from "./branch-on-choices.ts";
 import { coercePointers } from "./coerce-pointers.ts";
 import { constantTables } from "./constant-tables.ts";
 import { explainMemory } from "./explain-memory.ts";
@@ -26,6 +27,7 @@ const DISSOLVING: readonly Pass[] = [
   splitFields,
   forwardCopies,
   copyFromArguments,
+  branchOnChoices,
   constantTables,
   inferSettledSpaces,
   promoteArguments,

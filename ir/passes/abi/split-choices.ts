@@ -8,17 +8,15 @@
  * It pays only where one of the structs is written: otherwise both can be read in place as they are.
  */
 import { replace } from "../../edit.ts";
-import type { Instruction, IrFunction, Value } from "../../ir.ts";
+import type { Instruction, Value } from "../../ir.ts";
 import { changeEach, type Pass, type PassContext } from "../pass.ts";
 import { copyAt, holdsArgument } from "./analysis/copies.ts";
-import { type Group, groupsOf, hasAlloca } from "./analysis/objects.ts";
+import { type Group, groupsOf, isChoice, mayChooseObject } from "./analysis/objects.ts";
 import { ParameterSummaries } from "./analysis/summaries.ts";
 import { constantStep, Usage } from "./analysis/usage.ts";
 import { type Patch, patchEach } from "./patch.ts";
 
 export const splitChoices: Pass = { name: "split-choices", scope: "module", run };
-
-const MAX_ALTERNATIVES = 8;
 
 function run({ module, target, options }: PassContext): boolean {
   if (options.structArgs !== "split") return false;
@@ -27,14 +25,6 @@ function run({ module, target, options }: PassContext): boolean {
     const members = groupsOf(summaries.analyzeAllocas(fn).objects).filter(isWrittenArgument).flatMap(membersOfChoices);
     return patchEach(fn, members, split);
   });
-}
-
-function isChoice({ op, type, operands }: Instruction): boolean {
-  return (op === "phi" || op === "select") && type.kind === "pointer" && operands.length <= MAX_ALTERNATIVES;
-}
-
-function mayChooseObject(fn: IrFunction): boolean {
-  return hasAlloca(fn) && fn.blocks.some((block) => block.instructions.some(isChoice));
 }
 
 function isWrittenArgument({ objects }: Group): boolean {

@@ -17,7 +17,7 @@ export interface Piece extends Range {
 
 const MAX_SLOT_BYTES = 1 << 16;
 /** Bytes that are only copied go through registers up to this many in a row. */
-const MAX_COPIED_BYTES = 32;
+export const MAX_COPIED_BYTES = 32;
 
 export class Layout {
   readonly slot: Slot;

@@ -98,6 +98,17 @@ export function hasAlloca(fn: IrFunction): boolean {
   return fn.blocks[0].instructions.some(({ op }) => op === "alloca");
 }
 
+const MAX_ALTERNATIVES = 8;
+
+/** Whether it chooses among a few pointers. */
+export function isChoice({ op, type, operands }: Instruction): boolean {
+  return (op === "phi" || op === "select") && type.kind === "pointer" && operands.length <= MAX_ALTERNATIVES;
+}
+
+export function mayChooseObject(fn: IrFunction): boolean {
+  return hasAlloca(fn) && fn.blocks.some((block) => block.instructions.some(isChoice));
+}
+
 /** A quick test that errs towards yes. */
 export function passesPrivateMemory(fn: IrFunction): boolean {
   const passesPointer = ({ op, operands }: Instruction): boolean =>
