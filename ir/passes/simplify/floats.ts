@@ -63,12 +63,14 @@ export function simplifyFloatComparison(simplifier: Simplifier, compare: Instruc
   return other && simplifier.emit("fcmp", I1, [left.operands[0], other], compare.detail);
 }
 
-/** Conversions from 64 bits are slow, and an extension does not change the number. */
+/** Conversions are slow, most of all from 64 bits, and an extension does not change the number. */
 export function simplifyFloatConversion(
   simplifier: Simplifier,
   { op, type, operands }: Instruction,
 ): Value | undefined {
   const [source] = operands;
+  if (source.op === "zext" && source.operands[0].type === I1)
+    return simplifier.select(source.operands[0], constant(type, 1), constant(type, 0));
   if (source.op === "zext" && source.operands[0].type === I32)
     return simplifier.cast("uitofp", source.operands[0], type);
   const isSigned = op === "sitofp" && source.op === "sext" && source.operands[0].type === I32;

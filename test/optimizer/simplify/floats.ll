@@ -51,3 +51,9 @@ define float @conversion_needs_no_wide_types(i32 %x) {
   %result = fptrunc double %double to float
   ret float %result
 }
+
+define float @truth_value_needs_no_conversion(i1 %c) {
+  %number = zext i1 %c to i32
+  %result = sitofp i32 %number to float
+  ret float %result
+}

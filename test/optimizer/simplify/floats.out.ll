@@ -49,3 +49,9 @@ entry:
   %0 = uitofp i32 %x to float
   ret float %0
 }
+
+define internal float @truth_value_needs_no_conversion(i1 %c) #0 {
+entry:
+  %0 = select i1 %c, float 1.0, float 0.0
+  ret float %0
+}
