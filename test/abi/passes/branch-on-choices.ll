@@ -68,3 +68,29 @@ define i32 @escapes(ptr %p, ptr %slot, i1 %c) {
   %x = load i32, ptr %chosen
   ret i32 %x
 }
+
+; The three offsets add up to the last word of the variable, or to 8 bytes past the other address.
+define i32 @offsetsAddUp(ptr %table, ptr %q, i1 %c, i1 %d) {
+entry:
+  %own = alloca [16 x i8], align 4, addrspace(5)
+  %last = getelementptr i8, ptr addrspace(5) %own, i32 12
+  store i32 7, ptr addrspace(5) %last
+  br i1 %c, label %far, label %near
+
+far:
+  %p = load ptr, ptr %table
+  br label %done
+
+near:
+  %generic = addrspacecast ptr addrspace(5) %own to ptr
+  %second = getelementptr i8, ptr %generic, i32 4
+  br label %done
+
+done:
+  %inner = phi ptr [ %p, %far ], [ %second, %near ]
+  %moved = getelementptr i8, ptr %inner, i32 4
+  %outer = select i1 %d, ptr %moved, ptr %q
+  %word = getelementptr i8, ptr %outer, i32 4
+  %x = load i32, ptr %word
+  ret i32 %x
+}

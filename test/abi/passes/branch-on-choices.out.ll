@@ -114,3 +114,44 @@ entry:
   %2 = load i32, ptr %1, align 4
   ret i32 %2
 }
+
+define internal i32 @offsetsAddUp(ptr %table, ptr %q, i1 %c, i1 %d) #0 {
+entry:
+  br i1 %c, label %far, label %near
+
+far:
+  %0 = load ptr, ptr %table, align 8
+  br label %done
+
+near:
+  br label %done
+
+done:
+  %1 = phi ptr [ %0, %far ], [ undef, %near ]
+  %2 = phi i1 [ false, %far ], [ true, %near ]
+  br i1 %d, label %chosen, label %other.1
+
+chosen:
+  br i1 %2, label %chosen.1, label %other
+
+chosen.1:
+  br label %joined
+
+other:
+  %3 = getelementptr i8, ptr %1, i32 8
+  %4 = load i32, ptr %3, align 4
+  br label %joined
+
+joined:
+  %5 = phi i32 [ 7, %chosen.1 ], [ %4, %other ]
+  br label %joined.1
+
+other.1:
+  %6 = getelementptr i8, ptr %q, i32 4
+  %7 = load i32, ptr %6, align 4
+  br label %joined.1
+
+joined.1:
+  %8 = phi i32 [ %5, %joined ], [ %7, %other.1 ]
+  ret i32 %8
+}

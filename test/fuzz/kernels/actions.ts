@@ -1,5 +1,6 @@
 /** Statements that have no others inside them. */
 import { optional } from "../shrink.ts";
+import { chosenVariable } from "./choices.ts";
 import { absorb, cast, condition, indexBelow, number, spell, struct, valueOf, words } from "./expressions.ts";
 import { biasedPointer, guardedAccess } from "./hazards.ts";
 import { addVariable, findPlace, type Form, type Scope } from "./scope.ts";
@@ -176,6 +177,7 @@ export const ACTIONS: Form[] = [
   atomic,
   nullable,
   biasedPointer,
+  chosenVariable,
   guardedAccess,
   guardedAccess,
   indirectCall,
