@@ -16,7 +16,7 @@ import { Effect } from "../../intrinsics.ts";
 import { type Block, type Instruction, type IrFunction, spaceOf, type Value } from "../../ir.ts";
 import { effectsOf } from "../../opcodes.ts";
 import { I1, POINTER } from "../../types.ts";
-import { addBlock, expandEach } from "../lowering/expand.ts";
+import { emitIfElse, expandEach } from "../lowering/expand.ts";
 import type { Pass, PassContext } from "../pass.ts";
 import { removeDeadCode } from "../scalar/dead-code.ts";
 import { MAX_COPIED_BYTES } from "../sroa/layout.ts";
@@ -135,25 +135,16 @@ function branchFor(builder: Builder, batch: Instruction[], isChosen: Test): void
   const index = batch[0].operands.findIndex(isChosen);
   const accessAt = (pointer: Value, start: number): Value[] => {
     if (!isChosen(pointer)) {
-      return batch.map(({ op, type, operands, detail, flags }) => {
+      const accesses = batch.map(({ op, type, operands, detail, flags }) => {
         const address = builder.offset(pointer, start + decomposeAddress(operands[index], true).offset);
         return builder.emit(op, type, operands.with(index, address), detail, flags);
       });
+      return batch[0].op === "load" ? accesses : [];
     }
     const { base, offset } = decomposeAddress(pointer, true);
-    const [condition, ...alternatives] = (base as Instruction).operands;
-    const [ifTrue, ifFalse, joined] = ["chosen", "other", "joined"].map((name) => addBlock(builder, name));
-    builder.branch(condition, ifTrue, ifFalse);
-    const [first, second] = [ifTrue, ifFalse].map((block, path) => {
-      builder.block = block;
-      const values = accessAt(alternatives[path], start + offset);
-      builder.jump(joined);
-      return { values, end: builder.block };
-    });
-    builder.block = joined;
-    if (batch[0].op !== "load") return [];
-    return batch.map(({ type }, at) =>
-      builder.phi(type, [first.values[at], second.values[at]], [first.end, second.end]),
+    const [condition, ifTrue, ifFalse] = (base as Instruction).operands;
+    return emitIfElse(builder, condition, ["chosen", "other", "joined"], (isTrue) =>
+      accessAt(isTrue ? ifTrue : ifFalse, start + offset),
     );
   };
   accessAt(underlyingObject(batch[0].operands[index]), 0).forEach((value, at) => replace(batch[at], value));

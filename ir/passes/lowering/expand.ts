@@ -41,3 +41,22 @@ export function addBlock({ fn }: Builder, name: string): Block {
   fn.blocks.push(block);
   return block;
 }
+
+/** Both paths give values of the same types. Returns a phi for each pair, and leaves the builder where the paths meet. */
+export function emitIfElse(
+  builder: Builder,
+  condition: Value,
+  names: [ifTrue: string, ifFalse: string, joined: string],
+  emitPath: (isTrue: boolean) => Value[],
+): Value[] {
+  const [ifTrue, ifFalse, joined] = names.map((name) => addBlock(builder, name));
+  builder.branch(condition, ifTrue, ifFalse);
+  const [first, second] = [ifTrue, ifFalse].map((block) => {
+    builder.block = block;
+    const values = emitPath(block === ifTrue);
+    builder.jump(joined);
+    return { values, end: builder.block };
+  });
+  builder.block = joined;
+  return first.values.map((value, at) => builder.phi(value.type, [value, second.values[at]], [first.end, second.end]));
+}

@@ -9,7 +9,7 @@ import type { Instruction } from "../../ir.ts";
 import { I32, I64 } from "../../types.ts";
 import type { Pass } from "../pass.ts";
 import { type Division, isDivision, isRemainder } from "./divide-by-constants.ts";
-import { addBlock, expandEach } from "./expand.ts";
+import { emitIfElse, expandEach } from "./expand.ts";
 
 function isLongDivision(instruction: Instruction): instruction is Division {
   return instruction.type === I64 && isDivision(instruction);
@@ -21,20 +21,13 @@ export const shortenDivisions: Pass = {
   run: (fn) =>
     expandEach(fn, isLongDivision, (builder, division) => {
       const [dividend, divisor] = division.operands;
-      const [short, long, done] = ["short", "long", "done"].map((name) => addBlock(builder, `divide.${name}`));
       const highBits = builder.binary("and", builder.binary("or", dividend, divisor), constant(I64, -(2 ** 32)));
-      builder.branch(builder.icmp("eq", highBits, zero(I64)), short, long);
-
-      builder.block = short;
-      const [first, second] = division.operands.map((operand) => builder.cast("trunc", operand, I32));
-      const quick = builder.cast("zext", builder.binary(isRemainder(division) ? "urem" : "udiv", first, second), I64);
-      builder.jump(done);
-
-      builder.block = long;
-      const slow = builder.binary(division.op, dividend, divisor, division.flags);
-      builder.jump(done);
-
-      builder.block = done;
-      return builder.phi(I64, [quick, slow], [short, long]);
+      const fits = builder.icmp("eq", highBits, zero(I64));
+      const [result] = emitIfElse(builder, fits, ["divide.short", "divide.long", "divide.done"], (isShort) => {
+        if (!isShort) return [builder.binary(division.op, dividend, divisor, division.flags)];
+        const [first, second] = division.operands.map((operand) => builder.cast("trunc", operand, I32));
+        return [builder.cast("zext", builder.binary(isRemainder(division) ? "urem" : "udiv", first, second), I64)];
+      });
+      return result;
     }),
 };
